@@ -1,0 +1,1 @@
+"""Hidden Markov models for Chinese words and named entities."""

@@ -1,0 +1,1 @@
+"""Makes this folder installable as `hmmweb.static`."""
