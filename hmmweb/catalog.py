@@ -1,0 +1,92 @@
+"""The models that a request may name: the built-in ones, and users' own by their ids."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import hmmcore
+from hmmcore.errors import InputError
+from hmmweb.security import owner
+from hmmweb.settings import current_settings
+from hmmweb.storage import database
+
+if TYPE_CHECKING:
+    from hmmcore import Model
+
+# Stated here so that a menu can be drawn without loading ten models.
+TASK_AND_LANGUAGE = {
+    "zh-words": ("words", "zh"),
+    "zh-news": ("entities", "zh"),
+    "en-news": ("entities", "en"),
+    "zh-resume": ("entities", "zh"),
+    "zh-pos": ("tags", "zh"),
+}
+
+
+@dataclass(frozen=True)
+class ListedModel:
+    id: str
+    """What to pass as `model`. For a user's model it grants use, so keep it out of links."""
+    name: str
+    task: str
+    kind: str
+    language: str
+    built_in: bool
+
+
+def built_in_models() -> list[ListedModel]:
+    return [
+        ListedModel(name + suffix, name + suffix, task, kind, language, built_in=True)
+        for kind, suffix in [("context", ""), ("textbook", "-textbook")]
+        for name, (task, language) in TASK_AND_LANGUAGE.items()
+    ]
+
+
+def listed_models(also: str | None = None) -> list[ListedModel]:
+    """The built-in models, this client's ready ones, and the one whose id it has brought."""
+    rows = database().execute(
+        "SELECT id, name, task, kind, language FROM models"
+        " WHERE status = 'ready' AND (owner = ? OR id = ?) ORDER BY rowid DESC",
+        [owner(), _storable(also or "")],
+    )
+    return built_in_models() + [ListedModel(**row, built_in=False) for row in rows]
+
+
+def is_built_in(name_or_id: str) -> bool:
+    return name_or_id == "auto" or name_or_id in hmmcore.BUILT_IN
+
+
+def find_model(name_or_id: str) -> "Model":
+    """A built-in model, "auto", or a user's model under its display name. Never a path."""
+    if is_built_in(name_or_id):
+        return hmmcore.load(name_or_id)
+    query = "SELECT name, status FROM models WHERE id = ?"
+    row = database().execute(query, [_storable(name_or_id)]).fetchone()
+    if row is None:
+        raise InputError(
+            "There is no such model; it may have been deleted. The built-in ones are %(names)s.",
+            names=", ".join(TASK_AND_LANGUAGE),
+        )
+    if row["status"] != "ready":
+        raise InputError("The model “%(name)s” has not finished training.", name=row["name"])
+    return _load(model_path(name_or_id), row["name"])
+
+
+def model_folder(model_id: str) -> Path:
+    return current_settings().data / "models" / model_id
+
+
+def model_path(model_id: str) -> Path:
+    return model_folder(model_id) / "model.npz"
+
+
+def _storable(model_id: str) -> str:
+    """Ids are ASCII, and SQLite refuses the lone surrogates that JSON can carry."""
+    return model_id if model_id.isascii() else ""
+
+
+@lru_cache(maxsize=4)  # A model's file never changes. Few are kept, to bound a worker's memory.
+def _load(path: Path, name: str) -> "Model":
+    # The file was made here or checked on import, so only the folder's limit applies to it.
+    return hmmcore.load(path, max_bytes=current_settings().max_data_bytes).renamed(name)
