@@ -1,0 +1,89 @@
+"""The one form that every model takes before it is decoded.
+
+    score of moving from i to j at position t = moves[rows[t], edge(i, j)] + emissions[symbols[t], j]
+
+Scores are natural logarithms, and -inf forbids. Only legal moves have an edge: the states that can
+precede j are numbered consecutively from `first_source[j]`, and their edges from `first_edge[j]`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.uint32]
+
+
+class Lattice(NamedTuple):
+    first_source: Indices
+    first_edge: Indices
+    """One entry a state, then the number of edges."""
+    start: Floats
+    stop: Floats
+    moves: NDArray[np.floating]
+    rows: Indices
+    emissions: NDArray[np.floating]
+    symbols: Indices
+    bounds: NDArray[np.int64]
+    """Where each independent sequence starts, then the end of the last. None is empty."""
+
+    @classmethod
+    def plain(
+        cls,
+        start: Floats,
+        transition: Floats,
+        emission: Floats,
+        observations: ArrayLike,
+        bounds: ArrayLike | None = None,
+    ) -> "Lattice":
+        """From probabilities (π, A, B), and observations that are known to be in range."""
+        states = len(start)
+        symbols = np.asarray(observations).astype(np.uint32)
+        with np.errstate(divide="ignore"):
+            return cls(
+                np.zeros(states, np.uint32),
+                np.arange(0, states * states + 1, states, dtype=np.uint32),
+                np.log(start),
+                np.zeros(states),
+                np.log(transition.T, order="C").reshape(1, -1),
+                np.zeros(len(symbols), np.uint32),
+                np.log(emission.T, order="C"),
+                symbols,
+                np.array([0, len(symbols)] if bounds is None else bounds, np.int64),
+            )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Positions by states."""
+        return len(self.symbols), len(self.start)
+
+    def by_states(self, per_edge: NDArray[np.floating], illegal: float = -np.inf) -> Floats:
+        """One value an edge, laid out as a matrix from state (row) to state (column)."""
+        matrix = np.full((len(self.start),) * 2, illegal)
+        matrix[edge_ends(self.first_source, self.first_edge)] = per_edge
+        return matrix
+
+    def moves_into(self, position: int) -> Floats:
+        """The score of each move from `position - 1`, from state (row) to state (column)."""
+        return self.by_states(self.moves[self.rows[position]])
+
+    def emission_table(self) -> Floats:
+        """Positions by states."""
+        return self.emissions[self.symbols].astype(np.float64)
+
+    def tempered(self, temperature: float) -> "Lattice":
+        """Every score divided by `temperature`: the same best path, held with other confidence."""
+        return self._replace(
+            start=self.start / temperature,
+            stop=self.stop / temperature,
+            moves=np.divide(self.moves, temperature, dtype=np.float64),
+            emissions=np.divide(self.emissions, temperature, dtype=np.float64),
+        )
+
+
+def edge_ends(first_source: Indices, first_edge: Indices) -> tuple[NDArray[np.intp], ...]:
+    """The state that each edge leaves, and the state that it enters."""
+    targets = np.repeat(np.arange(len(first_source)), np.diff(first_edge))
+    sources = np.arange(len(targets)) - first_edge[targets] + first_source[targets]
+    return sources, targets

@@ -1,0 +1,58 @@
+"""The best path through a lattice, and the next best."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.inference import recursions
+from hmmcore.inference.lattice import Floats, Lattice
+
+States = NDArray[np.int32]
+
+
+class BestPath(NamedTuple):
+    states: States
+    """Meaningless over a sequence whose score is -inf: it has no path."""
+    scores: Floats
+    """One a sequence."""
+    table: Floats
+    """Viterbi's δ, positions by states: the score of the best path that ends in each cell."""
+
+
+def viterbi(lattice: Lattice) -> BestPath:
+    table = np.empty(lattice.shape)
+    best = BestPath(np.empty(len(table), np.int32), np.empty(len(lattice.bounds) - 1), table)
+    recursions.viterbi(lattice, table, best.states, best.scores)
+    return best
+
+
+def n_best(lattice: Lattice, n: int) -> Iterator[tuple[States, float]]:
+    """Up to n distinct paths through all the sequences together, with their scores, best first.
+
+    Every other path is an earlier one up to some position from the end, a detour there, and the
+    best way back from the detour to the start, which Viterbi's table already knows.
+    """
+    path, scores, delta = viterbi(lattice)
+    score, detour_at = float(scores.sum()), len(path)
+    waiting: list[tuple[float, int, States, int, int]] = []
+    arrival = count()
+    for remaining in reversed(range(n if score > -np.inf else 0)):
+        yield path, score
+        losses = recursions.detour_losses(lattice, delta, path, detour_at).ravel()
+        cheapest = np.flatnonzero(losses < np.inf)
+        if len(cheapest) > remaining:
+            cheapest = cheapest[np.argpartition(losses[cheapest], remaining)[:remaining]]
+        for cell in cheapest.tolist():
+            t, state = divmod(cell, delta.shape[1])
+            heapq.heappush(waiting, (float(losses[cell]) - score, next(arrival), path, t, state))
+        if not waiting:
+            return
+        cost, _, parent, detour_at, state = heapq.heappop(waiting)
+        path, score = parent.copy(), -cost
+        path[detour_at] = state
+        first = lattice.bounds[np.searchsorted(lattice.bounds, detour_at, "right") - 1]
+        recursions.trace_back(lattice, delta, path, first, detour_at)

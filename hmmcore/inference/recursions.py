@@ -1,0 +1,234 @@
+"""The dynamic programmes, as compiled loops over a lattice's arrays.
+
+Indices are unsigned because numba tests every signed one for Python's negative indexing.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy import uintp
+from numpy.typing import NDArray
+
+from hmmcore.compiled import inlined, kernel
+from hmmcore.inference.semirings import (
+    Best,
+    Semiring,
+    inverse,
+    is_a,
+    near_underflow,
+    plus,
+    probability,
+    times,
+    zero,
+)
+
+if TYPE_CHECKING:
+    from hmmcore.inference.lattice import Lattice
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer]
+
+
+@inlined
+def _arrive(ring: Semiring, lattice: "Lattice", t: int, j: int, table: Floats, at: int) -> float:
+    """Every move into state j at position t, combined, from the scores in `table[at]`."""
+    source, edge = lattice.first_source[uintp(j)], lattice.first_edge[uintp(j)]
+    row, total = lattice.rows[uintp(t)], zero(ring)
+    for k in range(lattice.first_edge[uintp(j + 1)] - edge):
+        step = times(ring, table[uintp(at), source + k], lattice.moves[row, edge + k])
+        total = plus(ring, total, step)
+    return total
+
+
+@inlined
+def _rescale(ring: Semiring, table: Floats, t: int, total: float) -> bool:
+    """Divides row t by its total. True if a value is then too small to trust."""
+    scale, too_small = inverse(ring, total), False
+    for j in range(table.shape[1]):
+        table[uintp(t), j] = times(ring, table[uintp(t), j], scale)
+        too_small |= near_underflow(ring, table[uintp(t), j])
+    return too_small
+
+
+@inlined
+def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -> bool:
+    """Fills `alpha`. Under `Best` this is Viterbi's table; sums are divided by `scales`."""
+    too_small = False
+    for sequence in range(len(lattice.bounds) - 1):
+        first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
+        for t in range(first, end):
+            symbol, total = lattice.symbols[uintp(t)], zero(ring)
+            for j in range(len(lattice.first_source)):
+                score = (
+                    lattice.start[j] if t == first else _arrive(ring, lattice, t, j, alpha, t - 1)
+                )
+                score = times(ring, score, lattice.emissions[symbol, j])
+                alpha[uintp(t), j] = score
+                total = plus(ring, total, score)
+            if not is_a(ring, Best):
+                scales[uintp(t)] = total
+                too_small |= _rescale(ring, alpha, t, total)
+    return too_small
+
+
+@inlined
+def backward(ring: Semiring, lattice: "Lattice", beta: Floats, scales: Floats) -> bool:
+    """Fills `beta`, each row divided by its entry in `scales`."""
+    too_small, states = False, len(lattice.first_source)
+    for sequence in range(len(lattice.bounds) - 1):
+        first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
+        for t in range(end - 1, first - 1, -1):
+            here, after = uintp(t), uintp(t + 1)
+            for i in range(states):
+                beta[here, i] = lattice.stop[i] if t == end - 1 else zero(ring)
+            if t < end - 1:
+                row, symbol = lattice.rows[after], lattice.symbols[after]
+                for j in range(states):
+                    onward = times(ring, lattice.emissions[symbol, j], beta[after, j])
+                    source, edge = lattice.first_source[j], lattice.first_edge[j]
+                    for k in range(lattice.first_edge[j + 1] - edge):
+                        step = times(ring, lattice.moves[row, edge + k], onward)
+                        beta[here, source + k] = plus(ring, beta[here, source + k], step)
+            total = zero(ring)
+            for i in range(states):
+                total = plus(ring, total, beta[here, i])
+            scales[here] = total
+            too_small |= _rescale(ring, beta, t, total)
+    return too_small
+
+
+@inlined
+def trace_back(lattice: "Lattice", delta: Floats, path: Integers, first: int, last: int) -> None:
+    """Fills `path[first:last]` with the best way to `path[last]`.
+
+    Finding one back-pointer a position here is cheaper than keeping them all in `forward`.
+    """
+    j = uintp(path[last])
+    for t in range(last, first, -1):
+        source, edge = lattice.first_source[j], lattice.first_edge[j]
+        row, before = lattice.rows[uintp(t)], uintp(t - 1)
+        best, best_k = -np.inf, uintp(0)
+        for k in range(lattice.first_edge[j + uintp(1)] - edge):
+            score = delta[before, source + k] + lattice.moves[row, edge + k]
+            best_k = k if score > best else best_k
+            best = score if score > best else best
+        j = source + best_k
+        path[before] = j
+
+
+@inlined
+def viterbi(lattice: "Lattice", delta: Floats, path: Integers, scores: Floats) -> None:
+    """Fills `delta`, the best `path`, and its score for each sequence."""
+    forward(Best(), lattice, delta, scores)
+    for sequence in range(len(lattice.bounds) - 1):
+        first, last = lattice.bounds[sequence], lattice.bounds[sequence + 1] - 1
+        path[last], scores[sequence] = 0, -np.inf
+        for j in range(len(lattice.first_source)):
+            if delta[last, j] + lattice.stop[j] > scores[sequence]:
+                path[last], scores[sequence] = j, delta[last, j] + lattice.stop[j]
+        trace_back(lattice, delta, path, first, last)
+
+
+@inlined
+def combine(ring: Semiring, alpha: Floats, beta: Floats, gamma: Floats, overlaps: Floats) -> None:
+    """Fills the posteriors `gamma`, and each position's normaliser of alpha times beta."""
+    for t in range(len(alpha)):
+        total = zero(ring)
+        for j in range(alpha.shape[1]):
+            total = plus(ring, total, times(ring, alpha[t, j], beta[t, j]))
+        overlaps[t], scale = total, inverse(ring, total)
+        for j in range(alpha.shape[1]):
+            gamma[t, j] = probability(
+                ring, times(ring, times(ring, alpha[t, j], beta[t, j]), scale)
+            )
+
+
+@inlined
+def expect(
+    ring: Semiring,
+    lattice: "Lattice",
+    tables: tuple[Floats, Floats, Floats, Floats, Floats],
+    moved: Floats,
+    emitted: Floats,
+) -> None:
+    """Adds to each edge and each (symbol, state) the number of times it is expected to be used."""
+    alpha, beta, gamma, scales, overlaps = tables
+    for sequence in range(len(lattice.bounds) - 1):
+        first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
+        for t in range(first, end):
+            here = uintp(t)
+            row, symbol = lattice.rows[here], lattice.symbols[here]
+            scale = inverse(ring, times(ring, scales[here], overlaps[here]))
+            for j in range(len(lattice.first_source)):
+                emitted[symbol, j] += gamma[here, j]
+                if t == first:
+                    continue
+                onward = times(
+                    ring, times(ring, lattice.emissions[symbol, j], beta[here, j]), scale
+                )
+                source, edge = lattice.first_source[j], lattice.first_edge[j]
+                for k in range(lattice.first_edge[j + 1] - edge):
+                    step = times(
+                        ring, alpha[uintp(t - 1), source + k], lattice.moves[row, edge + k]
+                    )
+                    moved[edge + k] += probability(ring, times(ring, step, onward))
+
+
+@kernel
+def stretch_probabilities(
+    ring: Semiring,
+    lattice: "Lattice",
+    tables: tuple[Floats, Floats, Floats, Floats, Floats],
+    stretches: Integers,
+    wanted: Integers,
+    classes: Integers,
+) -> Floats:
+    """For each (start, end), the probability that every state in it is of the `wanted` class."""
+    alpha, beta, _, scales, overlaps = tables
+    result = np.empty(len(stretches))
+    inside = np.empty((2, len(classes)))
+    for index in range(len(stretches)):
+        start, last = stretches[index, 0], stretches[index, 1] - 1
+        for t in range(start, last + 1):
+            for j in range(len(classes)):
+                if classes[j] != wanted[t]:
+                    score = zero(ring)
+                elif t == start:
+                    score = alpha[t, j]
+                else:
+                    score = _arrive(ring, lattice, t, j, inside, (t - 1) % 2)
+                    score = times(ring, score, lattice.emissions[lattice.symbols[t], j])
+                    score = times(ring, score, inverse(ring, scales[t]))
+                inside[t % 2, j] = score
+        total = zero(ring)
+        for j in range(len(classes)):
+            total = plus(ring, total, times(ring, inside[last % 2, j], beta[last, j]))
+        result[index] = min(
+            1.0, probability(ring, times(ring, total, inverse(ring, overlaps[last])))
+        )
+    return result
+
+
+@kernel
+def detour_losses(lattice: "Lattice", delta: Floats, path: Integers, end: int) -> Floats:
+    """What it costs to be in each state at each position before `end`, then rejoin `path`.
+
+    `path` must be the best one up to `end`. Its own states, and impossible ones, cost infinity.
+    """
+    losses = np.full((end, delta.shape[1]), -np.inf)
+    for sequence in range(len(lattice.bounds) - 1):
+        last = lattice.bounds[sequence + 1] - 1
+        for t in range(lattice.bounds[sequence], min(last + 1, end)):
+            if t == last:
+                for i in range(delta.shape[1]):
+                    losses[t, i] = delta[t, i] + lattice.stop[i]
+            else:
+                j, row = path[t + 1], lattice.rows[t + 1]
+                source, edge = lattice.first_source[j], lattice.first_edge[j]
+                for k in range(lattice.first_edge[j + 1] - edge):
+                    losses[t, source + k] = delta[t, source + k] + lattice.moves[row, edge + k]
+            kept = losses[t, path[t]]
+            for i in range(delta.shape[1]):
+                losses[t, i] = kept - losses[t, i]
+            losses[t, path[t]] = np.inf
+    return losses

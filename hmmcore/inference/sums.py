@@ -1,0 +1,112 @@
+"""Sums over every path through a lattice: likelihoods, posteriors and expected counts."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.inference import recursions
+from hmmcore.inference.lattice import Floats, Lattice
+from hmmcore.inference.semirings import SMALLEST_SCALED, Logarithmic, Scaled
+
+
+class ExpectedCounts(NamedTuple):
+    start: Floats
+    transition: Floats
+    """From state (row) to state (column)."""
+    emission: Floats
+    """States by symbols."""
+
+
+@dataclass(frozen=True, eq=False)
+class PathSums:
+    """The forward and backward tables of a lattice, and what follows from them."""
+
+    posteriors: Floats
+    """Positions by states. Zero over a sequence that has no path."""
+    _ring: Scaled | Logarithmic
+    _lattice: Lattice
+    _peaks: Floats
+    _alpha: Floats
+    _beta: Floats
+    _forward_scales: Floats
+    _backward_scales: Floats
+    _overlaps: Floats
+
+    def log_likelihoods(self) -> Floats:
+        """One a sequence."""
+        bounds = self._lattice.bounds
+        steps = self._log(self._forward_scales) + self._peaks[self._lattice.symbols]
+        last = bounds[1:] - 1
+        endings = self._log(self._overlaps[last]) + self._log(self._backward_scales[last])
+        return np.add.reduceat(steps, bounds[:-1]) + endings
+
+    def log_forward(self) -> Floats:
+        """log α, positions by states, for a lattice of one sequence."""
+        steps = self._log(self._forward_scales) + self._peaks[self._lattice.symbols]
+        return self._log(self._alpha) + np.cumsum(steps)[:, None]
+
+    def log_backward(self) -> Floats:
+        """log β, positions by states, for a lattice of one sequence."""
+        steps = self._log(self._backward_scales) + np.append(
+            self._peaks[self._lattice.symbols[1:]], 0.0
+        )
+        return self._log(self._beta) + np.cumsum(steps[::-1])[::-1, None]
+
+    def expected_counts(self) -> ExpectedCounts:
+        lattice = self._lattice
+        moved, emitted = np.zeros(lattice.moves.shape[1]), np.zeros(lattice.emissions.shape)
+        recursions.expect(self._ring, lattice, self._tables(), moved, emitted)
+        start = self.posteriors[lattice.bounds[:-1]].sum(axis=0)
+        return ExpectedCounts(start, lattice.by_states(moved, illegal=0.0), emitted.T)
+
+    def span_probabilities(
+        self, spans: NDArray[np.int32], path: NDArray[np.int32], classes: NDArray[np.int32]
+    ) -> Floats:
+        """For each row (start, end, …), the probability of agreeing with `path` throughout it.
+
+        States agree when `classes` gives them the same number.
+        """
+        return recursions.stretch_probabilities(
+            self._ring, self._lattice, self._tables(), spans, classes[path], classes
+        )
+
+    def _tables(self) -> tuple[Floats, ...]:
+        return self._alpha, self._beta, self.posteriors, self._forward_scales, self._overlaps
+
+    def _log(self, values: Floats) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(values) if isinstance(self._ring, Scaled) else values.copy()
+
+
+def forward_backward(lattice: Lattice) -> PathSums:
+    """Works in rescaled probabilities, or in logarithms where those would lose a path."""
+    peaks = lattice.emissions.max(axis=1).astype(np.float64)
+    peaks[peaks == -np.inf] = 0.0
+    scores = {
+        "start": lattice.start,
+        "stop": lattice.stop,
+        "moves": lattice.moves.astype(np.float64, copy=False),
+        "emissions": lattice.emissions - peaks[:, None],
+    }
+    floor = math.log(SMALLEST_SCALED)
+    fits = not any(((array < floor) & (array > -np.inf)).any() for array in scores.values())
+
+    alpha, beta, gamma = np.empty((3, *lattice.shape))
+    forward_scales, backward_scales, overlaps = np.empty((3, len(alpha)))
+    ring: Scaled | Logarithmic
+    for ring in (Scaled(), Logarithmic()) if fits else (Logarithmic(),):
+        scaled = isinstance(ring, Scaled)
+        start, stop, moves, emissions = (np.exp(a) if scaled else a for a in scores.values())
+        weighted = lattice._replace(start=start, stop=stop, moves=moves, emissions=emissions)
+        if not (
+            recursions.forward(ring, weighted, alpha, forward_scales)
+            or recursions.backward(ring, weighted, beta, backward_scales)
+        ):
+            break
+    recursions.combine(ring, alpha, beta, gamma, overlaps)
+    return PathSums(
+        gamma, ring, weighted, peaks, alpha, beta, forward_scales, backward_scales, overlaps
+    )
