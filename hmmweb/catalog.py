@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import hmmcore
 from hmmcore.errors import InputError
+from hmmweb import user_models
 from hmmweb.security import owner
 from hmmweb.settings import current_settings
-from hmmweb.storage import database
 
 if TYPE_CHECKING:
     from hmmcore import Model
@@ -45,12 +45,12 @@ def built_in_models() -> list[ListedModel]:
 
 def listed_models(also: str | None = None) -> list[ListedModel]:
     """The built-in models, this client's ready ones, and the one whose id it has brought."""
-    rows = database().execute(
-        "SELECT id, name, task, kind, language FROM models"
-        " WHERE status = 'ready' AND (owner = ? OR id = ?) ORDER BY rowid DESC",
-        [owner(), _storable(also or "")],
-    )
-    return built_in_models() + [ListedModel(**row, built_in=False) for row in rows]
+    stored = [user_models.get(also or ""), *user_models.owned_by(owner())]
+    ready = {model.id: model for model in stored if model and model.status == "ready"}
+    return built_in_models() + [
+        ListedModel(m.id, m.name, str(m.task), str(m.kind), str(m.language), built_in=False)
+        for m in ready.values()
+    ]
 
 
 def is_built_in(name_or_id: str) -> bool:
@@ -61,29 +61,15 @@ def find_model(name_or_id: str) -> "Model":
     """A built-in model, "auto", or a user's model under its display name. Never a path."""
     if is_built_in(name_or_id):
         return hmmcore.load(name_or_id)
-    query = "SELECT name, status FROM models WHERE id = ?"
-    row = database().execute(query, [_storable(name_or_id)]).fetchone()
-    if row is None:
+    stored = user_models.get(name_or_id)
+    if stored is None:
         raise InputError(
             "There is no such model; it may have been deleted. The built-in ones are %(names)s.",
             names=", ".join(TASK_AND_LANGUAGE),
         )
-    if row["status"] != "ready":
-        raise InputError("The model “%(name)s” has not finished training.", name=row["name"])
-    return _load(model_path(name_or_id), row["name"])
-
-
-def model_folder(model_id: str) -> Path:
-    return current_settings().data / "models" / model_id
-
-
-def model_path(model_id: str) -> Path:
-    return model_folder(model_id) / "model.npz"
-
-
-def _storable(model_id: str) -> str:
-    """Ids are ASCII, and SQLite refuses the lone surrogates that JSON can carry."""
-    return model_id if model_id.isascii() else ""
+    if stored.status != "ready":
+        raise InputError("The model “%(name)s” has not finished training.", name=stored.name)
+    return _load(stored.path, stored.name)
 
 
 @lru_cache(maxsize=4)  # A model's file never changes. Few are kept, to bound a worker's memory.

@@ -1,0 +1,28 @@
+"""The library's messages as JSON, so that one stored now can be translated when it is shown."""
+
+import json
+from typing import Any
+
+from hmmcore.errors import InputError, LimitError, Message
+
+KINDS = {kind.__name__: kind for kind in (Message, InputError, LimitError)}
+
+
+def dumps(data: Any) -> str:
+    """JSON of data that may have messages anywhere in it."""
+    return json.dumps(data, default=_pack, allow_nan=False)
+
+
+def loads(text: str | bytes) -> Any:
+    return json.loads(text, object_hook=_unpack)
+
+
+def _pack(message: Message) -> dict[str, Any]:
+    return {"$message": [type(message).__name__, message.template, message.values]}
+
+
+def _unpack(fields: dict[str, Any]) -> Any:
+    match fields:
+        case {"$message": [str(kind), str(template), dict(values)]} if kind in KINDS:
+            return KINDS[kind](template, **values)
+    return fields

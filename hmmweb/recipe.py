@@ -1,0 +1,60 @@
+"""What a user's model is trained from: the uploaded files, and how to read and use them."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+Source = tuple[str, bytes]
+"""A file's name, which is only ever shown, and its content."""
+Role = Literal["corpus", "test"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves the choice to the corpus reader."""
+
+    task: str | None = None
+    format: str | None = None
+    encoding: str | None = None
+    scheme: str | None = None
+    kind: str = "context"
+    base: str | None = None
+    """The name or id of a model to start from."""
+    weight: int = 1
+    """How many times the corpus counts."""
+
+    @property
+    def reading(self) -> dict[str, str | None]:
+        return {name: getattr(self, name) for name in ("task", "format", "encoding", "scheme")}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    names: dict[Role, list[str]]
+    """The files as their owner named them. On disk they are corpus-0, corpus-1, test-0…"""
+    digest: str
+    options: Options
+
+    @classmethod
+    def of(cls, files: dict[Role, list[Source]], options: Options) -> "Recipe":
+        names = {role: [name for name, _ in sources] for role, sources in files.items()}
+        digests = {role: [_sha256(data) for _, data in sources] for role, sources in files.items()}
+        return cls(names, _sha256(json.dumps(digests).encode()), options)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Recipe":
+        fields = json.loads(text)
+        return cls(fields["names"], fields["digest"], Options(**fields["options"]))
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self))
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for the same contents and options, whatever the files are called."""
+        return _sha256(json.dumps([self.digest, asdict(self.options)]).encode())
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
