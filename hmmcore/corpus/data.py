@@ -1,15 +1,23 @@
 """A labelled corpus as flat arrays, whatever file it came from."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Task = Literal["words", "entities", "tags"]
+TASKS: tuple[Task, ...] = ("words", "entities", "tags")
+
+
+def intern(strings: Iterable[str]) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct strings in order of appearance, and each string's index among them."""
+    indices: dict[str, int] = defaultdict(count().__next__)
+    ids = np.fromiter(map(indices.__getitem__, strings), np.int32)
+    return list(indices), ids
 
 
 class Sentence(NamedTuple):
@@ -102,3 +110,72 @@ class Corpus:
             spans,
             self.scheme,
         )
+
+    def by_characters(self) -> "Corpus":
+        """The same text and spans with each character as a token, as Chinese models read it."""
+        sizes = np.fromiter(map(len, self.vocabulary), np.int32)
+        characters, spellings = intern("".join(self.vocabulary))
+        lengths = sizes[self.tokens]
+        starts = np.zeros(len(lengths) + 1, np.int32)
+        np.cumsum(lengths, out=starts[1:])
+        spelling_starts = np.cumsum(sizes, dtype=np.int32) - sizes
+        places = np.repeat(spelling_starts[self.tokens] - starts[:-1], lengths)
+        places += np.arange(len(places), dtype=np.int32)
+        spans = self.spans.copy()
+        spans[:, :2] = starts[spans[:, :2]]
+        bounds = starts[self.bounds].astype(np.int64)
+        return replace(
+            self, vocabulary=characters, tokens=spellings[places], bounds=bounds, spans=spans
+        )
+
+
+def relabel(corpus: Corpus, mapping: Mapping[str, str | None]) -> Corpus:
+    """Rename labels. One mapped to None or "O" loses its spans; one not mentioned stays."""
+    if not corpus.labels:
+        return corpus
+    labels, spans = relabel_spans(corpus.labels, corpus.spans, mapping)
+    return replace(corpus, labels=labels, spans=spans[spans[:, 2] >= 0])
+
+
+def relabel_spans(
+    labels: Sequence[str], spans: NDArray[np.int32], mapping: Mapping[str, str | None]
+) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+    """The new labels, sorted, and the spans with indices into them: -1 for a dropped label."""
+    dropped = {label for label in labels if label in mapping and mapping[label] in (None, "O")}
+    renamed = {label: mapping.get(label) or label for label in labels if label not in dropped}
+    kept = tuple(sorted(set(renamed.values())))
+    indices = [kept.index(renamed[label]) if label in renamed else -1 for label in labels]
+    return kept, _with_labels(spans, indices)
+
+
+def concatenate(corpora: Sequence[Corpus]) -> Corpus:
+    """Corpora of one task, one after another, in the scheme of the first."""
+    if len(corpora) == 1:
+        return corpora[0]
+    vocabulary, ids = intern(chain.from_iterable(corpus.vocabulary for corpus in corpora))
+    labels = tuple(sorted({label for corpus in corpora for label in corpus.labels}))
+    tokens, bounds, spans = [], [np.zeros(1, np.int64)], []
+    offset = 0
+    for corpus in corpora:
+        tokens.append(ids[corpus.tokens])
+        ids = ids[len(corpus.vocabulary) :]
+        bounds.append(corpus.bounds[1:] + offset)
+        spans.append(_with_labels(corpus.spans, [labels.index(name) for name in corpus.labels]))
+        spans[-1][:, :2] += offset
+        offset += len(corpus.tokens)
+    return Corpus(
+        corpora[0].task,
+        vocabulary,
+        np.concatenate(tokens),
+        np.concatenate(bounds),
+        np.concatenate([corpus.opens_document for corpus in corpora]),
+        labels,
+        np.concatenate(spans),
+        corpora[0].scheme,
+    )
+
+
+def _with_labels(spans: NDArray[np.int32], indices: Sequence[int]) -> NDArray[np.int32]:
+    spans = spans.copy()
+    spans[:, 2] = np.array(indices or [0], np.int32)[spans[:, 2]]
+    return spans

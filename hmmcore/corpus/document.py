@@ -1,0 +1,100 @@
+"""One file as text, and the problems met while reading it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from hmmcore.errors import InputError, Message
+from hmmcore.text.decoding import decode
+
+MAX_JSON_DEPTH = 32
+MAX_LISTED_PROBLEMS = 1_000
+_ROW_WIDTH = 200
+_BLOCK = 2**18
+_OTHER_FILE_TYPES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+# Marks left where files were joined, and the end-of-file character of DOS.
+_STRAY_MARKS = ("\n\ufeff", "\n\x1a")
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int
+    row: str
+    message: Message
+    action: Message
+    """What was done about it."""
+
+    def to_dict(self, translate: Callable[[Message], str] = str) -> dict[str, Any]:
+        texts = {"message": translate(self.message), "action": translate(self.action)}
+        return self._asdict() | texts
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message} {self.action} [{self.row}]"
+
+
+@dataclass(eq=False)
+class Document:
+    name: str
+    text: str
+    """With every line ended by a line feed alone."""
+    encoding: str
+    scheme: str | None = None
+    """The user's choice, which outranks what the tags suggest."""
+    max_json_depth: int = MAX_JSON_DEPTH
+    problem_count: int = 0
+    _noted: list[Problem] = field(default_factory=list)
+
+    @classmethod
+    def decode(cls, name: str, data: bytes, encoding: str | None, **options: Any) -> "Document":
+        if data.startswith(_OTHER_FILE_TYPES):
+            raise InputError("It is a PDF, a picture or an office document, not plain text.")
+        text, encoding = decode(data, encoding)
+        if "\0" in text:
+            raise InputError("It is not plain text. If it is UTF-16, name the encoding utf-16-le.")
+        if not text or text.isspace():
+            raise InputError("It is empty.")
+        # Two carriage returns are what a second conversion to Windows line ends leaves.
+        for line_end in ("\r\r\n", "\r\n", "\r", *_STRAY_MARKS):
+            text = text.replace(line_end, "\n")
+        return cls(name, text, encoding, **options)
+
+    def lines(self) -> Iterator[str]:
+        """Split block by block, so that a large file is never held twice."""
+        return chain.from_iterable(block.split("\n") for block in self._blocks())
+
+    def _blocks(self) -> Iterator[str]:
+        start = 0
+        while (end := self.text.find("\n", start + _BLOCK)) >= 0:
+            yield self.text[start:end]
+            start = end + 1
+        yield self.text[start:]
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that are not blank, cut short: enough to tell the format by."""
+        lines = (line[:1_000] for line in self.lines() if line.strip())
+        return list(islice(lines, 1_000))
+
+    def note(self, line: int, message: Message, action: Message, row: str = "") -> None:
+        """Record a problem. Its row is that line of the file, unless given."""
+        self.problem_count += 1
+        if len(self._noted) < MAX_LISTED_PROBLEMS:
+            self._noted.append(Problem(self.name, int(line), row[:_ROW_WIDTH], message, action))
+
+    def problems(self) -> list[Problem]:
+        wanted = {problem.line for problem in self._noted}
+        numbered = enumerate(islice(self.lines(), max(wanted, default=0)), 1)
+        rows = {number: line[:_ROW_WIDTH] for number, line in numbered if number in wanted}
+        problems = [found._replace(row=found.row or rows[found.line]) for found in self._noted]
+        return sorted(problems, key=lambda problem: problem.line)
+
+
+def is_unspaced(tokens: Sequence[str]) -> bool:
+    """Whether a fair share of the tokens are in a script written without spaces, as Chinese is."""
+    return 3 * sum(bool(_UNSPACED.search(token)) for token in tokens) > len(tokens)

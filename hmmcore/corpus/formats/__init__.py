@@ -1,0 +1,34 @@
+"""The corpus formats. To add one, write a module here and give it a row in `FORMATS`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from hmmcore.corpus.document import Document
+from hmmcore.corpus.formats import columns, conllu, spaced, word_tags
+from hmmcore.corpus.table import Offer
+from hmmcore.errors import Message
+
+
+class Format(NamedTuple):
+    title: Message
+    recognise: Callable[[Document], bool]
+    parse: Callable[[Document], Offer]
+
+
+# Tried in this order, from the most particular to the most general.
+FORMATS = {
+    "conllu": Format(Message("CoNLL-U"), conllu.recognise, conllu.parse),
+    "word/pos": Format(
+        Message("word/pos, as in People's Daily"),
+        partial(word_tags.recognise, separator="/"),
+        partial(word_tags.parse, separator="/"),
+    ),
+    "word_pos": Format(
+        Message("word_POS"),
+        partial(word_tags.recognise, separator="_"),
+        partial(word_tags.parse, separator="_"),
+    ),
+    "columns": Format(Message("Columns, a token on each row"), columns.recognise, columns.parse),
+    "spaced": Format(Message("Words separated by spaces"), spaced.recognise, spaced.parse),
+}

@@ -1,0 +1,212 @@
+"""Which column of a file holds what, worked out from its first rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from hmmcore.corpus.rows import Mark, Row
+from hmmcore.corpus.schemes import split_tag
+
+_TOKEN_HEADING = re.compile(r"(word|token|char(acter)?|form|text)s?|字符?|单?词语?|文本", re.I)
+_LABEL_HEADING = re.compile(
+    r"((ner?|bio|iob|[ux]?pos|gold)[ _-]?)?(tag|label|class|entity)s?|ner?|bio|iob2?|[ux]?pos"
+    r"|标签|标注|词性|类别",
+    re.I,
+)
+_SENTENCE_HEADING = re.compile(r"sent(ence)?[ _-]?(#|id|idx|no|num(ber)?)?|句子?(编?号)?", re.I)
+_PART_OF_SPEECH = re.compile(r"[A-Z][A-Z\d$+|_-]{0,11}|[A-Za-z][a-z]?[a-z\d]?|[^\w\s]{1,2}|-\w+-")
+_QUOTED = re.compile(r'"((?:[^"]|"")+)"')
+
+
+def split_cells(line: str, separator: str) -> list[str]:
+    """A row's cells. A cell of only whitespace stays, since that can be a token."""
+    if separator in ",;":
+        try:
+            cells = next(csv.reader([line], delimiter=separator))
+        except csv.Error:
+            return [line]
+        if len(cells) == 3 and line.startswith(2 * separator) and cells[2]:
+            cells = [separator, cells[2]]  # the separator as a token, not quoted
+    elif separator == "\t" and "\t" in line.rstrip():
+        first, *others = line.rstrip().split("\t")
+        cells = [first, *filter(None, others)]
+        if '"' in line:
+            cells = [_unquoted(cell) for cell in cells]
+    else:
+        return line.split()
+    return [cell.strip() or cell[:1] for cell in cells]
+
+
+def _unquoted(cell: str) -> str:
+    return match[1].replace('""', '"') if (match := _QUOTED.fullmatch(cell)) else cell
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    width: int
+    token: int = 0
+    label: int | None = None
+    marks_spans: bool = False
+    part_of_speech: int | None = None
+    index: int | None = None
+    first_index: str = "1"
+    sentence: int | None = None
+    header: str | None = None
+
+    def parse_row(self, line: str) -> Row | Mark:
+        if mark := Mark.of_line(line):
+            return mark
+        cells = self._fitted(split_cells(line, self.separator), line)
+        if line == self.header or not any(cells):
+            return Mark.BLANK
+        token, label, part_of_speech, index, sentence = (
+            cells[column] if column is not None and column < len(cells) else ""
+            for column in (self.token, self.label, self.part_of_speech, self.index, self.sentence)
+        )
+        if line.lstrip().startswith("#") and self._is_comment(line, label):
+            return Mark.COMMENT
+        if not token and not label:
+            return Mark.UNREADABLE
+        # An editor that trims lines leaves nothing of a token that was a space.
+        return Row(token or " ", label, part_of_speech, index == self.first_index, sentence)
+
+    def _fitted(self, cells: list[str], line: str) -> list[str]:
+        """Mend a row whose token is a space, or has one inside."""
+        if self.label is None:
+            return cells or [""]
+        extra = len(cells) - self.width
+        if extra > 0 and not cells[0].strip() and self.separator == "\t":
+            return self._fitted(cells[1:], line)
+        if extra == -1 and cells and self.token < self.label:
+            is_label = self.marks_spans and split_tag(cells[min(self.label, len(cells)) - 1])
+            if (line[0].isspace() or self.token) and (is_label or not self.marks_spans):
+                space = line[0] if line[0] == "\u3000" else " "
+                return [*cells[: self.token], space, *cells[self.token :]]
+        if extra > 0 and self.marks_spans and self.token < self.label == self.width - 1:
+            if not split_tag(cells[-1]):
+                return cells
+            end = self.token + extra + 1 if self.label == self.token + 1 else self.token + 1
+            joiner = self.separator.replace("\t", " ")
+            token = joiner.join(cells[self.token : end])
+            return [*cells[: self.token], token, *cells[self.token + extra + 1 :]]
+        return cells
+
+    def _is_comment(self, line: str, label: str) -> bool:
+        """`#` and `#hashtag` are tokens when their row is like any other."""
+        cells = split_cells(line, self.separator)
+        if self.token > 0 or (
+            self.separator == "\t" and line.startswith("# ") and "\t" not in line
+        ):
+            return not (self.marks_spans and self.token == 0 and split_tag(label))
+        if len(cells) != self.width:
+            return len(cells) > 1 or not line.strip("#= -")
+        if self.label is None:
+            return False
+        return not (split_tag(label) if self.marks_spans else _PART_OF_SPEECH.fullmatch(label))
+
+
+def find_layout(head: Sequence[str]) -> Layout:
+    """The layout under the separator that finds labels, or one without labels if none does."""
+    lines = [line for line in head if not Mark.of_line(line)]
+    lines = [line for line in lines if not line.lstrip().startswith("#")] or lines
+    spacing = "\t" if 2 * sum("\t" in line.strip() for line in lines) > len(lines) else " "
+    commas = [mark for mark in ",;" if sum(mark in line for line in lines) > 0.8 * len(lines)]
+    layouts = [_layout_with(lines, separator) for separator in (*commas, spacing)]
+    layouts.sort(key=lambda layout: (layout.marks_spans, layout.label is not None))
+    return layouts[-1]
+
+
+def _layout_with(lines: Sequence[str], separator: str) -> Layout:
+    split = [(line, cells) for line in lines if any(cells := split_cells(line, separator))]
+    widths = Counter(len(cells) for _, cells in split)
+    width = max(widths, key=lambda width: (widths[width], width), default=1)
+    layout = Layout(separator, width)
+    rows = [cells for _, cells in split if len(cells) == width]
+    for line, cells in split[:5]:
+        if len(cells) == width and _is_header(cells):
+            layout = _with_header(layout, line, cells)
+            rows = rows[rows.index(cells) + 1 :]
+            break
+    if not rows:
+        return layout
+    columns = dict(enumerate(zip(*rows, strict=True)))
+    layout = _with_numbering(layout, columns)
+    for taken in (layout.index, layout.sentence):
+        columns.pop(taken, None)  # type: ignore[arg-type]
+    regular = len(rows) >= 0.7 * (len(split) - 1)
+    return _with_labels(layout, columns, regular)
+
+
+def _is_header(cells: list[str]) -> bool:
+    has_token = any(map(_TOKEN_HEADING.fullmatch, cells))
+    return has_token and any(map(_LABEL_HEADING.fullmatch, cells))
+
+
+def _with_header(layout: Layout, line: str, cells: list[str]) -> Layout:
+    token, sentence = (
+        next((column for column, cell in enumerate(cells) if heading.fullmatch(cell)), None)
+        for heading in (_TOKEN_HEADING, _SENTENCE_HEADING)
+    )
+    return replace(layout, header=line, token=token or 0, sentence=sentence)
+
+
+def _with_numbering(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layout:
+    """Leading columns of numbers count the tokens, or the sentences."""
+    for column in range(min(2, layout.width - 1)):
+        values = columns[column]
+        numbers = [int(value) for value in values if value.isdecimal() and len(value) < 10]
+        if column == layout.sentence:
+            continue
+        if len(numbers) < 0.9 * len(values):
+            break
+        steps = Counter(after - before for before, after in pairwise(numbers))
+        if steps[0] > steps[1]:
+            layout = replace(layout, sentence=column)
+        elif steps[1] or layout.width > 2:
+            layout = replace(layout, index=column, first_index=str(min(1, *numbers)))
+    return layout
+
+
+def _with_labels(layout: Layout, columns: dict[int, tuple[str, ...]], regular: bool) -> Layout:
+    spanning = [column for column, values in columns.items() if _looks_like_spans(values)]
+    label = spanning[-1] if spanning and len(columns) > 1 else None
+    others = [column for column in columns if column != label]
+    token = layout.token if layout.header else min(others, default=0)
+    tagging = [
+        column
+        for column in others
+        if column > token and column not in spanning and _looks_like_tags(columns[column])
+    ]
+    if label is not None:
+        return replace(
+            layout,
+            token=token,
+            label=label,
+            marks_spans=True,
+            part_of_speech=min(tagging, default=None),
+        )
+    if layout.header:
+        tagging = tagging or [column for column in others if column > token]
+    return replace(layout, token=token, label=max(tagging, default=None) if regular else None)
+
+
+def _looks_like_spans(values: Sequence[str]) -> bool:
+    marked = [value for value in values if split_tag(value)]
+    # The parts of speech m, u and e are not prefixes, unless there is nothing else.
+    bare = all(len(value) == 1 and value.islower() and value != "o" for value in marked)
+    return len(marked) > (0.9 if bare else 0.6) * len(values)
+
+
+def _looks_like_tags(values: Sequence[str]) -> bool:
+    distinct = set(values)
+    if 2 * sum(any(map(str.isalpha, value)) for value in values) < len(values):
+        return False
+    if len(values) > 1 and sum(map(bool, map(_PART_OF_SPEECH.fullmatch, values))) > 0.7 * len(
+        values
+    ):
+        return True
+    return len(values) >= 8 and 2 <= len(distinct) <= min(len(values) / 3, 100)

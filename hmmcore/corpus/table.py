@@ -1,0 +1,144 @@
+"""What every format is parsed into: a row for each token, with the line that it came from.
+
+A corpus repeats itself, so each distinct string is handled once in Python and the rest in numpy.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.corpus.data import Corpus, Task, intern
+from hmmcore.corpus.document import Document
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    values: list[str]
+    ids: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Column":
+        return cls(*intern(strings))
+
+    def __getitem__(self, row: int) -> str:
+        return self.values[self.ids[row]]
+
+    def recode(self, values: Iterable[str]) -> "Column":
+        """The column with a new string in place of each of its distinct values."""
+        distinct, ids = intern(values)
+        return Column(distinct, ids[self.ids])
+
+    def spread(self, flags: Iterable[Any]) -> NDArray[np.bool_]:
+        """A flag for each row, given one for each distinct value."""
+        return np.fromiter(map(bool, flags), np.bool_)[self.ids]
+
+    def select(self, keep: NDArray[np.bool_]) -> "Column":
+        """The flagged rows, without the values that no longer occur."""
+        ids = self.ids[keep]
+        used = np.zeros(len(self.values), np.bool_)
+        used[ids] = True
+        values = [self.values[index] for index in np.flatnonzero(used).tolist()]
+        return Column(values, (np.cumsum(used, dtype=np.int32) - 1)[ids])
+
+    def counts(self) -> dict[str, int]:
+        counts = np.bincount(self.ids, minlength=len(self.values))
+        return dict(zip(self.values, counts.tolist(), strict=True))
+
+    def head(self, size: int = 2_000) -> list[str]:
+        return [self.values[index] for index in self.ids[:size].tolist()]
+
+
+class Extract(NamedTuple):
+    """One file, read for one task."""
+
+    corpus: Corpus
+    lines: NDArray[np.int32]
+    """The line of each token."""
+    malformed: NDArray[np.bool_] | None = None
+    """Which spans break their tag scheme, in a format that has one."""
+
+
+Offer = dict[Task, Callable[[], Extract]]
+"""The tasks that a file can serve, the default first, each with the function that reads it so."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    tokens: Column
+    lines: NDArray[np.int32]
+    sentences: NDArray[np.int32]
+    """A number that changes where a sentence starts."""
+    documents: NDArray[np.int32]
+    """Likewise for documents; 0 until the file marks one."""
+
+    @classmethod
+    def of_lines(cls, document: Document, split: Callable[[str], list[str]]) -> "Table":
+        """For formats with a sentence on each line."""
+        sizes: list[int] = []
+
+        def counted(line: str) -> list[str]:
+            sizes.append(len(items := split(line)))
+            return items
+
+        tokens = Column.of(chain.from_iterable(map(counted, document.lines())))
+        lines = np.repeat(np.arange(1, len(sizes) + 1, dtype=np.int32), sizes)
+        return cls(tokens, lines, lines, np.zeros_like(lines))
+
+    def select(self, keep: NDArray[np.bool_]) -> "Table":
+        if keep.all():
+            return self
+        numbers = self.lines[keep], self.sentences[keep], self.documents[keep]
+        return Table(self.tokens.select(keep), *numbers)
+
+    def bounds(self) -> NDArray[np.int64]:
+        starts = np.ones(len(self.sentences) + 1, np.bool_)
+        starts[1:-1] = self.sentences[1:] != self.sentences[:-1]
+        return np.flatnonzero(starts)
+
+    def extract(
+        self, task: Task, spans: NDArray[np.int32], labels: Sequence[str], scheme: str
+    ) -> Extract:
+        bounds = self.bounds()
+        opens_document = np.diff(self.documents[bounds[:-1]], prepend=0) != 0
+        tokens = self.tokens
+        corpus = Corpus(
+            task, tokens.values, tokens.ids, bounds, opens_document, tuple(labels), spans, scheme
+        )
+        return Extract(corpus, self.lines)
+
+    def as_words(self, starts_word: NDArray[np.bool_] | None = None) -> Extract:
+        """Each token is a word, or the flagged ones start one. Whitespace is in no word."""
+        tokens = self.tokens.recode("".join(token.split()) for token in self.tokens.values)
+        visible = tokens.spread(tokens.values)
+        table = replace(self, tokens=tokens).select(visible)
+        is_edge = np.ones(len(table.lines) + 1, np.bool_)
+        if starts_word is not None:
+            is_edge[:-1] = (starts_word | np.roll(~visible, 1))[visible]
+            is_edge[table.bounds()] = True
+        edges = np.flatnonzero(is_edge).astype(np.int32)
+        spans = np.column_stack([edges[:-1], edges[1:], np.zeros_like(edges[1:])])
+        corpus = table.extract("words", spans, (), "BMES").corpus
+        sizes = np.fromiter(map(len, corpus.vocabulary), np.int32)
+        return Extract(corpus.by_characters(), np.repeat(table.lines, sizes[corpus.tokens]))
+
+    def as_tags(self, tags: Column) -> Extract:
+        """Each token with its tag. Those whose tag is empty are left out."""
+        tagged = tags.spread(tags.values)
+        tags = tags.select(tagged)
+        labels = sorted(tags.values)
+        ranks = {label: rank for rank, label in enumerate(labels)}
+        label_ids = np.array([ranks[tag] for tag in tags.values], np.int32)[tags.ids]
+        starts = np.arange(len(label_ids), dtype=np.int32)
+        spans = np.column_stack([starts, starts + 1, label_ids])
+        return self.select(tagged).extract("tags", spans, labels, "plain")
+
+    def as_entities(self, spans: Sequence[tuple[int, int, str]]) -> Extract:
+        """Entities given as (first row, one past the last, label), not overlapping."""
+        labels = sorted({label for _, _, label in spans})
+        ranks = {label: rank for rank, label in enumerate(labels)}
+        rows = sorted((start, end, ranks[label]) for start, end, label in spans)
+        return self.extract("entities", np.array(rows, np.int32).reshape(-1, 3), labels, "BIO")

@@ -1,0 +1,38 @@
+"""The one place where bytes become text."""
+
+import codecs
+
+from charset_normalizer import from_bytes
+
+from hmmcore.errors import InputError
+
+# Without this short list, a small GBK file is taken for another script.
+ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5hkscs")
+_NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7"}
+
+
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text without its byte-order mark, and the name of its encoding."""
+    if encoding:
+        return _decode_as(data, encoding)
+    candidates = [name.replace("-", "_") for name in ENCODINGS]
+    match = from_bytes(data, cp_isolation=candidates, preemptive_behaviour=False).best()
+    # Where nothing fits, reading as UTF-8 names the line at fault.
+    return _decode_as(data, match.encoding if match else "utf-8")
+
+
+def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:
+    try:
+        name = codecs.lookup(encoding).name
+        if name in _NOT_FOR_FILES:
+            raise LookupError(name)
+        return data.decode(name).removeprefix("\ufeff"), name
+    except UnicodeDecodeError as error:
+        raise InputError(
+            "Line %(line)s is not valid %(encoding)s: the file is damaged, is not text, or has "
+            "another encoding. Name its encoding, or save it as UTF-8.",
+            line=data[: error.start].decode(name, "replace").count("\n") + 1,
+            encoding=name.upper(),
+        ) from None
+    except (LookupError, ValueError):
+        raise InputError("There is no encoding called “%(name)s”.", name=encoding) from None
