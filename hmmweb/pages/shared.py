@@ -1,0 +1,42 @@
+"""The pages of shared links, whichever view they came from."""
+
+from flask import Blueprint, Response, jsonify, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from hmmweb import links
+from hmmweb.replies import wants_fragment
+from hmmweb.security import owner
+
+blueprint = Blueprint("shared", __name__)
+blueprint.add_app_template_global(lambda link: link.owner == owner(), "is_mine")
+
+
+def announce(link_id: str) -> ResponseReturnValue:
+    """The reply to a Share button: the address to copy, or without htmx the link's own page."""
+    if wants_fragment():
+        return render_template("shared/made.html", link_id=link_id)
+    return redirect(url_for("shared.show", link_id=link_id), 303)
+
+
+@blueprint.get("/r/<link_id>")
+def show(link_id: str) -> str:
+    link = links.find(link_id)
+    return links.VIEWS[link.view].page(link)
+
+
+@blueprint.get("/r/<link_id>.json")
+def record(link_id: str) -> Response:
+    link = links.find(link_id)
+    return jsonify(links.VIEWS[link.view].record(link))
+
+
+@blueprint.post("/r/<link_id>/delete")
+def delete(link_id: str) -> str:
+    links.delete(link_id)
+    return render_template("shared/deleted.html")
+
+
+@blueprint.after_request
+def keep_out_of_search_engines(response: Response) -> Response:
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response

@@ -1,0 +1,125 @@
+// What htmx and plain HTML leave undone. Every form works without this file.
+"use strict";
+
+const on = (type, selector, handle) =>
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+
+const announce = (message) => (document.getElementById("announcer").textContent = message);
+
+// Typing. A form with hx-trigger="edited" hears of every change but half-typed pinyin.
+
+let composing = false;
+on("compositionstart", "form", () => (composing = true));
+on("compositionend", "form", (form) => {
+  composing = false;
+  htmx.trigger(form, "edited");
+});
+on("input", "form", (form, event) => {
+  if (!event.isComposing && event.target.type !== "file") htmx.trigger(form, "edited");
+});
+// A request may already be waiting out its delay when the next composition starts.
+on("htmx:confirm", "form", (form, event) => {
+  if (composing && event.detail.triggeringEvent?.type === "edited") event.preventDefault();
+});
+
+// Errors. One shows at a time, and none outlives the next reply.
+
+const clearErrors = () => document.querySelectorAll("[data-transient]").forEach((n) => n.remove());
+document.addEventListener("htmx:beforeSwap", clearErrors);
+document.addEventListener("htmx:sendError", (event) => {
+  clearErrors();
+  const notice = document.createElement("p");
+  notice.className = "notice error";
+  notice.role = "alert";
+  notice.dataset.transient = "";
+  notice.textContent = document.body.dataset.unreachable;
+  event.detail.target.prepend(notice);
+});
+
+on("submit", "form[data-confirm]", (form, event) => {
+  if (!confirm(form.dataset.confirm)) event.preventDefault();
+});
+
+// Copying.
+
+on("click", "[data-copy]", async (button) => {
+  const source = document.querySelector(button.dataset.copy);
+  try {
+    await navigator.clipboard.writeText(source.value ?? source.textContent);
+  } catch {
+    // Pages served over plain HTTP, as in a classroom, have no clipboard API.
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
+    document.execCommand("copy");
+  }
+  button.dataset.label ??= button.textContent;
+  button.textContent = announce(button.dataset.done);
+  setTimeout(() => (button.textContent = button.dataset.label), 1500);
+});
+
+// A group with data-arrows="<selector>" is one tab stop, and the arrow keys move within it.
+
+const itemsOf = (group) => [...group.querySelectorAll(group.dataset.arrows)];
+
+htmx.onLoad(() => {
+  for (const group of document.querySelectorAll("[data-arrows]:not([data-ready])")) {
+    group.dataset.ready = "";
+    itemsOf(group).forEach((item, index) => {
+      item.tabIndex = index ? -1 : 0;
+      if (item.dataset.span) item.role = "button";
+    });
+  }
+});
+
+on("focusin", "[data-arrows]", (group, { target }) => {
+  if (!target.matches(group.dataset.arrows)) return;
+  group.querySelector("[tabindex='0']").tabIndex = -1;
+  target.tabIndex = 0;
+});
+
+on("keydown", "[data-arrows]", (group, event) => {
+  const items = itemsOf(group);
+  const here = items.indexOf(event.target);
+  const next = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: items.length - 1 };
+  if (here < 0 || event.altKey || event.metaKey || !items[next[event.key]]) return;
+  event.preventDefault();
+  items[next[event.key]].focus();
+});
+
+// Choosing a word, an entity or a gap, or dragging over several, asks why it was read so.
+
+function explain(text, chosen) {
+  if (!chosen.length) return;
+  text.querySelectorAll(".chosen").forEach((item) => item.classList.remove("chosen"));
+  chosen.forEach((item) => item.classList.add("chosen"));
+  const start = chosen[0].dataset.span.split(" ")[0];
+  const end = chosen.at(-1).dataset.span.split(" ")[1];
+  const request = { source: text, target: "#detail", swap: "innerHTML", values: { start, end } };
+  htmx.ajax("POST", text.dataset.explain, request).then(() => {
+    document.getElementById("detail")?.scrollIntoView({ block: "nearest" });
+  });
+}
+
+on("click", "[data-explain]", (text, { target }) => {
+  const selection = getSelection();
+  const isChosen = (item) =>
+    selection.isCollapsed ? item.contains(target) : selection.containsNode(item.firstChild, true);
+  explain(text, itemsOf(text).filter(isChosen));
+});
+
+on("keydown", "[data-explain] [data-span]", (item, event) => {
+  if (event.key !== "Enter" && event.key !== " ") return;
+  event.preventDefault();
+  explain(item.closest("[data-explain]"), [item]);
+});
+
+// The demo page's task and model agree: choosing one moves the other.
+
+on("input", "#query [name=task]", ({ form }) => (form.elements.model.value = ""));
+on("input", "#query [name=model]", ({ form, selectedOptions }) => {
+  const task = selectedOptions[0].parentElement.dataset.task;
+  if (task) form.elements.task.value = task;
+});
