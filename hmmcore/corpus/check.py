@@ -67,20 +67,16 @@ class CorpusCheck:
             "scheme": self.scheme,
             "task": corpus.task,
             "tasks": list(self.tasks),
-            **counts_of(corpus),
+            **corpus.counts(),
             "labels": dict(Counter(dict(zip(corpus.labels, uses, strict=False))).most_common()),
             "files": [
-                {"name": name, "format": format, "encoding": encoding, **counts_of(extract.corpus)}
+                {"name": name, "format": format, "encoding": encoding, **extract.corpus.counts()}
                 for name, format, encoding, extract in self.files
             ],
             "preview": [_preview(sentence) for sentence in islice(corpus, _PREVIEW_SENTENCES)],
             "problems": [problem.to_dict(translate) for problem in self.problems],
             "problem_count": self.problem_count,
         }
-
-
-def counts_of(corpus: Corpus) -> dict[str, int]:
-    return {"sentences": len(corpus), "tokens": len(corpus.tokens), "spans": len(corpus.spans)}
 
 
 def _preview(sentence: Sentence) -> dict[str, Any]:

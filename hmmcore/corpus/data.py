@@ -93,6 +93,9 @@ class Corpus:
             bool(self.opens_document[index]),
         )
 
+    def counts(self) -> dict[str, int]:
+        return {"sentences": len(self), "tokens": len(self.tokens), "spans": len(self.spans)}
+
     def select(self, keep: NDArray[np.bool_]) -> "Corpus":
         """The sentences flagged in `keep`, with the same vocabulary and labels."""
         lengths = np.diff(self.bounds)
