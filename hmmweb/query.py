@@ -72,8 +72,8 @@ class Query:
         form = request.form
         query = cls(
             text=plain_newlines(form.get("text", "")),
-            chosen_model=request.values.get("model", ""),
-            task=request.values.get("task", "words"),
+            chosen_model=form.get("model", ""),
+            task=form.get("task", "words"),
             entries=plain_newlines("\n".join(filter(None, form.getlist("dictionary")))),
             whole_names="whole_names" in form,
             search="search" in form,

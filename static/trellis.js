@@ -95,8 +95,8 @@ function explain(text, chosen) {
   if (!chosen.length) return;
   text.querySelectorAll(".chosen").forEach((item) => item.classList.remove("chosen"));
   chosen.forEach((item) => item.classList.add("chosen"));
-  const start = chosen[0].dataset.span.split(" ")[0];
-  const end = chosen.at(-1).dataset.span.split(" ")[1];
+  const edge = (item, side) => Number(text.dataset.offset) + Number(item.dataset.span.split(" ")[side]);
+  const [start, end] = [edge(chosen[0], 0), edge(chosen.at(-1), 1)];
   const request = { source: text, target: "#detail", swap: "innerHTML", values: { start, end } };
   htmx.ajax("POST", text.dataset.explain, request).then(() => {
     document.getElementById("detail")?.scrollIntoView({ block: "nearest" });
@@ -116,8 +116,39 @@ on("keydown", "[data-explain] [data-span]", (item, event) => {
   explain(item.closest("[data-explain]"), [item]);
 });
 
-// The demo page's task and model agree: choosing one moves the other.
+// The demo page.
 
+// An occurrence that was opened, or a fresh pin, is where the reader carries on.
+htmx.onLoad((content) => {
+  const place = content.querySelector("#reading .marked, [data-arrive]");
+  place?.focus({ preventScroll: true });
+  if (place?.matches(".marked")) place.scrollIntoView({ block: "center" });
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id === "result") announce(target.querySelector("#summary")?.textContent ?? "");
+});
+
+// A refused file would otherwise be sent again with every keystroke.
+on("htmx:afterRequest", "#query .upload input", (input) => (input.value = ""));
+
+// Changing the language keeps what was typed.
+on("click", ".language", (link, event) => {
+  const form = document.querySelector("#workspace > form");
+  if (!form) return;
+  event.preventDefault();
+  form.action = link.href;
+  form.submit();
+});
+
+for (const type of ["click", "keyup"]) {
+  document.addEventListener(type, ({ target, key }) => {
+    const menu = document.querySelector(".menu[open]");
+    if (menu && (key ? key === "Escape" : !target.closest("summary"))) menu.open = false;
+  });
+}
+
+// The task and the model agree: choosing one moves the other.
 on("input", "#query [name=task]", ({ form }) => (form.elements.model.value = ""));
 on("input", "#query [name=model]", ({ form, selectedOptions }) => {
   const task = selectedOptions[0].parentElement.dataset.task;
