@@ -58,6 +58,21 @@ class CorpusCheck:
     def scheme(self) -> str:
         return self.corpus.scheme
 
+    def describe_token(self, position: int) -> Message:
+        """Where one of the corpus's tokens is in the files."""
+        token = self.corpus.vocabulary[self.corpus.tokens[position]]
+        for name, *_, extract in self.files:
+            if position < len(extract.lines):
+                line = int(extract.lines[position])
+                return Message(
+                    "line %(line)s of %(file)s has “%(token)s”",
+                    line=line,
+                    file=name,
+                    token=token[:40],
+                )
+            position -= len(extract.lines)
+        raise IndexError(position)
+
     def to_dict(self, translate: Callable[[Message], str] = str) -> dict[str, Any]:
         corpus = self.corpus
         uses = np.bincount(corpus.spans[:, 2], minlength=len(corpus.labels)).tolist()

@@ -48,6 +48,8 @@ def _unquoted(cell: str) -> str:
 class Layout:
     separator: str
     width: int
+    regular: bool
+    """Whether most rows have that many cells."""
     token: int = 0
     label: int | None = None
     marks_spans: bool = False
@@ -58,6 +60,8 @@ class Layout:
     header: str | None = None
 
     def parse_row(self, line: str) -> Row | Mark:
+        if self.width == 1 and line == "\u3000":
+            return Row(line, "")
         if mark := Mark.of_line(line):
             return mark
         cells = self._fitted(split_cells(line, self.separator), line)
@@ -77,7 +81,7 @@ class Layout:
     def _fitted(self, cells: list[str], line: str) -> list[str]:
         """Mend a row whose token is a space, or has one inside."""
         if self.label is None:
-            return cells or [""]
+            return [line.strip()] if self.width == 1 else cells
         extra = len(cells) - self.width
         if extra > 0 and not cells[0].strip() and self.separator == "\t":
             return self._fitted(cells[1:], line)
@@ -124,8 +128,8 @@ def _layout_with(lines: Sequence[str], separator: str) -> Layout:
     split = [(line, cells) for line in lines if any(cells := split_cells(line, separator))]
     widths = Counter(len(cells) for _, cells in split)
     width = max(widths, key=lambda width: (widths[width], width), default=1)
-    layout = Layout(separator, width)
     rows = [cells for _, cells in split if len(cells) == width]
+    layout = Layout(separator, width, regular=len(rows) >= 0.7 * (len(split) - 1))
     for line, cells in split[:5]:
         if len(cells) == width and _is_header(cells):
             layout = _with_header(layout, line, cells)
@@ -135,10 +139,8 @@ def _layout_with(lines: Sequence[str], separator: str) -> Layout:
         return layout
     columns = dict(enumerate(zip(*rows, strict=True)))
     layout = _with_numbering(layout, columns)
-    for taken in (layout.index, layout.sentence):
-        columns.pop(taken, None)  # type: ignore[arg-type]
-    regular = len(rows) >= 0.7 * (len(split) - 1)
-    return _with_labels(layout, columns, regular)
+    taken = layout.index, layout.sentence
+    return _with_labels(layout, {key: columns[key] for key in columns if key not in taken})
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -171,7 +173,7 @@ def _with_numbering(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layo
     return layout
 
 
-def _with_labels(layout: Layout, columns: dict[int, tuple[str, ...]], regular: bool) -> Layout:
+def _with_labels(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layout:
     spanning = [column for column, values in columns.items() if _looks_like_spans(values)]
     label = spanning[-1] if spanning and len(columns) > 1 else None
     others = [column for column in columns if column != label]
@@ -191,7 +193,9 @@ def _with_labels(layout: Layout, columns: dict[int, tuple[str, ...]], regular: b
         )
     if layout.header:
         tagging = tagging or [column for column in others if column > token]
-    return replace(layout, token=token, label=max(tagging, default=None) if regular else None)
+    return replace(
+        layout, token=token, label=max(tagging, default=None) if layout.regular else None
+    )
 
 
 def _looks_like_spans(values: Sequence[str]) -> bool:

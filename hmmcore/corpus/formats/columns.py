@@ -10,7 +10,7 @@ from hmmcore.corpus.document import Document
 from hmmcore.corpus.layout import Layout, find_layout
 from hmmcore.corpus.rows import Row, read_rows
 from hmmcore.corpus.schemes import split_tag
-from hmmcore.corpus.table import Offer
+from hmmcore.corpus.table import Column, Offer, Table
 from hmmcore.corpus.tagged import offer_tasks
 from hmmcore.errors import InputError, Message
 
@@ -21,13 +21,22 @@ def recognise(document: Document) -> bool:
     return find_layout(document.head).label is not None
 
 
-def parse(document: Document) -> Offer:
+def read(document: Document) -> tuple[Table, Column, Column]:
+    """Its tokens, and its labels and parts of speech, which are empty where it has none."""
     layout = find_layout(document.head)
-    if layout.label is None:
+    if layout.label is not None:
+        return read_rows(document, layout.parse_row, _title_lines(document, layout))
+    if not layout.regular or (layout.separator == " " and layout.width > 2):
+        raise InputError("%(file)s does not have one token on each row.", file=document.name)
+    return read_rows(document, layout.parse_row)
+
+
+def parse(document: Document) -> Offer:
+    if not recognise(document):
         raise InputError("None of its columns holds labels.")
-    table, labels, parts = read_rows(document, layout.parse_row, _title_lines(document, layout))
+    table, labels, parts = read(document)
     offer = offer_tasks(document, table, labels)
-    if layout.part_of_speech is not None:
+    if any(parts.values):
         offer.setdefault("tags", partial(table.as_tags, parts))
     return offer
 

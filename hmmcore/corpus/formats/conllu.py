@@ -4,7 +4,7 @@ import re
 
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.rows import Mark, Row, read_rows
-from hmmcore.corpus.table import Offer
+from hmmcore.corpus.table import Column, Offer, Table
 from hmmcore.corpus.tagged import offer_tasks
 
 _ID = re.compile(r"\d+([-.]\d+)?")
@@ -17,8 +17,12 @@ def recognise(document: Document) -> bool:
     return 2 * sum(row[_HEAD] == "_" or row[_HEAD].isdigit() for row in fitting) > len(rows)
 
 
+def read(document: Document) -> tuple[Table, Column, Column]:
+    return read_rows(document, _parse_row)
+
+
 def parse(document: Document) -> Offer:
-    table, tags, _ = read_rows(document, _parse_row)
+    table, tags, _ = read(document)
     offer = offer_tasks(document, table, tags)
     if not any(tags.values):
         del offer["tags"]

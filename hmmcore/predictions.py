@@ -1,0 +1,104 @@
+"""Predictions kept in files: writing them row by row, and scoring them against a gold file."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from hmmcore.corpus.check import CorpusCheck, check_corpus
+from hmmcore.corpus.data import Corpus, Task
+from hmmcore.corpus.document import Document
+from hmmcore.corpus.formats import columns, conllu
+from hmmcore.corpus.rows import Mark
+from hmmcore.corpus.sources import unpack
+from hmmcore.errors import InputError
+from hmmcore.evaluation import Comparison, Scores
+
+if TYPE_CHECKING:
+    from hmmcore.model import Model
+
+File = tuple[str, bytes]
+
+
+def tag_rows(model: "Model", file: File, encoding: str | None = None) -> Iterator[str]:
+    """A line for each line of a column file: `token label`, or as it was if it has no token."""
+    for name, data, _ in unpack([file]):
+        document = Document.decode(name, data, encoding)
+        table, _, _ = (conllu if conllu.recognise(document) else columns).read(document)
+        tokens = table.tokens.head(len(table.lines))
+        sentences = [tokens[start:end] for start, end in pairwise(table.bounds().tolist())]
+        separator = "\t" if any(token.split() != [token] for token in table.tokens.values) else " "
+        rows = map(separator.join, zip(tokens, chain(*model.tag_many(sentences)), strict=True))
+        token_lines = set(table.lines.tolist())
+        lines = replace(document, text=document.text.removesuffix("\n")).lines()
+        for number, line in enumerate(lines, 1):
+            if number in token_lines:
+                yield next(rows)
+            elif line.lstrip().startswith("-DOCSTART-"):
+                yield f"-DOCSTART-{separator}O"
+            elif line.lstrip().startswith("#") or Mark.of_line(line) is Mark.COMMENT:
+                yield line
+            else:
+                yield f"# {line}" if line.strip(" \t\u3000,;") else ""
+
+
+def read_predictions(file: File, gold: CorpusCheck, **options: Any) -> CorpusCheck:
+    """A file read as `gold` was, and refused unless it has the same tokens."""
+    task: Task = gold.corpus.task
+    predicted = check_corpus([file], task, require_spans=False, **options)
+    if predicted.scheme == "IOB1" and gold.scheme != "IOB1":
+        # Spans that open with I are faults of the tagger, not a change of scheme.
+        options["scheme"] = gold.scheme
+        predicted = check_corpus([file], task, require_spans=False, **options)
+    _require_same_tokens(gold, predicted)
+    return predicted
+
+
+def score_predictions(
+    gold: CorpusCheck,
+    predicted: "CorpusCheck | Model",
+    labels: Collection[str] | None = None,
+    mapping: Mapping[str, str | None] | None = None,
+    strict: bool = False,
+) -> Scores:
+    """If `strict`, a span that breaks its tag scheme counts as none, on either side."""
+    truth = _well_formed(gold) if strict else gold.corpus
+    if isinstance(predicted, CorpusCheck):
+        guess = _well_formed(predicted) if strict else predicted.corpus
+        comparison = Comparison.of_spans(truth, guess.spans, guess.labels, None, labels, mapping)
+    else:
+        comparison = Comparison.of_model(predicted, truth, labels, mapping)
+    return comparison.scores("strict" if strict else "conlleval")
+
+
+def _well_formed(check: CorpusCheck) -> Corpus:
+    malformed = [
+        np.zeros(len(extract.corpus.spans), np.bool_)
+        if extract.malformed is None
+        else extract.malformed
+        for *_, extract in check.files
+    ]
+    return replace(check.corpus, spans=check.corpus.spans[~np.concatenate(malformed)])
+
+
+def _require_same_tokens(gold: CorpusCheck, predicted: CorpusCheck) -> None:
+    ids = {token: index for index, token in enumerate(gold.corpus.vocabulary)}
+    translated = np.array([ids.get(token, -1) for token in predicted.corpus.vocabulary])
+    ours, theirs = gold.corpus.tokens, translated[predicted.corpus.tokens]
+    shared = min(len(ours), len(theirs))
+    differing = np.flatnonzero(ours[:shared] != theirs[:shared])
+    if len(differing):
+        raise InputError(
+            "The files have different tokens: %(gold)s, but %(predicted)s.",
+            gold=gold.describe_token(differing[0]),
+            predicted=predicted.describe_token(differing[0]),
+        )
+    if len(ours) != len(theirs):
+        longer, shorter = (gold, predicted) if len(ours) > shared else (predicted, gold)
+        raise InputError(
+            "The files have different tokens: %(longer)s, but %(shorter)s ends before it.",
+            longer=longer.describe_token(shared),
+            shorter=shorter.files[-1].name,
+        )
