@@ -11,6 +11,7 @@ from hmmweb.settings import Settings
 PAGES = [
     "demo",
     "shared",
+    "lab",
 ]
 
 

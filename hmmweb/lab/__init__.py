@@ -1,0 +1,1 @@
+"""The parts of the lab page: its form, its presets and its drawings."""
