@@ -1,0 +1,73 @@
+"""English tokens, cut as the training corpora cut them.
+
+All of them part `'s`, `n't`, `$` and `%` from their neighbours. On hyphens they disagree, so a
+hyphenated word stays whole unless that would hide a name or a number: `London-based`,
+`anti-NATO`, `40-hectare`.
+"""
+
+from unicodedata import normalize
+
+import regex
+
+from hmmcore.text.abbreviations import ABBREVIATION
+from hmmcore.text.addresses import ADDRESS
+
+_MARK = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]"
+_LETTER = r"[[\p{L}\p{N}\p{M}_\xad]--[\p{Han}\p{Extended_Pictographic}ʼ]]"
+_CLITIC = rf"(?i:['’ʼ](?:s|re|ve|ll|d|m)|n['’ʼ]t)(?!{_LETTER})"
+_PREFIX = "(?i:anti|pro|ex|non|mid|pre|post|then)"
+_SUFFIX = (
+    "(?i:based|led|backed|born|owned|run|made|held|controlled|funded|listed|bound|linked|built"
+    "|sponsored|brokered|occupied|ruled|allied|affiliated|headquartered|flagged|registered|style"
+    "|era|area|wide|speaking|language|related|supported|administered|mediated|hosted|designated)"
+)
+_CURRENCY_PREFIX = "(?:Rs|RM|Rp|SR|QR|Dh|Tk|Ksh|KSh|Sh|USD|EUR|GBP|RMB|CNY|AED|INR|JPY)"
+_NUMBER = r"\d++(?:[.,:/\-]\d++)*+"
+
+_TOKEN = regex.compile(
+    rf"""
+    (?: [A-Za-z]++ (?=\ |$)                             # most words, so settled first
+      | {ADDRESS.pattern}
+      | (?<!['’]) (?=[A-Za-z]{{1,6}}+\.) {ABBREVIATION} \. (?!\.\.|[a-z]|[A-Z]\b(?!\.))
+      | [A-Z] (?:\.[A-Z]){{1,7}}+ (?!{_LETTER})         # U.S without its last stop
+      | {_CLITIC}
+      | {_CURRENCY_PREFIX} (?=\d)
+      | {_PREFIX} (?=-[\p{{Lu}}\d])
+      | (?<=\p{{Sc}}) {_NUMBER}
+      | {_NUMBER} (?i:st|nd|rd|th|s|ers) (?!{_LETTER})
+      | {_NUMBER} (?= [AP]M\b | [a-z]++ (?!{_LETTER}) | (?!{_LETTER}|-\p{{Lu}}) )
+      | {_LETTER}+? (?=[nN]['’ʼ]) (?={_CLITIC})
+      | {_LETTER}++
+        (?: (?: [\-‐‑] (?!{_SUFFIX}\b)                  # Jean-Louis
+              | (?!{_CLITIC}) ['’ʼ]                     # O'Brien
+              | (?<=\p{{Lu}}) & (?=\p{{Lu}})            # AT&T
+              | \. (?=(?:com|org|net|io|ai|js)\b) | (?<=\d) [.,] (?=\d)
+            ) {_LETTER}++
+        )*+
+        (?: (?<=\b[A-Z]) (?:\+\+|\#) )?                 # C++
+      | (?<!{_LETTER}) [\#@] (?=\p{{L}}) {_LETTER}++
+      | \p{{Han}}++ | \.{{2,}}+ | -{{2,}}+
+      | \p{{Regional_Indicator}}{{2}}                   # \X would count back over a row of flags
+      | (?![\s\x1c-\x1f]) \X
+    ) {_MARK}*+
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+
+_SPELLINGS = str.maketrans(
+    dict.fromkeys("‘’‚ʼ`´", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | dict.fromkeys("‐‑−", "-")
+    | {"—": "--", "…": "...", "\xa0": " ", "\xad": ""}
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
+)
+
+
+def tokenize(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
+    """(start, end) of each token in `text[start:end]`, counted from the start of `text`."""
+    return [token.span() for token in _TOKEN.finditer(text, start, end)]
+
+
+def canonical(token: str) -> str:
+    """One spelling for what keyboards and typesetters write differently."""
+    return token if token.isascii() else normalize("NFC", token).translate(_SPELLINGS) or token

@@ -1,0 +1,123 @@
+"""Sentences of Chinese, English or mixed text, as offsets, in linear time."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from hmmcore.text.abbreviations import ABBREVIATION, TITLE
+from hmmcore.text.addresses import ADDRESS
+
+_HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+# Accents, joiners, variation selectors and skin tones stay with the character before them.
+_MARKS = "\u0300-\u036f\u200c\u200d\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"
+_STOPS = ".!?。！？｡"
+_CLOSERS = "\"'”’»)\\]）」』】"
+
+HAN = re.compile(f"[{_HAN}]")
+_LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
+_LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
+_END = re.compile(
+    rf"(?P<stops>[{_STOPS}][{_STOPS}{_MARKS}]*+)"
+    rf"(?:[{_CLOSERS}{_MARKS}]|\ [”’)\]\"](?!\S))*+(?P<space>\s*+)"
+)
+_ABBREVIATED = re.compile(rf"(?<![^\W{_HAN}])(?<!\w['’])(?:(?P<title>{TITLE})|{ABBREVIATION}) ?\.")
+_LONGEST_ABBREVIATION = 16
+_LIST_NUMBER = re.compile(r"\d{1,3} ?")
+_SENTENCE_OPENER = re.compile(
+    r"[\"“‘']?(?:The|This|That|These|Those|There|It|He|She|They|We|You|I|His|Her|Their|Our|But|And"
+    r"|However|Then|In|On|At|As|If|When|While|After|What|Why|How|An|A)[ ,'’]"
+)
+
+_ONE_LINE_BREAK = re.compile(r"[ \t]*+(?:\r\n?|\n)[ \t]*+")
+_BULLET = re.compile(r"[-*•·–—#>|]+\s|\(?\w{1,2}[.)]\s")
+_PROSE_END = re.compile(rf"[.!?:][{_CLOSERS}]*+$|\w\w[.!?] ")
+_ORDINARY_WORD = re.compile(r"\b(?:[a-z]{4}|(?:was|is|are|has|had|WAS|IS|THE|AND|OF|BY)\b)")
+_WRAP_WIDTHS = range(24, 133)
+
+
+def language_of(text: str) -> Literal["zh", "en"]:
+    """Chinese if it has Chinese characters, and at least as many of them as Latin words."""
+    if text.isascii():
+        return "en"
+    words = _LATIN_WORD.subn("", ADDRESS.sub("", text))[1] if _LATIN_WORD.search(text) else 0
+    return "zh" if HAN.subn("", text, count=max(words, 1))[1] >= max(words, 1) else "en"
+
+
+def split_sentences(text: str) -> list[tuple[int, int]]:
+    """(start, end) of each sentence. Only whitespace is left between them."""
+    sentences = []
+    for start, end in _paragraphs(text):
+        for ending in _END.finditer(text, start, end):
+            if ending.end() < end and _ends_sentence(text, start, ending):
+                sentences.append((start, ending.start("space")))
+                start = ending.end()
+        sentences.append((start, end))
+    return sentences
+
+
+def _ends_sentence(text: str, start: int, ending: re.Match[str]) -> bool:
+    stops, stop, following = ending["stops"], ending.start(), text[ending.end()]
+    if following in "》〉,，、;；:：":
+        return False
+    if stops[0] not in ".!?":
+        return True
+    after_chinese = stop > start and HAN.match(text, stop - 1)
+    if not ending["space"]:
+        # Between Chinese characters, a dot parts a foreign name.
+        if after_chinese:
+            return stops[0] != "."
+        if not HAN.match(following) or (stops[0] == "." and not text[stop - 1].islower()):
+            return False
+    if following.islower() and not after_chinese and not _opens_in_lower_case(text, start):
+        return False
+    if stops != ".":
+        return not stops.startswith("..") or following.isupper()
+    if _LIST_NUMBER.fullmatch(text, start, stop):
+        return False
+    for word in _ABBREVIATED.finditer(text, max(start, stop - _LONGEST_ABBREVIATION), stop + 3):
+        if word.end() == stop + 1:
+            return not word["title"] and bool(_SENTENCE_OPENER.match(text, ending.end()))
+    return True
+
+
+def _opens_in_lower_case(text: str, start: int) -> bool:
+    """Whoever typed this sentence so may open the next one without a capital too."""
+    return text[start].islower()
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    """Lines without the space around them, but a hard-wrapped English paragraph as one."""
+    run: list[re.Match[str]] = []
+    for line in _LINE.finditer(text):
+        if run and not _runs_on(run, line):
+            yield from _joined_if_prose(run)
+            run = []
+        run.append(line)
+    yield from _joined_if_prose(run)
+
+
+def _runs_on(run: list[re.Match[str]], following: re.Match[str]) -> bool:
+    """Whether the last line of `run` seems to end only because the next word did not fit."""
+    last = run[-1]
+    line, next_line = last[0], following[0]
+    width = max(len(line), len(next_line), len(run[0][0]))
+    if (
+        width not in _WRAP_WIDTHS
+        or HAN.search(line)
+        or HAN.search(next_line)
+        or _BULLET.match(next_line)
+        or not _ONE_LINE_BREAK.fullmatch(last.string, last.end(), following.start())
+    ):
+        return False
+    if next_line[0].islower() and not line.islower():
+        return True
+    is_full = len(line) + 1 + len(next_line.split(maxsplit=1)[0]) > 0.85 * width
+    is_heading = len(run) == 1 and not _ORDINARY_WORD.search(line)
+    return is_full and not is_heading
+
+
+def _joined_if_prose(run: list[re.Match[str]]) -> list[tuple[int, int]]:
+    """Items of a list can be as even in length as wrapped lines, but have no full stops."""
+    if len(run) > 1 and any(_PROSE_END.search(line[0]) for line in run[1:]):
+        return [(run[0].start(), run[-1].end())]
+    return [line.span() for line in run]
