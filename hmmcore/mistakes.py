@@ -29,7 +29,8 @@ def list_mistakes(
     stretches = _stretches(np.concatenate([missed, spurious]))
     gold_ranges = np.searchsorted(missed[:, 0], stretches).tolist()
     predicted_ranges = np.searchsorted(spurious[:, 0], stretches).tolist()
-    counts, listed = Counter[str](), []
+    counts = Counter[str]()
+    listed: list[dict[str, Any]] = []
     for (start, end), in_gold, in_predicted in zip(
         stretches.tolist(), gold_ranges, predicted_ranges, strict=True
     ):

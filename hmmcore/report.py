@@ -14,7 +14,7 @@ With a source, there are also:
     beside              such scores under "textbook" (or "context": the other kind) and "base"
     familiarity         under "known" and "unseen": gold, correct and recall
     confusion           labels, and counts[gold][predicted] of tokens
-    error_counts        by kind: missed, spurious, label, boundary; for words split, merged, boundary
+    error_counts        by kind: boundary, missed, spurious and label, or split and merged
     errors              the first ones, each with its kind, the [gold, predicted] `cells` of the
                         matrix that it is in, the number of its `sentence`, the strings `before`,
                         `text` and `after`, and `gold` and `predicted`: lists of {text, label}
@@ -27,6 +27,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmmcore.corpus.data import Corpus
 from hmmcore.evaluation import Comparison, as_read_by, evaluate
@@ -125,7 +126,7 @@ def hold_out(corpus: Corpus) -> tuple[Corpus, Corpus] | None:
     return parts if all(len(part.spans) for part in parts) else None
 
 
-def _shuffled_ranks(corpus: Corpus) -> np.ndarray:
+def _shuffled_ranks(corpus: Corpus) -> NDArray[np.intp]:
     """Each sentence's place in a seeded order. A document stays together, as its names recur."""
     by_document = corpus.opens_document.sum() >= _MIN_DOCUMENTS
     groups = np.cumsum(corpus.opens_document) if by_document else np.arange(len(corpus))

@@ -12,6 +12,7 @@ import numpy as np
 from hmmcore.corpus.data import TASKS, Corpus, Sentence, Task, concatenate
 from hmmcore.corpus.document import MAX_JSON_DEPTH, MAX_LISTED_PROBLEMS, Document, Problem
 from hmmcore.corpus.formats import FORMATS
+from hmmcore.corpus.records import is_json
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.corpus.sources import MAX_BYTES, Source, read_source, unpack
 from hmmcore.corpus.table import Extract, Offer
@@ -188,9 +189,12 @@ def _parse_all(
 
 
 def _recognise(document: Document) -> str:
+    holds_json = is_json(document)
     for name, format in FORMATS.items():
-        if format.recognise(document):
+        if format.is_json == holds_json and format.recognise(document):
             return name
+    if holds_json:
+        raise InputError("It is JSON, but not that of doccano, Label Studio, CLUENER or Trellis.")
     raise InputError(
         "It looks like raw text, with no word boundaries or labels. It starts with “%(row)s”.",
         row=document.head[0][:40] if document.head else "",

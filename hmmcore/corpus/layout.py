@@ -82,9 +82,9 @@ class Layout:
         """Mend a row whose token is a space, or has one inside."""
         if self.label is None:
             return [line.strip()] if self.width == 1 else cells
+        if self.separator == "\t" and len(cells) > self.width and not cells[0].strip():
+            cells = cells[1:]  # an indent
         extra = len(cells) - self.width
-        if extra > 0 and not cells[0].strip() and self.separator == "\t":
-            return self._fitted(cells[1:], line)
         if extra == -1 and cells and self.token < self.label:
             is_label = self.marks_spans and split_tag(cells[min(self.label, len(cells)) - 1])
             if (line[0].isspace() or self.token) and (is_label or not self.marks_spans):

@@ -54,7 +54,7 @@ def read_rows(
     is_token = lines.spread(row.token for row in rows) & in_body
     for line in np.flatnonzero(lines.spread(row is Mark.UNREADABLE for row in parsed) & in_body):
         message = Message("The row does not fit the file's columns.")
-        document.note(line + 1, message, Message("It was left out."))
+        document.note(int(line) + 1, message, Message("It was left out."))
 
     opens_document = lines.spread(row is Mark.DOCUMENT for row in parsed)
     opens_sentence = opens_document | lines.spread(row is Mark.BLANK for row in parsed)
@@ -63,9 +63,9 @@ def read_rows(
     names = lines.recode(row.sentence_id for row in rows).ids[named]
     opens_sentence[named[np.diff(names, prepend=-1) != 0]] = True
 
-    tokens, labels, parts_of_speech = (
-        lines.recode(row[field] for row in rows).select(is_token) for field in (0, 1, 2)
-    )
+    tokens = lines.recode(row.token for row in rows).select(is_token)
+    labels = lines.recode(row.label for row in rows).select(is_token)
+    parts_of_speech = lines.recode(row.part_of_speech for row in rows).select(is_token)
     table = Table(
         tokens,
         np.flatnonzero(is_token).astype(np.int32) + 1,

@@ -7,6 +7,7 @@ where the type changes. The scheme only decides which of those spans are well fo
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +24,13 @@ SCHEMES = {
     "plain": ("", "", "", ""),
 }
 UNNAMED_TYPE = "ENTITY"
-_PREFIXED = re.compile(r"(?P<prefix>[BIMESLU])(?:[-_](?P<type>.+))?", re.IGNORECASE | re.ASCII)
+_PREFIXED = re.compile(r"(?P<prefix>[BIMESLU])(?:[-_](?P<type>.+?)\.?)?", re.IGNORECASE | re.ASCII)
 _SUFFIXED = re.compile(r"(?P<type>.+)[-_](?P<prefix>[BIMESLU])")
 
 
 def split_tag(tag: str) -> tuple[str, str] | None:
     """`B-PER`, `B_PER`, `b-per` and `PER-B` give ("B", "PER"); what marks no span gives None."""
+    tag = normalize("NFKC", tag)
     if tag in ("O", "o"):
         return "O", ""
     if not (match := _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag)):

@@ -24,7 +24,7 @@ class Column:
     def of(cls, strings: Iterable[str]) -> "Column":
         return cls(*intern(strings))
 
-    def __getitem__(self, row: int) -> str:
+    def __getitem__(self, row: int | np.integer) -> str:
         return self.values[self.ids[row]]
 
     def recode(self, values: Iterable[str]) -> "Column":

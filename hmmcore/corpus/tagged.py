@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmmcore.corpus.document import Document, is_unspaced
 from hmmcore.corpus.schemes import UNNAMED_TYPE, Chunks, split_tag
@@ -20,7 +21,7 @@ def offer_tasks(document: Document, table: Table, tags: Column) -> Offer:
     offer: Offer = {}
     if _marks_words(counts) and document.scheme != "plain":
         return {"words": partial(_words, document, table, tags)}
-    if marks_spans(counts) and document.scheme != "plain":
+    if _marks_spans(counts) and document.scheme != "plain":
         offer["entities"] = partial(_entities, document, table, tags, document.scheme)
     else:
         if 3 * counts["O"] > counts.total():
@@ -33,7 +34,11 @@ def offer_tasks(document: Document, table: Table, tags: Column) -> Offer:
     return offer
 
 
-def marks_spans(counts: Counter[str]) -> bool:
+def words_first(offer: Offer) -> Offer:
+    return dict(sorted(offer.items(), key=lambda item: item[0] != "words"))
+
+
+def _marks_spans(counts: Counter[str]) -> bool:
     """Whether tags are of the kind `B-PER` and `O`, a few slips aside."""
     marked = sum(count for tag, count in counts.items() if split_tag(tag))
     outside = counts["O"] + counts["o"]
@@ -118,7 +123,7 @@ def _note_unreadable(
 
 def _note_faults(
     document: Document, table: Table, tags: Column, chunks: Chunks, scheme: str
-) -> np.ndarray:
+) -> NDArray[np.bool_]:
     no_start, no_end = chunks.faults(scheme)
     for row in chunks.spans[no_start, 0]:
         document.note(

@@ -16,9 +16,15 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     if encoding:
         return _decode_as(data, encoding)
     candidates = [name.replace("-", "_") for name in ENCODINGS]
-    match = from_bytes(data, cp_isolation=candidates, preemptive_behaviour=False).best()
+    # Tags and spaced characters look like noise to the library's default threshold and ranking.
+    matches = from_bytes(data, cp_isolation=candidates, threshold=1, preemptive_behaviour=False)
+    best = min(
+        matches,
+        key=lambda match: (match.encoding != "utf_8", match.chaos, match.encoding != "gb18030"),
+        default=None,
+    )
     # Where nothing fits, reading as UTF-8 names the line at fault.
-    return _decode_as(data, match.encoding if match else "utf-8")
+    return _decode_as(data, best.encoding if best else "utf-8")
 
 
 def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ import click
 
 from hmmcore.errors import InputError
 
-COMMANDS = ("serve",)
+COMMANDS = ("serve", "tag", "check", "train", "evaluate")
 
 
 class OneLineError(click.ClickException):

@@ -5,7 +5,16 @@ from functools import partial
 from typing import NamedTuple
 
 from hmmcore.corpus.document import Document
-from hmmcore.corpus.formats import columns, conllu, spaced, word_tags
+from hmmcore.corpus.formats import (
+    cluener,
+    columns,
+    conllu,
+    doccano,
+    label_studio,
+    spaced,
+    spans,
+    word_tags,
+)
 from hmmcore.corpus.table import Offer
 from hmmcore.errors import Message
 
@@ -14,10 +23,19 @@ class Format(NamedTuple):
     title: Message
     recognise: Callable[[Document], bool]
     parse: Callable[[Document], Offer]
+    is_json: bool = False
 
 
 # Tried in this order, from the most particular to the most general.
 FORMATS = {
+    "cluener": Format(Message("CLUENER JSON"), cluener.recognise, cluener.parse, is_json=True),
+    "label-studio": Format(
+        Message("Label Studio JSON"), label_studio.recognise, label_studio.parse, is_json=True
+    ),
+    "spans": Format(
+        Message("JSON with spans, as Trellis exports"), spans.recognise, spans.parse, is_json=True
+    ),
+    "doccano": Format(Message("doccano JSON"), doccano.recognise, doccano.parse, is_json=True),
     "conllu": Format(Message("CoNLL-U"), conllu.recognise, conllu.parse),
     "word/pos": Format(
         Message("word/pos, as in People's Daily"),

@@ -5,7 +5,7 @@ import re
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.rows import Mark, Row, read_rows
 from hmmcore.corpus.table import Column, Offer, Table
-from hmmcore.corpus.tagged import offer_tasks
+from hmmcore.corpus.tagged import offer_tasks, words_first
 
 _ID = re.compile(r"\d+([-.]\d+)?")
 _FORM, _UPOS, _XPOS, _HEAD, _WIDTH = 1, 3, 4, 6, 10
@@ -25,8 +25,8 @@ def parse(document: Document) -> Offer:
     table, tags, _ = read(document)
     offer = offer_tasks(document, table, tags)
     if not any(tags.values):
-        del offer["tags"]
-    return {"words": offer["words"]} | offer if "words" in offer else offer
+        offer.pop("tags", None)
+    return words_first(offer)
 
 
 def _cells(line: str) -> list[str]:

@@ -41,5 +41,5 @@ def _splitter(document: Document) -> Callable[[str], list[str]]:
     sample = "".join("".join(document.head).split())
     for mark in "/|":
         if 5 * sample.count(mark) > len(sample):
-            return lambda line: line.replace(mark, " ").split()  # noqa: B023
+            return lambda line: line.replace(mark, " ").split()
     return str.split

@@ -14,7 +14,7 @@ import numpy as np
 
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.table import Column, Extract, Offer, Table
-from hmmcore.corpus.tagged import offer_tasks
+from hmmcore.corpus.tagged import offer_tasks, words_first
 from hmmcore.errors import Message
 
 # By their first two letters, which also covers finer tags such as nrf and nsf.
@@ -50,10 +50,10 @@ def parse(document: Document, separator: str) -> Offer:
     if "tags" not in offer or "entities" in offer:
         return offer
     if "words" in offer:
-        offer = {"words": partial(_words, document, words, tags), "tags": offer["tags"]}
+        offer["words"] = partial(_words, document, words, tags)
     if any(item.tag[:2] in ENTITY_TAGS or item.group_tag in ENTITY_TAGS for item in items):
         offer["entities"] = lambda: words.as_entities(_entities(document, table, items))
-    return offer
+    return words_first(offer)
 
 
 def _parse_item(item: str, separator: str) -> Item:

@@ -1,0 +1,127 @@
+"""Files of JSON records: one on each line, or all in one array."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from hmmcore.corpus.document import Document
+from hmmcore.errors import InputError, LimitError, Message
+from hmmcore.text.nesting import json_levels
+
+_START = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]\s*$')
+_OPENING = re.compile(r"\s*\[")
+_BETWEEN = re.compile(r"[\s,\]]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+class Mention(NamedTuple):
+    """A span as the file gives it, with the end exclusive."""
+
+    start: int
+    end: int
+    label: str | None
+    quote: str | None = None
+    """Its text, in the formats that repeat it."""
+
+
+class Record(NamedTuple):
+    line: int
+    text: str
+    mentions: list[Mention]
+
+
+RecordReader = Callable[[dict[str, Any]], tuple[str, list[Mention]]]
+"""Gives a record's text and mentions. It may fail in any way on a record of another shape."""
+
+
+def is_json(document: Document) -> bool:
+    return bool(_START.match(document.text)) or 2 * sum(
+        line.startswith('{"') for line in document.head
+    ) > len(document.head)
+
+
+def first_objects(document: Document, count: int = 50) -> list[dict[str, Any]]:
+    """Enough records to tell the format by."""
+    values = zip(range(count), _values(document), strict=False)
+    return [value for _, (_, _, value) in values if isinstance(value, dict)]
+
+
+def read_records(document: Document, reader: RecordReader) -> list[Record]:
+    records = []
+    for line, row, value in _values(document):
+        try:
+            if isinstance(value, InputError):
+                raise value
+            records.append(_checked(line, *reader(value)))
+        except InputError as error:
+            document.note(line, error, Message("It was left out."), row)
+        except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+            message = Message("The record does not have the fields of this format.")
+            document.note(line, message, Message("It was left out."), row)
+    return records
+
+
+def _checked(line: int, text: str, mentions: list[Mention]) -> Record:
+    """Offsets may be written as strings, and labels as numbers."""
+    mentions = [
+        Mention(int(start), int(end), _label(label), quote if isinstance(quote, str) else None)
+        for start, end, label, quote in mentions
+    ]
+    if any(map(_SURROGATE.search, [text, *(mention.label or "" for mention in mentions)])):
+        raise InputError("The record has half of a character, a lone surrogate.")
+    return Record(line, text, mentions)
+
+
+def _label(value: Any) -> str | None:
+    if value is None:
+        return None
+    return " ".join((str(value) if isinstance(value, int) else value).split()) or None
+
+
+def _values(document: Document) -> Iterator[tuple[int, str, Any]]:
+    """Each record's line, its first characters, and its value or the error that it has."""
+    text = document.text
+    opening = _OPENING.match(text)
+    if not opening and 2 * sum(line.rstrip()[-1:] == "}" for line in document.head) >= len(
+        document.head
+    ):
+        # One bad line of JSON Lines does not spoil the others.
+        for number, line in enumerate(document.lines(), 1):
+            if line.strip():
+                try:
+                    for _, row, value in _consecutive_values(line, 0, document.max_json_depth):
+                        yield number, row, value
+                except json.JSONDecodeError:
+                    yield number, line, InputError("The line is not valid JSON.")
+        return
+    try:
+        yield from _consecutive_values(
+            text, opening.end() if opening else 0, document.max_json_depth
+        )
+    except json.JSONDecodeError as error:
+        raise InputError(
+            "Its JSON is broken or cut off at line %(line)s, column %(column)s.",
+            line=error.lineno,
+            column=error.colno,
+        ) from None
+
+
+def _consecutive_values(text: str, start: int, max_depth: int) -> Iterator[tuple[int, str, Any]]:
+    line, counted = 1, 0
+    while (gap := _BETWEEN.match(text, start)) and (start := gap.end()) < len(text):
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+            too_deep = sum(1 for _ in json_levels(value)) > max_depth + 1
+        except RecursionError:
+            too_deep = True
+        except json.JSONDecodeError:
+            raise
+        except ValueError:  # an integer of thousands of digits
+            raise json.JSONDecodeError("", text, start) from None
+        if too_deep:
+            raise LimitError("The JSON is nested more than %(limit)s levels deep.", limit=max_depth)
+        yield line, " ".join(text[start : min(end, start + 600)].split()), value
+        start = end

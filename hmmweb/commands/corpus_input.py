@@ -1,0 +1,77 @@
+"""What the commands that read a corpus share: their options, their files and their warnings."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from hmmcore.corpus import CorpusCheck
+
+_SHOWN_PROBLEMS = 5
+
+encoding_option = click.option("--encoding", help="Such as gbk or big5.  [default: recognised]")
+_READING_OPTIONS = (
+    click.option(
+        "--task",
+        type=click.Choice(["words", "entities", "tags"]),
+        help="For a file that can serve several.",
+    ),
+    click.option(
+        "--format",
+        help="spaced, word/pos, word_pos, columns, conllu, doccano, label-studio, cluener or "
+        "spans.  [default: recognised]",
+    ),
+    encoding_option,
+    click.option("--scheme", help="BIO, IOB1, BMES, BIOES, BILOU or plain.  [default: recognised]"),
+    click.option(
+        "--max-bytes",
+        type=click.IntRange(1, 2**34),
+        envvar="TRELLIS_MAX_CORPUS_BYTES",
+        help="The limit on the corpus, unpacked.  [default: 256 MB]",
+    ),
+    click.option(
+        "--max-types",
+        type=click.IntRange(1),
+        envvar="TRELLIS_MAX_ENTITY_TYPES",
+        help="The limit on types of label.  [default: 100]",
+    ),
+)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options of `check_corpus`."""
+    for option in reversed(_READING_OPTIONS):
+        command = option(command)
+    return command
+
+
+def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and bytes. No path, or a dash, is standard input."""
+    from hmmcore.corpus.sources import MAX_BYTES, read_source
+
+    limit = max_bytes or MAX_BYTES
+    for path in paths or ["-"]:
+        if path == "-":
+            yield "standard input", sys.stdin.buffer.read(limit + 1)
+        else:
+            yield read_source(path, limit)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def check_files(paths: Sequence[str], **options: Any) -> "CorpusCheck":
+    from hmmcore.corpus import check_corpus
+
+    return check_corpus(read_files(paths, options["max_bytes"]), **given(options))
+
+
+def warn_of_problems(*checks: "CorpusCheck") -> None:
+    for check in checks:
+        for problem in check.problems[:_SHOWN_PROBLEMS]:
+            click.echo(f"Warning: {problem}", err=True)
+        if (more := check.problem_count - _SHOWN_PROBLEMS) > 0:
+            click.echo(f"Warning: {more:,} more problems; `trellis check` lists them.", err=True)

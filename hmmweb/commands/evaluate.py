@@ -1,0 +1,83 @@
+import json
+from typing import Any
+
+import click
+
+from hmmweb.commands.corpus_input import (
+    check_files,
+    given,
+    read_files,
+    reading_options,
+    warn_of_problems,
+)
+from hmmweb.commands.score_table import score_lines
+
+
+class _TakesManyRenamings(click.Command):
+    """Lets `--map A=B C=D` stand for `--map A=B --map C=D`, which click does not."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spread: list[str] = []
+        for argument in args:
+            if spread[-2:-1] == ["--map"] and "=" in argument and not argument.startswith("-"):
+                spread.append("--map")
+            spread.append(argument)
+        return super().parse_args(ctx, spread)
+
+
+@click.command(cls=_TakesManyRenamings)
+@click.argument("gold", default="-")
+@click.option("--model", help="A built-in name or a model file.")
+@click.option("--predicted", metavar="FILE", help="Predictions for the same tokens.")
+@click.option("--labels", metavar="A,B", help="Score only these labels, named as after --map.")
+@click.option(
+    "--map", "renamings", metavar="OLD=NEW…", multiple=True, help="Rename labels; O drops one."
+)
+@click.option("--strict", is_flag=True, help="A span that breaks its tag scheme is none.")
+@reading_options
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def evaluate(
+    gold: str,
+    model: str | None,
+    predicted: str | None,
+    labels: str | None,
+    renamings: tuple[str, ...],
+    strict: bool,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Score a model, or a file of predictions, against GOLD."""
+    import hmmcore
+    from hmmcore.predictions import read_predictions, score_predictions
+
+    chosen = [label.strip() for label in labels.split(",")] if labels else None
+    mapping = _mapping(renamings)
+    if model and not predicted:
+        tagger = hmmcore.load(model)
+        truth = check_files([gold], **reading | {"task": reading["task"] or tagger.task})
+        scores = score_predictions(truth, tagger, chosen, mapping, strict)
+        warn_of_problems(truth)
+    elif predicted and not model:
+        truth = check_files([gold], **reading)
+        shared = given({name: reading[name] for name in ("scheme", "max_bytes", "max_types")})
+        guess = read_predictions(
+            next(read_files([predicted], reading["max_bytes"])), truth, **shared
+        )
+        scores = score_predictions(truth, guess, chosen, mapping, strict)
+        warn_of_problems(truth, guess)
+    else:
+        raise click.UsageError("Give either --model or --predicted.")
+
+    if scores.gold and scores.predicted and len(scores.labels) > 1 and not scores.correct:
+        click.echo("Warning: no span is right. If the labels differ in name, use --map.", err=True)
+    summary = scores.to_dict()
+    click.echo(
+        json.dumps(summary, ensure_ascii=False) if as_json else "\n".join(score_lines(summary))
+    )
+
+
+def _mapping(renamings: tuple[str, ...]) -> dict[str, str]:
+    pairs = [pair.split("=") for renaming in renamings for pair in renaming.split(",")]
+    if any(len(pair) != 2 or not all(pair) for pair in pairs):
+        raise click.UsageError("--map takes OLD=NEW, such as Person=PER.")
+    return {old.strip(): new.strip() for old, new in pairs}

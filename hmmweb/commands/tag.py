@@ -1,0 +1,23 @@
+import click
+
+from hmmweb.commands.corpus_input import encoding_option, read_files
+
+
+@click.command()
+@click.argument("file", default="-")
+@click.option("--model", required=True, help="A built-in name or a model file.")
+@click.option("-o", "--output", default="-", help="Where to write.  [default: standard output]")
+@encoding_option
+def tag(file: str, model: str, output: str, encoding: str | None) -> None:
+    """Label a file that has a token on each row.
+
+    Each line of FILE gives one line: `token label`, in the scheme of the model's corpus.
+    """
+    import hmmcore
+    from hmmcore.predictions import tag_rows
+
+    tagger = hmmcore.load(model)
+    # All of it comes before the first write, so a refusal leaves an earlier output as it was.
+    rows = "".join(f"{row}\n" for row in tag_rows(tagger, next(read_files([file])), encoding))
+    with click.open_file(output, "wb", lazy=True) as stream:
+        stream.write(rows.encode())

@@ -1,0 +1,113 @@
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hmmweb.commands.corpus_input import check_files, reading_options, warn_of_problems
+from hmmweb.commands.score_table import score_lines
+
+_NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
+_BAR_STEPS = 200
+
+
+@click.command()
+@click.argument("corpus", nargs=-1)
+@click.option("-o", "--output", required=True, type=_NEW_FILE, help="The model file to write.")
+@click.option(
+    "--kind", type=click.Choice(["context", "textbook"]), default="context", show_default=True
+)
+@click.option("--base", metavar="MODEL", help="Start from this model, and add the corpus to it.")
+@click.option("--name", help="What results call the model.  [default: the output's name]")
+@click.option("--score", is_flag=True, help="Also score a held-out slice of the corpus.")
+@click.option("--test", metavar="FILE", help="Score this file instead.")
+@click.option("--curve", is_flag=True, help="Also find out whether more data would help.")
+@click.option("--report", type=_NEW_FILE, help="Write the scores and the errors here, as JSON.")
+@reading_options
+def train(
+    corpus: tuple[str, ...],
+    output: Path,
+    kind: str,
+    base: str | None,
+    name: str | None,
+    score: bool,
+    test: str | None,
+    curve: bool,
+    report: Path | None,
+    **reading: Any,
+) -> None:
+    """Train a model on all of CORPUS, which decides the task."""
+    import hmmcore
+    from hmmcore.report import learning_curve, train_and_report
+
+    _require_room_for([output, report], inputs=[*corpus, test])
+    start = hmmcore.load(base) if base else None
+    if start and not reading["task"]:
+        reading["task"] = start.task
+    checks = [check_files(corpus, **reading)]
+    data = checks[0].corpus
+    if test:
+        checks.append(check_files([test], **reading | {"task": data.task, "format": None}))
+    test_data = checks[-1].corpus if test else None
+
+    findings, name = None, name or output.stem
+    with _progress("Training") as advance:
+        if score or test or curve or report:
+            model, findings = train_and_report(data, test_data, kind, start, name, progress=advance)
+        else:
+            model = hmmcore.train(data, kind=kind, base=start, name=name, progress=advance)
+    model.save(output)
+    warn_of_problems(*checks)
+    click.echo(f"Saved {output}: a {kind} model for {data.task}, from {len(data):,} sentences.")
+    if findings is None:
+        return
+    if curve:
+        with _progress("Learning curve") as advance:
+            findings["curve"] = learning_curve(data, test_data, kind, start, progress=advance)
+    if report:
+        report.write_text(json.dumps(findings, ensure_ascii=False), encoding="utf-8")
+    click.echo("\n".join(_report_lines(findings)))
+
+
+def _require_room_for(outputs: list[Path | None], inputs: list[str | None]) -> None:
+    """Refuse before the work is done, not after."""
+    taken = {Path(path).resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if not path.parent.is_dir():
+            raise click.UsageError(f"There is no folder {path.parent}.")
+        if path.resolve() in taken:
+            raise click.UsageError(f"{path} is named twice, and would be overwritten.")
+        taken.add(path.resolve())
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[float], None]]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(length=_BAR_STEPS, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield lambda fraction: bar.update(round(fraction * _BAR_STEPS) - bar.pos)
+
+
+def _report_lines(report: dict[str, Any]) -> Iterator[str]:
+    if report["source"] is None:
+        yield "There is too little to evaluate. Add sentences, or name a file with --test."
+        return
+    where = "the test file" if report["source"] == "test" else "a held-out slice"
+    yield f"\nScores on {where}, of {report['scored']['sentences']:,} sentences:"
+    yield from score_lines(report["scores"])
+    for rival, scores in report["beside"].items():
+        yield f"F1 of the {rival} model: {scores['f1']:.2%}"
+    for group, figures in report["familiarity"].items():
+        yield f"Recall on {group} spans: {figures['recall']:.2%} of {figures['gold']:,}"
+    if report["rough"]:
+        yield "There is too little to evaluate well: these figures are rough."
+    elif report["scarce_labels"]:
+        yield f"There is too little to evaluate {', '.join(report['scarce_labels'])}."
+    if curve := report.get("curve"):
+        for point in curve["points"]:
+            yield f"F1 from {point['sentences']:,} sentences: {point['f1']:.2%}"
+        if curve["gain"] is not None:
+            verdict = "would help" if curve["more_data_helps"] else "would help little"
+            yield f"More data {verdict}: the last doubling changed F1 by {curve['gain']:+.2%}."
