@@ -11,6 +11,10 @@ from hmmweb.settings import Settings
 PAGES = [
     "demo",
     "shared",
+    "train",
+    "models",
+    "models_api",
+    "health",
     "lab",
 ]
 

@@ -1,11 +1,12 @@
 """What a user's model is trained from: the uploaded files, and how to read and use them."""
 
 import hashlib
+import io
 import json
 from dataclasses import asdict, dataclass
-from typing import Literal
+from typing import IO, Any, Literal
 
-Source = tuple[str, bytes]
+Upload = tuple[str, IO[bytes]]
 """A file's name, which is only ever shown, and its content."""
 Role = Literal["corpus", "test"]
 
@@ -21,12 +22,6 @@ class Options:
     kind: str = "context"
     base: str | None = None
     """The name or id of a model to start from."""
-    weight: int = 1
-    """How many times the corpus counts."""
-
-    @property
-    def reading(self) -> dict[str, str | None]:
-        return {name: getattr(self, name) for name in ("task", "format", "encoding", "scheme")}
 
 
 @dataclass(frozen=True)
@@ -37,10 +32,10 @@ class Recipe:
     options: Options
 
     @classmethod
-    def of(cls, files: dict[Role, list[Source]], options: Options) -> "Recipe":
+    def of(cls, files: dict[Role, list[Upload]], options: Options) -> "Recipe":
         names = {role: [name for name, _ in sources] for role, sources in files.items()}
         digests = {role: [_sha256(data) for _, data in sources] for role, sources in files.items()}
-        return cls(names, _sha256(json.dumps(digests).encode()), options)
+        return cls(names, _sha256(io.BytesIO(json.dumps(digests).encode())), options)
 
     @classmethod
     def from_json(cls, text: str) -> "Recipe":
@@ -53,8 +48,8 @@ class Recipe:
     @property
     def fingerprint(self) -> str:
         """Equal for the same contents and options, whatever the files are called."""
-        return _sha256(json.dumps([self.digest, asdict(self.options)]).encode())
+        return _sha256(io.BytesIO(json.dumps([self.digest, asdict(self.options)]).encode()))
 
 
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _sha256(stream: Any) -> str:
+    return hashlib.file_digest(stream, "sha256").hexdigest()

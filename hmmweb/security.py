@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import io
 import ipaddress
 import secrets
 import sqlite3
@@ -116,7 +117,7 @@ def _secret_key(settings: Settings) -> bytes:
     if not path.exists():
         with FileLock(path.with_suffix(".lock")):  # Workers may start together.
             if not path.exists():
-                storage.write_file(path, secrets.token_hex(32).encode())
+                storage.write_file(path, io.BytesIO(secrets.token_hex(32).encode()))
     return path.read_bytes()
 
 

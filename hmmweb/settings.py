@@ -26,6 +26,7 @@ class Settings:
 
     max_text_characters: int = 5_000_000
     max_link_characters: int = 100_000
+    max_compared_characters: int = 20_000
     max_readings: int = 100
     max_lab_states: int = 12
     max_lab_symbols: int = 30

@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from flask import Flask, g
 
@@ -122,12 +123,13 @@ def new_id() -> str:
     return secrets.token_urlsafe(12)
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: IO[bytes]) -> None:
     """Write a file that only this user can read, so that it appears whole or not at all."""
     descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
+            content.seek(0)
+            shutil.copyfileobj(content, file)
             file.flush()
             os.fsync(descriptor)
         Path(temporary).replace(path)

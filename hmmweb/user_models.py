@@ -1,21 +1,22 @@
 """Users' models as they are stored: a row for each, and a folder of its files.
 
-    draft ──▶ queued ──▶ running ──▶ ready
-                 ▲          │
-                 └── failed or cancelled
+draft ──▶ queued ──▶ running ──▶ ready
+             ▲          │
+             └── failed or cancelled
 """
 
+import io
 import shutil
 import sqlite3
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from hmmcore.errors import Message
 from hmmweb import messages
-from hmmweb.recipe import Recipe, Role, Source
+from hmmweb.recipe import Recipe, Role
 from hmmweb.settings import current_settings
 from hmmweb.storage import database, new_id, require_room, write_file
 
@@ -54,6 +55,10 @@ class UserModel:
     """How many jobs come before its own."""
 
     @property
+    def is_trainable(self) -> bool:
+        return self.status in ("draft", "failed", "cancelled")
+
+    @property
     def folder(self) -> Path:
         return _root() / self.id
 
@@ -61,7 +66,7 @@ class UserModel:
     def path(self) -> Path:
         return self.folder / MODEL_FILE
 
-    def sources(self, role: Role) -> list[Source]:
+    def sources(self, role: Role) -> list[tuple[str, bytes]]:
         names = self.recipe.names[role] if self.recipe else []
         return [(name, (self.folder / f"{role}-{i}").read_bytes()) for i, name in enumerate(names)]
 
@@ -70,7 +75,7 @@ class UserModel:
         return messages.loads(path.read_bytes()) if path.exists() else None
 
     def write(self, document: Document, data: Any) -> None:
-        write_file(self.folder / f"{document}.json", messages.dumps(data).encode())
+        write_file(self.folder / f"{document}.json", io.BytesIO(messages.dumps(data).encode()))
 
 
 def get(model_id: str) -> UserModel | None:
@@ -88,9 +93,9 @@ def trained_from(owner: str, recipe: Recipe) -> UserModel | None:
     return next(iter(_select(condition, owner, recipe.fingerprint)), None)
 
 
-def create(files: Mapping[str, bytes], name: str, **columns: Any) -> UserModel:
+def create(files: Mapping[str, IO[bytes]], name: str, **columns: Any) -> UserModel:
     """Store the files, and only then the row that makes them a model."""
-    require_room(sum(map(len, files.values())))
+    require_room(sum(content.seek(0, io.SEEK_END) for content in files.values()))
     model_id = new_id()
     folder = _root() / model_id
     columns |= {"id": model_id, "name": tidy_name(name)}

@@ -199,3 +199,17 @@ on("input", "#lab [name=states]", ({ id, value }) => {
 on("input", "#lab [name=iterations]", ({ form, value }) => {
   Object.assign(form.elements.iteration, { max: value, value });
 });
+
+// A form's <progress data-upload> follows its upload, and the text after it says how far that is.
+
+on("htmx:xhr:progress", "form:has([data-upload])", (form, { detail }) => {
+  const bar = form.querySelector("[data-upload]");
+  const status = bar.nextElementSibling;
+  if (detail.loaded < detail.total) {
+    bar.value = detail.loaded / detail.total;
+    status.textContent = `${Math.floor(100 * bar.value)}%`;
+  } else {
+    bar.removeAttribute("value");
+    status.textContent = status.dataset.sent;
+  }
+});

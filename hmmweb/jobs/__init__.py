@@ -1,0 +1,160 @@
+"""From an upload to a model: store it as a draft, check it, and queue its training.
+
+The pages and the JSON API both come here. `checker` and `trainer` run as child processes.
+"""
+
+import subprocess
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+from flask import abort
+from flask_babel import gettext as _
+
+from hmmcore.errors import InputError
+from hmmweb import messages, user_models
+from hmmweb.jobs import queue
+from hmmweb.jobs.processes import spawn
+from hmmweb.recipe import Options, Recipe, Role, Upload
+from hmmweb.security import owner, rate_limit, require_uploads
+from hmmweb.storage import require_room, transaction, write_file
+from hmmweb.user_models import UserModel
+
+__all__ = ["Options", "check", "draft", "import_model", "request_curve", "start", "submit"]
+
+# Reading a corpus takes many times its size in memory, so each worker runs few checkers at once.
+_checkers = threading.BoundedSemaphore(2)
+CHECKER_WAIT_SECONDS = 60
+
+
+def submit(
+    corpus: Sequence[Upload], name: str, options: Options, test: Sequence[Upload] = ()
+) -> UserModel:
+    """Train with no confirming step. The same owner's same upload gets the model it already has."""
+    require_uploads()
+    files: dict[Role, list[Upload]] = {"corpus": [*corpus], "test": [*test]}
+    recipe = Recipe.of(files, options)
+    queue.advance()
+    if twin := user_models.trained_from(owner(), recipe):
+        return twin
+    queue.require_place()
+    model = _store(files, recipe, name)
+    try:
+        if error := _run_check(model).get("error"):
+            raise error
+        return _enqueue(model)
+    except Exception:
+        user_models.delete(model)
+        raise
+
+
+def draft(corpus: Sequence[Upload], test: Sequence[Upload]) -> UserModel:
+    """Store and check an upload. A bad one is kept too, since another encoding may mend it."""
+    require_uploads()
+    files: dict[Role, list[Upload]] = {"corpus": [*corpus], "test": [*test]}
+    model = _store(files, Recipe.of(files, Options()), name="")
+    _run_check(model)
+    return model
+
+
+def check(model: UserModel, options: Options) -> UserModel:
+    """Change the options of a model that is not trained yet, and read its files again."""
+    require_uploads()
+    recipe = replace(_recipe_to_train(model), options=options)
+    if recipe == model.recipe and "corpus" in (model.read("check") or ()):
+        return model
+    rate_limit("train")
+    model = replace(model, recipe=recipe)
+    _run_check(model)
+    return model
+
+
+def start(model: UserModel) -> UserModel:
+    """Queue a draft, or a failed or cancelled model again, unless its owner has its twin."""
+    require_uploads()
+    queue.advance()
+    twin = user_models.trained_from(model.owner, _recipe_to_train(model))
+    if twin and twin.id != model.id:
+        user_models.delete(model)
+        return twin
+    rate_limit("train")
+    return _enqueue(model)
+
+
+def request_curve(model: UserModel) -> None:
+    require_uploads()
+    if model.status != "ready" or model.read("report") is None:
+        abort(409, _("Only a model with a report has a learning curve."))
+    if model.read("curve") is None:
+        rate_limit("train")
+        queue.add(model, "curve")
+
+
+def import_model(upload: Upload, name: str) -> UserModel:
+    require_uploads()
+    rate_limit("train")
+    file_name, content = upload
+    with tempfile.TemporaryDirectory() as folder:
+        write_file(path := Path(folder) / user_models.MODEL_FILE, content)
+        found = _ask_checker({"path": str(path)})
+    if "error" in found:
+        raise found["error"]
+    files = {user_models.MODEL_FILE: content}
+    name = name or PurePath(file_name).stem
+    return user_models.create(files, name, owner=owner(), status="ready", **found)
+
+
+def _store(files: dict[Role, list[Upload]], recipe: Recipe, name: str) -> UserModel:
+    if not files["corpus"]:
+        raise InputError("There is no corpus: choose a file, or paste one.")
+    rate_limit("train")
+    contents = {
+        f"{role}-{number}": content
+        for role, uploads in files.items()
+        for number, (_name, content) in enumerate(uploads)
+    }
+    name = name or PurePath(recipe.names["corpus"][0]).stem
+    return user_models.create(
+        contents, name, owner=owner(), status="draft", recipe=recipe.to_json()
+    )
+
+
+def _recipe_to_train(model: UserModel) -> Recipe:
+    if model.recipe is None or not model.is_trainable:
+        abort(409, _("This model is already trained, or is being trained."))
+    return model.recipe
+
+
+def _enqueue(model: UserModel) -> UserModel:
+    assert model.recipe
+    require_room(0)
+    recipe = {"recipe": model.recipe.to_json(), "fingerprint": model.recipe.fingerprint}
+    queue.add(model, "train", status="queued", **recipe)
+    return user_models.get(model.id) or abort(404)
+
+
+def _run_check(model: UserModel) -> dict[str, Any]:
+    assert model.recipe
+    found = _ask_checker({"id": model.id, "recipe": model.recipe.to_json()})
+    with transaction():
+        # Another tab may have started or deleted it while its files were being read.
+        _recipe_to_train(user_models.get(model.id) or abort(404))
+        user_models.update(model.id, recipe=model.recipe.to_json())
+        model.write("check", found)
+    return found
+
+
+def _ask_checker(question: dict[str, str]) -> dict[str, Any]:
+    if not _checkers.acquire(timeout=CHECKER_WAIT_SECONDS):
+        abort(429, _("The server is busy reading other uploads. Try again shortly."))
+    try:
+        checker = spawn("hmmweb.jobs.checker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        answer, _stderr = checker.communicate(messages.dumps(question).encode())
+    finally:
+        _checkers.release()
+    if checker.returncode:
+        return {"error": InputError("Reading the file was stopped; it may need too much memory.")}
+    return messages.loads(answer)

@@ -1,0 +1,107 @@
+"""A detached process that does one job of the queue, then launches the next."""
+
+import os
+import sqlite3
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from filelock import BaseFileLock, Timeout
+from flask import Flask
+
+from hmmcore.errors import InputError
+from hmmcore.report import learning_curve, train_and_report
+from hmmweb import user_models
+from hmmweb.jobs import queue
+from hmmweb.jobs.checker import read_ingredients
+from hmmweb.jobs.processes import data_folder_app, failures_explained
+from hmmweb.storage import database, require_room, transaction
+from hmmweb.user_models import UserModel
+
+HEARTBEAT_SECONDS = 0.25
+SHARE_OF_READING = 0.2
+
+
+@dataclass
+class Progress:
+    fraction: float = 0.0
+
+    def of_training(self, fraction: float) -> None:
+        self.fraction = SHARE_OF_READING + (1 - SHARE_OF_READING) * fraction
+
+
+def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
+    """Write the job's files, and return the columns to set on the model's row."""
+    assert model.recipe
+    corpus, test, base = read_ingredients(model)
+    progress.of_training(0)
+    arguments: dict[str, Any] = {
+        "corpus": corpus.corpus,
+        "test": test.corpus if test else None,
+        "kind": model.recipe.options.kind,
+        "base": base,
+        "progress": progress.of_training,
+    }
+    if work == "curve":
+        model.write("curve", learning_curve(**arguments))
+        return {}
+    trained, report = train_and_report(name=model.name, **arguments)
+    require_room(0)
+    trained.save(model.path)
+    # Apart from the report, which is smaller without them and quotes nothing of the corpus.
+    model.write("errors", report.pop("errors", []))
+    model.write("report", report)
+    return {"task": trained.task, "kind": trained.kind, "language": trained.language}
+
+
+def heartbeat(app: Flask, number: int, progress: Progress, lock: BaseFileLock) -> None:
+    """Publish the progress while the job's row is there. Then, finished or cancelled, exit."""
+    with app.app_context():
+        update = "UPDATE jobs SET progress = ? WHERE number = ?"
+        while True:
+            with suppress(sqlite3.OperationalError):  # A full disk, which the job will meet too.
+                if not database().execute(update, [progress.fraction, number]).rowcount:
+                    break
+            time.sleep(HEARTBEAT_SECONDS)
+        lock.release()
+        try:
+            queue.advance()
+        finally:
+            os._exit(0)  # The only way to stop a main thread that is inside a compiled loop.
+
+
+def run(app: Flask, job: sqlite3.Row, model: UserModel) -> None:
+    lock = queue.lock_of(model)
+    with lock.acquire(timeout=queue.LAUNCH_SECONDS):
+        claim = "UPDATE jobs SET running = 1 WHERE number = ? AND NOT running"
+        with transaction() as connection:
+            if not connection.execute(claim, [job["number"]]).rowcount:
+                return
+            if job["work"] == "train":
+                user_models.update(model.id, status="running")
+        progress = Progress()
+        watcher = threading.Thread(
+            target=heartbeat, args=[app, job["number"], progress, lock], daemon=True
+        )
+        watcher.start()
+        try:
+            with failures_explained():
+                queue.end(job, "ready", **do(job["work"], model, progress))
+        except InputError as error:
+            queue.end(job, "failed", error)
+        watcher.join()
+
+
+def main(number: str) -> None:
+    app = data_folder_app()
+    with app.app_context(), suppress(Timeout):  # Another trainer has taken the job.
+        job = database().execute("SELECT * FROM jobs WHERE number = ?", [number]).fetchone()
+        if model := job and user_models.get(job["model"]):
+            run(app, job, model)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

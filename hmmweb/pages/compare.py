@@ -1,0 +1,74 @@
+"""Two models on one text, sentence by sentence, with what only one of them finds marked."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from hmmcore.errors import InputError, LimitError
+from hmmcore.text.sentences import split_sentences
+from hmmweb.bodies import json_body
+from hmmweb.catalog import find_model, listed_models
+from hmmweb.query import field, plain_newlines
+from hmmweb.replies import wants_fragment
+from hmmweb.settings import current_settings
+
+blueprint = Blueprint("compare", __name__)
+EXAMPLES = {
+    "zh": "南京市长江大桥于1968年通车。结婚的和尚未结婚的都来了。王小明在北京大学研究生命科学。",
+    "en": "Maria Okafor left Siemens for the University of Lagos in May. She lives in Ikeja.",
+}
+
+
+@blueprint.route("/models/compare", methods=["GET", "POST"])
+def index() -> str:
+    first_id = request.values.get("first", "zh-words")
+    first = find_model(first_id)
+    models = listed_models(also=first_id)
+    alike = (
+        model.id
+        for model in models
+        if model.id != first_id
+        and (model.task, model.language) == (first.task, getattr(first, "language", None))
+    )
+    ids = first_id, request.values.get("second") or next(alike, first_id)
+    text = plain_newlines(request.form.get("text", EXAMPLES[getattr(first, "language", "zh")]))
+    return render_template(
+        "models/comparison.html" if wants_fragment() else "models/compare.html",
+        models=models,
+        ids=ids,
+        comparison=compare(text, *ids),
+    )
+
+
+@blueprint.post("/api/models/compare")
+def record() -> ResponseReturnValue:
+    body = json_body()
+    return compare(*(field(body, name, str, "") for name in ("text", "first", "second")))
+
+
+def compare(text: str, first_id: str, second_id: str) -> dict[str, Any]:
+    if len(text) > (limit := current_settings().max_compared_characters):
+        raise LimitError(
+            "The text is too long: the limit is %(limit)s characters.", limit=f"{limit:,}"
+        )
+    first, second = find_model(first_id), find_model(second_id)
+    if first.task != second.task:
+        raise InputError("These two models have different tasks, so there is nothing to compare.")
+    found = [model.analyze(text).spans for model in (first, second)]
+    places = [{(span.start, span.end, span.label) for span in spans} for spans in found]
+    return {
+        "text": text,
+        "task": first.task,
+        "sentences": split_sentences(text),
+        "sides": [
+            {
+                "model": model.name,
+                "spans": [
+                    span._asdict() | {"differs": (span.start, span.end, span.label) not in other}
+                    for span in spans
+                ],
+            }
+            for model, spans, other in zip((first, second), found, reversed(places), strict=True)
+        ],
+    }

@@ -1,0 +1,12 @@
+from flask import Blueprint
+
+from hmmweb.storage import database
+
+blueprint = Blueprint("health", __name__)
+
+
+@blueprint.get("/health")
+def index() -> dict[str, str | int]:
+    """Fails, as any page would, if the data folder cannot be read."""
+    (jobs,) = database().execute("SELECT count(*) FROM jobs").fetchone()
+    return {"status": "ok", "jobs": jobs}

@@ -1,0 +1,105 @@
+"""The list of models, each model's page, and what an owner can do to one."""
+
+from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+
+from hmmweb import charts, jobs, user_models
+from hmmweb.catalog import built_in_models, find_model
+from hmmweb.jobs import queue
+from hmmweb.model_requests import (
+    expect_upload,
+    linked_model,
+    model_file,
+    own_model,
+    own_models,
+    rename,
+)
+from hmmweb.security import owner
+from hmmweb.settings import current_settings
+
+blueprint = Blueprint("models", __name__, url_prefix="/models")
+BUILT_IN_NAMES = ", ".join(repr(model.id) for model in built_in_models())
+
+
+@blueprint.get("")
+def index() -> str:
+    return render_template(
+        "models/index.html",
+        models=own_models(),
+        built_in=built_in_models(),
+        settings=current_settings(),
+    )
+
+
+@blueprint.get(f"/<any({BUILT_IN_NAMES}):name>")
+def card(name: str) -> str:
+    return render_template("models/card.html", name=name, model=find_model(name))
+
+
+@blueprint.app_template_filter()
+def card_text(text: str) -> str:
+    """Unlike a template's `_`, this takes the text as text: no markup, and % is a per cent sign."""
+    return text and gettext(text)
+
+
+@blueprint.get("/<model_id>")
+def show(model_id: str) -> ResponseReturnValue:
+    model = linked_model(model_id)
+    is_owner = model.owner == owner()
+    if model.status == "draft":
+        return redirect(url_for("train.check", model_id=model_id))
+    return render_template(
+        "models/show.html",
+        model=model,
+        is_owner=is_owner,
+        report=model.read("report") if model.status == "ready" else None,
+        curve=model.read("curve"),
+        charts=charts,
+    )
+
+
+@blueprint.get("/<model_id>/progress")
+def progress(model_id: str) -> ResponseReturnValue:
+    """A fragment that polls for itself, and reloads its page when the job has ended."""
+    model = linked_model(model_id)
+    if model.work is None:
+        return "", {"HX-Refresh": "true"}
+    return render_template("models/progress.html", model=model)
+
+
+@blueprint.post("/<model_id>/<any(cancel, retry, rename, curve):action>")
+def act(model_id: str, action: str) -> ResponseReturnValue:
+    model = own_model(model_id)
+    match action:
+        case "cancel":
+            queue.cancel(model)
+        case "retry":
+            model = jobs.start(model)
+        case "rename":
+            rename(model, request.form.get("name", ""))
+        case "curve":
+            jobs.request_curve(model)
+    anchor = "curve" if action == "curve" else None
+    return redirect(url_for(".show", model_id=model.id, _anchor=anchor), 303)
+
+
+@blueprint.post("/<model_id>/delete")
+def delete(model_id: str) -> ResponseReturnValue:
+    user_models.delete(own_model(model_id))
+    return redirect(url_for(".index"), 303)
+
+
+@blueprint.get("/<model_id>/model.npz")
+def download(model_id: str) -> ResponseReturnValue:
+    model = linked_model(model_id)
+    if model.status != "ready":
+        abort(404)
+    return send_file(model.path, as_attachment=True, download_name=f"{model.name}.npz")
+
+
+@blueprint.post("/import")
+def import_model() -> ResponseReturnValue:
+    expect_upload(current_settings().max_model_bytes)
+    model = jobs.import_model(model_file(), request.form.get("name", ""))
+    return redirect(url_for(".show", model_id=model.id), 303)

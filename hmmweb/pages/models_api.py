@@ -1,0 +1,106 @@
+"""Users' models as JSON. A client with no cookie owns them by `Authorization: Bearer`."""
+
+from typing import Any
+
+from flask import Blueprint, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hmmweb import jobs, user_models
+from hmmweb.bodies import json_body
+from hmmweb.catalog import built_in_models
+from hmmweb.jobs import queue
+from hmmweb.model_requests import (
+    expect_upload,
+    linked_model,
+    model_file,
+    options_in_form,
+    own_model,
+    own_models,
+    rename,
+    uploads_in,
+)
+from hmmweb.query import field
+from hmmweb.security import owner, owner_token
+from hmmweb.settings import current_settings
+from hmmweb.user_models import UserModel
+
+blueprint = Blueprint("models_api", __name__, url_prefix="/api/models")
+
+
+@blueprint.get("")
+def index() -> ResponseReturnValue:
+    return {"built_in": built_in_models(), "models": [_summary(model) for model in own_models()]}
+
+
+@blueprint.post("")
+def train() -> ResponseReturnValue:
+    expect_upload(current_settings().max_corpus_bytes)
+    name = request.form.get("name", "")
+    return _created(jobs.submit(uploads_in("corpus"), name, options_in_form(), uploads_in("test")))
+
+
+@blueprint.post("/import")
+def import_model() -> ResponseReturnValue:
+    expect_upload(current_settings().max_model_bytes)
+    return _created(jobs.import_model(model_file(), request.form.get("name", "")), 201)
+
+
+@blueprint.get("/<model_id>")
+def show(model_id: str) -> ResponseReturnValue:
+    return _record(linked_model(model_id))
+
+
+@blueprint.patch("/<model_id>")
+def change(model_id: str) -> ResponseReturnValue:
+    rename(own_model(model_id), field(json_body(), "name", str, ""))
+    return show(model_id)
+
+
+@blueprint.delete("/<model_id>")
+def delete(model_id: str) -> ResponseReturnValue:
+    user_models.delete(own_model(model_id))
+    return "", 204
+
+
+@blueprint.post("/<model_id>/cancel")
+def cancel(model_id: str) -> ResponseReturnValue:
+    queue.cancel(own_model(model_id))
+    return show(model_id)
+
+
+@blueprint.post("/<model_id>/retry")
+def retry(model_id: str) -> ResponseReturnValue:
+    return _record(jobs.start(own_model(model_id))), 202
+
+
+@blueprint.post("/<model_id>/curve")
+def curve(model_id: str) -> ResponseReturnValue:
+    jobs.request_curve(own_model(model_id))
+    return _record(linked_model(model_id)), 202
+
+
+def _created(model: UserModel, status: int = 202) -> ResponseReturnValue:
+    record = _record(model)
+    return record | {"owner_token": owner_token()}, status, {"Location": record["url"]}
+
+
+def _summary(model: UserModel) -> dict[str, Any]:
+    return {
+        "id": model.id,
+        "url": url_for(".show", model_id=model.id, _external=True),
+        "page": url_for("models.show", model_id=model.id, _external=True),
+        **{name: getattr(model, name) for name in ("name", "status", "task", "kind", "language")},
+        "job": model.work
+        and {"work": model.work, "progress": model.progress, "ahead": model.ahead},
+        "error": model.error,
+    }
+
+
+def _record(model: UserModel) -> dict[str, Any]:
+    record = _summary(model)
+    if model.status == "ready":
+        record["download"] = url_for("models.download", model_id=model.id, _external=True)
+        record |= {"report": model.read("report"), "curve": model.read("curve")}
+    if model.owner == owner():  # The check quotes the corpus.
+        record["check"] = model.read("check")
+    return record

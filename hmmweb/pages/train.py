@@ -1,0 +1,77 @@
+"""The upload form, and the step that shows how the files were read before anything is trained."""
+
+from itertools import accumulate
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
+
+from hmmcore.analysis import Span
+from hmmcore.corpus.document import is_unspaced
+from hmmcore.corpus.formats import FORMATS
+from hmmcore.corpus.schemes import SCHEMES
+from hmmcore.text.decoding import ENCODINGS
+from hmmweb import jobs
+from hmmweb.catalog import listed_models
+from hmmweb.model_requests import expect_upload, options_in_form, own_model, rename, uploads_in
+from hmmweb.replies import wants_fragment
+from hmmweb.settings import current_settings
+
+blueprint = Blueprint("train", __name__, url_prefix="/train")
+
+
+@blueprint.get("")
+def index() -> str:
+    return render_template("train/index.html", settings=current_settings())
+
+
+@blueprint.post("")
+def upload() -> ResponseReturnValue:
+    expect_upload(current_settings().max_corpus_bytes)
+    model = jobs.draft(uploads_in("corpus"), uploads_in("test"))
+    url = url_for(".check", model_id=model.id)
+    return ("", {"HX-Redirect": url}) if wants_fragment() else redirect(url, 303)
+
+
+@blueprint.get("/<model_id>")
+def check(model_id: str) -> ResponseReturnValue:
+    model = own_model(model_id)
+    if model.recipe is None or not model.is_trainable:
+        return redirect(url_for("models.show", model_id=model_id))
+    return render_template(
+        "train/check.html",
+        model=model,
+        options=model.recipe.options,
+        check=model.read("check") or {},
+        formats=FORMATS,
+        encodings=ENCODINGS,
+        schemes=SCHEMES,
+        bases=listed_models(also=model.recipe.options.base),
+    )
+
+
+@blueprint.post("/<model_id>")
+def change(model_id: str) -> ResponseReturnValue:
+    """Read the files again with the form's options, and train if that button was the one."""
+    model = own_model(model_id)
+    if model.recipe and model.is_trainable:
+        rename(model, request.form.get("name") or model.name)
+        model = jobs.check(model, options_in_form())
+        if "train" in request.form and "corpus" in model.read("check"):
+            started = jobs.start(model)
+            if started.id != model.id:
+                flash(_("You have trained on the same corpus and options before. Here it is."))
+            return redirect(url_for("models.show", model_id=started.id), 303)
+    return redirect(url_for(".check", model_id=model_id), 303)
+
+
+@blueprint.app_template_filter()
+def as_text(sentence: dict[str, Any], task: str) -> tuple[str, list[Span]]:
+    """A previewed sentence, whose spans count tokens, as text with spans that count characters."""
+    tokens = sentence["tokens"]
+    joiner = "" if task == "words" or is_unspaced(tokens) else " "
+    text = joiner.join(tokens)
+    starts = [0, *accumulate(len(token + joiner) for token in tokens)]
+    places = ((starts[a], starts[b] - len(joiner), label) for a, b, label in sentence["spans"])
+    return text, [Span(start, end, text[start:end], label) for start, end, label in places]
