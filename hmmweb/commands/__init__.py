@@ -1,5 +1,6 @@
 """The `trellis` command. Each subcommand is the function of its name in the module of its name."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -64,3 +65,5 @@ class Commands(click.Group):
 @click.version_option(package_name="trellis")
 def main() -> None:
     """Chinese words and named entities from hidden Markov models."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # The locale's encoding may have no Chinese.
