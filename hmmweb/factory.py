@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from flask import Flask
 
-from hmmweb import formatting, i18n, replies, security, storage
+from hmmweb import formatting, i18n, jobs, replies, security, storage
 from hmmweb.settings import Settings
 
 PAGES = [
@@ -35,4 +35,5 @@ def create_app(settings: Settings | None = None) -> Flask:
     formatting.init_app(app)
     for page in PAGES:
         app.register_blueprint(import_module(f"hmmweb.pages.{page}").blueprint)
+    jobs.recover(app)
     return app

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
-from flask import abort
+from flask import Flask, abort
 from flask_babel import gettext as _
 
 from hmmcore.errors import InputError
@@ -23,11 +23,16 @@ from hmmweb.security import owner, rate_limit, require_uploads
 from hmmweb.storage import require_room, transaction, write_file
 from hmmweb.user_models import UserModel
 
-__all__ = ["Options", "check", "draft", "import_model", "request_curve", "start", "submit"]
-
 # Reading a corpus takes many times its size in memory, so each worker runs few checkers at once.
 _checkers = threading.BoundedSemaphore(2)
 CHECKER_WAIT_SECONDS = 60
+
+
+def recover(app: Flask) -> None:
+    """On starting, clear up after a crash and take up the jobs that were waiting."""
+    with app.app_context():
+        user_models.sweep()
+        queue.advance()
 
 
 def submit(
