@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from hmmcore.corpus.document import is_unspaced
 from hmmcore.corpus.rows import Mark, Row
 from hmmcore.corpus.schemes import split_tag
 
@@ -17,7 +18,8 @@ _LABEL_HEADING = re.compile(
     re.I,
 )
 _SENTENCE_HEADING = re.compile(r"sent(ence)?[ _-]?(#|id|idx|no|num(ber)?)?|句子?(编?号)?", re.I)
-_PART_OF_SPEECH = re.compile(r"[A-Z][A-Z\d$+|_-]{0,11}|[A-Za-z][a-z]?[a-z\d]?|[^\w\s]{1,2}|-\w+-")
+_CODE = re.compile(r"[A-Z][A-Z\d$+|_-]{0,11}|[A-Za-z][a-z\d]?|[^\w\s]{1,2}|-\w+-")
+_NAME = re.compile(r"[A-Za-z][!-~]{0,40}|.{1,4}词|标点(符号)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
@@ -107,10 +109,10 @@ class Layout:
         ):
             return not (self.marks_spans and self.token == 0 and split_tag(label))
         if len(cells) != self.width:
-            return len(cells) > 1 or not line.strip("#= -")
+            return len(cells) > 1 or "=" in line or not line.strip("# -")
         if self.label is None:
             return False
-        return not (split_tag(label) if self.marks_spans else _PART_OF_SPEECH.fullmatch(label))
+        return not (split_tag(label) if self.marks_spans else _CODE.fullmatch(label))
 
 
 def find_layout(head: Sequence[str]) -> Layout:
@@ -158,7 +160,9 @@ def _with_header(layout: Layout, line: str, cells: list[str]) -> Layout:
 
 def _with_numbering(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layout:
     """Leading columns of numbers count the tokens, or the sentences."""
-    for column in range(min(2, layout.width - 1)):
+    last = columns[layout.width - 1]
+    is_labelled = _looks_like_spans(last) or _looks_like_codes(last)
+    for column in range(min(2, layout.width - 1 - is_labelled)):
         values = columns[column]
         numbers = [int(value) for value in values if value.isdecimal() and len(value) < 10]
         if column == layout.sentence:
@@ -176,41 +180,41 @@ def _with_numbering(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layo
 def _with_labels(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layout:
     spanning = [column for column, values in columns.items() if _looks_like_spans(values)]
     label = spanning[-1] if spanning and len(columns) > 1 else None
-    others = [column for column in columns if column != label]
-    token = layout.token if layout.header else min(others, default=0)
-    tagging = [
-        column
-        for column in others
-        if column > token and column not in spanning and _looks_like_tags(columns[column])
-    ]
+    token = layout.token if layout.header else min(columns.keys() - {label}, default=0)
+    later = [column for column in columns if column > token and column not in spanning]
+    tagging = [column for column in later if _looks_like_codes(columns[column])]
+    layout = replace(layout, token=token)
     if label is not None:
-        return replace(
-            layout,
-            token=token,
-            label=label,
-            marks_spans=True,
-            part_of_speech=min(tagging, default=None),
-        )
+        part_of_speech = min(tagging, default=None)
+        return replace(layout, label=label, marks_spans=True, part_of_speech=part_of_speech)
+    # Short sentences of equally many words look like rows too, so spaces need more proof.
+    spaced = layout.separator == " " and len(later) > 1
+    if not layout.regular or (spaced and not layout.header and is_unspaced(columns[later[0]])):
+        return layout
     if layout.header:
-        tagging = tagging or [column for column in others if column > token]
-    return replace(
-        layout, token=token, label=max(tagging, default=None) if layout.regular else None
-    )
+        tagging = tagging or later
+    elif not spaced:
+        tagging = tagging or [column for column in later if _looks_like_names(columns[column])]
+    return replace(layout, label=max(tagging, default=None))
 
 
 def _looks_like_spans(values: Sequence[str]) -> bool:
     marked = [value for value in values if split_tag(value)]
+    if any(len(value) > 1 for value in marked):
+        return len(marked) + values.count("0") >= len(values) / 2
     # The parts of speech m, u and e are not prefixes, unless there is nothing else.
-    bare = all(len(value) == 1 and value.islower() and value != "o" for value in marked)
-    return len(marked) > (0.9 if bare else 0.6) * len(values)
+    doubtful = all(value.islower() and value != "o" for value in marked)
+    return len(marked) > (0.9 if doubtful else 0.6) * len(values)
 
 
-def _looks_like_tags(values: Sequence[str]) -> bool:
-    distinct = set(values)
-    if 2 * sum(any(map(str.isalpha, value)) for value in values) < len(values):
-        return False
-    if len(values) > 1 and sum(map(bool, map(_PART_OF_SPEECH.fullmatch, values))) > 0.7 * len(
-        values
-    ):
-        return True
-    return len(values) >= 8 and 2 <= len(distinct) <= min(len(values) / 3, 100)
+def _looks_like_codes(values: Sequence[str]) -> bool:
+    """Tags such as NN, PROPN and ns."""
+    codes = [value for value in values if _CODE.fullmatch(value)]
+    with_letters = sum(any(map(str.isalpha, code)) for code in codes)
+    return len(values) > 1 and len(codes) > 0.7 * len(values) and 2 * with_letters >= len(values)
+
+
+def _looks_like_names(values: Sequence[str]) -> bool:
+    """Tags such as noun and 名词."""
+    names = [value for value in values if _NAME.fullmatch(value)]
+    return len(names) > 0.7 * len(values) and len(set(names)) <= min(0.75 * len(names), 200)

@@ -12,7 +12,7 @@ from hmmcore.corpus.table import Column, Table
 from hmmcore.errors import Message
 
 _DOCUMENT = re.compile(r'\s*"?(-DOCSTART-|# newdoc\b)', re.IGNORECASE)
-_METADATA = re.compile(r'\s*"?# ?[\w.:-]{1,40}( [\w.-]{1,40})? ?=')
+_METADATA = re.compile(r'\s*"?# [\w.:-]{1,40}( [\w.-]{1,40})? ?=')
 
 
 class Mark(Enum):
@@ -50,7 +50,8 @@ def read_rows(
     lines = Column.of(document.lines())
     parsed = [parse_row(line) for line in lines.values]
     rows = [row if isinstance(row, Row) else _NO_ROW for row in parsed]
-    in_body = np.arange(len(lines.ids)) >= skip
+    in_body = np.ones(len(lines.ids), np.bool_)
+    in_body[:skip] = False
     is_token = lines.spread(row.token for row in rows) & in_body
     for line in np.flatnonzero(lines.spread(row is Mark.UNREADABLE for row in parsed) & in_body):
         message = Message("The row does not fit the file's columns.")
@@ -68,7 +69,7 @@ def read_rows(
     parts_of_speech = lines.recode(row.part_of_speech for row in rows).select(is_token)
     table = Table(
         tokens,
-        np.flatnonzero(is_token).astype(np.int32) + 1,
+        np.arange(1, len(is_token) + 1, dtype=np.int32)[is_token],
         np.cumsum(opens_sentence, dtype=np.int32)[is_token],
         np.cumsum(opens_document, dtype=np.int32)[is_token],
     )

@@ -89,7 +89,7 @@ class Chunks:
 
 
 def _among(prefixes: NDArray[np.bytes_], letters: str) -> NDArray[np.bool_]:
-    return np.isin(prefixes.view(np.uint8), list(letters.encode()))
+    return np.logical_or.reduce([prefixes.view(np.uint8) == letter for letter in letters.encode()])
 
 
 def spans_from_tags(

@@ -30,6 +30,8 @@ class Column:
     def recode(self, values: Iterable[str]) -> "Column":
         """The column with a new string in place of each of its distinct values."""
         distinct, ids = intern(values)
+        if len(distinct) == len(self.values):
+            return Column(distinct, self.ids)
         return Column(distinct, ids[self.ids])
 
     def spread(self, flags: Iterable[Any]) -> NDArray[np.bool_]:
@@ -115,15 +117,20 @@ class Table:
         tokens = self.tokens.recode("".join(token.split()) for token in self.tokens.values)
         visible = tokens.spread(tokens.values)
         table = replace(self, tokens=tokens).select(visible)
-        is_edge = np.ones(len(table.lines) + 1, np.bool_)
+        # The spans are made last and only once, since they are most of the memory.
+        corpus = table.extract("words", np.empty((0, 3), np.int32), (), "BMES").corpus
+        corpus = corpus.by_characters()
+        sizes = np.fromiter(map(len, table.tokens.values), np.int32)[table.tokens.ids]
+        edges = np.zeros(len(sizes) + 1, np.int32)
+        np.cumsum(sizes, out=edges[1:])
+        lines = np.repeat(table.lines, sizes)
         if starts_word is not None:
-            is_edge[:-1] = (starts_word | np.roll(~visible, 1))[visible]
+            is_edge = np.append((starts_word | np.roll(~visible, 1))[visible], True)
             is_edge[table.bounds()] = True
-        edges = np.flatnonzero(is_edge).astype(np.int32)
-        spans = np.column_stack([edges[:-1], edges[1:], np.zeros_like(edges[1:])])
-        corpus = table.extract("words", spans, (), "BMES").corpus
-        sizes = np.fromiter(map(len, corpus.vocabulary), np.int32)
-        return Extract(corpus.by_characters(), np.repeat(table.lines, sizes[corpus.tokens]))
+            edges = edges[is_edge]
+        spans = np.zeros((len(edges) - 1, 3), np.int32)
+        spans[:, 0], spans[:, 1] = edges[:-1], edges[1:]
+        return Extract(replace(corpus, spans=spans), lines)
 
     def as_tags(self, tags: Column) -> Extract:
         """Each token with its tag. Those whose tag is empty are left out."""

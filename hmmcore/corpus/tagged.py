@@ -16,6 +16,8 @@ OUTSIDE = ("O", "")
 
 def offer_tasks(document: Document, table: Table, tags: Column) -> Offer:
     """The tasks that tokens with a tag each can serve. A missing tag is the empty string."""
+    if "0" in tags.values and any(len(tag) > 1 and split_tag(tag) for tag in tags.values):
+        tags = tags.recode("O" if tag == "0" else tag for tag in tags.values)
     counts = Counter(tags.counts())
     del counts[""]
     offer: Offer = {}
@@ -29,7 +31,8 @@ def offer_tasks(document: Document, table: Table, tags: Column) -> Offer:
         offer["tags"] = partial(_tags, document, table, tags)
     sample = table.tokens.head()
     # A few long tokens are Latin words or numbers in a file of single characters.
-    if is_unspaced(sample) and 10 * sum(len(token) > 1 for token in sample) > len(sample):
+    has_words = "tags" in offer or 10 * sum(len(token) > 1 for token in sample) > len(sample)
+    if has_words and is_unspaced(sample):
         offer["words"] = table.as_words
     return offer
 
@@ -47,7 +50,7 @@ def _marks_spans(counts: Counter[str]) -> bool:
     others = counts.total() - marked
     if others == 0:
         return marked > 0
-    return marked > others and (typed > 0 or marked - outside > 10 * others)
+    return marked >= others and (typed > 0 or marked - outside > 10 * others)
 
 
 def _marks_words(counts: Counter[str]) -> bool:

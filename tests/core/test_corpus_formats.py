@@ -66,6 +66,19 @@ def test_how_a_file_was_saved_changes_nothing(name, space, line_end, encoding):
     assert found.problems == []
 
 
+@pytest.mark.parametrize("text", ["现 O\n任 O\n上 B-ORG\n海 E-ORG\n", "炽热_VA 的_DEC 地下_NN"])
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_tiny_file_is_not_taken_for_another_encoding(text, encoding):
+    assert tokens(check(text.encode(encoding))) == tokens(check(text, encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    "lines", ["我 爱 你\n他 爱 我\n", "你好\t世界\n早上\t好\n", "我 用 AI\n他 用 iPhone\n"]
+)
+def test_sentences_of_equal_length_are_not_columns(lines):
+    assert check(lines * 30).format == "spaced"
+
+
 def test_big5_is_recognised():
     found = check("我們 在 臺灣 學習 語言\n今天 天氣 很 好\n".encode("big5"))
     assert marked(found)[0] == ["我們", "在", "臺灣", "學習", "語言"]
@@ -102,6 +115,11 @@ def test_labels_that_are_not_spans_are_plain_tags():
     assert marked(found) == [["The:DT", "dog:NN", "barks:VBZ", ".:."], ["A:DT", "#:SYM"]]
 
 
+@pytest.mark.parametrize("tags", [("noun", "verb"), ("名词", "动词")])
+def test_tags_may_be_spelled_out(tags):
+    assert check("猫 {}\n跑 {}\n\n".format(*tags) * 3).corpus.labels == tuple(sorted(tags))
+
+
 def test_one_letter_parts_of_speech_are_not_prefixes():
     found = check("三 m\n个 q\n人 n\n的 u\n家里 s\n")
     assert (found.corpus.task, found.corpus.labels) == ("tags", ("m", "n", "q", "s", "u"))
@@ -129,6 +147,7 @@ def test_hashes_and_spaces_are_tokens_but_comments_and_markers_are_not(gap):
         "Sentence #,Word,POS,Tag\nSentence: 1,Ann,NNP,B-PER\n,left,VBD,O\nSentence: 2,Go,VB,O\n",
         "  Ann   B-PER \n  left  O \n\n  Go    O\n",
         "Ann/B-PER left/O\nGo/O\n",
+        "Ann Ｂ-ＰＥＲ\nleft 0\n\nGo 0\n",
     ],
 )
 def test_the_token_and_the_label_are_found_among_other_columns(content):
@@ -141,6 +160,11 @@ def test_a_title_is_listed_and_is_not_data():
     found = check("My corpus\n\ntoken label\nAnn B-PER\nleft O\n. O\n")
     assert tokens(found) == [["Ann", "left", "."]]
     assert [problem.row for problem in found.problems] == ["My corpus"]
+
+
+def test_a_long_file_without_blank_rows_is_cut_at_full_stops():
+    found = check("Acme B-ORG\nInc I-ORG\n. I-ORG\nleft O\n. O\n" * 500)
+    assert (marked(found), found.problem_count) == ([["Acme Inc .:ORG"]] * 500, 1)
 
 
 def test_problems_name_the_file_the_line_the_row_and_the_remedy():
@@ -316,6 +340,7 @@ def test_too_many_types_are_refused():
 
 def test_the_user_outranks_what_was_understood():
     assert check("他 A\n来 B\n去 C\n", format="spaced").corpus.task == "words"
+    assert check("猫 动物\n树 植物\n", format="columns").corpus.labels == ("动物", "植物")
     assert check("a I-PER\nb O\n", scheme="BIO").problem_count == 1
     assert tokens(check("é B-X\n".encode("cp1252"), encoding="cp1252")) == [["é"]]
     for option in ("format", "scheme", "encoding", "task"):

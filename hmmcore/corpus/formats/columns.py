@@ -3,8 +3,11 @@
 The cells are separated by tabs, spaces, commas or semicolons. Other columns may stand beside them.
 """
 
+from dataclasses import replace
 from functools import partial
 from itertools import islice
+
+import numpy as np
 
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.layout import Layout, find_layout
@@ -14,16 +17,23 @@ from hmmcore.corpus.table import Column, Offer, Table
 from hmmcore.corpus.tagged import offer_tasks
 from hmmcore.errors import InputError, Message
 
-_MAX_TITLE_LINES = 5
+_MAX_TITLE_LINES = 10
+_LONGEST_SENTENCE = 2_000
+_STOPS = frozenset(".!?。！？")
 
 
 def recognise(document: Document) -> bool:
     return find_layout(document.head).label is not None
 
 
-def read(document: Document) -> tuple[Table, Column, Column]:
+def read(document: Document, labelled: bool = False) -> tuple[Table, Column, Column]:
     """Its tokens, and its labels and parts of speech, which are empty where it has none."""
     layout = find_layout(document.head)
+    if labelled and layout.label is None:
+        if layout.token == layout.width - 1 or not layout.regular:
+            raise InputError("None of its columns holds labels.")
+        # The user says that these are columns, however unlike labels the last one looks.
+        layout = replace(layout, label=layout.width - 1)
     if layout.label is not None:
         return read_rows(document, layout.parse_row, _title_lines(document, layout))
     if not layout.regular or (layout.separator == " " and layout.width > 2):
@@ -32,34 +42,41 @@ def read(document: Document) -> tuple[Table, Column, Column]:
 
 
 def parse(document: Document) -> Offer:
-    if not recognise(document):
-        raise InputError("None of its columns holds labels.")
-    table, labels, parts = read(document)
+    table, labels, parts = read(document, labelled=True)
+    table = _with_sentences(document, table, labels)
     offer = offer_tasks(document, table, labels)
     if any(parts.values):
         offer.setdefault("tags", partial(table.as_tags, parts))
     return offer
 
 
+def _with_sentences(document: Document, table: Table, labels: Column) -> Table:
+    """A spreadsheet may have lost its blank rows, and a corpus of one sentence cannot be scored."""
+    if len(table.lines) <= _LONGEST_SENTENCE or table.sentences[0] != table.sentences[-1]:
+        return table
+    is_stop = table.tokens.spread(token in _STOPS for token in table.tokens.values)
+    is_stop &= labels.spread(len(label) < 2 or not split_tag(label) for label in labels.values)
+    message = Message("The file has no blank rows between its sentences.")
+    document.note(table.lines[0], message, Message("It was cut at full stops."))
+    return replace(table, sentences=np.cumsum(np.roll(is_stop, 1), dtype=np.int32))
+
+
 def _title_lines(document: Document, layout: Layout) -> int:
-    """How many lines stand before the data: a title, and a header row."""
-    lines = list(islice(document.lines(), 2 * _MAX_TITLE_LINES))
+    """How many lines stand before the data, with a problem noted for those that have text."""
+    lines = list(islice(document.lines(), _MAX_TITLE_LINES))
     titles = []
     for number, line in enumerate(lines, 1):
-        row = layout.parse_row(line)
-        if not isinstance(row, Row):
-            continue
-        is_data = bool(row.label) and (not layout.marks_spans or split_tag(row.label) is not None)
-        if is_data and layout.header not in lines[number:]:
-            break
-        # A bare type such as PER, between rows of O, is a label too.
-        if row.label.isupper() and f"{row.label}\n" in document.text[len(line) + 1 : 50_000]:
-            break
-        titles.append(number)
-    else:
-        if layout.header not in lines:
-            return 0
+        if isinstance(row := layout.parse_row(line), Row):
+            if _is_label(row.label, layout) and layout.header not in lines[number:]:
+                break
+            titles.append(number)
     for number in titles:
         message = Message("The row has no label, and may be a title.")
         document.note(number, message, Message("It was left out."))
     return max(titles, default=0)
+
+
+def _is_label(cell: str, layout: Layout) -> bool:
+    if layout.marks_spans:
+        return bool(split_tag(cell)) or cell == "0" or cell.isupper()
+    return bool(cell)
