@@ -9,8 +9,15 @@ def is_impossible(score: float) -> bool:
     return score == -math.inf
 
 
-def probability(value: float) -> str:
-    return from_logarithm(math.log(value) if value > 0 else -math.inf)
+def probability(value: float, digits: int = 4) -> str:
+    return from_logarithm(math.log(value) if value > 0 else -math.inf, digits)
+
+
+def odds(log_odds: float) -> str:
+    """Odds of at least 1, to three figures."""
+    if log_odds < math.log(1e9):
+        return f"{float(f'{math.exp(log_odds):.3g}'):,.10g}"
+    return from_logarithm(log_odds, digits=3)
 
 
 def from_logarithm(score: float, digits: int = 4) -> str:

@@ -187,7 +187,7 @@ for (const type of ["htmx:afterSwap", "DOMContentLoaded"]) {
     const leftmost = cell.offsetLeft + cell.offsetWidth - frame.clientWidth;
     const rightmost = cell.offsetLeft - cell.offsetWidth - head;
     frame.scrollLeft = Math.max(leftmost, Math.min(trellisScroll, rightmost));
-    if (document.activeElement.closest(".steps")) announce(document.querySelector(".narration").textContent);
+    if (document.activeElement.closest(".stepper")) announce(document.querySelector(".narration").textContent);
   });
 }
 

@@ -44,7 +44,7 @@ class Diagram(NamedTuple):
 def draw(model: HMM, states: Sequence[str], symbols: Sequence[str]) -> Diagram:
     """States stand on a circle, with their loops and start arrows outside it."""
     count = len(states)
-    spacing = RADIUS * (4.2 if count <= 4 else 3.4)
+    spacing = RADIUS * (4.2 if count <= 4 else 3.8)
     orbit = spacing / (2 * math.sin(math.pi / count)) if count > 1 else 0
     first = math.pi if count <= 2 else -math.pi / 2 - (math.pi / count if count % 2 == 0 else 0)
     outward = [cmath.rect(1, first + math.tau * index / count) for index in range(count)]
@@ -56,7 +56,7 @@ def draw(model: HMM, states: Sequence[str], symbols: Sequence[str]) -> Diagram:
         likeliest = [
             k for k in np.argsort(-model.emission[i], kind="stable") if model.emission[i, k]
         ]
-        emissions = [(symbols[k], model.emission[i, k]) for k in sorted(likeliest[:LISTED_SYMBOLS])]
+        emissions = [(symbols[k], model.emission[i, k]) for k in likeliest[:LISTED_SYMBOLS]]
         nodes.append(Node(name, centres[i], emissions, len(likeliest) > LISTED_SYMBOLS))
         if model.start[i]:
             arrows.append(Arrow(None, name, model.start[i], *_entrance(centres[i], outward[i])))
@@ -84,22 +84,24 @@ def _turned(direction: complex, degrees: float) -> complex:
 def _arc(source: complex, target: complex) -> tuple[list[complex], complex]:
     """It bows to its left, so that the arrow coming back stays clear of it."""
     along = (target - source) / abs(target - source)
-    leave, arrive = _turned(along, -16), _turned(-along, 16)
+    bow = 65 * RADIUS / abs(target - source)  # Long arrows bow less, to miss the states between.
+    leave, arrive = _turned(along, -bow), _turned(-along, bow)
     tail, head = source + RADIUS * leave, target + (RADIUS + 9) * arrive
     pull = abs(head - tail) / 3
     a, b = tail + pull * leave, head + pull * arrive
-    t = 0.42  # Short of half-way, where the diagonals of a square would cross.
+    # Long arrows cross one another half-way, so their labels sit on the line, before that.
+    t, aside = (0.5, 17) if pull < RADIUS else (0.27, 0)
     on_curve = (1 - t) ** 3 * tail + 3 * t * (1 - t) * ((1 - t) * a + t * b) + t**3 * head
-    return [tail, a, b, head], on_curve + 14 * _turned(along, -90)
+    return [tail, a, b, head], on_curve + aside * _turned(along, -90)
 
 
 def _loop(centre: complex, outward: complex) -> tuple[list[complex], complex]:
     reach = [(RADIUS, -17), (RADIUS + LOOP, -22), (RADIUS + LOOP, 22), (RADIUS + 9, 17)]
     points = [centre + distance * _turned(outward, degrees) for distance, degrees in reach]
-    return points, centre + (RADIUS + LOOP) * outward
+    return points, centre + (RADIUS + LOOP + 8 * abs(outward.real)) * outward
 
 
 def _entrance(centre: complex, outward: complex) -> tuple[list[complex], complex]:
-    side = max(_turned(outward, 62), _turned(outward, -62), key=lambda side: -side.imag)
+    side = _turned(outward, 50)
     tail, head = centre + (RADIUS + 42) * side, centre + (RADIUS + 9) * side
-    return [tail, tail, tail, head], centre + (RADIUS + 58) * side
+    return [tail, tail, tail, head], centre + (RADIUS + 56 + 12 * abs(side.real)) * side

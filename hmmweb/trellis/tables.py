@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -54,6 +54,11 @@ class Tables:
         score, total = float(best.scores[0]), float(sums.log_likelihoods()[0])
         path = best.states.tolist() if score > -np.inf else None
         return cls(tokens, states, lattice, scores, path, score, total)
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON has no infinity, so what is impossible is None."""
+        scores = {name: np.where(t > -np.inf, t, None).tolist() for name, t in self.scores.items()}
+        return {"path": self.path, "log_tables": scores}
 
     def back_pointers(self, position: int) -> list[int]:
         arrivals = self.scores["viterbi"][position - 1, :, None] + self.lattice.moves_into(position)

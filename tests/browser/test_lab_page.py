@@ -46,7 +46,7 @@ def test_viterbi_is_stepped_through_by_keyboard(page):
     page.get_by_role("button", name="Step through").focus()
     for step in range(1, 8):
         page.keyboard.press("ArrowRight")
-        expect(page.locator(".steps")).to_contain_text(f"Step {step} of 10")
+        expect(page.locator(".stepper")).to_contain_text(f"Step {step} of 10")
     expect(page.locator(".narration")).to_contain_text("back-pointer of Sunny leads to Rainy")
     expect(page.locator(".on-path")).to_have_count(2)
 
@@ -83,4 +83,4 @@ def test_a_shared_lab_works_without_javascript(page, new_page):
     stranger.keyboard.press("Enter")
     expect(stranger.locator("#best-path")).to_have_text("No path")
     stranger.get_by_role("button", name="Step through").click()
-    expect(stranger.locator(".steps")).to_contain_text("Step 1 of 2")
+    expect(stranger.locator(".stepper")).to_contain_text("Step 1 of 2")
