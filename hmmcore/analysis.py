@@ -61,6 +61,11 @@ class Analysis:
             )
         ]
 
+    def _repr_html_(self) -> str:
+        from hmmcore.notebook import render
+
+        return render(self)
+
     def to_dict(self) -> dict[str, Any]:
         """The record that pages, links, the JSON API and `--format jsonl` share."""
         return {
