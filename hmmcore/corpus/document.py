@@ -17,6 +17,8 @@ _BLOCK = 2**18
 _OTHER_FILE_TYPES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 # Marks left where files were joined, and the end-of-file character of DOS.
 _STRAY_MARKS = ("\n\ufeff", "\n\x1a")
+# Around a corpus that was copied from a chat or a README.
+_CODE_FENCE = re.compile(r"```[\w-]*(\n.*\n)```\s*", re.DOTALL)
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 )
@@ -62,6 +64,8 @@ class Document:
         # Two carriage returns are what a second conversion to Windows line ends leaves.
         for line_end in ("\r\r\n", "\r\n", "\r", *_STRAY_MARKS):
             text = text.replace(line_end, "\n")
+        if fenced := _CODE_FENCE.fullmatch(text):
+            text = fenced[1]
         return cls(name, text, encoding, **options)
 
     def lines(self) -> Iterator[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.records import Mention, Record
+from hmmcore.corpus.spelling import respelling, usual_spellings
 from hmmcore.corpus.table import Column, Extract, Table
 from hmmcore.errors import Message
 from hmmcore.text.english import tokenize
@@ -19,7 +20,7 @@ _LONGEST_SENTENCE = 300
 _LONGEST_SPAN = 5_000
 _SEARCH_WIDTH = 16
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_INSIDE_WORD = re.compile("[A-Za-zÀ-ɏ]{2}|[0-9]{2}")
+_INSIDE_WORD = re.compile("[A-Za-zÀ-ɏ\u0300-\u036f]{2}|[0-9]{2}")
 
 
 def settle(document: Document, records: list[Record], utf16: bool = False) -> list[Record]:
@@ -36,6 +37,9 @@ def as_entities(document: Document, records: Sequence[Record]) -> Extract:
     spans: list[tuple[int, int, str]] = []
     sizes: list[int] = []
     sources: list[tuple[int, int]] = []
+    usual = usual_spellings(
+        Counter(mention.label or "" for record in records for mention in record.mentions)
+    )
 
     def tokens() -> Iterator[str]:
         offset = documents = 0
@@ -43,7 +47,12 @@ def as_entities(document: Document, records: Sequence[Record]) -> Extract:
             offsets, breaks = _tokenized(record)
             starts = [start for start, _ in offsets]
             found = list(_over_tokens(document, record, offsets))
-            spans.extend((offset + start, offset + end, label) for start, end, label in found)
+            for start, end, label in found:
+                if usual[label] != label:
+                    document.note(
+                        record.line, *respelling(label, usual[label]), _printable(record.text, 200)
+                    )
+                spans.append((offset + start, offset + end, usual[label]))
             inside = {token for start, end, _ in found for token in range(start + 1, end)}
             edges = sorted({0, len(starts), *(bisect_left(starts, at) for at in breaks)} - inside)
             documents += len(edges) > 2

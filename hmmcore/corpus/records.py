@@ -9,7 +9,7 @@ from hmmcore.corpus.document import Document
 from hmmcore.errors import InputError, LimitError, Message
 from hmmcore.text.nesting import json_levels
 
-_START = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*(\]\s*$|\[\s*")')
+_START = re.compile(r'(//.*\n)?\s*(\[\s*)?\{\s*["}]|\s*\[\s*(\]\s*$|\[\s*")')
 _OPENING = re.compile(r"\s*\[")
 _BETWEEN = re.compile(r"[\s,\]]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")

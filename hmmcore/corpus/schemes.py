@@ -24,13 +24,13 @@ SCHEMES = {
     "plain": ("", "", "", ""),
 }
 UNNAMED_TYPE = "ENTITY"
-_PREFIXED = re.compile(r"(?P<prefix>[BIMESLU])(?:[-_](?P<type>.+?)\.?)?", re.IGNORECASE | re.ASCII)
+_PREFIXED = re.compile(r"(?P<prefix>[BIMESLU])(?:[-_](?P<type>.+))?", re.IGNORECASE | re.ASCII)
 _SUFFIXED = re.compile(r"(?P<type>.+)[-_](?P<prefix>[BIMESLU])")
 
 
 def split_tag(tag: str) -> tuple[str, str] | None:
     """`B-PER`, `B_PER`, `b-per` and `PER-B` give ("B", "PER"); what marks no span gives None."""
-    tag = normalize("NFKC", tag)
+    tag = normalize("NFKC", tag[:2]) + tag[2:]  # a prefix typed in full width
     if tag in ("O", "o"):
         return "O", ""
     if not (match := _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag)):

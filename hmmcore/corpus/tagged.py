@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from hmmcore.corpus.document import Document, is_unspaced
 from hmmcore.corpus.schemes import UNNAMED_TYPE, Chunks, split_tag
+from hmmcore.corpus.spelling import respelling, usual_spellings
 from hmmcore.corpus.table import Column, Extract, Offer, Table
 from hmmcore.errors import Message
 
@@ -95,19 +96,14 @@ def _entities(document: Document, table: Table, tags: Column, scheme: str | None
 def _one_spelling(
     document: Document, table: Table, tags: Column, parts: list[tuple[str, str]]
 ) -> list[tuple[str, str]]:
-    """Types that differ only in case are one type, spelled as it most often is."""
     uses = Counter[str]()
     for (_, label), count in zip(parts, tags.counts().values(), strict=True):
         uses[label] += count
-    usual = {label.casefold(): label for label, _ in reversed(uses.most_common())}
-    for row in np.flatnonzero(tags.spread(usual[label.casefold()] != label for _, label in parts)):
-        label = usual[parts[tags.ids[row]][1].casefold()]
-        document.note(
-            table.lines[row],
-            Message("The label “%(label)s” is spelled otherwise elsewhere.", label=tags[row]),
-            Message("It was read as %(label)s.", label=label),
-        )
-    return [(prefix, usual[label.casefold()]) for prefix, label in parts]
+    usual = usual_spellings(uses)
+    for row in np.flatnonzero(tags.spread(usual[label] != label for _, label in parts)):
+        label = parts[tags.ids[row]][1]
+        document.note(table.lines[row], *respelling(label, usual[label]))
+    return [(prefix, usual[label]) for prefix, label in parts]
 
 
 def _note_unreadable(

@@ -147,7 +147,8 @@ def test_hashes_and_spaces_are_tokens_but_comments_and_markers_are_not(gap):
         "Sentence #,Word,POS,Tag\nSentence: 1,Ann,NNP,B-PER\n,left,VBD,O\nSentence: 2,Go,VB,O\n",
         "  Ann   B-PER \n  left  O \n\n  Go    O\n",
         "Ann/B-PER left/O\nGo/O\n",
-        "Ann Ｂ-ＰＥＲ\nleft 0\n\nGo 0\n",
+        "```text\nAnn B-PER\nleft O\n\nGo O\n```\n",
+        "Ann Ｂ-PER\nleft 0\n\nGo 0\n",
     ],
 )
 def test_the_token_and_the_label_are_found_among_other_columns(content):
@@ -180,6 +181,9 @@ def test_problems_name_the_file_the_line_the_row_and_the_remedy():
 
 def test_types_that_differ_in_case_are_one():
     found = check("a B-Per\nb B-PER\nc B-PER\n")
+    assert (found.corpus.labels, found.problem_count) == (("PER",), 1)
+    spans = [[0, 1, "per"], [2, 3, "PER"], [4, 5, "PER"]]
+    found = check(jsonl({"text": "a b c", "label": spans}))
     assert (found.corpus.labels, found.problem_count) == (("PER",), 1)
 
 
