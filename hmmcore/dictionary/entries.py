@@ -8,9 +8,10 @@ Blue Harbor<TAB>ORG     an entity with that label
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import NamedTuple
+from sys import intern
 
 from hmmcore.errors import InputError, LimitError
 
@@ -25,7 +26,6 @@ _SEPARATOR = r"(?:\s*+[,;，]\s*+|\s++)"
 _FORMS = [
     re.compile(form + r"[\s,;]*+")
     for form in (
-        rf"(?P<word>[^\s,;，\"]*+)(?<![ -~])\s++{_FREQUENCY}(?:\s++(?P<tag>[a-z]++))?",
         rf"(?P<word>[^\t]++)\t\s*+(?:{_FREQUENCY}(?!\S)\s*+)?"
         rf"(?:(?P<tag>{_TAGS})|(?P<label>[^\t]*[^\s,;]))?",
         rf"{_WORD}{_SEPARATOR}[,;]?(?P<label>{_LABELS})",
@@ -35,52 +35,81 @@ _FORMS = [
         rf"(?![A-Za-z ]+ [a-z]$){_WORD}{_SEPARATOR}[,;]?(?P<tag>{_TAGS})",
     )
 ]
-_BARE = re.compile(r"[^\s,;，|\"]+")
+# What nearly every line of a large file is: a Chinese word, alone or in jieba's form.
+_PLAIN = re.compile(
+    r"([^\s,;，|\"\ufeff]{1,99}+)(?<![ -~])(?:[ \t]([1-9]\d*+)(?: ([a-z]++))?)?\s*+"
+)
 
 
-class Entry(NamedTuple):
-    word: str
-    frequency: float | None = None
-    """None for an entry that is forced."""
-    label: str | None = None
-    tag: str | None = None
-    cuts: tuple[int, ...] = ()
-    """Offsets in `word` of the cuts that it forces."""
+@dataclass(frozen=True)
+class Entries:
+    """Columns rather than rows: a million small objects would be slow to make."""
+
+    words: list[str] = field(default_factory=list)
+    frequencies: list[float] = field(default_factory=list)
+    """0 for an entry that is forced."""
+    labels: dict[int, str] = field(default_factory=dict)
+    tags: dict[int, str] = field(default_factory=dict)
+    bars: list[tuple[int, int]] = field(default_factory=list)
+    """An entry's index, and an offset in its word at which it forces a cut."""
 
 
-def read_entries(lines: Iterable[str], max_entries: int) -> Iterator[Entry]:
-    count = 0
+def read_entries(lines: Iterable[str], max_entries: int) -> Entries:
+    entries = Entries()
     for number, line in enumerate(lines, 1):
-        line = line.lstrip("\ufeff").strip()
-        if not line.strip(",;") or line.startswith("# "):
-            continue
-        if (count := count + 1) > max_entries:
+        if plain := _PLAIN.fullmatch(line):
+            _add(entries, *plain.groups())
+        else:
+            _read_line(entries, line.lstrip("\ufeff").strip(), number)
+        if len(entries.words) > max_entries:
             raise LimitError(
                 "The dictionary is too large: the limit is %(limit)s entries.",
                 limit=f"{max_entries:,}",
             )
-        if len(line) > MAX_LINE_LENGTH:
-            raise LimitError(
-                "Line %(line)s of the dictionary is too long: the limit is %(limit)s characters. "
-                "Put each entry on a line of its own.",
-                line=number,
-                limit=MAX_LINE_LENGTH,
-            )
-        yield Entry(line) if _BARE.fullmatch(line) else _entry(line, number)
+    return entries
 
 
-def _entry(line: str, number: int) -> Entry:
-    fields = next((match.groupdict() for form in _FORMS if (match := form.fullmatch(line))), {})
-    if not fields and "\t" in line:
+def _add(entries: Entries, word: str, frequency: str | None, tag: str | None) -> None:
+    if tag:
+        entries.tags[len(entries.words)] = intern(tag)
+    entries.words.append(word)
+    entries.frequencies.append(float(frequency or 0))
+
+
+def _read_line(entries: Entries, line: str, number: int) -> None:
+    if not line.strip(",; \t") or line.startswith("# "):
+        return
+    fields = _fields(line, number)
+    word, frequency = fields["word"].strip(), fields.get("frequency")
+    index, cuts = len(entries.words), []
+    if len(word) > 2 and word[0] == word[-1] == '"' and word[1:-1].strip():
+        word = word[1:-1].strip()
+    elif "|" in word and all(pieces := [piece.strip() for piece in word.split("|")]):
+        word, cuts = "".join(pieces), list(accumulate(map(len, pieces[:-1])))
+    # In jieba, a frequency of 0 marks what must not be a word.
+    if frequency and not float(frequency) and not cuts and len(word) > 1:
+        cuts = [len(word) // 2]
+    if label := fields.get("label"):
+        entries.labels[index] = label
+    entries.bars.extend((index, cut) for cut in cuts)
+    _add(entries, word, None if label or cuts else frequency, fields.get("tag"))
+
+
+def _fields(line: str, number: int) -> dict[str, str]:
+    if len(line) > MAX_LINE_LENGTH:
+        raise LimitError(
+            "Line %(line)s of the dictionary is too long: the limit is %(limit)s characters. "
+            "Put each entry on a line of its own.",
+            line=number,
+            limit=MAX_LINE_LENGTH,
+        )
+    for form in _FORMS:
+        if match := form.fullmatch(line):
+            return match.groupdict()
+    if "\t" in line:
         raise InputError(
             "Line %(line)s of the dictionary has too many columns. Write an entry, then a tab and "
             "its label or its frequency.",
             line=number,
         )
-    word = fields.get("word", line.rstrip(",;")).strip()
-    label, tag, frequency = fields.get("label"), fields.get("tag"), fields.get("frequency")
-    if len(word) > 2 and word[0] == word[-1] == '"' and word[1:-1].strip():
-        word = word[1:-1].strip()
-    elif "|" in word and all(pieces := [piece.strip() for piece in word.split("|")]):
-        return Entry("".join(pieces), None, label, None, tuple(accumulate(map(len, pieces[:-1]))))
-    return Entry(word, float(frequency) if frequency and not label else None, label, tag)
+    return {"word": line.rstrip(",;")}

@@ -1,0 +1,121 @@
+"""Which of the entries found in a text count, and what they do to the gaps between characters."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.compiled import inlined, kernel
+from hmmcore.dictionary.trie import (
+    FORCED,
+    LONG,
+    ROOT,
+    WEIGHED,
+    Integers,
+    Slots,
+    cost_of,
+    parent_of,
+    search,
+)
+from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
+from hmmcore.text.gaps import CUT, JOIN, Gaps
+
+_JOINER, _POINT = 0x200D, ord(".")
+_NEVER = 1 << 40
+_LENGTH_BITS = 8
+_LENGTH_MASK = (1 << _LENGTH_BITS) - 1
+
+
+@inlined
+def _may_part(table: Codes, codes: Codes, gaps: Gaps, gap: int) -> bool:
+    """An entry may split an address, but no Latin word, decimal number or grapheme cluster."""
+    if gaps[gap] != JOIN:
+        return True
+    before, after = codes[gap - 1], codes[gap]
+    left, right = kind_of(table, before), kind_of(table, after)
+    if CLUSTERING in (left, right) or before == _JOINER:
+        return False
+    if (left == DIGIT and folded(table, after) == _POINT) or (
+        right == DIGIT and folded(table, before) == _POINT
+    ):
+        return False
+    return not (DIGIT <= left <= UPPER and DIGIT <= right <= UPPER)
+
+
+@kernel
+def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integers:
+    """Rows of (start, end, node), longest first: the longer of two rivals wins, then the left."""
+    nodes, lengths = search(slots, table, codes, FORCED)
+    chosen, count = np.empty((len(codes), 3), np.int64), 0
+    taken, rivals = np.zeros(len(codes), np.bool_), np.empty(len(codes) + 1, np.int64)
+    length = np.int64(lengths.max()) if len(codes) else 0
+    while length:
+        waiting = 0
+        for start in range(len(codes)):
+            rivals[waiting] = start
+            waiting += (lengths[start] == length) & (not taken[start])
+        for start in rivals[:waiting]:
+            end, node = start + length, nodes[min(length, LONG) - 1, start]
+            # Nothing taken so far is shorter, so it would cover one of these two ends.
+            if taken[start] or not _may_part(table, codes, gaps, start):
+                continue
+            if not taken[end - 1] and _may_part(table, codes, gaps, end):
+                for position in range(start, end):
+                    taken[position] = True
+                chosen[count, 0], chosen[count, 1], chosen[count, 2] = start, end, node
+                count += 1
+                continue
+            # A shorter entry may still fit here. It waits for its own turn.
+            node, shorter = parent_of(slots, node), length - 1
+            while node != ROOT and not slots[node] & FORCED:
+                node, shorter = parent_of(slots, node), shorter - 1
+            nodes[min(max(shorter, 1), LONG) - 1, start], lengths[start] = node, shorter
+        length -= 1
+    return chosen[:count]
+
+
+@kernel
+def force(slots: Slots, table: Codes, codes: Codes, bars: Integers, gaps: Gaps) -> None:
+    """Write the forced entries into `gaps`. `bars` has a sorted row of nodes, and one of offsets."""
+    chosen = choose_forced(slots, table, codes, gaps)
+    for index in range(len(chosen)):
+        start, end, node = chosen[index, 0], chosen[index, 1], chosen[index, 2]
+        for gap in range(start + 1, end):
+            gaps[gap] = JOIN
+        bar = np.searchsorted(bars[0], node) if bars.size else 0
+        # An entry with a bar leaves its ends to the model: 中|将 must allow 其中 将.
+        if bar == bars.shape[1] or bars[0, bar] != node:
+            gaps[start] = gaps[end] = CUT
+        while bar < bars.shape[1] and bars[0, bar] == node:
+            gaps[start + bars[1, bar]] = CUT
+            bar += 1
+
+
+@kernel
+def weigh(
+    slots: Slots, table: Codes, codes: Codes, strengths: NDArray[np.float32], gaps: Gaps
+) -> None:
+    """Find the cheapest way to spell the text in weighed entries, and lean `gaps` towards it.
+
+    `strengths[cost]` is the evidence that an entry gives. The last cost is that of a character
+    that is in no entry.
+    """
+    nodes, longest = search(slots, table, codes, WEIGHED)
+    # The cost of the rest of the text from each position, with its first word's length below it.
+    cheapest = np.zeros(len(codes) + LONG, np.int64)
+    for start in range(len(codes) - 1, -1, -1):
+        best = ((cheapest[start + 1] >> _LENGTH_BITS) + len(strengths) - 1) << _LENGTH_BITS | 1
+        for row in range(LONG):
+            node, length = nodes[row, start], row + 1 if row + 1 < LONG else longest[start]
+            total = (cheapest[start + length] >> _LENGTH_BITS) + cost_of(slots, node)
+            best = min(best, (total + _NEVER * (node == ROOT)) << _LENGTH_BITS | length)
+        cheapest[start] = best
+    start = 0
+    while start < len(codes):
+        length = cheapest[start] & _LENGTH_MASK
+        end = start + length
+        if length > 1 and gaps[start] != JOIN and gaps[end] != JOIN:
+            strength = strengths[cost_of(slots, nodes[min(length, LONG) - 1, start])]
+            gaps[start] -= strength
+            gaps[end] -= strength
+            for gap in range(start + 1, end):
+                gaps[gap] += strength
+        start = end
