@@ -11,11 +11,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from hmmcore.analysis import Span
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
+
+if TYPE_CHECKING:
+    from hmmcore.model import Model
 
 Record = Mapping[str, Any]
 
@@ -27,10 +31,16 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 _JSON_ESCAPES = re.compile("[\x85\u2028\u2029]")
 
 
+def record_of(text: str, model: "Model", spans: Iterable[Span]) -> Record:
+    """The record of a best path, which is much quicker to find than a whole analysis."""
+    rows = [span._asdict() for span in spans]
+    return {"text": text, "model": model.name, "task": model.task, "spans": rows}
+
+
 def segmented_text(record: Record, separator: str = " ") -> str:
     """A line for each line: words, `word/tag` pairs, or the text with `[entities/LABEL]`."""
     if record["task"] == "entities":
-        return marked_text(record, lambda text, label: f"[{text}/{label}]")
+        return marked_text(record, bracketed)
     text, position = record["text"], 0
     pieces: list[str] = []
     for span in record["spans"]:
@@ -39,6 +49,10 @@ def segmented_text(record: Record, separator: str = " ") -> str:
         pieces += breaks or (separator if pieces else ""), word
         position = span["end"]
     return "".join(pieces) + "\n" * len(_LINE_BREAK.findall(text, position))
+
+
+def bracketed(text: str, label: str) -> str:
+    return f"[{text}/{label}]"
 
 
 def marked_text(record: Record, mark: Callable[[str, str], str]) -> str:

@@ -1,7 +1,9 @@
 """Users' word lists: entries that keep a word whole, force a cut, label an entity, or, with a
 frequency, are evidence for the model to weigh."""
 
+import io
 from collections.abc import Iterable
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +16,8 @@ from hmmcore.dictionary.entries import read_entries
 from hmmcore.errors import InputError, LimitError
 from hmmcore.text.characters import character_table, codes_of
 from hmmcore.text.gaps import Gaps, find_gaps
+
+File = str | PathLike[str] | bytes
 
 MAX_ENTRIES = 1_000_000
 MAX_CHARACTERS = 30_000_000
@@ -46,18 +50,10 @@ class Dictionary:
 
     @classmethod
     def read(
-        cls,
-        source: str | PathLike[str] | bytes,
-        encoding: str | None = None,
-        max_entries: int = MAX_ENTRIES,
+        cls, *files: File, encoding: str | None = None, max_entries: int = MAX_ENTRIES
     ) -> "Dictionary":
-        """From a file's path or its bytes, in any usual encoding."""
-        from hmmcore.text.decoding import decode
-
-        text, _ = decode(
-            source if isinstance(source, bytes) else Path(source).read_bytes(), encoding
-        )
-        return cls(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), max_entries)
+        """One dictionary from files, each a path or bytes, in any usual encoding."""
+        return cls(chain.from_iterable(_lines(file, encoding) for file in files), max_entries)
 
     def __len__(self) -> int:
         return self._size
@@ -98,6 +94,13 @@ class Dictionary:
 
     def _find(self, word: str) -> int:
         return trie.find(self._slots, character_table(), codes_of(word))
+
+
+def _lines(file: File, encoding: str | None) -> Iterable[str]:
+    from hmmcore.text.decoding import decode
+
+    text, _ = decode(file if isinstance(file, bytes) else Path(file).read_bytes(), encoding)
+    return io.StringIO(text, newline=None)
 
 
 def _build_trie(words: list[str]) -> tuple[trie.Slots, trie.Integers]:

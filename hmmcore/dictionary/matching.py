@@ -74,7 +74,7 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integ
 
 @kernel
 def force(slots: Slots, table: Codes, codes: Codes, bars: Integers, gaps: Gaps) -> None:
-    """Write the forced entries into `gaps`. `bars` has a sorted row of nodes, and one of offsets."""
+    """Write the forced entries into `gaps`. `bars` is a sorted row of nodes over their offsets."""
     chosen = choose_forced(slots, table, codes, gaps)
     for index in range(len(chosen)):
         start, end, node = chosen[index, 0], chosen[index, 1], chosen[index, 2]
