@@ -27,6 +27,9 @@ class Settings:
     max_text_characters: int = 5_000_000
     max_link_characters: int = 100_000
     max_compared_characters: int = 20_000
+    max_batch_texts: int = 10_000
+    max_batch_characters: int = 100_000
+    """Of a batch whose records include their tokens."""
     max_readings: int = 100
     max_lab_states: int = 12
     max_lab_symbols: int = 30
