@@ -1,12 +1,16 @@
 """JSON from a client, refused unless it is well-formed text of bounded depth."""
 
 import json
+import re
 from typing import Any
 
 from flask import request
 
 from hmmcore.errors import InputError, LimitError
+from hmmcore.text.nesting import json_levels
 from hmmweb.settings import current_settings
+
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def json_body() -> dict[str, Any]:
@@ -26,23 +30,9 @@ def parse_json(source: str | bytes) -> Any:
         raise too_deep from None
     except ValueError as error:
         raise InputError("That is not valid JSON (%(reason)s).", reason=str(error)) from None
-    level = [value]
-    for _depth in range(limit + 1):
-        level = [child for parent in level for child in _children(parent)]
-        if not level:
-            return value
-    raise too_deep
-
-
-def _children(value: Any) -> list[Any]:
-    match value:
-        case dict():
-            return [*value, *value.values()]
-        case list():
-            return value
-        case str():
-            try:
-                value.encode()
-            except UnicodeEncodeError:
-                raise InputError("The JSON has a lone surrogate, which is not text.") from None
-    return []
+    for depth, level in enumerate(json_levels(value)):
+        if depth > limit:
+            raise too_deep
+        if any(SURROGATE.search(item) for item in level if isinstance(item, str)):
+            raise InputError("The JSON has a lone surrogate, which is not text.")
+    return value

@@ -8,8 +8,8 @@ from typing import Any
 
 from flask import Flask
 
+from hmmcore.text.sentences import HAN
 from hmmweb.i18n import LANGUAGES
-from hmmweb.query import HAN
 
 DOUBTFUL_BELOW = 0.8
 HUES = 10

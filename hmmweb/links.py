@@ -38,7 +38,10 @@ def register(
 
 
 def create(view: str, payload: Any) -> str:
-    """Store JSON data, which may hold messages but never a model's id, and return the link's id."""
+    """Store JSON data, which may hold messages, and return the link's id.
+
+    A model's id grants its use, so no view may show one that it stored.
+    """
     rate_limit("share")
     packed = zlib.compress(messages.dumps(payload).encode(), level=1)
     require_room(len(packed))

@@ -1,16 +1,17 @@
 """What to analyse and how, read from the demo page's form or from a JSON body."""
 
+import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
-import regex
 from flask import request
 
 import hmmcore
 from hmmcore.errors import InputError, LimitError
+from hmmcore.text.sentences import HAN
 from hmmweb.bodies import json_body, parse_json
 from hmmweb.catalog import find_model
 from hmmweb.settings import current_settings
@@ -20,8 +21,7 @@ if TYPE_CHECKING:
 
 Pin = tuple[int, int, str | None]
 AUTOMATIC_MODELS = {"words": "zh-words", "entities": "auto", "tags": "zh-pos"}
-HAN = regex.compile(r"\p{Han}")
-LATIN = regex.compile(r"\p{Latin}")
+LATIN = re.compile("[A-Za-z]")
 
 
 @dataclass(frozen=True)
@@ -68,22 +68,23 @@ class Query:
 
     @classmethod
     def from_form(cls) -> "Query":
-        """`pins` holds those made so far; a button adds one as `pin` or drops one as `unpin`."""
+        """`pins` holds those made so far; a button adds some as `pin` or drops some as `unpin`."""
         form = request.form
+        entries = filter(None, [form.get("held_dictionary"), form.get("dictionary")])
         query = cls(
             text=plain_newlines(form.get("text", "")),
             chosen_model=form.get("model", ""),
             task=form.get("task", "words"),
-            entries=plain_newlines("\n".join(filter(None, form.getlist("dictionary")))),
+            entries=plain_newlines("\n".join(entries)),
             whole_names="whole_names" in form,
             search="search" in form,
         )
         if form.get("pinned_to", query.fingerprint) != query.fingerprint:
             return query
         pins = _pins(parse_json(form.get("pins") or "[]"))
-        dropped = _pins([parse_json(pin) for pin in form.getlist("unpin")])
+        dropped = _pins(parse_json(form.get("unpin", "[]")))
         pins = tuple(pin for pin in pins if pin not in dropped)
-        for added in _pins([parse_json(pin) for pin in form.getlist("pin")]):
+        for added in _pins(parse_json(form.get("pin", "[]"))):
             pins = (*(pin for pin in pins if not _conflict(pin, added)), added)
         return replace(query, pins=pins)
 
@@ -106,13 +107,20 @@ class Query:
 
     @cached_property
     def dictionary(self) -> "Dictionary | None":
-        lines = [line for line in self.entries.split("\n") if line.strip()]
         limit = current_settings().max_dictionary_entries
-        if len(lines) > limit:
-            raise LimitError(
-                "The dictionary is too large: the limit is %(limit)s entries.", limit=f"{limit:,}"
-            )
-        return _compile(self.entries) if lines else None
+        return _compile(self.entries, limit) if self.entries.strip() else None
+
+    def excerpt(self, start: int, end: int) -> "Query":
+        """The same query of `text[start:end]` alone."""
+        if (start, end) == (0, len(self.text)):
+            return self
+        pins = tuple(
+            (first - start, last - start, label)
+            for first, last, label in self.pins
+            if start <= first and last <= end and first != end and last != start
+        )
+        # An English page of a Chinese book is still read for the book's task.
+        return replace(self, text=self.text[start:end], chosen_model=self.model_id, pins=pins)
 
 
 def field(body: Mapping[str, Any], name: str, kind: type, default: Any) -> Any:
@@ -132,12 +140,14 @@ def plain_newlines(text: str) -> str:
 
 
 @lru_cache(maxsize=1)  # The page sends its dictionary again with every keystroke.
-def _compile(entries: str) -> "Dictionary":
-    return hmmcore.Dictionary(entries.split("\n"))
+def _compile(entries: str, limit: int) -> "Dictionary":
+    return hmmcore.Dictionary(entries.split("\n"), limit)
 
 
 def _pins(rows: Any) -> tuple[Pin, ...]:
-    return tuple(map(_pin, rows if isinstance(rows, list) else [rows]))
+    """From one pin or from a list of them."""
+    is_list = isinstance(rows, list) and all(isinstance(row, list) for row in rows)
+    return tuple(map(_pin, rows if is_list else [rows]))
 
 
 def _pin(row: Any) -> Pin:
