@@ -1,1 +1,62 @@
 """Hidden Markov models for Chinese words and named entities."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hmmcore.analysis import Analysis, Reading, Span
+    from hmmcore.built_in import BUILT_IN, load
+    from hmmcore.corpus import Corpus, read_corpus
+    from hmmcore.dictionary import Dictionary
+    from hmmcore.errors import InputError
+    from hmmcore.evaluation import evaluate
+    from hmmcore.explanation import explain
+    from hmmcore.hmm import HMM
+    from hmmcore.model import Model
+    from hmmcore.training import train
+
+__all__ = [
+    "BUILT_IN",
+    "HMM",
+    "Analysis",
+    "Corpus",
+    "Dictionary",
+    "InputError",
+    "Model",
+    "Reading",
+    "Span",
+    "evaluate",
+    "explain",
+    "load",
+    "read_corpus",
+    "train",
+]
+
+_HOMES = {
+    "BUILT_IN": "built_in",
+    "HMM": "hmm",
+    "Analysis": "analysis",
+    "Corpus": "corpus",
+    "Dictionary": "dictionary",
+    "InputError": "errors",
+    "Model": "model",
+    "Reading": "analysis",
+    "Span": "analysis",
+    "evaluate": "evaluation",
+    "explain": "explanation",
+    "load": "built_in",
+    "read_corpus": "corpus",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Imports a public name on first use, so that a command loads only what it needs."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hmmcore' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"hmmcore.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

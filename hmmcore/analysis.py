@@ -23,6 +23,9 @@ class Span(NamedTuple):
     """That of the whole span with exactly these ends; None where it was not computed."""
     source: Source = "model"
 
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by, *self[2:])
+
 
 class Token(NamedTuple):
     start: int
@@ -34,6 +37,9 @@ class Token(NamedTuple):
 class Reading(NamedTuple):
     spans: list[Span]
     probability: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"spans": [span._asdict() for span in self.spans], "probability": self.probability}
 
 
 @dataclass(frozen=True, eq=False)

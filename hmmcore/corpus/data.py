@@ -96,6 +96,9 @@ class Corpus:
     def counts(self) -> dict[str, int]:
         return {"sentences": len(self), "tokens": len(self.tokens), "spans": len(self.spans)}
 
+    def strings(self) -> list[str]:
+        return np.array(self.vocabulary, object)[self.tokens].tolist()
+
     def select(self, keep: NDArray[np.bool_]) -> "Corpus":
         """The sentences flagged in `keep`, with the same vocabulary and labels."""
         lengths = np.diff(self.bounds)

@@ -1,7 +1,7 @@
 """Inference for every model: pure functions from a `Lattice` to named results."""
 
 from hmmcore.inference.lattice import Lattice
-from hmmcore.inference.paths import BestPath, n_best, viterbi
+from hmmcore.inference.paths import BestPath, best_that_differs, n_best, viterbi
 from hmmcore.inference.sums import ExpectedCounts, PathSums, forward_backward
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "ExpectedCounts",
     "Lattice",
     "PathSums",
+    "best_that_differs",
     "forward_backward",
     "n_best",
     "viterbi",

@@ -1,6 +1,6 @@
 """The one form that every model takes before it is decoded.
 
-    score of moving from i to j at position t = moves[rows[t], edge(i, j)] + emissions[symbols[t], j]
+    score of the move i → j at position t = moves[rows[t], edge(i, j)] + emissions[symbols[t], j]
 
 Scores are natural logarithms, and -inf forbids. Only legal moves have an edge: the states that can
 precede j are numbered consecutively from `first_source[j]`, and their edges from `first_edge[j]`.
@@ -71,6 +71,16 @@ class Lattice(NamedTuple):
     def emission_table(self) -> Floats:
         """Positions by states."""
         return self.emissions[self.symbols].astype(np.float64)
+
+    def steps(self, path: NDArray[np.integer]) -> Floats:
+        """What each position adds to the score of a legal path."""
+        edges = self.first_edge[path].astype(np.int64) - self.first_source[path] + np.roll(path, 1)
+        firsts, lasts = self.bounds[:-1], self.bounds[1:] - 1
+        edges[firsts] = 0
+        steps = self.moves[self.rows, edges].astype(np.float64)
+        steps[firsts] = self.start[path[firsts]]
+        steps[lasts] += self.stop[path[lasts]]
+        return steps + self.emissions[self.symbols, path]
 
     def tempered(self, temperature: float) -> "Lattice":
         """Every score divided by `temperature`: the same best path, held with other confidence."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from hmmcore.inference import recursions
 from hmmcore.inference.lattice import Floats, Lattice
+from hmmcore.inference.semirings import Best
 
 States = NDArray[np.int32]
 
@@ -56,3 +57,18 @@ def n_best(lattice: Lattice, n: int) -> Iterator[tuple[States, float]]:
         path[detour_at] = state
         first = lattice.bounds[np.searchsorted(lattice.bounds, detour_at, "right") - 1]
         recursions.trace_back(lattice, delta, path, first, detour_at)
+
+
+def best_that_differs(lattice: Lattice, cells: NDArray[np.bool_]) -> States | None:
+    """The best path through any of `cells`, which is positions by states; None if there is none."""
+    onward, scales = np.empty(lattice.shape), np.empty(len(cells))
+    recursions.backward(Best(), lattice, onward, scales)
+    through = viterbi(lattice).table + onward
+    losses = np.where(cells, through.max(axis=1, keepdims=True) - through, np.inf)
+    if not losses.min() < np.inf:
+        return None
+    t, state = np.unravel_index(losses.argmin(), losses.shape)
+    emissions = lattice.emission_table()
+    emissions[t, np.arange(lattice.shape[1]) != state] = -np.inf
+    positions = np.arange(len(cells), dtype=np.uint32)
+    return viterbi(lattice._replace(emissions=emissions, symbols=positions)).states

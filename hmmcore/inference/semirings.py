@@ -8,7 +8,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
+from numba import float64
+from numba.extending import intrinsic, overload
 
 from hmmcore.compiled import inlined
 
@@ -42,6 +43,17 @@ def _compile_is_a(semiring: Any, kind: Any) -> Callable[..., bool]:
     return lambda semiring, kind: answer
 
 
+@intrinsic
+def _larger(typing_context: Any, a: Any, b: Any) -> Any:
+    """`max`, flagged as numba's own is not, so that LLVM may vectorise a running maximum."""
+
+    def generate(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
+        flags = ("nnan", "nsz")
+        return builder.select(builder.fcmp_ordered(">", *pair, flags=flags), *pair, flags=flags)
+
+    return float64(float64, float64), generate
+
+
 @inlined
 def zero(semiring: Semiring) -> float:
     return 0.0 if is_a(semiring, Scaled) else -math.inf
@@ -50,7 +62,7 @@ def zero(semiring: Semiring) -> float:
 @inlined
 def plus(semiring: Semiring, a: float, b: float) -> float:
     if is_a(semiring, Best):
-        return a if a > b else b
+        return _larger(a, b)
     if is_a(semiring, Scaled):
         return a + b
     return np.logaddexp(a, b)

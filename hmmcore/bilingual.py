@@ -1,0 +1,107 @@
+"""Entities in a text of either language or both: each sentence goes to the model of its script."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from hmmcore.analysis import Analysis, Reading, Span
+from hmmcore.corpus.data import Task
+from hmmcore.model import Model
+from hmmcore.passage import Pin
+from hmmcore.text.sentences import language_of, split_sentences
+
+if TYPE_CHECKING:
+    from hmmcore.dictionary import Dictionary
+
+
+@dataclass(frozen=True, eq=False)
+class Bilingual:
+    chinese: Model
+    english: Model
+    name: ClassVar[str] = "auto"
+    task: ClassVar[Task] = "entities"
+    kind: ClassVar[str] = "context"
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(sorted({*self.chinese.labels, *self.english.labels}))
+
+    def choose(self, text: str) -> Model:
+        return self.chinese if language_of(text) == "zh" else self.english
+
+    def tag(self, tokens: list[str]) -> list[str]:
+        return self.choose(" ".join(tokens)).tag(tokens)
+
+    def readings(
+        self,
+        text: str,
+        n: int = 5,
+        dictionary: "Dictionary | None" = None,
+        pins: Iterable[Pin] = (),
+    ) -> list[Reading]:
+        return self.choose(text).readings(text, n, dictionary, pins)
+
+    def spans(
+        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+    ) -> list[Span]:
+        return [
+            span.shifted(start)
+            for model, start, part, own_pins in self._parts(text, pins)
+            for span in model.spans(part, dictionary, own_pins)
+        ]
+
+    def analyze(
+        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+    ) -> Analysis:
+        parts = [
+            (start, model.analyze(part, dictionary, own_pins))
+            for model, start, part, own_pins in self._parts(text, pins)
+        ]
+        if len(parts) == 1:
+            return parts[0][1]
+        states = ("O", *self.labels)
+        paths, posteriors = [], []
+        for _, part in parts:
+            columns = np.array([states.index(state) for state in part.states], np.int32)
+            paths.append(columns[part.path])
+            posteriors.append(part.posteriors @ np.eye(len(states))[columns])
+        return Analysis(
+            text,
+            self.name,
+            self.task,
+            [span.shifted(start) for start, part in parts for span in part.spans],
+            [(start + a, start + b) for start, part in parts for a, b in part.sentences],
+            states,
+            np.concatenate([part.offsets + start for start, part in parts]),
+            np.concatenate(paths),
+            np.concatenate(posteriors),
+        )
+
+    def _parts(self, text: str, pins: Iterable[Pin]) -> Iterator[tuple[Model, int, str, list[Pin]]]:
+        """Runs of sentences in one language, never parted at a pin, with starts and pins."""
+        pins = list(pins)
+        overall = self.choose(text)
+
+        def model_for(sentence: tuple[int, int]) -> Model:
+            piece = text[slice(*sentence)]
+            return self.choose(piece) if any(map(str.isalpha, piece)) else overall
+
+        runs = [
+            (next(run)[0], model) for model, run in groupby(split_sentences(text), model_for)
+        ] or [(0, overall)]
+        runs = [(0, runs[0][1])] + [
+            (start, model)
+            for start, model in runs[1:]
+            if not any(a < start < b or a == b == start for a, b, _ in pins)
+        ]
+        ends = [start for start, _ in runs[1:]]
+        for (start, model), end in zip(runs, [*ends, None], strict=True):
+            own = [
+                (a - start, b - start, label)
+                for a, b, label in pins
+                if (start <= a or not start) and (end is None or a < end)
+            ]
+            yield model, start, text[start:end], own

@@ -1,0 +1,52 @@
+"""Finding a model: a built-in one by its name, or any other by its file."""
+
+import json
+from functools import cache, partial
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from hmmcore import models
+from hmmcore.errors import InputError
+from hmmcore.model import Model
+from hmmcore.model_file import MAX_BYTES, read_counts, read_description, read_model
+
+FOLDER = Path(models.__file__).parent
+TRAINED = ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos")
+TWIN = "-textbook"
+BUILT_IN = (*TRAINED, *(name + TWIN for name in TRAINED))
+
+
+def load(model: str | PathLike[str], max_bytes: int = MAX_BYTES) -> Model:
+    """A name from BUILT_IN, "auto" for entities in either language, or a model file's path."""
+    if isinstance(model, str) and model in BUILT_IN:
+        return _built_in(model)
+    if model == "auto":
+        return _bilingual()
+    if not Path(model).is_file():
+        raise InputError(
+            "%(name)s is neither a model file nor a built-in model (%(names)s).",
+            name=fspath(model),
+            names=", ".join(TRAINED),
+        )
+    return read_model(Path(model), max_bytes)
+
+
+@cache
+def _built_in(name: str) -> Model:
+    """Both kinds come from the same counts, so a textbook twin shares its model's file."""
+    file = FOLDER / f"{name.removesuffix(TWIN)}.npz"
+    description = read_description(file) | {"name": name}
+    card = json.loads(file.with_suffix(".json").read_bytes())
+    card |= card.pop("textbook") if name.endswith(TWIN) else {}
+    if name.endswith(TWIN):
+        description |= {"kind": "textbook", "temperature": 1.0}
+    counts = partial(read_counts, file, description["labels"])
+    return Model(**description, read_counts=counts, card=card | {"name": name}, built_in_file=file)
+
+
+@cache
+def _bilingual() -> Any:
+    from hmmcore.bilingual import Bilingual
+
+    return Bilingual(_built_in("zh-news"), _built_in("en-news"))

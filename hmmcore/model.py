@@ -1,0 +1,261 @@
+"""A trained model, and everything that a program asks of one."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, pairwise
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+
+from hmmcore import decoding
+from hmmcore.analysis import Analysis, Reading, Span
+from hmmcore.cache import Arrays, cached_arrays
+from hmmcore.corpus.data import Corpus, Task
+from hmmcore.corpus.schemes import tags_from_spans
+from hmmcore.counts import Counts
+from hmmcore.errors import InputError
+from hmmcore.inference import Lattice
+from hmmcore.inference.lattice import Floats
+from hmmcore.passage import Passage, Pin, read_text, read_tokens, word_passage
+from hmmcore.scoring import streams
+from hmmcore.scoring.context import ContextScorer, derive
+from hmmcore.scoring.cutting import Cutter, pack, separated, word_places, word_starts
+from hmmcore.scoring.graph import Graph, graph_for
+from hmmcore.scoring.textbook import TextbookScorer
+from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
+from hmmcore.tags import Spans
+from hmmcore.text.characters import character_table, codes_of, fold, text_of
+from hmmcore.text.gaps import JOIN, find_gaps
+from hmmcore.tokens import Tokens
+
+if TYPE_CHECKING:
+    from hmmcore.dictionary import Dictionary
+
+Kind = Literal["context", "textbook"]
+Language = Literal["zh", "en"]
+
+
+class Prediction(NamedTuple):
+    spans: Spans
+    """As `Corpus.spans`, with indices into the model's labels."""
+    probabilities: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Immutable, and safe to share between threads. Scores are derived when first needed."""
+
+    name: str
+    task: Task
+    kind: Kind
+    language: Language
+    labels: tuple[str, ...]
+    scheme: str
+    temperature: float
+    read_counts: Callable[[], Counts] = field(repr=False)
+    card: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    built_in_file: Path | None = field(default=None, repr=False)
+    """A built-in model's scores are cached on disk. A user's leave nothing behind."""
+
+    def cut(self, text: str, dictionary: "Dictionary | None" = None) -> list[str]:
+        """The words, and the runs of whitespace between them: joined, they are the text."""
+        self._require_words()
+        if not text:
+            return []
+        codes = codes_of(text)
+        gaps = find_gaps(text, codes)
+        if dictionary is not None:
+            dictionary.weigh_gaps(text, gaps)
+        if self.kind == "context":
+            starts = word_starts(self.cutter, character_table(), codes, gaps)
+        else:
+            passage, starts = word_passage(codes, gaps), gaps != JOIN
+            firsts = passage.tokens.offsets[:, 0]
+            starts[firsts] = False
+            starts[firsts[decoding.best_spans(self, passage)[:, 0]]] = True
+        separator = 0 if "\0" not in text else int(np.setdiff1d(np.arange(0x110000), codes)[0])
+        return text_of(separated(codes, starts, separator)).split(chr(separator))
+
+    def cut_many(
+        self, lines: Iterable[str], dictionary: "Dictionary | None" = None
+    ) -> list[list[str]]:
+        return [self.cut(line, dictionary) for line in lines]
+
+    def tag(self, tokens: Sequence[str]) -> list[str]:
+        """A tag for each token of one sentence, in the scheme of the model's corpus."""
+        return self.tag_many([tokens])[0]
+
+    def tag_many(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        sentences = list(sentences)
+        ends = np.cumsum([0, *map(len, sentences)])
+        strings = list(chain.from_iterable(sentences))
+        spans = self._spans_over(strings, np.unique(ends), with_probabilities=False).spans
+        firsts, labels = np.searchsorted(spans[:, 0], ends).tolist(), self.labels or (None,)
+        rows = spans.tolist()
+        return [
+            tags_from_spans(
+                [(a - start, b - start, labels[label]) for a, b, label in rows[first:last]],
+                end - start,
+                self.scheme,
+            )
+            for (start, end), (first, last) in zip(
+                pairwise(ends.tolist()), pairwise(firsts), strict=True
+            )
+        ]
+
+    def predict(self, corpus: Corpus) -> Prediction:
+        return self._spans_over(corpus.strings(), corpus.bounds, with_probabilities=True)
+
+    def spans(
+        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+    ) -> list[Span]:
+        """The spans of `analyze`, several times faster for leaving out their probabilities."""
+        passage = read_text(self, text, dictionary, pins)
+        return decoding.text_spans(self, text, passage, decoding.best_spans(self, passage))
+
+    def analyze(
+        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+    ) -> Analysis:
+        from hmmcore.text.sentences import split_sentences
+
+        passage = read_text(self, text, dictionary, pins)
+        path, rows, probabilities, posteriors = decoding.decode(self, passage)
+        return Analysis(
+            text,
+            self.name,
+            self.task,
+            decoding.text_spans(self, text, passage, rows, probabilities),
+            split_sentences(text),
+            self.graph.shown_names,
+            passage.tokens.offsets,
+            self.graph.shown[path],
+            posteriors,
+        )
+
+    def readings(
+        self,
+        text: str,
+        n: int = 5,
+        dictionary: "Dictionary | None" = None,
+        pins: Iterable[Pin] = (),
+    ) -> list[Reading]:
+        """The n likeliest ways to read the whole text, best first."""
+        if n < 1:
+            raise InputError("Ask for at least one reading.")
+        return decoding.readings(self, text, read_text(self, text, dictionary, pins), n)
+
+    def knows(self, word: str) -> bool:
+        """Whether training saw this word, or for other tasks this token."""
+        return fold(word) in self._known
+
+    def word_counts(self) -> Mapping[str, int]:
+        self._require_words()
+        return self.counts.lists.get("words", {})
+
+    def renamed(self, name: str) -> "Model":
+        model = replace(self, name=name)
+        model.__dict__.update(vars(self) | {"name": name})
+        return model
+
+    def save(self, path: str | PathLike[str]) -> None:
+        from hmmcore.model_file import write_model
+
+        write_model(self, Path(path))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from hmmcore.built_in import load
+        from hmmcore.model_file import model_bytes, model_from_bytes
+
+        if self.card and load(self.card["name"]) is self:
+            return load, (self.name,)
+        return model_from_bytes, (model_bytes(self),)
+
+    @property
+    def reads_characters(self) -> bool:
+        return self.task == "words" or (self.task == "entities" and self.language == "zh")
+
+    @cached_property
+    def counts(self) -> Counts:
+        return self.read_counts()
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_for(self.task, self.labels, remembers=self.kind == "context")
+
+    @cached_property
+    def textbook(self) -> TextbookScorer:
+        """(π, A, B) from the model's counts: the textbook kind's scores, and a summary of any."""
+        graph = graph_for(self.task, self.labels, remembers=False)
+        return TextbookScorer.of(graph, self.read_counts(), fold if self.language == "zh" else str)
+
+    @cached_property
+    def context(self) -> ContextScorer:
+        if self.task == "entities":
+            family = streams.CHINESE_ENTITIES if self.language == "zh" else streams.SPACED_ENTITIES
+        else:
+            family = streams.WORDS if self.task == "words" else streams.TAGS
+        arrays = self._cached("scores", lambda: derive(family, self.graph, self.read_counts()))
+        return ContextScorer(family, self.graph, arrays)
+
+    @cached_property
+    def cutter(self) -> Cutter:
+        return Cutter(**self._cached("cutter", lambda: pack(self.context)))
+
+    def marks(self, tokens: Tokens) -> Marks:
+        if self.task == "words":
+            return digit_marks(tokens, character_table())
+        if not self.reads_characters:
+            return caseless_marks(tokens, character_table())
+        from hmmcore.built_in import load
+
+        return word_places(load("zh-words").cutter, character_table(), tokens)
+
+    def scores(self, tokens: Tokens) -> Lattice:
+        if self.kind == "textbook":
+            return self.textbook.lattice(tokens)
+        return self.context.lattice(tokens, self.marks(tokens))
+
+    def passage_of(self, strings: Sequence[str], bounds: np.ndarray) -> tuple[Passage, Tokens]:
+        """Ready tokens in sentences, as the model reads them and as they were given."""
+        given = Tokens.of_strings(strings)._replace(bounds=bounds)
+        return read_tokens(self, given), given
+
+    def _spans_over(
+        self, strings: Sequence[str], bounds: np.ndarray, with_probabilities: bool
+    ) -> Prediction:
+        passage, given = self.passage_of(strings, bounds)
+        if with_probabilities:
+            _, spans, probabilities, _ = decoding.decode(self, passage)
+        else:
+            spans, probabilities = decoding.best_spans(self, passage), np.empty(0)
+        return Prediction(self.over_given(spans, passage, given), probabilities)
+
+    def over_given(self, spans: Spans, passage: Passage, given: Tokens) -> Spans:
+        """Spans over the tokens that the model read, as spans over those it was given."""
+        if self.reads_characters:
+            places = passage.tokens.offsets[spans[:, :2] - (0, 1), (0, 1)] - (0, 1)
+            spans = spans.copy()
+            spans[:, :2] = np.searchsorted(given.offsets[:, 1], places, "right")
+            spans[:, 1] += 1
+        return spans
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        words = self.word_counts() if self.task == "words" else self.counts.vocabulary
+        return frozenset(fold("\n".join(words)).split("\n"))
+
+    def _cached(self, what: str, derive: Callable[[], Arrays]) -> Arrays:
+        if self.built_in_file is None:
+            return derive()
+        library = Path(__file__).parent
+        code = [*sorted(library.glob("scoring/*.py")), library / "text" / "characters.py"]
+        return cached_arrays(
+            f"{self.built_in_file.stem}-{what}", [self.built_in_file, *code], derive
+        )
+
+    def _require_words(self) -> None:
+        if self.task != "words":
+            raise InputError("The model %(name)s does not cut words.", name=self.name)

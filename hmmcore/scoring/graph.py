@@ -1,0 +1,158 @@
+"""A model's hidden states and the legal moves between them.
+
+A state is a tag, plus what the context kind remembers of the tag before it. The tags so far decide
+the state, so each labelling is exactly one path, and different paths are different readings.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.corpus.data import Task
+from hmmcore.inference.lattice import Floats, Indices, edge_ends
+from hmmcore.tags import (
+    BEGIN,
+    END,
+    MIDDLE,
+    OUTSIDE,
+    PLACES,
+    SINGLE,
+    Tags,
+    has_place,
+    label_of,
+    tag_of,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    names: list[str]
+    tags: Tags
+    """Each state's tag."""
+    shown_names: Sequence[str]
+    """The labels that a user knows."""
+    shown: Tags
+    """Each state's index into `shown_names`."""
+    first_source: Indices
+    first_edge: Indices
+    state_after: Tags
+    """The state for [previous tag, tag], or -1. Before a sequence the tag is O."""
+    origin: int
+    """The state that a sequence is taken to start from."""
+
+    @cached_property
+    def ends(self) -> tuple[NDArray[np.intp], ...]:
+        return edge_ends(self.first_source, self.first_edge)
+
+    @cached_property
+    def opening_edges(self) -> Tags:
+        """The edge from the origin into each state, or -1."""
+        sources, targets = self.ends
+        edges = np.full(len(self.tags), -1, np.int32)
+        edges[targets[sources == self.origin]] = np.flatnonzero(sources == self.origin)
+        return edges
+
+    @cached_property
+    def start(self) -> Floats:
+        return np.where(self.opening_edges >= 0, 0.0, -np.inf)
+
+    @cached_property
+    def stop(self) -> Floats:
+        return np.where(has_place(self.tags, BEGIN, MIDDLE), -np.inf, 0.0)
+
+    @cached_property
+    def continues(self) -> NDArray[np.bool_]:
+        """Whether each state's token belongs to the same span as the token before it."""
+        return has_place(self.tags, MIDDLE, END)
+
+    def edges(self, sources: NDArray[np.integer], targets: NDArray[np.integer]) -> Tags:
+        return (self.first_edge.astype(np.int32)[:-1] - self.first_source.astype(np.int32))[
+            targets
+        ] + sources
+
+    def facets(self) -> dict[str, NDArray[np.integer]]:
+        """For each edge, everything about it that a stream can name."""
+        sources, targets = self.ends
+        before, tags = self.tags[sources], self.tags[targets]
+        return {
+            "state": targets,
+            "tag": tags,
+            "type": label_of(tags),
+            "closes": has_place(tags, END, SINGLE).astype(np.int32),
+            "previous": sources,
+            "previous_tag": before,
+            "previous_closes": has_place(before, END, SINGLE).astype(np.int32),
+        }
+
+
+def graph_for(task: Task, labels: Sequence[str], remembers: bool) -> Graph:
+    """States are ordered so that those which can precede any one state are consecutive."""
+    types = range(len(labels))
+    if task == "tags":
+        states = [(tag_of(k, SINGLE), 0) for k in types]
+        return _graph(states, list(labels), labels, label_of, lambda tag: 0)
+    if task == "words":
+        order = [tag_of(0, place) for place in (MIDDLE, BEGIN, END, SINGLE)]
+        states = [(tag, opened) for tag in order for opened in range(1 + remembers)]
+        names = [
+            _word_state(tag, opened) if remembers else PLACES[tag - 1] for tag, opened in states
+        ]
+        opening = (OUTSIDE, tag_of(0, BEGIN), tag_of(0, SINGLE))
+        return _graph(
+            states, names, PLACES, lambda tags: tags - 1, lambda tag: remembers and tag in opening
+        )
+    after = [(OUTSIDE, k + 1) for k in types] if remembers else []
+    inside = [
+        (tag_of(k, place), 0)
+        for pair in ((END, SINGLE), (BEGIN, MIDDLE))
+        for k in types
+        for place in pair
+    ]
+    names = ["O", *(f"O after {labels[k - 1]}" for _, k in after)]
+    names += [f"{PLACES[(tag - 1) % 4]}-{labels[(tag - 1) // 4]}" for tag, _ in inside]
+    return _graph(
+        [(OUTSIDE, 0), *after, *inside],
+        names,
+        ("O", *labels),
+        lambda tags: label_of(tags) + 1,
+        lambda tag: remembers * ((tag + 3) // 4),
+    )
+
+
+def _word_state(tag: int, previous_opened: int) -> str:
+    after_a_cut = tag - 1 in (BEGIN, SINGLE)
+    return f"{PLACES[tag - 1]} after {('ES' if after_a_cut else 'MB')[previous_opened]}"
+
+
+def _graph(
+    states: list[tuple[int, int]],
+    names: list[str],
+    shown_names: Sequence[str],
+    shown: Callable[[Tags], Tags],
+    memory: Callable[[int], int],
+) -> Graph:
+    """`states` are (tag, memory of the previous tag); a tag that keeps none has the memory 0."""
+    tags = np.array([tag for tag, _ in states], np.int32)
+    numbers = {state: number for number, state in enumerate(states)}
+    every_tag = np.arange(tags.max() + 1, dtype=np.int32)
+    is_open, continues = has_place(every_tag, BEGIN, MIDDLE), has_place(every_tag, MIDDLE, END)
+    same_label = label_of(every_tag)[:, None] == label_of(every_tag)
+    legal = np.where(is_open[:, None], continues & same_label, ~continues)
+    state_after = np.full(legal.shape, -1, np.int32)
+    for before, tag in np.argwhere(legal).tolist():
+        state_after[before, tag] = numbers.get((tag, memory(before)), numbers.get((tag, 0), -1))
+    follows = state_after[tags[:, None], tags] == np.arange(len(tags))
+    opens_alike = (state_after[tags] == state_after[OUTSIDE]).all(axis=1) & ~continues[tags]
+    return Graph(
+        names,
+        tags,
+        shown_names,
+        shown(tags),
+        follows.argmax(axis=0).astype(np.uint32),
+        np.cumsum([0, *follows.sum(axis=0)]).astype(np.uint32),
+        state_after,
+        int(state_after[OUTSIDE, tags[opens_alike.argmax()]]),
+    )

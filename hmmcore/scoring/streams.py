@@ -1,0 +1,141 @@
+"""The context kind of model, declared.
+
+It is an autoregressive HMM with several streams. At each token, every stream gives the smoothed
+probability of one thing: the state, or something that the state emits, given the tokens around.
+
+    score(states, tokens) = Σₜ Σ_streams weight × log P(outcomeₜ | contextₜ) − span cost × spans
+
+The weights make up for streams that repeat each other's evidence. They and the discounts are the
+same for every corpus; `python -m benchmarks.stream_weights` fits them on slices of training data.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from hmmcore.scoring.views import VIEWS
+
+
+class Column(NamedTuple):
+    """One view of the token `offset` places after the one being scored."""
+
+    view: int
+    offset: int
+
+
+@dataclass(frozen=True)
+class Stream:
+    formula: str
+    """`outcome | context | less context | …`, in views (`symbol-1`) and the graph's facets."""
+    weight: float
+    caseless: float | None = None
+    """The weight in a sentence whose letter case says nothing. None for the same."""
+    discount: float = 0.8
+    prior: float = 0.5
+    forgets: bool = False
+    """Whether the first level drops what it saw only once, which keeps the table small."""
+    spelled: bool = False
+    """Whether the chain ends in the spelling model."""
+
+    @cached_property
+    def outcome(self) -> Column | str:
+        return _name(self.formula.split()[0])
+
+    @cached_property
+    def levels(self) -> list[tuple[Column | str, ...]]:
+        return [tuple(map(_name, given.split())) for given in self.formula.split("|")[1:]]
+
+    @cached_property
+    def ahead(self) -> int:
+        names = self.outcome, *self.levels[0]
+        return max(0, *(name.offset for name in names if isinstance(name, Column)), 0)
+
+    def smoothing(self, depth: int) -> tuple[float, float]:
+        return 1.0 if self.forgets and depth == 0 else self.discount, self.prior
+
+
+def _name(written: str) -> Column | str:
+    name, offset = re.split(r"(?=[-+]|$)", written)[:2]
+    return Column(VIEWS.index(name), int(offset or 0)) if name in VIEWS else name
+
+
+class Family(NamedTuple):
+    streams: tuple[Stream, ...]
+    span_cost: float = 0.0
+    caseless_span_cost: float = 0.0
+
+
+WORDS = Family(
+    (
+        Stream(
+            "symbol | previous symbol-1 symbol-2 | previous_tag symbol-1 | previous_tag"
+            " | previous_closes",
+            1.0,
+            discount=0.9,
+            prior=1.0,
+            forgets=True,
+        ),
+        Stream(
+            "closes | previous symbol symbol-1 symbol-2 | previous_tag symbol symbol-1"
+            " | previous_tag symbol | previous_closes symbol | previous_closes",
+            1.0,
+            discount=0.85,
+            prior=0.2,
+            forgets=True,
+        ),
+        Stream(
+            "closes | previous symbol-1 symbol-2 | previous_tag symbol-1 | previous_tag",
+            0.45,
+            prior=2.0,
+        ),
+    ),
+    span_cost=-0.4,
+)
+
+CHINESE_ENTITIES = Family(
+    (
+        Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.31),
+        Stream("state | previous symbol-1 mark-1 | previous mark-1 | previous", 0.28),
+        Stream("symbol | state symbol-1 symbol-2 | state symbol-1 | state |", 0.21, forgets=True),
+        Stream("symbol | state symbol-1 mark-1 mark | state mark | state |", 0.15),
+        Stream("symbol | tag symbol+1 symbol+2 | tag symbol+1 | tag |", 0.1, forgets=True),
+        Stream("symbol | tag | type |", 0.06),
+        Stream("mark | state symbol mark-1 | state mark-1 | state", 0.35),
+        Stream("symbol+1 | state |", 0.05),
+    ),
+    span_cost=0.9,
+)
+
+SPACED_ENTITIES = Family(
+    (
+        Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.33, 0.6),
+        Stream("state | previous shape-1 | previous", 0.13, 0.0),
+        Stream("symbol | state symbol-1 | state | type", 0.18, 0.3, spelled=True),
+        Stream("case | state case-1 symbol | state case-1 | state", 0.35, 0.0),
+        Stream("case | state case-1 case-2 | state case-1 | state", 0.14, 0.0),
+        Stream("shape | tag | type", 0.2, 0.0),
+        Stream("ending | type case | type |", 0.17, 0.0),
+        Stream("lists | state lists-1 | state", 0.3, 0.3),
+        Stream("symbol-1 | state | type |", 0.14, 0.2),
+        Stream("symbol-1 | state case | state | type |", 0.13, 0.0),
+        Stream("symbol+1 | state symbol | state | type |", 0.12, 0.15),
+    ),
+    span_cost=1.3,
+    caseless_span_cost=1.0,
+)
+
+TAGS = Family(
+    (
+        Stream("state | previous symbol-1 | previous", 0.8),
+        Stream("symbol | state symbol-1 | state", 0.6, spelled=True),
+        Stream("shape | state", 0.5, 0.0),
+        Stream("symbol+1 | state symbol | state |", 0.3),
+    )
+)
+
+SPELLING = Stream(
+    "symbol | type symbol-1 symbol-2 symbol-3 symbol-4 | type symbol-1 symbol-2 symbol-3"
+    " | type symbol-1 symbol-2 | type symbol-1 | type |",
+    1.0,
+)

@@ -1,0 +1,213 @@
+"""Every smoothed term of a model's streams, in one table keyed by the tokens that it applies to.
+
+A position has a row of cells, one for each combination of hidden facets that some stream tells
+apart. A look-up of the tokens ending at a position gives entries to add to the cells nearby.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.compiled import inlined, kernel
+from hmmcore.inference.lattice import Floats
+from hmmcore.scoring.hashing import Index, Keys, find, group, index_of, mix, mix_all
+from hmmcore.scoring.smoothing import Events, Level, Terms, kneser_ney
+from hmmcore.scoring.streams import Column, Stream
+
+Integers = NDArray[np.integer]
+
+UNIT = 1 / 256
+"""Scores are whole multiples of this, so they add up exactly in any order."""
+REACH = 2
+"""How far from the last token of a look-up its entries can land."""
+ENTRY = np.dtype([("cell", np.uint32), ("part", np.uint16), ("value", np.int16)])
+
+
+class Table(NamedTuple):
+    index: Index
+    """A key's value is its first entry × 2³² + one past its last."""
+    entries: np.ndarray
+    templates: NDArray[np.int32]
+    """For each kind of look-up, its (view, tokens back) pairs, then -1s. The first has none."""
+
+
+class Part(NamedTuple):
+    """The outcomes, or the contexts, of one level of one stream."""
+
+    stream: int
+    columns: tuple[Column, ...]
+    hidden: tuple[str, ...]
+
+    @property
+    def last(self) -> int:
+        """Where the last token that it reads is, from the token that it scores."""
+        return max((column.offset for column in self.columns), default=0)
+
+    @property
+    def template(self) -> tuple[tuple[int, int], ...]:
+        return tuple(sorted((view, self.last - offset) for view, offset in self.columns))
+
+
+class Evidence(NamedTuple):
+    """The training events of one stream."""
+
+    events: Events
+    times: Floats
+    observed: Callable[[Column, Events], NDArray[np.int64]]
+    hidden: Integers
+    """Each event's index into the facets."""
+    base: Callable[[Events], Floats] | None = None
+    """The probability that ends the chain; None for an even share."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    streams: Sequence[Stream]
+    parts: list[Part]
+    """For each stream: its even share, then outcomes and contexts level by level."""
+    templates: list[tuple[tuple[int, int], ...]]
+    cells: dict[tuple[str, ...], NDArray[np.int64]]
+    """For each combination of facets, the cell of each edge."""
+    width: int
+
+    @classmethod
+    def of(cls, streams: Sequence[Stream], facets: Mapping[str, Integers]) -> "Layout":
+        parts = []
+        for number, stream in enumerate(streams):
+            parts.append(Part(number, (), ()))
+            for given in stream.levels:
+                for names in (*given, stream.outcome), given:
+                    columns = tuple(name for name in names if isinstance(name, Column))
+                    hidden = tuple(sorted(name for name in names if isinstance(name, str)))
+                    parts.append(Part(number, columns, hidden))
+        cells, width, edges = {}, 0, len(facets["type"])
+        for hidden in dict.fromkeys(part.hidden for part in parts):
+            key = np.zeros(edges, np.int64)
+            for name in hidden:
+                key = key << 16 | facets[name] + 1
+            # By first edge, so that a facet which names every edge keeps their order.
+            numbers, firsts = group(mix_all(np.zeros_like(key), key))
+            cells[hidden], width = numbers.astype(np.int64) + width, width + len(firsts)
+        return cls(streams, parts, list(dict.fromkeys(p.template for p in parts)), cells, width)
+
+    def parts_of(self, stream: int) -> list[int]:
+        return [number for number, part in enumerate(self.parts) if part.stream == stream]
+
+    def keys(self, part: Part, evidence: Evidence, events: Events) -> Keys:
+        keys = np.full(len(events), mix(0, self.templates.index(part.template)))
+        for view, back in part.template:
+            keys = mix_all(keys, evidence.observed(Column(view, part.last - back), events))
+        return keys
+
+    def entry_cells(self, part: Part, edges: Integers) -> NDArray[np.int64]:
+        return self.cells[part.hidden][edges] + (REACH - part.last) * self.width
+
+    def constants(self, table: Table, factors: Floats) -> Floats:
+        """What every position starts from, given a factor for each part."""
+        entries = table.entries[entries_under(table, mix(0, 0))]
+        cells = entries["cell"] - REACH * self.width
+        return np.bincount(cells, entries["value"] * factors[entries["part"]], self.width)
+
+
+def build_table(
+    layout: Layout, evidence_for: Callable[[Stream], Evidence]
+) -> tuple[Table, NDArray[np.uint32]]:
+    """The table, and the training count behind each of its entries."""
+    keys, entries, counts = [], [], []
+    for number, stream in enumerate(layout.streams):
+        evidence = evidence_for(stream)
+        if not len(evidence.events):
+            continue
+        for part_number, terms in _smooth(layout, number, evidence):
+            part = layout.parts[part_number]
+            values = np.rint(terms.values * (stream.weight / UNIT)).clip(-32767, 32767)
+            events = terms.events[values != 0]
+            found = np.empty(len(events), ENTRY)
+            found["cell"] = layout.entry_cells(part, evidence.hidden[events])
+            found["part"], found["value"] = part_number, values[values != 0]
+            keys.append(layout.keys(part, evidence, events))
+            entries.append(found)
+            counts.append(terms.counts[values != 0].clip(max=2**32 - 1).astype(np.uint32))
+
+    all_keys = np.concatenate(keys)
+    rows, firsts = group(all_keys)
+    ends = np.cumsum(np.bincount(rows))
+    starts = np.concatenate([[0], ends[:-1]])
+    order = _order_by_row(rows, starts.copy())
+    templates = np.full(
+        (len(layout.templates), max(map(len, layout.templates)) + 1, 2), -1, np.int32
+    )
+    for row, template in zip(templates[1:], layout.templates[1:], strict=True):
+        row[: len(template)] = template
+    index = index_of(all_keys[firsts], starts << 32 | ends)
+    in_order = np.concatenate([found.view(np.int64) for found in entries])[order].view(ENTRY)
+    return Table(index, in_order, templates), np.concatenate(counts)[order]
+
+
+def _smooth(layout: Layout, number: int, evidence: Evidence) -> list[tuple[int, Terms]]:
+    stream, (even, *parts) = layout.streams[number], layout.parts_of(number)
+
+    def identify(part_number: int, events: Events) -> Keys:
+        part = layout.parts[part_number]
+        cells = layout.cells[part.hidden][evidence.hidden[events]]
+        return mix_all(layout.keys(part, evidence, events), cells)
+
+    found = []
+
+    def even_share(events: Events) -> Floats:
+        if isinstance(stream.outcome, Column):
+            outcomes = len(np.unique(evidence.observed(stream.outcome, events))) + 1
+        else:
+            outcomes = 2 if stream.outcome == "closes" else len(np.unique(layout.cells["state",]))
+        found.append((even, Terms(events[:1], -np.log([outcomes]), np.zeros(1))))
+        return np.full(len(events), 1 / outcomes)
+
+    pairs = list(zip(parts[::2], parts[1::2], strict=True))
+    levels = [
+        Level(partial(identify, outcomes), partial(identify, contexts), *stream.smoothing(depth))
+        for depth, (outcomes, contexts) in enumerate(pairs)
+    ]
+    smoothed = kneser_ney(levels, evidence.events, evidence.times, evidence.base or even_share)
+    for pair, terms in zip(reversed(pairs), smoothed, strict=True):
+        found += zip(pair, terms, strict=True)
+    return found
+
+
+@kernel
+def _order_by_row(rows: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.int32]:
+    order = np.empty_like(rows)
+    for i, row in enumerate(rows):
+        order[starts[row]] = i
+        starts[row] += 1
+    return order
+
+
+def entries_under(table: Table, key: int) -> slice:
+    return slice(*divmod(find(table.index, key), 1 << 32))
+
+
+@inlined
+def key_at(table: Table, template: int, views: NDArray[np.int64], t: int) -> int:
+    """The key of the tokens ending at t. Beyond either end of `views` is padding, seen as 0."""
+    key, column = mix(0, template), 0
+    while table.templates[template, column, 0] >= 0:
+        view, at = table.templates[template, column, 0], t - table.templates[template, column, 1]
+        key = mix(key, views[np.uintp(at), np.uintp(view)] if 0 <= at < len(views) else 0)
+        column += 1
+    return key
+
+
+@inlined
+def add_terms(
+    table: Table, views: NDArray[np.int64], t: int, factors: Floats, cells: Floats, base: int
+) -> None:
+    """Adds what the tokens ending at t say, to rows of which the one for t - REACH is at `base`."""
+    for template in range(1, len(table.templates)):
+        extent = find(table.index, key_at(table, template, views, t))
+        for number in range(np.uintp(extent >> 32), np.uintp(extent & 0xFFFFFFFF)):
+            entry = table.entries[number]
+            cells[np.uintp(base) + entry.cell] += entry.value * factors[entry.part]

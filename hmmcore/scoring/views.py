@@ -1,0 +1,130 @@
+"""What a stream can observe of a token, each as one number that is never 0.
+
+A token's views depend on its characters and its mark. The mark is whatever needs its neighbours:
+a digit's place in its number, a character's place in its word, or that a sentence is caseless.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.compiled import inlined, kernel
+from hmmcore.scoring.hashing import Index, find, mix
+from hmmcore.text.characters import DIGIT, LOWER, UPPER, Codes, folded, kind_of
+from hmmcore.tokens import Offsets, Tokens
+
+Marks = NDArray[np.uint8]
+Views = NDArray[np.int64]
+
+VIEWS = ("symbol", "mark", "case", "shape", "ending", "lists")
+SYMBOL, MARK, CASE, SHAPE, ENDING, LISTS = range(len(VIEWS))
+CASELESS = 1
+LIST_BITS = 16
+LONGEST_SPELLING = 30
+
+_ZERO, _SMALL_A, _CAPITAL_A = map(ord, "0aA")
+_YEAR_DIGITS = 4
+_TITLE_WORDS = 6
+
+
+@inlined
+def next_digit_mark(table: Codes, code: int, mark: int) -> int:
+    """Counts the digits of a number up to five, which tells a year from other numbers."""
+    return min(mark + 1, _YEAR_DIGITS + 1) if kind_of(table, code) == DIGIT else 0
+
+
+@kernel
+def digit_marks(tokens: Tokens, table: Codes) -> Marks:
+    marks = np.empty(len(tokens.offsets), np.uint8)
+    for sequence in range(len(tokens.bounds) - 1):
+        mark = 0
+        for t in range(tokens.bounds[sequence], tokens.bounds[sequence + 1]):
+            marks[t] = mark = next_digit_mark(table, tokens.codes[tokens.offsets[t, 0]], mark)
+    return marks
+
+
+@kernel
+def caseless_marks(tokens: Tokens, table: Codes) -> Marks:
+    """CASELESS throughout a sentence that is all small letters, all capitals or in title case."""
+    marks = np.empty(len(tokens.offsets), np.uint8)
+    for sequence in range(len(tokens.bounds) - 1):
+        first, end = tokens.bounds[sequence], tokens.bounds[sequence + 1]
+        small = capitals = capitalised = plain = 0
+        for t in range(first, end):
+            start, stop = tokens.offsets[t, 0], tokens.offsets[t, 1]
+            for i in range(start, stop):
+                kind = kind_of(table, tokens.codes[i])
+                small, capitals = small + (kind == LOWER), capitals + (kind == UPPER)
+                if i == start:
+                    plain, capitalised = plain + (kind == LOWER), capitalised + (kind == UPPER)
+        title = plain == 0 and capitalised >= max(_TITLE_WORDS, 0.8 * (end - first))
+        marks[first:end] = CASELESS if small == 0 or capitals == 0 or title else 0
+    return marks
+
+
+@inlined
+def character_symbol(table: Codes, code: int, digit_mark: int) -> int:
+    """Latin letters are all alike to a Chinese model, and digits differ only by their place."""
+    kind = kind_of(table, code)
+    if kind == DIGIT:
+        return _ZERO + digit_mark
+    return _SMALL_A if kind in (LOWER, UPPER) else folded(table, code) + (code == 0)
+
+
+@kernel
+def character_views(tokens: Tokens, marks: Marks, table: Codes, marks_digits: bool) -> Views:
+    views = np.zeros((len(marks), MARK + 1), np.int64)
+    for t, mark in enumerate(marks):
+        if tokens.offsets[t, 0] < tokens.offsets[t, 1]:
+            code = tokens.codes[tokens.offsets[t, 0]]
+            views[t, SYMBOL] = character_symbol(table, code, mark if marks_digits else 0)
+            views[t, MARK] = mark + 1
+    return views
+
+
+@inlined
+def letter(table: Codes, code: int) -> int:
+    """A character as the spelling model sees it."""
+    return _ZERO if kind_of(table, code) == DIGIT else folded(table, code) + (code == 0)
+
+
+@kernel
+def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index) -> Views:
+    views = np.zeros((len(marks), len(VIEWS)), np.int64)
+    for t, mark in enumerate(marks):
+        if tokens.offsets[t, 0] < tokens.offsets[t, 1]:
+            _view_word(tokens.codes, tokens.offsets, t, table, views)
+            views[t, MARK] = mark + 1
+            views[t, LISTS] = find(lexicon, views[t, SYMBOL]) % (1 << LIST_BITS) + 1
+    return views
+
+
+@inlined
+def _view_word(codes: Codes, offsets: Offsets, t: int, table: Codes, views: Views) -> None:
+    start = offsets[t, 0]
+    end = min(offsets[t, 1], start + LONGEST_SPELLING)
+    symbol = ending = shape = shape_length = small = capitals = previous = run = 0
+    for i in range(start, end):
+        kind, seen = kind_of(table, codes[i]), letter(table, codes[i])
+        symbol = mix(symbol, seen)
+        ending = mix(ending, seen) if i >= end - 3 else 0
+        small, capitals = small + (kind == LOWER), capitals + (kind == UPPER)
+        # "McDonald's" has the shape AaAa'a, "NASA" AA, and "2024" 0000.
+        outline = _SMALL_A if kind == LOWER else _CAPITAL_A if kind == UPPER else seen
+        run, previous = run + 1 if outline == previous else 1, outline
+        if (
+            run <= (1 if kind == LOWER else _YEAR_DIGITS if kind == DIGIT else 2)
+            and shape_length < 6
+        ):
+            shape, shape_length = mix(shape, outline), shape_length + 1
+    if capitals == 0:
+        case = 1 if small == 0 else 2
+    elif capitals == 1 and kind_of(table, codes[start]) == UPPER:
+        case = 3
+    else:
+        case = 4 if small == 0 else 5
+    views[t, SYMBOL], views[t, CASE], views[t, SHAPE], views[t, ENDING] = (
+        symbol,
+        case,
+        shape,
+        ending,
+    )

@@ -1,0 +1,91 @@
+"""What a model sees of a code point: its kind, and the code point that stands in for it.
+
+Folding maps one code point to one, so offsets never move. It removes width, letter case,
+the style of quotation marks, and the difference between Traditional and Simplified Chinese.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.cache import Arrays, cached_arrays
+from hmmcore.compiled import inlined
+
+Codes = NDArray[np.uint32]
+
+HAN, OTHER, DIGIT, LOWER, UPPER, LINK, CLUSTERING, APART, STOP, SPACE = range(10)
+CLUSTERING_PATTERN = (
+    r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=Prepend}\p{GCB=RI}"
+    r"\p{GCB=L}\p{GCB=V}\p{GCB=T}]"
+)
+# A later pattern overrides an earlier one.
+_KINDS = {
+    HAN: r"\p{Han}",
+    DIGIT: r"\p{Nd}",
+    LOWER: r"\p{Ll}",
+    UPPER: r"[\p{Lu}\p{Lt}]",
+    APART: r"[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Cc}\p{Cf}\p{Extended_Pictographic}，、；;!?\"]",
+    LINK: r"[-_&'’.．,:：%％‰@]",
+    CLUSTERING: CLUSTERING_PATTERN,
+    STOP: r"[。！？]",
+    SPACE: r"[\s\x1c-\x1f]",
+}
+_LOOKALIKES = {"“": '"”「」„', "'": "‘’『』`´ʼ", "-": "‐‑−–", "·": "•‧・", "。": "｡", "零": "〇○"}
+_KIND_SHIFT = 24
+
+
+def codes_of(text: str) -> Codes:
+    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.uint32)
+
+
+def text_of(codes: Codes) -> str:
+    return str(codes.data, "utf-32-le", "surrogatepass")
+
+
+@cache
+def character_table() -> Codes:
+    """Indexed by code point, and read with `kind_of` and `folded`."""
+    return cached_arrays("characters", [Path(__file__)], _derive_table)["table"]
+
+
+@inlined
+def kind_of(table: Codes, code: int) -> int:
+    return np.int64(table[code]) >> _KIND_SHIFT
+
+
+@inlined
+def folded(table: Codes, code: int) -> int:
+    return np.int64(table[code]) & ((1 << _KIND_SHIFT) - 1)
+
+
+def kinds(codes: Codes) -> Codes:
+    return character_table()[codes] >> _KIND_SHIFT
+
+
+def fold(text: str) -> str:
+    return text_of(character_table()[codes_of(text)] & ((1 << _KIND_SHIFT) - 1))
+
+
+def _derive_table() -> Arrays:
+    import opencc
+    import regex
+
+    stand_in = np.arange(0x110000, dtype=np.uint32)
+    everything = text_of(stand_in)
+    kind = np.full_like(stand_in, OTHER)
+    for value, pattern in _KINDS.items():
+        kind[codes_of("".join(regex.findall(pattern + "+", everything)))] = value
+
+    stand_in[0xFF01:0xFF5F] -= 0xFEE0
+    for code in np.flatnonzero(kind == UPPER).tolist():
+        stand_in[code] = ord(chr(stand_in[code]).lower()[0])
+    for character, lookalikes in _LOOKALIKES.items():
+        stand_in[codes_of(lookalikes)] = ord(character)
+    han = np.flatnonzero(kind == HAN)
+    # One to a line, so that no phrase rule applies.
+    simplified = opencc.OpenCC("tw2s").convert("\n".join(text_of(stand_in[han])))
+    stand_in[han] = codes_of(simplified)[::2]
+    # Twice over: what one character simplifies to may itself fold further.
+    return {"table": stand_in[stand_in[stand_in]] | kind << _KIND_SHIFT}

@@ -1,0 +1,133 @@
+"""Where a word may end whatever the model thinks.
+
+`gaps[i]` is the log-odds for "no cut before character i": JOIN inside a Latin word, number, address
+or grapheme cluster, CUT around spaces, brackets and emoji, and 0 where the model decides.
+"""
+
+from functools import cache
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.compiled import inlined, kernel
+from hmmcore.text.addresses import ADDRESS
+from hmmcore.text.characters import (
+    APART,
+    CLUSTERING,
+    CLUSTERING_PATTERN,
+    DIGIT,
+    LINK,
+    LOWER,
+    SPACE,
+    STOP,
+    UPPER,
+    Codes,
+    character_table,
+    folded,
+    kind_of,
+)
+
+Gaps = NDArray[np.float32]
+JOIN, CUT = np.inf, -np.inf
+
+_PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _W = map(ord, "%‰.,:@/w")
+
+
+def find_gaps(text: str, codes: Codes) -> Gaps:
+    table, gaps = character_table(), np.empty(len(codes) + 1, np.float32)
+    if mark_gaps(codes, table, gaps):
+        for start, end in _stretches_for_patterns(codes, table).tolist():
+            clusters = _clusters().finditer(text, start, end)
+            for match in chain(clusters, ADDRESS.finditer(text, start, end)):
+                gaps[match.start() + 1 : match.end()] = JOIN
+                gaps[match.end()] = CUT if match.re is ADDRESS else gaps[match.end()]
+                gaps[match.start()] = CUT if match.re is ADDRESS else gaps[match.start()]
+        _join_after_marks(codes, table, gaps)
+    return gaps
+
+
+@inlined
+def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
+    """Fills in what neighbours decide. True if `find_gaps` has more to do by its patterns."""
+    unfinished, before = False, SPACE
+    for i in range(len(codes)):
+        kind = kind_of(table, codes[i])
+        gaps[i] = CUT if max(kind, before) >= APART else 0.0
+        if DIGIT <= kind <= CLUSTERING or kind == SPACE:
+            if (kind == before == SPACE) or (_in_run(kind) and _in_run(before)):
+                gaps[i] = JOIN
+            elif _in_run(kind) and before == LINK and i > 1 and _links(codes, table, i - 1):
+                gaps[i - 1] = gaps[i] = JOIN
+            elif before == DIGIT and folded(table, codes[i]) in (_PERCENT, _PER_MILLE):
+                gaps[i] = JOIN
+            unfinished |= _needs_patterns(codes, table, i)
+        before = kind
+    gaps[0] = gaps[len(codes)] = CUT
+    return unfinished
+
+
+@inlined
+def _in_run(kind: int) -> bool:
+    return DIGIT <= kind <= UPPER
+
+
+@inlined
+def _links(codes: Codes, table: Codes, i: int) -> bool:
+    """Whether the mark at i, which a letter or digit follows, is inside a word or a number."""
+    mark, left, right = folded(table, codes[i]), kind_of(table, codes[i - 1]), i + 1
+    if not _in_run(left) or mark in (_PERCENT, _PER_MILLE, _AT):
+        return False
+    if left != DIGIT or kind_of(table, codes[right]) != DIGIT:
+        return mark not in (_COMMA, _COLON)
+    if mark != _COMMA:
+        return mark in (_STOP, _COLON)
+    while right < min(len(codes), i + 5) and kind_of(table, codes[right]) == DIGIT:
+        right += 1
+    return right == i + 4
+
+
+@inlined
+def _needs_patterns(codes: Codes, table: Codes, i: int) -> bool:
+    code = codes[i]
+    return (
+        kind_of(table, code) == CLUSTERING
+        or code == _AT
+        or (code == _COLON and i + 1 < len(codes) and codes[i + 1] == _SLASH)
+        or (code == _STOP and i > 0 and folded(table, codes[i - 1]) == _W)
+    )
+
+
+@kernel
+def _stretches_for_patterns(codes: Codes, table: Codes) -> NDArray[np.int64]:
+    """The runs between spaces and full stops that may hold an address or a cluster."""
+    edges, start, wanted = [0][:0], 0, False
+    for i in range(len(codes) + 1):
+        kind = kind_of(table, codes[i]) if i < len(codes) else SPACE
+        if kind < STOP:
+            wanted |= _needs_patterns(codes, table, i)
+            continue
+        if wanted:
+            edges += [start, i]
+        start, wanted = i + (kind == SPACE), False
+    return np.array(edges).reshape(-1, 2)
+
+
+@kernel
+def _join_after_marks(codes: Codes, table: Codes, gaps: Gaps) -> None:
+    """A Latin word goes on after a combining accent."""
+    base = SPACE
+    for i in range(len(codes)):
+        kind = kind_of(table, codes[i])
+        if kind != CLUSTERING:
+            if base in (LOWER, UPPER) and _in_run(kind) and gaps[i] != CUT:
+                gaps[i] = JOIN
+            base = kind
+
+
+@cache
+def _clusters() -> Any:
+    import regex
+
+    return regex.compile(rf"(?=.?{CLUSTERING_PATTERN})\X")

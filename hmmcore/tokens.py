@@ -1,0 +1,89 @@
+"""Tokens as offsets into one array of code points, which is how compiled loops read text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.compiled import inlined
+from hmmcore.text.characters import SPACE, STOP, Codes, character_table, codes_of, kind_of, text_of
+from hmmcore.text.gaps import CUT, JOIN, Gaps
+
+Offsets = NDArray[np.int64]
+
+LONGEST_SEQUENCE = 1000
+# Past this many characters the rest of an unbreakable run is one token, so no sequence is endless.
+LONGEST_RUN = 256
+
+
+class Tokens(NamedTuple):
+    codes: Codes
+    offsets: Offsets
+    """A row of (start, end) for each token."""
+    bounds: Offsets
+    """Where each sequence, decoded on its own, starts among the tokens; then the last end."""
+
+    @classmethod
+    def of_strings(cls, strings: Sequence[str]) -> "Tokens":
+        """As one sequence."""
+        edges = np.zeros(len(strings) + 1, np.int64)
+        np.cumsum(np.fromiter(map(len, strings), np.int64, len(strings)), out=edges[1:])
+        offsets = np.column_stack([edges[:-1], edges[1:]])
+        return cls(codes_of("".join(strings)), offsets, np.array([0, len(strings)]))
+
+    def strings(self) -> list[str]:
+        if not len(self.offsets):
+            return []
+        first = self.offsets.min()
+        text = text_of(self.codes[first : self.offsets.max()])
+        return [text[start:end] for start, end in (self.offsets - first).tolist()]
+
+
+def character_tokens(codes: Codes, gaps: Gaps) -> Tokens:
+    """The characters that a word model reads, in sequences that end at spaces and full stops."""
+    offsets, bounds = np.empty((len(codes), 2), np.int64), np.zeros(len(codes) + 1, np.int64)
+    _, sequences = scan_characters(codes, character_table(), gaps, 0, len(codes), offsets, bounds)
+    return Tokens(codes, offsets[: bounds[sequences]], bounds[: sequences + 1])
+
+
+@inlined
+def scan_characters(
+    codes: Codes, table: Codes, gaps: Gaps, at: int, enough: int, offsets: Offsets, bounds: Offsets
+) -> tuple[int, int]:
+    """Reads whole sequences from `at` until there are `enough` tokens.
+
+    Returns where it stopped and the number of sequences. It may run past `enough` by
+    LONGEST_SEQUENCE + LONGEST_RUN tokens.
+    """
+    count = sequences = run = bounds[0] = 0
+    before = SPACE
+    while at < len(codes):
+        kind, gap = kind_of(table, codes[at]), gaps[at]
+        blank = kind == SPACE and (gap == CUT or count == bounds[sequences])
+        too_long = count - bounds[sequences] >= LONGEST_SEQUENCE and gap != JOIN
+        if (blank or too_long or (before >= STOP and gap == CUT)) and count > bounds[sequences]:
+            sequences += 1
+            bounds[sequences] = count
+            if count >= enough:
+                return at, sequences
+        run = run + 1 if gap == JOIN and not blank else 0
+        if not blank:
+            if run < LONGEST_RUN:
+                offsets[count, 0] = at
+                count += 1
+            offsets[count - 1, 1] = at + 1
+        before = kind
+        at += 1
+    if count > bounds[sequences]:
+        sequences += 1
+        bounds[sequences] = count
+    return at, sequences
+
+
+@inlined
+def weigh_gap(gap: float, continues: NDArray[np.bool_], emissions: np.ndarray, t: int) -> None:
+    """Takes the odds of the gap before token t off the states that go against them."""
+    if gap != 0:
+        for j in range(len(continues)):
+            emissions[np.uintp(t), j] += min(0.0, gap if continues[j] else -gap)
