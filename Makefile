@@ -3,7 +3,7 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint wheel-check
+.PHONY: run test lint drills
 
 run: .venv/installed
 	$(BIN)/trellis serve --host $(HOST) --port $(PORT)
@@ -16,8 +16,9 @@ lint: .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-wheel-check: .venv/installed-test
+drills: .venv/installed-test
 	$(BIN)/python -m tests.drills.install wheel
+	$(BIN)/python -m tests.drills.limits
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -14,6 +14,8 @@ PAGES = [
     "train",
     "models",
     "models_api",
+    "mistakes",
+    "compare",
     "health",
     "lab",
 ]

@@ -39,6 +39,7 @@ class Settings:
     max_model_bytes: int = 256 * MEGABYTE
     max_entity_types: int = 100
     max_dictionary_entries: int = 1_000_000
+    max_corrections: int = 1_000
     max_request_bytes: int = 64 * MEGABYTE
     """Of any request but an upload of a corpus or a model."""
     max_json_depth: int = 32

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import hmmcore
 from hmmcore.corpus import CorpusCheck, check_corpus
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, LimitError
 from hmmweb import messages, user_models
 from hmmweb.catalog import find_model
 from hmmweb.jobs.processes import data_folder_app, failures_explained
@@ -50,10 +50,22 @@ def read_ingredients(model: UserModel) -> Ingredients:
     return Ingredients(corpus, test, base)
 
 
+def describe_model(path: str) -> dict[str, Any]:
+    settings = current_settings()
+    model = hmmcore.load(path, max_bytes=settings.max_model_bytes)
+    if len(model.labels) > settings.max_entity_types:
+        raise LimitError(
+            "A model can have at most %(limit)s labels.", limit=settings.max_entity_types
+        )
+    model.analyze(
+        "一 a"
+    )  # If building its tables takes too much, that shows here, not in a worker.
+    return {"task": model.task, "kind": model.kind, "language": model.language}
+
+
 def answer(question: dict[str, str]) -> dict[str, Any]:
     if "path" in question:
-        found = hmmcore.load(question["path"], max_bytes=current_settings().max_model_bytes)
-        return {"task": found.task, "kind": found.kind, "language": found.language}
+        return describe_model(question["path"])
     if (model := user_models.get(question["id"])) is None:
         return {}
     corpus, test, _ = read_ingredients(replace(model, recipe=Recipe.from_json(question["recipe"])))

@@ -1,5 +1,6 @@
 """A detached process that does one job of the queue, then launches the next."""
 
+import io
 import os
 import sqlite3
 import sys
@@ -13,12 +14,13 @@ from filelock import BaseFileLock, Timeout
 from flask import Flask
 
 from hmmcore.errors import InputError
+from hmmcore.model_file import model_bytes
 from hmmcore.report import learning_curve, train_and_report
 from hmmweb import user_models
 from hmmweb.jobs import queue
 from hmmweb.jobs.checker import read_ingredients
 from hmmweb.jobs.processes import data_folder_app, failures_explained
-from hmmweb.storage import database, require_room, transaction
+from hmmweb.storage import database, require_room, transaction, write_file
 from hmmweb.user_models import UserModel
 
 HEARTBEAT_SECONDS = 0.25
@@ -49,8 +51,9 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
         model.write("curve", learning_curve(**arguments))
         return {}
     trained, report = train_and_report(name=model.name, **arguments)
-    require_room(0)
-    trained.save(model.path)
+    content = model_bytes(trained)
+    require_room(len(content))
+    write_file(model.path, io.BytesIO(content))
     # Apart from the report, which is smaller without them and quotes nothing of the corpus.
     model.write("errors", report.pop("errors", []))
     model.write("report", report)

@@ -4,8 +4,8 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
-from hmmcore.exports import csv_table
 
+from hmmcore.exports import bracketed, csv_table
 from hmmweb.model_requests import own_model
 from hmmweb.replies import wants_fragment
 from hmmweb.user_models import UserModel
@@ -61,4 +61,4 @@ def _filtered(model: UserModel) -> list[dict[str, Any]]:
 
 
 def _bracketed(pieces: list[dict[str, str]]) -> str:
-    return " ".join(f"[{p['text']}]{p['label']}" if p["label"] else p["text"] for p in pieces)
+    return " ".join(bracketed(p["text"], p["label"]) if p["label"] else p["text"] for p in pieces)

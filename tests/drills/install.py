@@ -1,0 +1,64 @@
+"""Install into a new environment outside the checkout, make it read-only, then serve and train.
+
+python -m tests.drills.install wheel    # a wheel built from the working tree
+python -m tests.drills.install git      # pip install git+file://…, from the last commit
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+from benchmarks.serving import Client, Server
+from tests.drills.corpus import words_corpus
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+PIP = ["-m", "pip", "--quiet", "--disable-pip-version-check"]
+# Root may write anywhere, unless it gives up the right to.
+AS_PLAIN_USER = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+
+def build_wheel(folder):
+    # From a copy, since setuptools leaves a build folder whose stale files get into later wheels.
+    skipped = shutil.ignore_patterns(".*", "build", "__pycache__", "*.egg-info")
+    source = shutil.copytree(CHECKOUT, folder / "source", ignore=skipped)
+    subprocess.run([sys.executable, *PIP, "wheel", "--no-deps", "-w", folder, source], check=True)
+    shutil.rmtree(source)
+    return next(folder.glob("*.whl"))
+
+
+def use(client):
+    for page in "/", "/train", "/models", "/models/zh-words", "/lab", "/static/trellis.css":
+        assert client.get(page).status == 200, page
+    chinese = Client(client.port, {"Accept-Language": "zh-CN"})
+    assert "训练".encode() in chinese.get("/train").body
+    model = client.wait_for(client.upload("/api/models", words_corpus()).json["url"])
+    assert model["status"] == "ready", model
+    spans = client.post("/api/analyze", text="我们学习语言", model=model["id"]).json["spans"]
+    assert [span["text"] for span in spans] == ["我们", "学习", "语言"]
+
+
+def main(source):
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        package = build_wheel(folder) if source == "wheel" else f"git+{CHECKOUT.as_uri()}"
+        installed = folder / "environment"
+        venv.create(installed, symlinks=True, with_pip=True)
+        python = str(installed / "bin" / "python")
+        subprocess.run([python, *PIP, "install", package], check=True)
+        subprocess.run(["chmod", "-R", "a-w", installed], check=True)
+        before = set(installed.rglob("*"))
+        server = Server(folder, python=python)
+        server.command = [*AS_PLAIN_USER, installed / "bin" / "trellis", "serve"]
+        server.environment["XDG_CACHE_HOME"] = str(folder / "cache")
+        with server:
+            use(Client(server.port))
+        assert set(installed.rglob("*")) == before, "The install folder was written to"
+    print(f"Installed from {source}, read-only: it serves the pages and trains a model.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
