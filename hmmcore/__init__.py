@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hmmcore.explanation import explain
     from hmmcore.hmm import HMM
     from hmmcore.model import Model
+    from hmmcore.ranking import keywords
     from hmmcore.training import train
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Span",
     "evaluate",
     "explain",
+    "keywords",
     "load",
     "read_corpus",
     "train",
@@ -44,6 +46,7 @@ _HOMES = {
     "Span": "analysis",
     "evaluate": "evaluation",
     "explain": "explanation",
+    "keywords": "ranking",
     "load": "built_in",
     "read_corpus": "corpus",
     "train": "training",

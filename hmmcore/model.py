@@ -60,7 +60,9 @@ class Model:
     built_in_file: Path | None = field(default=None, repr=False)
     """A built-in model's scores are cached on disk. A user's leave nothing behind."""
 
-    def cut(self, text: str, dictionary: "Dictionary | None" = None) -> list[str]:
+    def cut(
+        self, text: str, dictionary: "Dictionary | None" = None, whole_names: bool = False
+    ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
         self._require_words()
         if not text:
@@ -68,7 +70,7 @@ class Model:
         codes = codes_of(text)
         gaps = find_gaps(text, codes)
         if dictionary is not None:
-            dictionary.weigh_gaps(text, gaps)
+            dictionary.weigh_gaps(codes, gaps)
         if self.kind == "context":
             starts = word_starts(self.cutter, character_table(), codes, gaps)
         else:
@@ -76,13 +78,28 @@ class Model:
             firsts = passage.tokens.offsets[:, 0]
             starts[firsts] = False
             starts[firsts[decoding.best_spans(self, passage)[:, 0]]] = True
+        if whole_names:
+            from hmmcore.names import join_name_starts
+
+            join_name_starts(text, starts, gaps)
         separator = 0 if "\0" not in text else int(np.setdiff1d(np.arange(0x110000), codes)[0])
         return text_of(separated(codes, starts, separator)).split(chr(separator))
 
     def cut_many(
-        self, lines: Iterable[str], dictionary: "Dictionary | None" = None
+        self,
+        lines: Iterable[str],
+        dictionary: "Dictionary | None" = None,
+        whole_names: bool = False,
     ) -> list[list[str]]:
-        return [self.cut(line, dictionary) for line in lines]
+        return [self.cut(line, dictionary, whole_names) for line in lines]
+
+    def cut_for_search(
+        self, text: str, dictionary: "Dictionary | None" = None, whole_names: bool = False
+    ) -> list[str]:
+        """Terms for an index: each word, after the shorter words inside it. No whitespace."""
+        from hmmcore.search import search_terms
+
+        return search_terms(self.cut(text, dictionary, whole_names), self, dictionary)
 
     def tag(self, tokens: Sequence[str]) -> list[str]:
         """A tag for each token of one sentence, in the scheme of the model's corpus."""

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from hmmcore.analysis import Span
 from hmmcore.errors import InputError
+from hmmcore.parts_of_speech import tagged_by
 from hmmcore.tags import SINGLE, Tags, tag_of, write_tags
 from hmmcore.text.characters import HAN, SPACE, Codes, codes_of, kinds, text_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps
@@ -93,6 +94,9 @@ def read_text(
     else:
         offsets = _split_at(_words(model, text, sentences, dictionary, span_pins), edges)
         gaps, glued = np.zeros(len(offsets), np.float32), np.zeros(len(offsets), np.bool_)
+        if model.task == "tags" and dictionary is not None:
+            tagged = tagged_by(dictionary, model, text, offsets.tolist())
+            given = sorted(span_pins + _clear_of(tagged, span_pins, gap_pins, as_words=False))
 
     places = np.array([span[:2] for span in given], np.int64).reshape(-1, 2)
     places = np.searchsorted(offsets[:, 0], places).tolist()
@@ -149,7 +153,7 @@ def _read_words(
 ) -> Passage:
     gaps = find_gaps(text, codes)
     if dictionary is not None:
-        dictionary.weigh_gaps(text, gaps)
+        dictionary.weigh_gaps(codes, gaps)
     for span in span_pins:
         gaps[span.start : span.end], gaps[[span.start, span.end]] = JOIN, CUT
     for gap, odds in gap_pins.items():

@@ -13,11 +13,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from hmmcore.built_in import load
 from hmmcore.errors import InputError
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import fold
 
 if TYPE_CHECKING:
+    from hmmcore.dictionary import Dictionary
     from hmmcore.model import Model
 
 _DOCUMENT_WORDS = 300
@@ -45,6 +47,18 @@ class Keyword(NamedTuple):
     word: str
     weight: float
     count: int  # type: ignore[assignment]
+
+
+def keywords(
+    text: str,
+    n: int = 20,
+    dictionary: "Dictionary | None" = None,
+    whole_names: bool = False,
+    model: "Model | None" = None,
+) -> list[Keyword]:
+    """The words that best tell `text` from the training text of `model`, or of `zh-words`."""
+    model = model or load("zh-words")
+    return rank_keywords(model.cut(text, dictionary, whole_names), model, n)
 
 
 def rank_keywords(words: Iterable[str], model: "Model", n: int = 20) -> list[Keyword]:

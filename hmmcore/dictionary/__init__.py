@@ -14,7 +14,7 @@ from hmmcore.analysis import Span
 from hmmcore.dictionary import matching, trie
 from hmmcore.dictionary.entries import read_entries
 from hmmcore.errors import InputError, LimitError
-from hmmcore.text.characters import character_table, codes_of
+from hmmcore.text.characters import Codes, character_table, codes_of
 from hmmcore.text.gaps import Gaps, find_gaps
 
 File = str | PathLike[str] | bytes
@@ -66,13 +66,14 @@ class Dictionary:
         is_entry = self._slots[node] & (trie.FORCED | trie.WEIGHED)
         return bool(is_entry) and node not in self._cut_nodes
 
-    def tag_of(self, word: str) -> str | None:
+    def tag_of(self, word: str, forced_only: bool = False) -> str | None:
         """The part of speech that the entry for `word` gives it."""
-        return self._tags.get(self._find(word))
+        node = self._find(word)
+        return self._tags.get(node) if self._slots[node] & trie.FORCED or not forced_only else None
 
-    def weigh_gaps(self, text: str, gaps: Gaps) -> None:
-        """Edit `gaps`, where `gaps[i]` is the log-odds that there is no cut before `text[i]`."""
-        table, codes = character_table(), codes_of(text)
+    def weigh_gaps(self, codes: Codes, gaps: Gaps) -> None:
+        """Edit `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`."""
+        table = character_table()
         if self._forces:
             matching.force(self._slots, table, codes, self._bars, gaps)
         if len(self._strengths):

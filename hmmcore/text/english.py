@@ -5,8 +5,6 @@ hyphenated word stays whole unless that would hide a name or a number: `London-b
 `anti-NATO`, `40-hectare`.
 """
 
-from unicodedata import normalize
-
 import regex
 
 from hmmcore.text.abbreviations import ABBREVIATION
@@ -54,20 +52,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1,
 )
 
-_SPELLINGS = str.maketrans(
-    dict.fromkeys("‘’‚ʼ`´", "'")
-    | dict.fromkeys("“”„«»", '"')
-    | dict.fromkeys("‐‑−", "-")
-    | {"—": "--", "…": "...", "\xa0": " ", "\xad": ""}
-    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
-)
-
 
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
     """(start, end) of each token in `text[start:end]`, counted from the start of `text`."""
     return [token.span() for token in _TOKEN.finditer(text, start, end)]
-
-
-def canonical(token: str) -> str:
-    """One spelling for what keyboards and typesetters write differently."""
-    return token if token.isascii() else normalize("NFC", token).translate(_SPELLINGS) or token

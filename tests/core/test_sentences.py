@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hmmcore.text.addresses import ADDRESS
-from hmmcore.text.english import canonical, tokenize
+from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
 
 PIECES = [*"aZ1 \n\r\t.!?。”\"'’-$北\u3000\x00\x1c\u2028", "Dr.", "e\u0301", "👍🏽", "🇨🇳", "👨‍👩‍👧"]
@@ -105,10 +105,6 @@ def test_english_tokens(text, expected):
 
 def test_tokens_of_a_part_keep_the_offsets_of_the_whole():
     assert tokenize("Go on. Then stop.", 7, 16) == [(7, 11), (12, 16)]
-
-
-def test_curly_and_straight_quotes_have_one_spelling():
-    assert [canonical(token) for token in ["’s", "“", "e\u0301", "Ａ"]] == ["'s", '"', "é", "A"]
 
 
 @pytest.mark.parametrize(
