@@ -222,7 +222,7 @@ def evaluate(
 
 def as_read_by(model: "Model", corpus: Corpus) -> Corpus:
     """A Chinese entity model reads characters, even where the file has a word on each row."""
-    return corpus.by_characters() if (model.task, model.language) == ("entities", "zh") else corpus
+    return corpus.by_characters() if model.reads_characters else corpus
 
 
 def _found_in(spans: NDArray[np.int32], others: NDArray[np.int32]) -> NDArray[np.bool_]:
