@@ -11,6 +11,7 @@ from hmmweb.settings import Settings
 PAGES = [
     "demo",
     "shared",
+    "api",
     "train",
     "models",
     "models_api",
@@ -18,6 +19,9 @@ PAGES = [
     "compare",
     "health",
     "lab",
+    "explain",
+    "corrections",
+    "inside",
 ]
 
 

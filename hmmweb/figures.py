@@ -25,7 +25,7 @@ def from_logarithm(score: float, digits: int = 4) -> str:
     if score == -math.inf:
         return "0"
     exponent = math.floor(score / math.log(10))
-    if -min(digits, 5) < exponent < digits:
+    if (-5 if digits > 4 else -4) < exponent < digits:
         return f"{math.exp(score):.{digits}g}"
     # Rounding may carry: 9.9996 is written 1.00e+01.
     mantissa, carry = f"{math.exp(score - exponent * math.log(10)):.{digits - 2}e}".split("e")

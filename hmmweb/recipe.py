@@ -22,6 +22,8 @@ class Options:
     kind: str = "context"
     base: str | None = None
     """The name or id of a model to start from."""
+    corrections: bool = False
+    """Whether the corpus corrects `base`, and so is weighted until it takes effect."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ def read_ingredients(model: UserModel) -> Ingredients:
             max_bytes=settings.max_corpus_bytes,
             max_types=settings.max_entity_types,
             max_json_depth=settings.max_json_depth,
+            require_spans=not options.corrections,  # "No entity here" is a correction too.
         )
 
     base = find_model(options.base) if options.base else None

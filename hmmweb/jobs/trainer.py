@@ -13,6 +13,7 @@ from typing import Any
 from filelock import BaseFileLock, Timeout
 from flask import Flask
 
+from hmmcore.corrections import learn
 from hmmcore.errors import InputError
 from hmmcore.model_file import model_bytes
 from hmmcore.report import learning_curve, train_and_report
@@ -50,13 +51,18 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     if work == "curve":
         model.write("curve", learning_curve(**arguments))
         return {}
-    trained, report = train_and_report(name=model.name, **arguments)
+    report: dict[str, Any] = {}
+    if base and model.recipe.options.corrections:
+        trained = learn(base, corpus.corpus, model.name, progress.of_training)
+    else:
+        trained, report = train_and_report(name=model.name, **arguments)
     content = model_bytes(trained)
     require_room(len(content))
     write_file(model.path, io.BytesIO(content))
-    # Apart from the report, which is smaller without them and quotes nothing of the corpus.
-    model.write("errors", report.pop("errors", []))
-    model.write("report", report)
+    if report:
+        # Apart from the report, which is smaller without them and quotes nothing of the corpus.
+        model.write("errors", report.pop("errors", []))
+        model.write("report", report)
     return {"task": trained.task, "kind": trained.kind, "language": trained.language}
 
 

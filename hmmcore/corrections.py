@@ -1,0 +1,91 @@
+"""Which sentences most need a person's eye, and how to teach a model what that person says."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmcore.analysis import Analysis
+from hmmcore.corpus.data import Corpus, Sentence
+from hmmcore.evaluation import Comparison
+from hmmcore.model import Model
+from hmmcore.training import train
+
+WEIGHTS = (2, 8, 32, 128, 512)
+"""How many more times a corrected phrase counts, at each attempt that finds it still missed."""
+CONTEXT = 2
+"""Tokens kept on each side of a phrase: as far as any count reaches."""
+
+
+class Doubt(NamedTuple):
+    """The least certain word, entity or token of a sentence."""
+
+    probability: float
+    start: int
+    end: int
+    sentence: tuple[int, int]
+
+    def moved(self, by: int) -> "Doubt":
+        first, last = self.sentence
+        return Doubt(self.probability, self.start + by, self.end + by, (first + by, last + by))
+
+
+def least_certain(analysis: Analysis) -> list[Doubt]:
+    """One doubt for each sentence, gravest first. Tokens count too: an entity may be missing."""
+    certainty = analysis.posteriors[np.arange(len(analysis.path)), analysis.path]
+    places = analysis.offsets.copy()
+    starts = analysis.offsets[:, 0]
+    for span in analysis.spans:
+        tokens = slice(*starts.searchsorted(span[:2]))
+        certainty[tokens], places[tokens] = span.probability, span[:2]
+    doubts = []
+    for sentence in analysis.sentences:
+        first, last = starts.searchsorted(sentence)
+        if first < last:
+            worst = first + certainty[first:last].argmin()
+            start, end = places[worst].tolist()
+            doubts.append(Doubt(float(certainty[worst]), start, end, sentence))
+    return sorted(doubts)
+
+
+def learn(
+    base: Model,
+    corrected: Corpus,
+    name: str = "corrected",
+    progress: Callable[[float], None] | None = None,
+) -> Model:
+    """`base`, with the counts of the corrected sentences added.
+
+    Against a corpus of millions, a sentence seen once changes little, and one repeated until it
+    tells would be learned by heart, with all that was right in it already. So each sentence counts
+    once, and only the phrases that the model gets wrong count more, each no more than it needs.
+    """
+    model, corpora, weights = base, [corrected], [1]
+    for attempt, weight in enumerate(WEIGHTS, 1):
+        if phrases := list(_missed_phrases(model, corrected)):
+            corpora.append(Corpus.from_sentences(corrected.task, phrases, corrected.scheme))
+            weights.append(weight)
+        elif model is not base:
+            break
+        model = train(corpora, kind=base.kind, base=base, name=name, weights=weights)
+        if progress:
+            progress(attempt / len(WEIGHTS))
+    return model
+
+
+def _missed_phrases(model: Model, corrected: Corpus) -> Iterator[Sentence]:
+    """Each stretch that the model reads otherwise, with its context, out to whole spans."""
+    comparison = Comparison.of_model(model, corrected)
+    gold = comparison.gold
+    wrong = [*gold.spans[~comparison.found], *comparison.predicted[~comparison.correct]]
+    near = np.zeros(len(gold.tokens), np.bool_)
+    for start, end, _label in wrong:
+        first, last = gold.bounds[gold.bounds.searchsorted(start, "right") + np.array([-1, 0])]
+        near[max(first, start - CONTEXT) : min(last, end + CONTEXT)] = True
+    for start, end, _label in gold.spans:
+        near[start:end] = near[start:end].any()
+    for sentence, flags in zip(gold, np.split(near, gold.bounds[1:-1]), strict=True):
+        edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+        for first, last in edges.reshape(-1, 2).tolist():
+            spans = [(a - first, b - first, c) for a, b, c in sentence.spans if first <= a < last]
+            yield Sentence(sentence.tokens[first:last], spans)

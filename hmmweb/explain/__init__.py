@@ -1,0 +1,1 @@
+"""The panels under a result: why, other readings, the trellis and corrections."""

@@ -1,0 +1,106 @@
+"""The place in a text that a panel is about. A panel decodes only the sentence around it."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from hmmcore.analysis import Analysis
+from hmmcore.bilingual import Bilingual
+from hmmcore.corrections import Doubt, least_certain
+from hmmcore.errors import InputError
+from hmmcore.text.sentences import split_sentences
+from hmmweb.query import Pin, Query
+from hmmweb.results.paging import Page, page_edges, page_of
+
+if TYPE_CHECKING:
+    from hmmcore import Model
+
+
+@dataclass(frozen=True)
+class Focus:
+    query: Query
+    page: Page
+    sentences: list[tuple[int, int]]
+    """Those of the page, as offsets in the whole text."""
+    number: int
+    start: int
+    end: int
+    """The chosen stretch, as offsets in the sentence. Equal for a gap."""
+
+    @classmethod
+    def find(cls, query: Query, start: int | None, end: int | None, page_number: int) -> "Focus":
+        """Without `start`, the least certain place on the page; without `end`, in that sentence."""
+        edges = page_edges(query.text)
+        page = page_of(edges, page_number if start is None else bisect_right(edges, start))
+        found = split_sentences(query.text[page.start : page.end])
+        sentences = [(page.start + first, page.start + last) for first, last in found]
+        if not sentences:
+            raise InputError("There is no text to explain.")
+        if start is None:
+            doubt = doubts_on(query, page)[0]
+            start, end = doubt.start, doubt.end
+        number = max(0, bisect_right(sentences, start, key=lambda sentence: sentence[0]) - 1)
+        first, last = sentences[number]
+        start = min(max(start, first), last)
+        focus = cls(query, page, sentences, number, start - first, start - first)
+        if end is None:  # A sentence, with no place in it.
+            doubt = least_certain(focus.analysis)[0]
+            return replace(focus, start=doubt.start, end=doubt.end)
+        return replace(focus, end=min(max(end, start), last) - first)
+
+    @property
+    def offset(self) -> int:
+        return self.sentences[self.number][0]
+
+    @cached_property
+    def text(self) -> str:
+        return self.query.text[slice(*self.sentences[self.number])]
+
+    @cached_property
+    def model(self) -> "Model":
+        return model_for(self.query, self.text)
+
+    @property
+    def model_id(self) -> str:
+        return self.model.name if self.query.model_id == "auto" else self.query.model_id
+
+    @property
+    def pins(self) -> list[Pin]:
+        return list(self.query.excerpt(*self.sentences[self.number]).pins)
+
+    @property
+    def constraints(self) -> dict[str, Any]:
+        return {"dictionary": self.query.dictionary, "pins": self.pins}
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return self.model.analyze(self.text, **self.constraints)
+
+    @property
+    def tokens(self) -> range:
+        """Those that the chosen stretch touches, or the one after a gap."""
+        starts, ends = self.analysis.offsets.T
+        first = min(int(ends.searchsorted(self.start, "right")), len(ends) - 1)
+        return range(first, max(first + 1, int(starts.searchsorted(self.end))))
+
+    @property
+    def pieces(self) -> list[tuple[int, int]]:
+        """What can be chosen: each span, and each token outside one."""
+        ends = {span.start: span.end for span in self.analysis.spans}
+        pieces: list[tuple[int, int]] = []
+        for start, end in self.analysis.offsets.tolist():
+            if not pieces or start >= pieces[-1][1]:
+                pieces.append((start, ends.get(start, end)))
+        return pieces
+
+
+def model_for(query: Query, sentence: str) -> "Model":
+    return query.model.choose(sentence) if isinstance(query.model, Bilingual) else query.model
+
+
+def doubts_on(query: Query, page: Page) -> list[Doubt]:
+    """Each sentence of the page, least certain first, with offsets in the whole text."""
+    excerpt = query.excerpt(page.start, page.end)
+    analysis = query.model.analyze(excerpt.text, query.dictionary, excerpt.pins)
+    return [doubt.moved(page.start) for doubt in least_certain(analysis)]

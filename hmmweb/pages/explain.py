@@ -1,0 +1,143 @@
+"""The panels under a result, their shared links, and the same answers as JSON."""
+
+from typing import Any
+
+from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from hmmcore.errors import InputError, LimitError
+from hmmcore.explanation import explain
+from hmmcore.text.sentences import split_sentences
+from hmmweb import links
+from hmmweb.bodies import json_body
+from hmmweb.catalog import is_built_in
+from hmmweb.explain import panels
+from hmmweb.explain.focus import Focus, doubts_on, model_for
+from hmmweb.pages.shared import announce
+from hmmweb.query import Query, field
+from hmmweb.replies import wants_fragment
+from hmmweb.settings import current_settings
+from hmmweb.trellis.cursor import Cursor
+from hmmweb.trellis.view import TrellisView
+
+blueprint = Blueprint("explain", __name__)
+
+PANELS = ("why", "readings", "trellis", "correct")
+DEFAULT_READINGS = 5
+
+
+@blueprint.app_template_global()
+def detail(query: Query) -> Markup:
+    """The tabs under a result, and the panel that the address asks for, if any."""
+    if (panel := request.args.get("panel")) in PANELS:
+        return Markup(_render(panel, query))
+    return Markup(render_template("explain/detail.html", query=query))
+
+
+@blueprint.post("/explain/<panel>")
+def show(panel: str) -> ResponseReturnValue:
+    if not wants_fragment():
+        return redirect(url_for("demo.index", panel=panel, _anchor="detail"), 307)
+    return _render(panel, Query.from_form())
+
+
+@blueprint.post("/explain/<panel>/share")
+def share(panel: str) -> ResponseReturnValue:
+    focus = requested_focus(Query.from_form())
+    shown = _contents(panel, focus)
+    if view := shown.pop("view", None):
+        shown |= panels.pack(view.tables) | {"cursor": str(view.cursor)}
+    shown["built_in"] = focus.model_id if is_built_in(focus.model_id) else None
+    return announce(links.create("explanation", shown))
+
+
+@blueprint.post("/api/readings")
+def readings() -> Response:
+    query = Query.from_request()
+    n = _checked(field(json_body(), "n", int, DEFAULT_READINGS))
+    if len(query.text) * n > (limit := current_settings().max_text_characters):
+        raise LimitError(
+            "The readings would be too long: the limit is %(limit)s characters in all.",
+            limit=f"{limit:,}",
+        )
+    found = query.model.readings(query.text, n, query.dictionary, query.pins)
+    listed = [reading.to_dict() for reading in found]
+    return jsonify(text=query.text, model=query.model.name, readings=listed)
+
+
+@blueprint.post("/api/explain")
+def explanation() -> Response:
+    query = Query.from_request()
+    start, end = (field(json_body(), name, int, None) for name in ("start", "end"))
+    if start is None or end is None or not 0 <= start <= end <= len(query.text):
+        raise InputError("“start” and “end” are required, in order, and within the text.")
+    sentences = (query.text[a:b] for a, b in split_sentences(query.text) if b > start)
+    model = model_for(query, next(sentences, query.text))
+    found = explain(model, query.text, start, end, query.dictionary, query.pins)
+    return jsonify({"text": query.text, "model": model.name} | found.to_dict())
+
+
+def requested_focus(query: Query) -> Focus:
+    start, end = (request.values.get(name, type=int) for name in ("start", "end"))
+    return Focus.find(query, start, end, request.values.get("page", 1, int))
+
+
+def _render(panel: str, query: Query) -> str:
+    focus = requested_focus(query)
+    doubts = doubts_on(query, focus.page) if panel == "correct" and focus.sentences[1:] else []
+    contents = _contents(panel, focus)
+    return render_template(
+        "explain/detail.html", query=query, focus=focus, doubts=doubts, **contents
+    )
+
+
+def _contents(panel: str, focus: Focus) -> dict[str, Any]:
+    contents: dict[str, Any] = {
+        "panel": panel,
+        "text": focus.text,
+        "model": focus.model.name,
+        "task": focus.model.task,
+        "start": focus.start,
+        "end": focus.end,
+        "pins": focus.pins,
+    }
+    match panel:
+        case "why":
+            return contents | panels.why(focus)
+        case "readings":
+            return contents | panels.readings(
+                focus, _checked(request.args.get("n", DEFAULT_READINGS, int))
+            )
+        case "trellis":
+            opening = Cursor(position=focus.tokens[0], logarithms=True)
+            cursor = Cursor.parse(request.values.get("go"), opening)
+            view = TrellisView(panels.tables(focus), cursor)
+            return contents | {"view": view, "temperature": focus.model.temperature}
+        case "correct":
+            return contents | {"spans": [span._asdict() for span in focus.analysis.spans]}
+    return abort(404)
+
+
+def _checked(n: int) -> int:
+    if n > (limit := current_settings().max_readings):
+        raise LimitError("That is too many readings: the limit is %(limit)s.", limit=limit)
+    if n < 1:
+        raise InputError("“n” must be at least 1.")
+    return n
+
+
+def _shared_page(link: links.Link) -> str:
+    shown = dict(link.payload)
+    if shown["panel"] == "trellis":
+        cursor = Cursor.parse(request.args.get("go", shown["cursor"]), Cursor())
+        shown["view"] = TrellisView(panels.unpack(shown), cursor)
+    return render_template("explain/shared.html", link=link, **shown)
+
+
+def _shared_record(link: links.Link) -> dict[str, Any]:
+    record = {name: value for name, value in link.payload.items() if name != "lattice"}
+    return record | panels.unpack(link.payload).to_dict() if "lattice" in link.payload else record
+
+
+links.register("explanation", _shared_page, _shared_record)

@@ -1,0 +1,87 @@
+"""Inside a model: its start and transition probabilities, its symbols, and its tables as CSV."""
+
+import io
+from typing import TYPE_CHECKING, Any
+
+from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+
+from hmmcore import inspection
+from hmmcore.errors import LimitError
+from hmmcore.exports import csv_table
+from hmmweb import links
+from hmmweb.catalog import find_model
+from hmmweb.pages.shared import announce
+from hmmweb.replies import wants_fragment
+
+if TYPE_CHECKING:
+    from hmmcore import Model
+
+blueprint = Blueprint("inside", __name__, url_prefix="/models/<model_id>/inside")
+
+LIKELIEST = 10
+LONGEST_LOOK_UP = 50
+
+
+@blueprint.route("", methods=["GET", "POST"])
+def index(model_id: str) -> str:
+    """A look-up is posted, to keep what was typed out of addresses and so out of logs."""
+    model = _find(model_id)
+    if wants_fragment():
+        return render_template("inside/found.html", **_look_up(model))
+    return render_template("inside/page.html", model_id=model_id, **_contents(model))
+
+
+@blueprint.post("/share")
+def share(model_id: str) -> ResponseReturnValue:
+    return announce(links.create("inside", _contents(_find(model_id))))
+
+
+@blueprint.get("/<any(start, transitions, emissions):table>.csv")
+def download(model_id: str, table: str) -> Response:
+    model = _find(model_id)
+    states, start, transition = inspection.parameters(model)
+    if table == "start":
+        data = csv_table(["state", "probability"], zip(states, start.tolist(), strict=True))
+    elif table == "transitions":
+        rows = ([state, *row] for state, row in zip(states, transition.tolist(), strict=True))
+        data = csv_table(["from", *states], rows)
+    else:
+        header = ["state", "symbol", "count", "probability"]
+        data = csv_table(header, inspection.emission_rows(model))
+    return send_file(io.BytesIO(data), "text/csv", as_attachment=True, download_name=f"{table}.csv")
+
+
+def _find(model_id: str) -> "Model":
+    return abort(404) if model_id == "auto" else find_model(model_id)
+
+
+def _contents(model: "Model") -> dict[str, Any]:
+    states, start, transition = inspection.parameters(model)
+    return {
+        "model": model.name,
+        "kind": model.kind,
+        "task": model.task,
+        "states": list(states),
+        "start": start.tolist(),
+        "transition": transition.tolist(),
+        "likeliest": inspection.likeliest(model, LIKELIEST),
+        **_look_up(model),
+    }
+
+
+def _look_up(model: "Model") -> dict[str, Any]:
+    text = request.form.get("text", "").strip()
+    if len(text) > LONGEST_LOOK_UP:
+        raise LimitError("The limit for a look-up is %(limit)s characters.", limit=LONGEST_LOOK_UP)
+    as_word = model.word_counts().get(text, 0) if text and model.task == "words" else None
+    return {
+        "text": text,
+        "as_word": as_word,
+        "found": inspection.look_up(model, text) if text else [],
+    }
+
+
+links.register(
+    "inside", lambda link: render_template("inside/shared.html", link=link, **link.payload)
+)
