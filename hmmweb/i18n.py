@@ -8,7 +8,7 @@ from typing import Any
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import NullTranslations, Translations
-from flask import Flask, Response, has_request_context, request
+from flask import Flask, Response, g, has_request_context, request
 from flask_babel import Babel, Domain, gettext
 
 from hmmcore.errors import Message
@@ -32,9 +32,11 @@ def init_app(app: Flask) -> None:
 def language() -> str:
     if not has_request_context():
         return "en"
-    accepted = [tag[:2].lower() for tag, quality in request.accept_languages if quality]
-    wishes = [request.args.get("lang"), request.cookies.get(COOKIE), *accepted]
-    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+    if "language" not in g:
+        accepted = [tag[:2].lower() for tag, quality in request.accept_languages if quality]
+        wishes = [request.args.get("lang"), request.cookies.get(COOKIE), *accepted]
+        g.language = next((wish for wish in wishes if wish in LANGUAGES), "en")
+    return g.language
 
 
 def translate(value: Any) -> Any:

@@ -1,0 +1,78 @@
+"""Analysis and links as JSON, and the page that documents the whole API."""
+
+from dataclasses import replace
+from typing import Any
+
+from flask import Blueprint, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from hmmcore.errors import InputError, LimitError
+from hmmweb import links
+from hmmweb.bodies import json_body
+from hmmweb.query import Query, field
+from hmmweb.results import sharing
+from hmmweb.results.live import KEYWORDS_SHOWN, analyse
+from hmmweb.security import owner_token
+from hmmweb.settings import current_settings
+
+blueprint = Blueprint("api", __name__, url_prefix="/api")
+
+
+@blueprint.get("")
+def docs() -> str:
+    return render_template("api/docs.html", settings=current_settings())
+
+
+@blueprint.post("/analyze")
+def analyze() -> ResponseReturnValue:
+    body = json_body()
+    page, tokens = field(body, "page", int, 1), field(body, "tokens", bool, True)
+    is_batch = "texts" in body
+    records = [
+        analyse(query, _keywords(body, query, default=0)).record(page, tokens)
+        for query in (_batch(body, tokens) if is_batch else [Query.from_json(body)])
+    ]
+    return {"results": records} if is_batch else records[0]
+
+
+@blueprint.post("/results")
+def share() -> ResponseReturnValue:
+    body = json_body()
+    query = Query.from_json(body)
+    link_id = sharing.share(query, _keywords(body, query, default=KEYWORDS_SHOWN))
+    url = url_for("shared.show", link_id=link_id, _external=True)
+    return {"id": link_id, "url": url, "owner_token": owner_token()}, 201, {"Location": url}
+
+
+@blueprint.delete("/results/<link_id>")
+def delete(link_id: str) -> ResponseReturnValue:
+    links.delete(link_id)
+    return "", 204
+
+
+def _keywords(body: dict[str, Any], query: Query, default: int) -> int:
+    """How many keywords to rank. Options that the model would ignore are refused."""
+    count = field(body, "keywords", int, None)
+    if count is not None and count < 0:
+        raise InputError("“keywords” cannot be negative.")
+    if (count or query.whole_names or query.search) and query.model.task != "words":
+        raise InputError("“whole_names”, “search” and “keywords” need a model that cuts words.")
+    return default if count is None else count
+
+
+def _batch(body: dict[str, Any], tokens: bool) -> list[Query]:
+    texts, settings = field(body, "texts", list, []), current_settings()
+    if "text" in body or body.get("pins") or not all(isinstance(text, str) for text in texts):
+        raise InputError("“texts” must be a list of strings, without “text” or “pins” beside it.")
+    if len(texts) > settings.max_batch_texts:
+        raise LimitError(
+            "The batch is too large: the limit is %(limit)s texts.",
+            limit=f"{settings.max_batch_texts:,}",
+        )
+    together = Query.from_json(body | {"text": "".join(texts)})  # One limit holds for them all.
+    if tokens and len(together.text) > settings.max_batch_characters:
+        raise LimitError(
+            'A batch with tokens is limited to %(limit)s characters. Add "tokens": false.',
+            limit=f"{settings.max_batch_characters:,}",
+        )
+    return [replace(together, text=text) for text in texts]

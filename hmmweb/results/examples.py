@@ -1,0 +1,57 @@
+"""What the demo page opens on, and offers one click away."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from hmmcore.errors import Message
+
+if TYPE_CHECKING:
+    from hmmcore import Model
+
+
+class Example(NamedTuple):
+    title: Message
+    task: str
+    text: str
+    model: str = ""
+
+
+EXAMPLES = {
+    "words": Example(
+        Message("Chinese words"),
+        "words",
+        "昨天下午，我们从南京市长江大桥出发，一边散步，一边讨论研究生命起源的新方法。",
+    ),
+    "ambiguous": Example(
+        Message("Ambiguous sentences"),
+        "words",
+        "结婚的和尚未结婚的都来了。\n乒乓球拍卖完了。\n他说的确实在理。",
+    ),
+    "chinese": Example(
+        Message("Chinese news"),
+        "entities",
+        "2024年3月5日下午3点，清华大学教授李明在上海宣布，"
+        "中国科学院将投入2000万元，在云南建设一座植物研究中心。",
+    ),
+    "english": Example(
+        Message("English news"),
+        "entities",
+        "Apple was founded by Steve Jobs in Cupertino. On 5 March 2024, Angela Merkel told "
+        "the European Commission that Germany would pay $1.2 million for 40 hectares near Berlin.",
+    ),
+    "resume": Example(
+        Message("A résumé"),
+        "entities",
+        "王晓华，女，汉族，中国国籍，硕士研究生学历，高级工程师，现任华东电力有限公司副总经理。",
+        "zh-resume",
+    ),
+}
+
+
+def example_for(model: "Model") -> str:
+    """A text on which the model has something to show."""
+    for example in EXAMPLES.values():
+        if example.model == model.name.removesuffix("-textbook"):
+            return example.text
+    if getattr(model, "language", "en") == "en":  # "auto" has no one language.
+        return EXAMPLES["english"].text
+    return EXAMPLES["chinese" if model.task == "entities" else "words"].text

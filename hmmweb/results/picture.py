@@ -1,0 +1,92 @@
+"""The geometry of the probability picture: a column for each token, a row for each state.
+
+Each column is a small SVG that draws its own piece of the best path, so the columns wrap
+like text at any width.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import sqrt
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from hmmweb.formatting import hue
+
+ROW = 18
+"""Pixels. The stylesheet rules its lines at the same distance."""
+NARROWEST, WIDEST = 28, 140
+LETTER, IDEOGRAPH = 8, 17
+RADIUS = 6.5
+SMALLEST_DOT = 0.02
+SMALLEST_FIGURE = 0.0005
+FEW_STATES = 4
+
+
+class Column(NamedTuple):
+    text: str
+    drawing: Markup
+    figures: str
+
+
+class Picture(NamedTuple):
+    rows: dict[str, int]
+    """The height at which each state is drawn. States that no token is near are left out."""
+    height: int
+    columns: list[Column]
+
+
+def draw(record: Mapping[str, Any]) -> Picture:
+    tokens = record["tokens"]
+    dotted = [_dotted_states(token) for token in tokens]
+    states = list(tokens[0]["probabilities"])
+    if record["task"] != "words":
+        states = list(filter(set().union(*dotted).__contains__, states))
+    rows = {state: index * ROW + ROW // 2 for index, state in enumerate(states)}
+    entity_types = states if record["task"] == "entities" else []
+    colours = {state: f" class={hue(state)}" for state in entity_types if state != "O"}
+    height, path = len(rows) * ROW, [rows[token["state"]] for token in tokens]
+    columns = []
+    for index, token in enumerate(tokens):
+        text, probabilities = record["text"][token["start"] : token["end"]], token["probabilities"]
+        width = _width(text)
+        # Thousands of these go with a page, so they are terse, and hold nothing but numbers.
+        dots = "".join(
+            f"<circle cy={rows[state]} r={RADIUS * sqrt(probabilities[state]):.1f} />"
+            for state in dotted[index]
+        )
+        drawing = (
+            f"<svg width={width} height={height}{colours.get(token['state'], '')}>"
+            f'<path d="{_piece_of_path(path, index, width)}"/>{dots}</svg>'
+        )
+        columns.append(Column(text, Markup(drawing), _figures(probabilities)))
+    return Picture(rows, height, columns)
+
+
+def _dotted_states(token: Mapping[str, Any]) -> list[str]:
+    """The one on the best path comes first, which is how the stylesheet knows it."""
+    best = token["state"]
+    rivals = [s for s, p in token["probabilities"].items() if p >= SMALLEST_DOT and s != best]
+    return [best, *rivals]
+
+
+def _width(text: str) -> int:
+    ink = sum(LETTER if character < "\u2e80" else IDEOGRAPH for character in text)
+    return min(max(ink + 11, NARROWEST), WIDEST) // 2 * 2
+
+
+def _piece_of_path(path: Sequence[int], index: int, width: int) -> str:
+    """From half way to the dot before, through this one, to half way to the dot after."""
+    before, here, after = path[max(index - 1, 0)], path[index], path[min(index + 1, len(path) - 1)]
+    if before == here == after:
+        return f"M0 {here}H{width}"
+    return f"M0 {(before + here) // 2} {width // 2} {here} {width} {(here + after) // 2}"
+
+
+def _figures(probabilities: Mapping[str, float]) -> str:
+    """Few states are given in their order; of many, the likely ones, likeliest first."""
+    shown = list(probabilities.items())
+    if len(shown) > FEW_STATES:
+        likely = [pair for pair in shown if pair[1] >= SMALLEST_FIGURE]
+        shown = sorted(likely, key=itemgetter(1), reverse=True)
+    return ", ".join([f"{state} {probability:.2%}" for state, probability in shown])

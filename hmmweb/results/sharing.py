@@ -1,0 +1,66 @@
+"""Results as links, and links back as queries."""
+
+from itertools import pairwise
+
+from flask import abort
+
+from hmmcore.dictionary.entries import read_entries
+from hmmcore.errors import LimitError
+from hmmcore.text.characters import fold
+from hmmweb import links, user_models
+from hmmweb.catalog import is_built_in
+from hmmweb.query import Query
+from hmmweb.results.live import KEYWORDS_SHOWN, analyse
+from hmmweb.results.snapshot import Snapshot
+from hmmweb.security import owner
+from hmmweb.settings import current_settings
+
+VIEW = "result"
+
+
+def fits_a_link(text: str) -> bool:
+    return len(text) <= current_settings().max_link_characters
+
+
+def share(query: Query, keywords: int = KEYWORDS_SHOWN) -> str:
+    """Store the result, and apart from it what "edit a copy" needs. Returns the link's id."""
+    if not fits_a_link(query.text):
+        raise LimitError(
+            "The text is too long to share: the limit is %(limit)s characters.",
+            limit=f"{current_settings().max_link_characters:,}",
+        )
+    settings = {
+        "chosen_model": query.chosen_model,
+        "task": query.model.task,
+        "entries": _entries_in_text(query),
+        "pins": query.pins,
+        "whole_names": query.whole_names,
+        "search": query.search,
+    }
+    return links.create(VIEW, {"snapshot": analyse(query, keywords).pack(), "query": settings})
+
+
+def snapshot_of(link: links.Link) -> Snapshot:
+    return Snapshot.unpack(link.payload["snapshot"]) if link.view == VIEW else abort(404)
+
+
+def copy_of(link: links.Link) -> Query:
+    """A trained model comes along only for the sharer: its id would grant its use."""
+    text, settings = snapshot_of(link).text, dict(link.payload["query"])
+    model, pins = settings["chosen_model"], tuple(map(tuple, settings["pins"]))
+    if model and not is_built_in(model) and not (link.owner == owner() and user_models.get(model)):
+        model, pins = "", ()  # The pins may have labels that only that model knows.
+    return Query(text, **settings | {"chosen_model": model, "pins": pins})
+
+
+def _entries_in_text(query: Query) -> str:
+    """The rest of a dictionary has no effect here, and is not the link's to give away."""
+    text = fold(query.text)
+    # A word's first two characters rule out most of a large dictionary without a search.
+    openings = {*text, *map("".join, pairwise(text))}
+    return "\n".join(
+        line
+        for line in query.entries.split("\n")
+        for entry in read_entries([line], 1).words
+        if (word := fold(entry))[:2] in openings and word in text
+    )

@@ -1,0 +1,106 @@
+"""What each view of a result shows, whether the result is live or was shared."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from flask import request
+
+from hmmcore.errors import Message
+from hmmcore.parts_of_speech import TAG_NAMES
+from hmmweb.results import index, picture
+from hmmweb.results.downloads import FORMATS
+from hmmweb.results.live import Live
+from hmmweb.results.paging import Page, listing, page_edges, page_of
+from hmmweb.results.snapshot import Snapshot
+
+Source = Live | Snapshot
+
+ENTRIES_PER_PAGE = 90
+OCCURRENCES_PER_PAGE = 50
+ENTITY_NAMES = {
+    "PER": Message("person"),
+    "LOC": Message("place"),
+    "ORG": Message("organisation"),
+    "MISC": Message("other name"),
+    "DATE": Message("date"),
+    "TIME": Message("time"),
+    "QUANTITY": Message("quantity"),
+    "MONEY": Message("money"),
+    "NAME": Message("personal name"),
+    "CONT": Message("nationality"),
+    "EDU": Message("education"),
+    "TITLE": Message("job title"),
+    "RACE": Message("ethnic group"),
+    "PRO": Message("field of study"),
+}
+
+
+def shown(source: Source, at: int | None = None) -> dict[str, Any]:
+    """The context of demo/result.html, for the view and the page that the request asks for."""
+    if not source.text.strip():
+        return {"view": "empty", "page": page_of([0, 0], 1)}
+    at = request.args.get("at", at, int)
+    edges = page_edges(source.text)
+    page = requested_page(edges)
+    match request.values.get("view"):
+        case "index":
+            context = _index(source)
+        case "occurrences" if at is not None:
+            context = _occurrences(source, edges, at)
+        case "keywords" if source.task == "words":
+            context = _keywords(source)
+        case _:
+            page = page if at is None else page_of(edges, bisect_right(edges, at))
+            context = _text(source, page, at)
+    return context | {"task": source.task, "page": page, "exports": FORMATS}
+
+
+def requested_page(edges: Sequence[int]) -> Page:
+    return page_of(edges, request.values.get("page", 1, int))
+
+
+def _text(source: Source, page: Page, at: int | None) -> dict[str, Any]:
+    record = source.excerpt(page.start, page.end).record()
+    return {
+        "view": "text",
+        "record": record,
+        "marked": () if at is None else (at - page.start,),
+        "picture": picture.draw(record) if record["tokens"] else None,
+        "label_counts": _count_labels(span["label"] for span in record["spans"]),
+        "label_names": TAG_NAMES if source.task == "tags" else ENTITY_NAMES,
+    }
+
+
+def _index(source: Source) -> dict[str, Any]:
+    label = request.args.get("label")
+    spans = [span for span in source.spans if span.label == label] if label else source.spans
+    return {
+        "view": "index",
+        "label": label,
+        "label_counts": _count_labels(span.label for span in source.spans),
+        "entries": listing(index.entries(spans), _requested_part(), ENTRIES_PER_PAGE),
+    }
+
+
+def _occurrences(source: Source, edges: Sequence[int], at: int) -> dict[str, Any]:
+    found = listing(index.occurrences(source.spans, at), _requested_part(), OCCURRENCES_PER_PAGE)
+    in_context = [
+        (bisect_right(edges, span.start), index.in_context(source.text, span))
+        for span in found.rows
+    ]
+    return {"view": "occurrences", "at": at, "found": found, "occurrences": in_context}
+
+
+def _keywords(source: Source) -> dict[str, Any]:
+    firsts = {span.text: span.start for span in reversed(source.spans)}
+    return {"view": "keywords", "keywords": source.keywords, "firsts": firsts}
+
+
+def _requested_part() -> int:
+    return request.args.get("part", 1, int)
+
+
+def _count_labels(labels: Iterable[str | None]) -> list[tuple[str, int]]:
+    return Counter(filter(None, labels)).most_common()
