@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from hmmcore.corpus.check import CorpusCheck, check_corpus
-from hmmcore.corpus.data import Corpus, Task
+from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.formats import columns, conllu
-from hmmcore.corpus.rows import Mark
 from hmmcore.corpus.sources import unpack
 from hmmcore.errors import InputError
 from hmmcore.evaluation import Comparison, Scores
@@ -23,9 +22,12 @@ File = tuple[str, bytes]
 
 
 def tag_rows(model: "Model", file: File, encoding: str | None = None) -> Iterator[str]:
-    """A line for each line of a column file: `token label`, or as it was if it has no token."""
+    """A line for each line of a column file: `token label`, a comment or a blank."""
     for name, data, _ in unpack([file]):
-        document = Document.decode(name, data, encoding)
+        try:
+            document = Document.decode(name, data, encoding)
+        except InputError as error:
+            raise InputError("%(file)s: %(cause)s", file=name, cause=error) from None
         table, _, _ = (conllu if conllu.recognise(document) else columns).read(document)
         tokens = table.tokens.head(len(table.lines))
         sentences = [tokens[start:end] for start, end in pairwise(table.bounds().tolist())]
@@ -38,7 +40,7 @@ def tag_rows(model: "Model", file: File, encoding: str | None = None) -> Iterato
                 yield next(rows)
             elif line.lstrip().startswith("-DOCSTART-"):
                 yield f"-DOCSTART-{separator}O"
-            elif line.lstrip().startswith("#") or Mark.of_line(line) is Mark.COMMENT:
+            elif line.lstrip().startswith("#"):
                 yield line
             else:
                 yield f"# {line}" if line.strip(" \t\u3000,;") else ""
@@ -46,7 +48,7 @@ def tag_rows(model: "Model", file: File, encoding: str | None = None) -> Iterato
 
 def read_predictions(file: File, gold: CorpusCheck, **options: Any) -> CorpusCheck:
     """A file read as `gold` was, and refused unless it has the same tokens."""
-    task: Task = gold.corpus.task
+    task = gold.corpus.task
     predicted = check_corpus([file], task, require_spans=False, **options)
     if predicted.scheme == "IOB1" and gold.scheme != "IOB1":
         # Spans that open with I are faults of the tagger, not a change of scheme.

@@ -1,4 +1,4 @@
-"""What the commands that read a corpus share: their options, their files and their warnings."""
+"""What the commands that read a corpus share: their options, files, model and warnings."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -8,6 +8,7 @@ import click
 
 if TYPE_CHECKING:
     from hmmcore.corpus import CorpusCheck
+    from hmmcore.model import Model
 
 _SHOWN_PROBLEMS = 5
 
@@ -57,6 +58,15 @@ def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[t
             yield "standard input", sys.stdin.buffer.read(limit + 1)
         else:
             yield read_source(path, limit)
+
+
+def load_single_model(name: str) -> "Model":
+    import hmmcore
+    from hmmcore.model import Model
+
+    if not isinstance(model := hmmcore.load(name), Model):
+        raise click.UsageError(f"Name one model in place of “{name}”, such as zh-news or en-news.")
+    return model
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:

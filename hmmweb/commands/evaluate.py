@@ -6,6 +6,7 @@ import click
 from hmmweb.commands.corpus_input import (
     check_files,
     given,
+    load_single_model,
     read_files,
     reading_options,
     warn_of_problems,
@@ -47,13 +48,12 @@ def evaluate(
     **reading: Any,
 ) -> None:
     """Score a model, or a file of predictions, against GOLD."""
-    import hmmcore
     from hmmcore.predictions import read_predictions, score_predictions
 
     chosen = [label.strip() for label in labels.split(",")] if labels else None
     mapping = _mapping(renamings)
     if model and not predicted:
-        tagger = hmmcore.load(model)
+        tagger = load_single_model(model)
         truth = check_files([gold], **reading | {"task": reading["task"] or tagger.task})
         scores = score_predictions(truth, tagger, chosen, mapping, strict)
         warn_of_problems(truth)

@@ -1,6 +1,6 @@
 import click
 
-from hmmweb.commands.corpus_input import encoding_option, read_files
+from hmmweb.commands.corpus_input import encoding_option, load_single_model, read_files
 
 
 @click.command()
@@ -13,10 +13,9 @@ def tag(file: str, model: str, output: str, encoding: str | None) -> None:
 
     Each line of FILE gives one line: `token label`, in the scheme of the model's corpus.
     """
-    import hmmcore
     from hmmcore.predictions import tag_rows
 
-    tagger = hmmcore.load(model)
+    tagger = load_single_model(model)
     # All of it comes before the first write, so a refusal leaves an earlier output as it was.
     rows = "".join(f"{row}\n" for row in tag_rows(tagger, next(read_files([file])), encoding))
     with click.open_file(output, "wb", lazy=True) as stream:

@@ -7,7 +7,12 @@ from typing import Any
 
 import click
 
-from hmmweb.commands.corpus_input import check_files, reading_options, warn_of_problems
+from hmmweb.commands.corpus_input import (
+    check_files,
+    load_single_model,
+    reading_options,
+    warn_of_problems,
+)
 from hmmweb.commands.score_table import score_lines
 
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
@@ -44,7 +49,7 @@ def train(
     from hmmcore.report import learning_curve, train_and_report
 
     _require_room_for([output, report], inputs=[*corpus, test])
-    start = hmmcore.load(base) if base else None
+    start = load_single_model(base) if base else None
     if start and not reading["task"]:
         reading["task"] = start.task
     checks = [check_files(corpus, **reading)]
@@ -63,6 +68,7 @@ def train(
     warn_of_problems(*checks)
     click.echo(f"Saved {output}: a {kind} model for {data.task}, from {len(data):,} sentences.")
     if findings is None:
+        click.echo("To see how good it is, add --score or --test FILE.")
         return
     if curve:
         with _progress("Learning curve") as advance:

@@ -88,6 +88,7 @@ def test_labels_are_renamed_however_the_pairs_are_written(renaming):
         ("evaluate entities-bio.txt --predicted entities-bmes.txt", "line 1"),
         ("train words.txt -o words.txt", "overwritten"),
         ("train words.txt -o absent/mine.npz", "no folder"),
+        ("evaluate entities-bio.txt --model auto", "zh-news or en-news"),
         ("tag words.txt --model zh-words", "one token on each row"),
     ],
 )
