@@ -82,7 +82,7 @@ class Model:
             from hmmcore.names import join_name_starts
 
             join_name_starts(text, starts, gaps)
-        separator = 0 if "\0" not in text else int(np.setdiff1d(np.arange(0x110000), codes)[0])
+        separator = int(np.setdiff1d(np.arange(len(codes) + 1), codes)[0]) if "\0" in text else 0
         return text_of(separated(codes, starts, separator)).split(chr(separator))
 
     def cut_many(
