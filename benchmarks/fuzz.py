@@ -43,7 +43,22 @@ SCRAPS = [
     *' \t\n\r\u3000\u2028\0\ufeff/_-|#,;:"\\[]{}😀é中²',
     *("\n\n", "B-", "M-X", " O", "\tS", "]nt", "/nr", "-DOCSTART-", "-1", "1e999", "nan", "9" * 30),
 ]
-ODD_VALUES = [None, True, -1, 0, 2**31, 10**30, 0.5, float("nan"), "", "x", "\ud800", [], {}, [[]]]
+ODD_VALUES: list[Any] = [
+    None,
+    True,
+    -1,
+    0,
+    2**31,
+    10**30,
+    0.5,
+    float("nan"),
+    "",
+    "x",
+    "\ud800",
+    [],
+    {},
+    [[]],
+]
 
 
 def damage_text(rng: random.Random, text: str) -> str:

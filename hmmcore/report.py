@@ -32,7 +32,7 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Corpus
 from hmmcore.evaluation import Comparison, as_read_by, evaluate
 from hmmcore.mistakes import confusion_matrix, list_mistakes, text_between
-from hmmcore.model import Model
+from hmmcore.model import Kind, Model
 from hmmcore.training import train
 
 SEED = 0
@@ -50,7 +50,7 @@ Progress = Callable[[float], None]
 def train_and_report(
     corpus: Corpus,
     test: Corpus | None = None,
-    kind: str = "context",
+    kind: Kind = "context",
     base: Model | None = None,
     name: str = "custom",
     weight: int | None = None,
@@ -61,7 +61,7 @@ def train_and_report(
     split = (corpus, test) if test is not None else hold_out(corpus)
     steps = _steps(progress, [1, 0 if test is not None else 1, 1, 0.3] if split else [1])
     model = fit(corpus, kind=kind, progress=steps[0])
-    report = {
+    report: dict[str, Any] = {
         "task": corpus.task,
         "kind": kind,
         "base": base.name if base else None,
@@ -73,7 +73,7 @@ def train_and_report(
 
     seen, scored = split
     judged = model if test is not None else fit(seen, kind=kind, progress=steps[1])
-    other_kind = "textbook" if kind == "context" else "context"
+    other_kind: Kind = "textbook" if kind == "context" else "context"
     rivals = {other_kind: fit(seen, kind=other_kind, progress=steps[2])}
     if base:
         rivals["base"] = base
@@ -91,7 +91,7 @@ def train_and_report(
 def learning_curve(
     corpus: Corpus,
     test: Corpus | None = None,
-    kind: str = "context",
+    kind: Kind = "context",
     base: Model | None = None,
     weight: int | None = None,
     progress: Progress | None = None,

@@ -122,8 +122,8 @@ def find_layout(head: Sequence[str]) -> Layout:
     spacing = "\t" if 2 * sum("\t" in line.strip() for line in lines) > len(lines) else " "
     commas = [mark for mark in ",;" if sum(mark in line for line in lines) > 0.8 * len(lines)]
     layouts = [_layout_with(lines, separator) for separator in (*commas, spacing)]
-    layouts.sort(key=lambda layout: (layout.marks_spans, layout.label is not None))
-    return layouts[-1]
+    labelled = [layout for layout in layouts if layout.label is not None]
+    return max(labelled, key=lambda layout: layout.marks_spans, default=layouts[-1])
 
 
 def _layout_with(lines: Sequence[str], separator: str) -> Layout:

@@ -10,6 +10,7 @@ from hmmcore.errors import InputError, LimitError, Message
 from hmmcore.text.nesting import json_levels
 
 _START = re.compile(r'(//.*\n)?\s*(\[\s*)?\{\s*["}]|\s*\[\s*(\]\s*$|\[\s*")')
+_RECORD = re.compile(r'\s*\{\s*"')
 _OPENING = re.compile(r"\s*\[")
 _BETWEEN = re.compile(r"[\s,\]]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -37,9 +38,11 @@ RecordReader = Callable[[dict[str, Any]], tuple[str, list[Mention]]]
 
 
 def is_json(document: Document) -> bool:
-    return bool(_START.match(document.text)) or 2 * sum(
-        line.startswith('{"') for line in document.head
-    ) > len(document.head)
+    return bool(_START.match(document.text)) or _has_record_per_line(document)
+
+
+def _has_record_per_line(document: Document) -> bool:
+    return 2 * sum(bool(_RECORD.match(line)) for line in document.head) > len(document.head)
 
 
 def first_objects(document: Document, count: int = 50) -> list[dict[str, Any]]:
@@ -84,9 +87,7 @@ def _values(document: Document) -> Iterator[tuple[int, str, Any]]:
     """Each record's line, its first characters, and its value or the error that it has."""
     text = document.text
     opening = _OPENING.match(text)
-    if not opening and 2 * sum(line.rstrip()[-1:] == "}" for line in document.head) >= len(
-        document.head
-    ):
+    if not opening and _has_record_per_line(document):
         # One bad line of JSON Lines does not spoil the others.
         for number, line in enumerate(document.lines(), 1):
             if line.strip():

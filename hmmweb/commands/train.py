@@ -3,7 +3,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +14,9 @@ from hmmweb.commands.corpus_input import (
     warn_of_problems,
 )
 from hmmweb.commands.score_table import score_lines
+
+if TYPE_CHECKING:
+    from hmmcore.model import Kind
 
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 _BAR_STEPS = 200
@@ -35,7 +38,7 @@ _BAR_STEPS = 200
 def train(
     corpus: tuple[str, ...],
     output: Path,
-    kind: str,
+    kind: "Kind",
     base: str | None,
     name: str | None,
     score: bool,

@@ -148,6 +148,7 @@ def test_hashes_and_spaces_are_tokens_but_comments_and_markers_are_not(gap):
         "  Ann   B-PER \n  left  O \n\n  Go    O\n",
         "Ann/B-PER left/O\nGo/O\n",
         "```text\nAnn B-PER\nleft O\n\nGo O\n```\n",
+        "Ann, B-PER\nleft, O\n\nGo, O\n",
         "Ann Ｂ-PER\nleft 0\n\nGo 0\n",
     ],
 )
