@@ -74,7 +74,7 @@ def train_and_report(
     seen, scored = split
     judged = model if test is not None else fit(seen, kind=kind, progress=steps[1])
     other_kind: Kind = "textbook" if kind == "context" else "context"
-    rivals = {other_kind: fit(seen, kind=other_kind, progress=steps[2])}
+    rivals: dict[str, Model] = {other_kind: fit(seen, kind=other_kind, progress=steps[2])}
     if base:
         rivals["base"] = base
     report |= {
