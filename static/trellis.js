@@ -20,9 +20,16 @@ on("compositionend", "form", (form) => {
 on("input", "form", (form, event) => {
   if (!event.isComposing && event.target.type !== "file") htmx.trigger(form, "edited");
 });
-// A request may already be waiting out its delay when the next composition starts.
+
+// While an edit waits out its delay, a composition may start, or a button may send the edit first.
+let unsent = false;
+on("edited", "form", () => (unsent = true));
+document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  if (detail.target.id === "result") unsent = false;
+});
 on("htmx:confirm", "form", (form, event) => {
-  if (composing && event.detail.triggeringEvent?.type === "edited") event.preventDefault();
+  const isEdit = event.detail.triggeringEvent?.type === "edited";
+  if (isEdit && (composing || !unsent)) event.preventDefault();
 });
 
 // Errors. One shows at a time, and none outlives the next reply.
@@ -67,15 +74,17 @@ const itemsOf = (group) => [...group.querySelectorAll(group.dataset.arrows)];
 htmx.onLoad(() => {
   for (const group of document.querySelectorAll("[data-arrows]:not([data-ready])")) {
     group.dataset.ready = "";
-    itemsOf(group).forEach((item, index) => {
-      item.tabIndex = index ? -1 : 0;
+    const items = itemsOf(group);
+    const stop = Math.max(0, items.indexOf(document.activeElement)); // htmx may have refocused one.
+    items.forEach((item, index) => {
+      item.tabIndex = index === stop ? 0 : -1;
       if (item.dataset.span) item.role = "button";
     });
   }
 });
 
 on("focusin", "[data-arrows]", (group, { target }) => {
-  if (!target.matches(group.dataset.arrows)) return;
+  if (!target.matches(group.dataset.arrows) || !("ready" in group.dataset)) return;
   group.querySelector("[tabindex='0']").tabIndex = -1;
   target.tabIndex = 0;
 });
@@ -126,7 +135,7 @@ htmx.onLoad((content) => {
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (target.id === "result") announce(target.querySelector("#summary")?.textContent ?? "");
+  if (target.id === "result") announce(target.querySelector(".notice .hint, #summary")?.textContent ?? "");
 });
 
 // A refused file would otherwise be sent again with every keystroke.
@@ -190,6 +199,19 @@ for (const type of ["htmx:afterSwap", "DOMContentLoaded"]) {
     if (document.activeElement.closest(".stepper")) announce(document.querySelector(".narration").textContent);
   });
 }
+
+// A new panel says its heading, and takes the focus if the button that opened it has gone.
+
+let focusWasInDetail = false;
+document.addEventListener("htmx:beforeSwap", () => {
+  focusWasInDetail = Boolean(document.activeElement.closest("#detail"));
+});
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  const heading = target.querySelector("#detail h2");
+  if (!heading) return;
+  announce(heading.textContent);
+  if (focusWasInDetail && document.activeElement === document.body) heading.focus({ preventScroll: true });
+});
 
 // The lab's fields are never replaced while typed in, so what depends on them is kept up here.
 

@@ -43,11 +43,15 @@ def index() -> ResponseReturnValue:
 
 @blueprint.post("/share")
 def share() -> ResponseReturnValue:
-    query = Query.from_form()
+    query = shared = Query.from_form()
     if not sharing.fits_a_link(query.text):
         page = views.requested_page(page_edges(query.text))
-        query = query.excerpt(page.start, page.end)
-    return announce(sharing.share(query))
+        shared = query.excerpt(page.start, page.end)
+    link_id = sharing.share(shared)
+    if not wants_fragment():
+        return announce(link_id)
+    # With the result, since the text may have been edited an instant before it was shared.
+    return render_template("demo/result.html", query=query, link_id=link_id, **_result(query))
 
 
 @blueprint.post("/export/<extension>")

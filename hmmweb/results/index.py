@@ -1,10 +1,15 @@
 """The index of a text: its words or entities by count, and each one's occurrences in context."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from hmmcore.analysis import Span
+from hmmweb.results.live import Source
+from hmmweb.results.paging import page_of
 
 CONTEXT_CHARACTERS = 40
 
@@ -18,15 +23,19 @@ class Entry(NamedTuple):
 
 
 class Occurrence(NamedTuple):
+    page: int
+    start: int
     before: str
-    span: Span
+    text: str
+    label: str | None
     after: str
 
 
 def entries(spans: Sequence[Span]) -> list[Entry]:
     """The most frequent first, and no punctuation."""
-    counts = Counter((span.text, span.label) for span in spans)
-    firsts = {(span.text, span.label): span.start for span in reversed(spans)}
+    key = attrgetter("text", "label")
+    counts = Counter(map(key, spans))
+    firsts = {key(span): span.start for span in reversed(spans)}
     return [
         Entry(text, label, count, firsts[text, label])
         for (text, label), count in counts.most_common()
@@ -34,12 +43,17 @@ def entries(spans: Sequence[Span]) -> list[Entry]:
     ]
 
 
-def occurrences(spans: Sequence[Span], at: int) -> list[Span]:
-    """Every span with the text and the label of the one that starts at `at`."""
-    wanted = next(((span.text, span.label) for span in spans if span.start == at), None)
-    return [span for span in spans if (span.text, span.label) == wanted]
-
-
-def in_context(text: str, span: Span) -> Occurrence:
-    before = text[max(span.start - CONTEXT_CHARACTERS, 0) : span.start]
-    return Occurrence(before, span, text[span.end : span.end + CONTEXT_CHARACTERS])
+def occurrences(source: Source, edges: Sequence[int], at: int) -> Iterator[Occurrence]:
+    """Those of the span that starts at `at`. Pages are analysed only as they are needed."""
+    text, home = source.text, page_of(edges, bisect_right(edges, at))
+    spans = source.excerpt(home.start, home.end).spans
+    wanted = next((span for span in spans if home.start + span.start == at), None)
+    for page, (start, end) in enumerate(pairwise(edges), 1):
+        if wanted is None or wanted.text not in text[start:end]:
+            continue
+        for span in source.excerpt(start, end).spans:
+            if (span.text, span.label) == (wanted.text, wanted.label):
+                first, last = start + span.start, start + span.end
+                before = text[max(first - CONTEXT_CHARACTERS, 0) : first]
+                after = text[last : last + CONTEXT_CHARACTERS]
+                yield Occurrence(page, first, before, span.text, span.label, after)

@@ -43,6 +43,10 @@ class Live:
         return analyse(self.query.excerpt(start, end))
 
 
+Source = Live | Snapshot
+"""What a page can show: a query's result, or a link's."""
+
+
 def analyse(query: Query, keywords: int = 0) -> Snapshot:
     """The one way from a query to a result, for pages, links, exports and the API."""
     model, dictionary = query.model, query.dictionary

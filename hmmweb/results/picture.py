@@ -46,20 +46,21 @@ def draw(record: Mapping[str, Any]) -> Picture:
     entity_types = states if record["task"] == "entities" else []
     colours = {state: f" class={hue(state)}" for state in entity_types if state != "O"}
     height, path = len(rows) * ROW, [rows[token["state"]] for token in tokens]
+    texts = [record["text"][token["start"] : token["end"]] for token in tokens]
+    widths = list(map(_width, texts))
     columns = []
     for index, token in enumerate(tokens):
-        text, probabilities = record["text"][token["start"] : token["end"]], token["probabilities"]
-        width = _width(text)
+        probabilities = token["probabilities"]
         # Thousands of these go with a page, so they are terse, and hold nothing but numbers.
         dots = "".join(
             f"<circle cy={rows[state]} r={RADIUS * sqrt(probabilities[state]):.1f} />"
             for state in dotted[index]
         )
         drawing = (
-            f"<svg width={width} height={height}{colours.get(token['state'], '')}>"
-            f'<path d="{_piece_of_path(path, index, width)}"/>{dots}</svg>'
+            f"<svg width={widths[index]} height={height}{colours.get(token['state'], '')}>"
+            f'<path d="{_piece_of_path(path, widths, index)}"/>{dots}</svg>'
         )
-        columns.append(Column(text, Markup(drawing), _figures(probabilities)))
+        columns.append(Column(texts[index], Markup(drawing), _figures(probabilities)))
     return Picture(rows, height, columns)
 
 
@@ -75,12 +76,16 @@ def _width(text: str) -> int:
     return min(max(ink + 11, NARROWEST), WIDEST) // 2 * 2
 
 
-def _piece_of_path(path: Sequence[int], index: int, width: int) -> str:
-    """From half way to the dot before, through this one, to half way to the dot after."""
-    before, here, after = path[max(index - 1, 0)], path[index], path[min(index + 1, len(path) - 1)]
-    if before == here == after:
+def _piece_of_path(path: Sequence[int], widths: Sequence[int], index: int) -> str:
+    """The straight lines to the dots before and after, as far as this column's edges."""
+    here, width = path[index], widths[index]
+    left, right = (
+        round(here + (path[other] - here) * width / (width + widths[other]))
+        for other in (max(index - 1, 0), min(index + 1, len(path) - 1))
+    )
+    if left == here == right:
         return f"M0 {here}H{width}"
-    return f"M0 {(before + here) // 2} {width // 2} {here} {width} {(here + after) // 2}"
+    return f"M0 {left} {width // 2} {here} {width} {right}"
 
 
 def _figures(probabilities: Mapping[str, float]) -> str:

@@ -43,7 +43,12 @@ class Snapshot:
         rows = slice((page - 1) * TOKENS_PER_PAGE, page * TOKENS_PER_PAGE) if tokens else slice(0)
         record = _with_tokens(self.analysis, rows).to_dict()
         if tokens:
-            record["token_page"] = dict(page=page, pages=pages, size=TOKENS_PER_PAGE, total=total)
+            record["token_page"] = {
+                "page": page,
+                "pages": pages,
+                "size": TOKENS_PER_PAGE,
+                "total": total,
+            }
         else:
             del record["tokens"]
         for name, items in ("search", self.search), ("keywords", self.keywords):

@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from flask import request
@@ -11,11 +13,8 @@ from hmmcore.errors import Message
 from hmmcore.parts_of_speech import TAG_NAMES
 from hmmweb.results import index, picture
 from hmmweb.results.downloads import FORMATS
-from hmmweb.results.live import Live
+from hmmweb.results.live import Source
 from hmmweb.results.paging import Page, listing, page_edges, page_of
-from hmmweb.results.snapshot import Snapshot
-
-Source = Live | Snapshot
 
 ENTRIES_PER_PAGE = 90
 OCCURRENCES_PER_PAGE = 50
@@ -85,12 +84,13 @@ def _index(source: Source) -> dict[str, Any]:
 
 
 def _occurrences(source: Source, edges: Sequence[int], at: int) -> dict[str, Any]:
-    found = listing(index.occurrences(source.spans, at), _requested_part(), OCCURRENCES_PER_PAGE)
-    in_context = [
-        (bisect_right(edges, span.start), index.in_context(source.text, span))
-        for span in found.rows
-    ]
-    return {"view": "occurrences", "at": at, "found": found, "occurrences": in_context}
+    """The index passes on its count, which spares going through the whole text again."""
+    part = min(max(_requested_part(), 1), len(source.text))
+    found = list(islice(index.occurrences(source, edges, at), part * OCCURRENCES_PER_PAGE))
+    total = max(request.args.get("count", 0, int), len(found))
+    shown = listing(found, part, OCCURRENCES_PER_PAGE)
+    pages = -(-total // OCCURRENCES_PER_PAGE)
+    return {"view": "occurrences", "at": at, "found": replace(shown, pages=pages, total=total)}
 
 
 def _keywords(source: Source) -> dict[str, Any]:

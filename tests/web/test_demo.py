@@ -155,7 +155,7 @@ def test_the_index_leads_to_occurrences_and_on_to_their_page(client):
     at = form["text"].index("北京")
     index = post(client, "/?view=index&label=LOC", **form).text
     assert re.findall(r'class="entry"[^>]*>(\w+)<', index) == ["北京", "上海"]
-    assert f"view=occurrences&amp;at={at}" in index
+    assert f"view=occurrences&amp;at={at}&amp;count=2" in index
     assert "2 occurrences" in post(client, f"/?view=occurrences&at={at}", **form).text
     assert re.search(r'marked"[^>]*>北京<', post(client, f"/?view=text&at={at}", **form).text)
 
