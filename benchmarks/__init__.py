@@ -1,0 +1,1 @@
+"""Benchmarks, which print figures beside peers. None of them is a test."""
