@@ -15,6 +15,7 @@ from hmmweb.explain.focus import Focus
 from hmmweb.trellis.tables import Tables
 
 LISTED_TERMS = 5
+CONTEXT_TOKENS = 12
 Fields = dict[str, Any]
 
 
@@ -27,8 +28,8 @@ def why(focus: Focus) -> Fields:
     ]
     rest = terms[LISTED_TERMS:]
     return {
-        "best": _reading(found.best, found.rival or found.best),
-        "rival": found.rival and _reading(found.rival, found.best),
+        "best": _reading(focus, found.best, found.rival or found.best),
+        "rival": found.rival and _reading(focus, found.rival, found.best),
         "log_odds": found.log_odds if found.rival else None,
         "terms": terms[:LISTED_TERMS],
         "rest": {"terms": len(rest), "difference": sum(term["difference"] for term in rest)},
@@ -37,11 +38,12 @@ def why(focus: Focus) -> Fields:
 
 def readings(focus: Focus, n: int) -> Fields:
     found = focus.model.readings(focus.text, n, **focus.constraints)
-    return {"n": n, "readings": [_reading(reading, found[0]) for reading in found]}
+    return {"n": n, "readings": [_reading(focus, reading, found[0]) for reading in found]}
 
 
 def tables(focus: Focus) -> Tables:
-    return Tables.of(*lattice_of(focus.model, focus.text, **focus.constraints))
+    by_tag = np.argsort(focus.model.graph.tags, kind="stable").tolist()
+    return Tables.of(*lattice_of(focus.model, focus.text, **focus.constraints), order=by_tag)
 
 
 def pack(tables: Tables) -> Fields:
@@ -49,26 +51,37 @@ def pack(tables: Tables) -> Fields:
     file = io.BytesIO()
     np.savez_compressed(file, **tables.lattice._asdict())
     packed = base64.b64encode(file.getvalue()).decode()
-    return {"tokens": list(tables.tokens), "states": list(tables.states), "lattice": packed}
+    names = {name: list(getattr(tables, name)) for name in ("tokens", "states", "order")}
+    return names | {"lattice": packed}
 
 
 def unpack(fields: Fields) -> Tables:
     arrays = np.load(io.BytesIO(base64.b64decode(fields["lattice"])), allow_pickle=False)
-    return Tables.of(fields["tokens"], fields["states"], Lattice(**arrays))
+    return Tables.of(fields["tokens"], fields["states"], Lattice(**arrays), fields["order"])
 
 
-def _reading(reading: Reading, other: Reading) -> Fields:
+def _reading(focus: Focus, reading: Reading, other: Reading) -> Fields:
     """With how it differs from `other`: spans only it has, and stretches only `other` marks."""
     theirs, ours = ({_identity(span) for span in each.spans} for each in (other, reading))
     added = [span for span in reading.spans if _identity(span) not in theirs]
     dropped = [span for span in other.spans if _identity(span) not in ours]
-    return {
-        **reading.to_dict(),
-        "differences": sorted(
-            [*map(_identity, added), *(pin for span in dropped for pin in _uncovered(span, added))],
-            key=lambda pin: pin[0],
-        ),
-    }
+    differences = [*map(_identity, added), *(pin for s in dropped for pin in _uncovered(s, added))]
+    differences.sort(key=lambda pin: pin[0])
+    window = 0, len(focus.text)
+    if differences:
+        window = _window(focus, reading, differences[0][0], differences[-1][1])
+    return reading.to_dict() | {"differences": differences, "window": window}
+
+
+def _window(focus: Focus, reading: Reading, start: int, end: int) -> tuple[int, int]:
+    """Enough of a long sentence to place a stretch of it, with no span cut in two."""
+    starts, ends = focus.analysis.offsets.T
+    if len(starts) <= 3 * CONTEXT_TOKENS:
+        return 0, len(focus.text)
+    first = int(starts[max(0, starts.searchsorted(start) - CONTEXT_TOKENS)])
+    last = int(ends[min(len(ends) - 1, ends.searchsorted(end) + CONTEXT_TOKENS)])
+    touched = [span for span in reading.spans if span.start < last and span.end > first]
+    return min([first, *(s.start for s in touched)]), max([last, *(s.end for s in touched)])
 
 
 def _identity(span: Span) -> tuple[int, int, str | None]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, abort, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
@@ -16,7 +16,6 @@ from hmmweb.explain import panels
 from hmmweb.explain.focus import Focus, doubts_on, model_for
 from hmmweb.pages.shared import announce
 from hmmweb.query import Query, field
-from hmmweb.replies import wants_fragment
 from hmmweb.settings import current_settings
 from hmmweb.trellis.cursor import Cursor
 from hmmweb.trellis.view import TrellisView
@@ -36,9 +35,7 @@ def detail(query: Query) -> Markup:
 
 
 @blueprint.post("/explain/<panel>")
-def show(panel: str) -> ResponseReturnValue:
-    if not wants_fragment():
-        return redirect(url_for("demo.index", panel=panel, _anchor="detail"), 307)
+def show(panel: str) -> str:
     return _render(panel, Query.from_form())
 
 
@@ -113,7 +110,7 @@ def _contents(panel: str, focus: Focus) -> dict[str, Any]:
             opening = Cursor(position=focus.tokens[0], logarithms=True)
             cursor = Cursor.parse(request.values.get("go"), opening)
             view = TrellisView(panels.tables(focus), cursor)
-            return contents | {"view": view, "temperature": focus.model.temperature}
+            return contents | {"view": view, "kind": focus.model.kind}
         case "correct":
             return contents | {"spans": [span._asdict() for span in focus.analysis.spans]}
     return abort(404)

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from hmmcore.errors import InputError
 from hmmcore.hmm import HMM
 from hmmweb import figures, links
-from hmmweb.lab import answers, diagram
+from hmmweb.lab import answers, curve, diagram
 from hmmweb.lab.answers import attempt
 from hmmweb.lab.form import LARGEST_SEED, LabForm, whole_number
 from hmmweb.lab.presets import PRESETS
@@ -21,6 +21,7 @@ from hmmweb.trellis.view import TrellisView
 
 blueprint = Blueprint("lab", __name__)
 blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(figures=figures))
+blueprint.add_app_template_global(curve.likelihood_curve)
 blueprint.add_app_template_test(figures.is_impossible, "impossible")
 blueprint.add_app_template_test(lambda value: isinstance(value, InputError), "input_error")
 

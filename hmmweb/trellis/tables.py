@@ -34,6 +34,8 @@ class Arithmetic(NamedTuple):
 class Tables:
     tokens: Sequence[str]
     states: Sequence[str]
+    order: Sequence[int]
+    """The states as rows, from the top."""
     lattice: Lattice
     scores: dict[str, Floats]
     """Positions by states, under each name in `cursor.TABLES`."""
@@ -42,7 +44,13 @@ class Tables:
     log_likelihood: float
 
     @classmethod
-    def of(cls, tokens: Sequence[str], states: Sequence[str], lattice: Lattice) -> "Tables":
+    def of(
+        cls,
+        tokens: Sequence[str],
+        states: Sequence[str],
+        lattice: Lattice,
+        order: Sequence[int] = (),
+    ) -> "Tables":
         best, sums = viterbi(lattice), forward_backward(lattice)
         with np.errstate(divide="ignore"):
             scores = {
@@ -53,7 +61,7 @@ class Tables:
             }
         score, total = float(best.scores[0]), float(sums.log_likelihoods()[0])
         path = best.states.tolist() if score > -np.inf else None
-        return cls(tokens, states, lattice, scores, path, score, total)
+        return cls(tokens, states, order or range(len(states)), lattice, scores, path, score, total)
 
     def to_dict(self) -> dict[str, Any]:
         """JSON has no infinity, so what is impossible is None."""

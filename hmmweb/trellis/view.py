@@ -34,6 +34,10 @@ class Line(NamedTuple):
     kind: str
 
 
+def _pointer_kind(cell: Cell) -> str:
+    return "pointer" if cell.shade else "pointer faint"
+
+
 @dataclass(frozen=True, eq=False)
 class TrellisView:
     """A step fills a column, from the end for the backward table. Viterbi then traces back."""
@@ -114,7 +118,7 @@ class TrellisView:
         """Of many states, those on the best path or in the chosen sum, and the likeliest."""
         tables = self.tables
         if self.cursor.all_states or len(tables.states) <= 1.5 * ROWS:
-            return list(range(len(tables.states)))
+            return list(tables.order)
         posterior = tables.scores["posterior"][self.columns]
         rows = {tables.path[position] for position in self.columns} if tables.path else set()
         rows.update(posterior.argmax(axis=1).tolist())
@@ -122,7 +126,7 @@ class TrellisView:
         rows.update(others[: max(2, ROWS - len(rows))], [self.state])
         if self.cursor.table != "posterior":
             rows.update(route.state for route in self.arithmetic.routes[:1])
-        return sorted(rows)
+        return [state for state in tables.order if state in rows]
 
     @cached_property
     def cells(self) -> dict[int, list[Cell]]:
@@ -152,7 +156,9 @@ class TrellisView:
         row_of = {state: row for row, state in enumerate(self.rows)}
         first, path = self.columns.start, self.tables.path or []
         lines = [
-            Line(cell.position - first, row_of.get(cell.pointer), row_of[state], "pointer")
+            Line(
+                cell.position - first, row_of.get(cell.pointer), row_of[state], _pointer_kind(cell)
+            )
             for state, cells in self.cells.items()
             for cell in cells[1:]
             if cell.pointer is not None
