@@ -1,0 +1,92 @@
+"""Every page and view, in light and dark: axe-core finds nothing serious, and a phone fits it."""
+
+from importlib.resources import files
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+LOOKS = {
+    "desktop": {},
+    "dark-phone": {"color_scheme": "dark", "viewport": {"width": 360, "height": 740}},
+}
+
+
+@pytest.fixture(params=LOOKS)
+def page(request, new_page):
+    return new_page(**LOOKS[request.param])
+
+
+def audit(page):
+    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    violations = Axe().run(page).response["violations"]
+    serious = {
+        violation["id"]: [node["html"][:120] for node in violation["nodes"][:3]]
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    }
+    assert serious == {}, page.url
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+
+def press(page, selector):
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.locator(selector).first.click()
+    audit(page)
+
+
+def test_the_plain_pages(page):
+    for path in [
+        "/api?lang=zh",
+        "/train?lang=en",
+        "/models",
+        "/models/compare",
+        "/models/en-news",
+        "/models/zh-words/inside",
+        "/corrections",
+        "/lab",
+    ]:
+        assert page.goto(path).ok, path
+        audit(page)
+    page.goto("/r/missing")
+    audit(page)
+
+
+def test_a_result_in_each_view(page):
+    page.goto("/")
+    page.locator("#options summary").click()
+    page.locator(".menu summary").click()
+    audit(page)
+    page.keyboard.press("Escape")
+    press(page, "#tab-keywords")
+    page.goto("/?example=english")
+    for panel in "why", "readings", "trellis", "correct":
+        press(page, f"#panel-{panel}")
+    for control in "#tab-index", ".entries button", "#share":
+        press(page, control)
+    page.get_by_role("link", name="Open it").click()
+    audit(page)
+
+
+def test_each_step_of_training(page):
+    page.goto("/train")
+    sample = (files("hmmweb.static") / "samples/entities-bio.txt").read_text("utf-8")
+    corpus = {"name": "corpus.txt", "mimeType": "text/plain", "buffer": f"{sample}\n".encode() * 30}
+    page.get_by_label("Corpus files").set_input_files(corpus)
+    page.get_by_role("button", name="Upload and check").click()
+    expect(page.get_by_text("How it was read")).to_be_visible()
+    audit(page)
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_text("Confusion matrix")).to_be_visible()
+    audit(page)
+    page.get_by_role("link", name="Browse the errors").click()
+    audit(page)
+
+
+def test_a_printed_result_has_the_text_and_no_controls(new_page):
+    page = new_page(color_scheme="dark")
+    page.goto("/?example=english")
+    page.emulate_media(media="print")
+    expect(page.locator("#reading")).to_have_css("color", "rgb(31, 36, 34)")
+    expect(page.locator(".staves")).to_be_visible()
+    expect(page.locator("button:visible, textarea:visible, nav:visible")).to_have_count(0)

@@ -1,0 +1,93 @@
+"""The Chinese catalogue against the messages in the source, and how a language is chosen."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
+from babel.messages.pofile import read_po
+
+ROOT = Path(__file__).parents[2]
+KEYWORDS = DEFAULT_KEYWORDS | dict.fromkeys(["Message", "InputError", "LimitError"])
+METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
+OPTIONS = {"**.html": {"trimmed": "true", "silent": "false"}}
+CHINESE = {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}
+
+
+def source_messages():
+    """Each message, as a string or as (singular, plural), with the first place that has it."""
+    places = {}
+    for folder in "hmmcore", "hmmweb", "models", "templates":
+        for name, line, message, *_ in extract_from_dir(ROOT / folder, METHODS, OPTIONS, KEYWORDS):
+            places.setdefault(message, f"{folder}/{name}:{line}")
+    for path in sorted((ROOT / "models").glob("*.json")):
+        for message in card_prose(json.loads(path.read_text("utf-8"))):
+            places.setdefault(message, f"models/{path.name}:1")
+    return places
+
+
+def card_prose(card):
+    """The names of corpora and of their makers are left as they are."""
+    rows = [("labels", "meaning"), ("scores", "measure"), ("corpora", "terms")]
+    cells = [row[column] for table, column in rows for row in card[table]]
+    return filter(None, [card["summary"], *card["weaknesses"], *cells])
+
+
+@pytest.fixture(scope="module")
+def messages():
+    return source_messages()
+
+
+@pytest.fixture(scope="module")
+def catalogue():
+    with (ROOT / "hmmweb/translations/zh.po").open("rb") as file:
+        entries = [entry for entry in read_po(file) if entry.id and not entry.fuzzy]
+    return {entry.id: entry.string[0] if entry.pluralizable else entry.string for entry in entries}
+
+
+def test_every_message_is_translated(messages, catalogue):
+    assert len(messages) > 100
+    assert [(place, text) for text, place in messages.items() if not catalogue.get(text)] == []
+
+
+def test_no_translation_is_left_over(messages, catalogue):
+    assert catalogue.keys() - messages.keys() == set()
+
+
+def test_translations_keep_their_slots(catalogue):
+    def slots(text):
+        return set(re.findall(r"%(?:\(\w+\)[.\d]*\w|%|)", text))
+
+    for source, translation in catalogue.items():
+        assert slots(translation) == slots(source[-1] if isinstance(source, tuple) else source)
+
+
+@pytest.mark.parametrize(
+    ("accepted", "tag"),
+    [
+        ("zh-CN,zh;q=0.9,en;q=0.8", "zh-Hans"),
+        ("zh-TW", "zh-Hans"),
+        ("fr,zh;q=0.5", "zh-Hans"),
+        ("en-GB,zh;q=0.9", "en"),
+        ("fr", "en"),
+        ("", "en"),
+    ],
+)
+def test_the_language_follows_the_browser(client, accepted, tag):
+    assert f'<html lang="{tag}">' in client.get("/", headers={"Accept-Language": accepted}).text
+
+
+def test_the_switch_outranks_the_browser_and_is_remembered(client):
+    assert "状态概率" in client.get("/", headers=CHINESE).text
+    client.get("/?lang=en", headers=CHINESE)
+    assert "State probabilities" in client.get("/", headers=CHINESE).text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [{"text": 1}, {"text": "北京", "model": "none"}, {"text": "北京", "pins": [[0, 9, None]]}],
+)
+def test_errors_of_the_app_and_of_the_library_come_in_chinese(client, body):
+    error = client.post("/api/analyze", json=body, headers=CHINESE).json["error"]
+    assert len(re.findall(r"[\u4e00-\u9fff]", error)) > 5
