@@ -22,9 +22,12 @@ File = str | PathLike[str] | bytes
 MAX_ENTRIES = 1_000_000
 MAX_CHARACTERS = 30_000_000
 
-# The log-odds that a weighed entry adds at each of its gaps: most for one that has the whole
-# dictionary to itself, and less by `_FADING` for each nat by which its share is smaller.
-_STRONGEST, _FADING, _WEAKEST = 8.0, 0.5, 1.0
+# The log-odds that a weighed entry adds at its gaps. In a list of terms it is `_STRONGEST` for
+# an entry that holds the whole total, and less by `_FADING` for each nat by which its share is
+# smaller. A general lexicon, known by its many single characters, has a word standard of its own,
+# so it only tips close calls. These were fitted on a held-out tenth of People's Daily.
+_STRONGEST, _FADING, _CLOSE_CALL = 16.0, 0.5, 2.0
+_CHARACTERS_OF_A_LEXICON = 1000
 _COSTS_PER_NAT = 64
 
 
@@ -36,12 +39,16 @@ class Dictionary:
             raise InputError("Give Dictionary a list of entries, or give Dictionary.read a file.")
         entries = read_entries(lines, max_entries)
         self._size = len(entries.words)
-        self._slots, nodes = _build_trie(entries.words)
+        lengths = np.fromiter(map(len, entries.words), np.int64)
+        self._slots, nodes = _build_trie(entries.words, np.cumsum(lengths))
         frequencies = np.array(entries.frequencies)
         forced = frequencies == 0
         self._slots[nodes[forced]] |= trie.FORCED
         self._forces = bool(forced.any())
-        self._strengths = _add_costs(self._slots, nodes[~forced], frequencies[~forced])
+        nats = _add_costs(self._slots, nodes[~forced], frequencies[~forced])
+        is_lexicon = (lengths[~forced] == 1).sum() >= _CHARACTERS_OF_A_LEXICON
+        strongest = _CLOSE_CALL if is_lexicon else _STRONGEST
+        self._strengths = np.maximum(strongest - _FADING * nats, _CLOSE_CALL).astype(np.float32)
         self._labels = _by_node(nodes, entries.labels)
         self._tags = _by_node(nodes, entries.tags)
         bars = sorted({(nodes[entry], offset) for entry, offset in entries.bars})
@@ -104,9 +111,8 @@ def _lines(file: File, encoding: str | None) -> Iterable[str]:
     return io.StringIO(text, newline=None)
 
 
-def _build_trie(words: list[str]) -> tuple[trie.Slots, trie.Integers]:
+def _build_trie(words: list[str], ends: trie.Integers) -> tuple[trie.Slots, trie.Integers]:
     """The table, and each word's node in it."""
-    ends = np.cumsum(np.fromiter(map(len, words), np.int64))
     characters = int(ends[-1]) if words else 0
     if characters > MAX_CHARACTERS:
         raise LimitError(
@@ -120,19 +126,18 @@ def _build_trie(words: list[str]) -> tuple[trie.Slots, trie.Integers]:
 
 def _add_costs(
     slots: trie.Slots, nodes: trie.Integers, frequencies: NDArray[np.float64]
-) -> NDArray[np.float32]:
-    """Give each node the negative log of its share, and return the strength of each cost."""
+) -> NDArray[np.float64]:
+    """Give each node the negative log of its share, and return each possible cost in nats."""
     nodes, repeats = np.unique(nodes, return_inverse=True)
     if not len(nodes):
-        return np.empty(0, np.float32)
+        return np.empty(0)
     greatest = np.zeros(len(nodes))
     np.maximum.at(greatest, repeats, frequencies.clip(1e-30, 1e30))
     nats = np.log(greatest.sum() / greatest)
     costs = np.minimum(nats * _COSTS_PER_NAT, trie.MAX_COST - _COSTS_PER_NAT).astype(np.int64)
     slots[nodes] |= trie.WEIGHED | costs << trie.COST_SHIFT
     # A character in no entry costs a little more than the rarest entry does.
-    scale = np.arange(costs.max() + _COSTS_PER_NAT + 1) / _COSTS_PER_NAT
-    return np.maximum(_STRONGEST - _FADING * scale, _WEAKEST).astype(np.float32)
+    return np.arange(costs.max() + _COSTS_PER_NAT + 1) / _COSTS_PER_NAT
 
 
 def _by_node(nodes: trie.Integers, values: dict[int, str]) -> dict[int, str]:

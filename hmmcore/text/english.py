@@ -2,7 +2,7 @@
 
 All of them part `'s`, `n't`, `$` and `%` from their neighbours. On hyphens they disagree, so a
 hyphenated word stays whole unless that would hide a name or a number: `London-based`,
-`anti-NATO`, `40-hectare`.
+`anti-NATO`, `US-China`, `40-hectare`.
 """
 
 import regex
@@ -17,7 +17,8 @@ _PREFIX = "(?i:anti|pro|ex|non|mid|pre|post|then)"
 _SUFFIX = (
     "(?i:based|led|backed|born|owned|run|made|held|controlled|funded|listed|bound|linked|built"
     "|sponsored|brokered|occupied|ruled|allied|affiliated|headquartered|flagged|registered|style"
-    "|era|area|wide|speaking|language|related|supported|administered|mediated|hosted|designated)"
+    "|era|area|wide|speaking|language|related|supported|administered|mediated|hosted|designated"
+    "|like|oriented|trained|educated|focused|friendly|approved|chaired|dominated|operated)"
 )
 _CURRENCY_PREFIX = "(?:Rs|RM|Rp|SR|QR|Dh|Tk|Ksh|KSh|Sh|USD|EUR|GBP|RMB|CNY|AED|INR|JPY)"
 _NUMBER = r"\d++(?:[.,:/\-]\d++)*+"
@@ -31,6 +32,7 @@ _TOKEN = regex.compile(
       | {_CLITIC}
       | {_CURRENCY_PREFIX} (?=\d)
       | {_PREFIX} (?=-[\p{{Lu}}\d])
+      | [A-Z]{{2,5}}+ (?=-\p{{Lu}}\p{{Ll}})               # US-China
       | (?<=\p{{Sc}}) {_NUMBER}
       | {_NUMBER} (?i:st|nd|rd|th|s|ers) (?!{_LETTER})
       | {_NUMBER} (?= [AP]M\b | [a-z]++ (?!{_LETTER}) | (?!{_LETTER}|-\p{{Lu}}) )

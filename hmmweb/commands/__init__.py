@@ -12,7 +12,7 @@ import click
 
 from hmmcore.errors import InputError
 
-COMMANDS = ("serve", "tag", "check", "train", "evaluate")
+COMMANDS = ("serve", "segment", "entities", "pos", "keywords", "tag", "check", "train", "evaluate")
 
 
 class OneLineError(click.ClickException):

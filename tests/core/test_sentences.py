@@ -93,6 +93,7 @@ def test_language_follows_the_script_of_most_words(text, language):
         ("at 3:30 p.m. or 4pm", "at 3:30 p.m. or 4 pm"),
         ("Jean-Louis of London-based AT&T", "Jean-Louis of London - based AT&T"),
         ("an anti-NATO 40-hectare camp", "an anti - NATO 40 - hectare camp"),
+        ("US-China talks", "US - China talks"),
         ("the 21st, the 1980s, COVID-19, 5G", "the 21st , the 1980s , COVID-19 , 5G"),
         ("(see https://a.org/x_(y)?z=1).", "( see https://a.org/x_(y)?z=1 ) ."),
         ("ask li.na@example.org.", "ask li.na@example.org ."),

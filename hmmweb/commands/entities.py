@@ -1,0 +1,57 @@
+import os
+import sys
+import zlib
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from hmmweb.commands.text_input import load_dictionary, load_model, read_blocks, text_options, write
+
+_COLOURS = {"PER": "magenta", "LOC": "green", "ORG": "cyan", "MISC": "blue", "MONEY": "red"}
+_COLOURS |= dict.fromkeys(["DATE", "TIME"], "yellow")
+_OTHER_COLOURS = [f"bright_{colour}" for colour in dict.fromkeys(_COLOURS.values())]
+
+
+@click.command()
+@text_options("auto", ["text", "jsonl", "conll", "csv"])
+@click.option("--color/--no-color", default=None, help="[default: on a terminal]")
+def entities(
+    files: Sequence[str],
+    model: str,
+    dictionaries: Sequence[Path],
+    output_format: str,
+    encoding: str | None,
+    color: bool | None,
+) -> None:
+    """Find names, dates and amounts.
+
+    The model `auto` is zh-news or en-news, by the script of each sentence.
+    """
+    from hmmcore import exports
+
+    finder, dictionary = load_model(model, "entities"), load_dictionary(dictionaries)
+    if color is None:
+        color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    if output_format == "csv":
+        write(exports.csv_table(("line", *exports.CSV_COLUMNS), []).decode())
+    for number, line in enumerate(chain.from_iterable(read_blocks(files, encoding)), 1):
+        if output_format == "jsonl":
+            write(exports.json_line(finder.analyze(line, dictionary).to_dict()))
+        elif output_format == "csv":
+            spans = finder.analyze(line, dictionary).spans
+            write(exports.csv_rows((number, *span) for span in spans))
+        else:
+            record = exports.record_of(line, finder, finder.spans(line, dictionary))
+            if output_format == "conll":
+                write(exports.conll(record))
+            else:
+                write(exports.marked_text(record, _coloured if color else exports.bracketed) + "\n")
+
+
+def _coloured(text: str, label: str) -> str:
+    from hmmcore.exports import bracketed
+
+    other = _OTHER_COLOURS[zlib.crc32(label.encode()) % len(_OTHER_COLOURS)]
+    return click.style(bracketed(text, label), fg=_COLOURS.get(label, other), bold=True)

@@ -1,0 +1,31 @@
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from hmmweb.commands.text_input import load_dictionary, load_model, read_blocks, text_options, write
+
+
+@click.command()
+@text_options("zh-pos", ["text", "jsonl", "conll"])
+def pos(
+    files: Sequence[str],
+    model: str,
+    dictionaries: Sequence[Path],
+    output_format: str,
+    encoding: str | None,
+) -> None:
+    """Cut text into words and give each its part of speech, as `word/tag`."""
+    from hmmcore import exports
+
+    tagger, dictionary = load_model(model, "tags"), load_dictionary(dictionaries)
+    for line in chain.from_iterable(read_blocks(files, encoding)):
+        if output_format == "jsonl":
+            write(exports.json_line(tagger.analyze(line, dictionary).to_dict()))
+            continue
+        record = exports.record_of(line, tagger, tagger.spans(line, dictionary))
+        if output_format == "conll":
+            write(exports.conll(record))
+        else:
+            write(exports.segmented_text(record) + "\n")

@@ -1,0 +1,55 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from hmmweb.commands.text_input import (
+    load_dictionary,
+    load_model,
+    read_blocks,
+    text_options,
+    whole_names_option,
+    write,
+)
+
+
+@click.command()
+@text_options("zh-words", ["text", "jsonl"])
+@click.option("--sep", "separator", default=" ", help="Between words.  [default: a space]")
+@whole_names_option
+@click.option("--search", is_flag=True, help="Give the words inside a long word too.")
+def segment(
+    files: Sequence[str],
+    model: str,
+    dictionaries: Sequence[Path],
+    output_format: str,
+    encoding: str | None,
+    separator: str,
+    whole_names: bool,
+    search: bool,
+) -> None:
+    """Cut Chinese text into words, a line out for each line in."""
+    words, dictionary = load_model(model, "words"), load_dictionary(dictionaries)
+
+    def text_lines(lines: list[str]) -> str:
+        cut = words.cut_for_search if search else words.cut
+        cuts = (cut(line, dictionary, whole_names) for line in lines)
+        return "".join([separator.join(filter(str.strip, each)) + "\n" for each in cuts])
+
+    def record_lines(lines: list[str]) -> Iterator[str]:
+        from hmmcore.exports import json_line
+        from hmmcore.names import join_names
+        from hmmcore.search import search_spans
+
+        for line in lines:
+            analysis = words.analyze(line, dictionary)
+            if whole_names:
+                analysis = join_names(analysis, dictionary)
+            if search:
+                analysis = replace(analysis, spans=search_spans(analysis.spans, words, dictionary))
+            yield json_line(analysis.to_dict())
+
+    for lines in read_blocks(files, encoding):
+        for output in [text_lines(lines)] if output_format == "text" else record_lines(lines):
+            write(output)

@@ -1,0 +1,165 @@
+"""What the commands that read raw text share: their options, and lines streamed in blocks."""
+
+import codecs
+import io
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hmmcore.errors import InputError
+from hmmweb.commands.corpus_input import encoding_option
+
+if TYPE_CHECKING:
+    from hmmcore import Dictionary, Model
+
+_BLOCK_BYTES = 1 << 18
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+Command = Callable[..., None]
+whole_names_option = click.option(
+    "--whole-names", is_flag=True, help="Keep a surname and a given name together."
+)
+
+
+def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Command], Command]:
+    """Adds `files`, `model`, `dictionaries`, `encoding` and `output_format`."""
+    existing_file = click.Path(exists=True, dir_okay=False, allow_dash=True)
+    options = (
+        click.argument("files", nargs=-1, type=existing_file),
+        click.option(
+            "--model",
+            default=default_model,
+            show_default=True,
+            help="A built-in name or a model file.",
+        ),
+        click.option(
+            "--dict",
+            "dictionaries",
+            multiple=True,
+            type=click.Path(exists=True, dir_okay=False, path_type=Path),
+            help="A dictionary file. May be repeated.",
+        ),
+        click.option(
+            "--format",
+            "output_format",
+            type=click.Choice(formats),
+            default=formats[0],
+            show_default=True,
+        ),
+        encoding_option,
+    )
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def load_model(name: str, task: str) -> "Model":
+    import hmmcore
+
+    model = hmmcore.load(name)
+    if model.task != task:
+        raise click.UsageError(f"{name} finds {model.task}; this command needs a model of {task}.")
+    return model
+
+
+def load_dictionary(paths: Sequence[Path]) -> "Dictionary | None":
+    if not paths:
+        return None
+    from hmmcore.dictionary import Dictionary
+
+    return Dictionary.read(*paths)
+
+
+def write(text: str) -> None:
+    """At once, for whoever waits on the other end of a pipe."""
+    sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+    sys.stdout.buffer.flush()
+
+
+def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str]]:
+    """Lines without their ends, as many at a time as have arrived. A dash is standard input."""
+    paths = paths or ["-"]
+    size = 0 if "-" in paths else sum(map(os.path.getsize, paths))
+    with _progress(size) as advance:
+        for path in paths:
+            with click.open_file(path, "rb") as stream:
+                name = "standard input" if path == "-" else path
+                yield from _lines(_chunks(stream, advance), name, encoding)
+
+
+def _chunks(stream: Any, advance: Callable[[int], None]) -> Iterator[bytes]:
+    """Each stops at a line's end, and the last is empty."""
+    while chunk := stream.read1(_BLOCK_BYTES):
+        if not chunk.endswith(b"\n"):
+            chunk += stream.readline()
+        yield chunk
+        advance(len(chunk))
+    yield b""
+
+
+def _lines(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[list[str]]:
+    decoder, rest, count = None, "", 0
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    for chunk in chunks:
+        try:
+            # ASCII reads the same in all the candidates, so it cannot decide between them.
+            if decoder is None and (encoding or not chunk.isascii()):
+                decoder = codecs.getincrementaldecoder(_encoding_of(chunk, encoding))()
+            text = decoder.decode(chunk, final=not chunk) if decoder else chunk.decode()
+        except UnicodeDecodeError as error:
+            line = count + error.object.count(b"\n", 0, error.start) + 1
+            raise click.ClickException(
+                f"Line {line} of {name} is not valid {error.encoding.upper()}. "
+                "Name its encoding with --encoding, or save it as UTF-8."
+            ) from None
+        *lines, rest = (rest + newlines.decode(text, final=not chunk)).split("\n")
+        if rest and not chunk:
+            lines.append(rest)
+        if lines:
+            count += len(lines)
+            # Files joined by `cat` bring a byte-order mark each.
+            yield [line.removeprefix("\ufeff") for line in lines]
+
+
+def _encoding_of(chunk: bytes, named: str | None) -> str:
+    from hmmcore.text.decoding import decode
+
+    if named:
+        return decode(b"", named)[1]
+    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"  # The chunk may stop halfway through a line end.
+    try:
+        return decode(chunk)[1]
+    except InputError:
+        return "utf-8"  # Which will name the line at fault, counted from the start of the file.
+
+
+@contextmanager
+def _progress(size: int) -> Iterator[Callable[[int], None]]:
+    """Shown on a terminal, unless the text itself is passing over it."""
+    shown = sys.stderr.isatty() and not sys.stdout.isatty() and (size or not sys.stdin.isatty())
+    done, reported, line = 0, time.monotonic(), ""
+
+    def advance(count: int) -> None:
+        nonlocal done, reported, line
+        done += count
+        if shown and (not line or time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS):
+            share = f" of {size / 1e6:,.1f} MB ({done / size:.0%})" if size else " MB"
+            reported, line = time.monotonic(), f"Read {done / 1e6:,.1f}{share}"
+            click.echo(f"\r{line}", err=True, nl=False)
+
+    try:
+        yield advance
+    finally:
+        if line:
+            click.echo(f"\r{' ' * len(line)}\r", err=True, nl=False)

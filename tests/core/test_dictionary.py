@@ -1,0 +1,173 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hmmcore
+from hmmcore.dictionary import Dictionary
+from hmmcore.errors import InputError, LimitError
+
+
+def cut(text, *entries):
+    return hmmcore.load("zh-words").cut(text, dictionary=Dictionary(entries))
+
+
+def forced(text, *entries):
+    return [(span.text, span.label) for span in Dictionary(entries).forced_spans(text)]
+
+
+@pytest.mark.parametrize("entry", ["C++", "A股", "New York", "β-胡萝卜素", "3.5寸", "iPhone 15"])
+def test_an_entry_comes_out_whole(entry):
+    assert entry in cut(f"他说的{entry}很好", entry)
+
+
+@pytest.mark.parametrize("entries", [("云计算", "云计算平台"), ("云计算平台", "云计算")])
+def test_the_longest_match_wins(entries):
+    assert cut("云计算平台和云计算", *entries) == ["云计算平台", "和", "云计算"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text("甲乙", max_size=24), st.lists(st.text("甲乙", min_size=1, max_size=8), max_size=8))
+def test_matches_are_taken_longest_first_then_leftmost(text, entries):
+    places = {
+        (start, start + len(entry))
+        for entry in entries
+        for start in range(len(text))
+        if text.startswith(entry, start)
+    }
+    expected = []
+    for start, end in sorted(places, key=lambda place: (place[0] - place[1], place[0])):
+        if all(end <= a or b <= start for a, b in expected):
+            expected.append((start, end))
+    assert [span[:2] for span in Dictionary(entries).forced_spans(text)] == sorted(expected)
+
+
+@pytest.mark.parametrize("entry", ["中|将", "中将 0"])
+def test_a_bar_or_a_frequency_of_zero_forces_a_cut(entry):
+    assert "中华" in cut("中华")
+    assert cut("中华", entry.replace("将", "华")) == ["中", "华"]
+    assert cut("其中将有变化", entry)[:2] == ["其中", "将"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "text"),
+    [("AI", "RAIN"), ("cafe", "cafe\u0301"), ("5寸", "3.5寸"), ("👨", "👨‍👩‍👧"), ("US", "us")],
+)
+def test_no_match_inside_a_word_number_or_cluster_or_in_another_case(entry, text):
+    assert forced(text, entry) == []
+    assert forced(f"有 {entry} 吗", entry) == [(entry, None)]
+
+
+def test_an_entry_matches_in_either_width_and_script():
+    assert forced("Ａ股與雲計算", "A股", "云计算") == [("Ａ股", None), ("雲計算", None)]
+
+
+def test_an_entry_outranks_an_address():
+    assert "example" in cut("见https://example.org/a", "example")
+
+
+def test_a_sentence_with_no_entry_is_untouched():
+    words, text = hmmcore.load("zh-words"), "结婚的和尚未结婚的都来了。"
+    dictionary = Dictionary(["云计算", "区块链 5", "中|将"])
+    assert words.analyze(text, dictionary).to_dict() == words.analyze(text).to_dict()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_a_jieba_file_reads_as_it_was_saved(tmp_path, encoding, newline):
+    path = tmp_path / "user.txt"
+    path.write_bytes(
+        newline.join(["云计算 5 n", "", "创新办 3 i", "凯特琳 nz", ""]).encode(encoding)
+    )
+    dictionary = Dictionary.read(path)
+    assert len(dictionary) == 3
+    assert hmmcore.load("zh-words").cut("云计算很有用", dictionary)[0] == "云计算"
+
+
+@pytest.mark.parametrize(
+    ("line", "word", "is_forced", "label", "tag"),
+    [
+        ("云计算 5", "云计算", False, None, None),
+        ("云计算,5,n", "云计算", False, None, "n"),
+        ("字符串 \t 395499", "字符串", False, None, None),
+        ("easy_install 3 eng", "easy_install", False, None, "eng"),
+        ("凯特琳 nz", "凯特琳", True, None, "nz"),
+        ("  machine learning  ", "machine learning", True, None, None),
+        ("plan b", "plan b", True, None, None),
+        ("48,512", "48,512", True, None, None),
+        ('"Apple Watch 9"', "Apple Watch 9", True, None, None),
+        ("Boeing 747\tPRODUCT", "Boeing 747", True, "PRODUCT", None),
+        ("Blue Harbor ORG", "Blue Harbor", True, "ORG", None),
+    ],
+)
+def test_forms_of_a_line(line, word, is_forced, label, tag):
+    dictionary = Dictionary([line])
+    assert word in dictionary
+    assert dictionary.tag_of(word) == tag
+    assert forced(word, line) == ([(word, label)] if is_forced else [])
+
+
+def test_of_two_labels_for_one_word_the_order_does_not_decide():
+    assert forced("甲", "甲\tPER", "甲\tORG") == forced("甲", "甲\tORG", "甲\tPER")
+
+
+def test_a_labelled_entry_is_an_entity_from_the_dictionary():
+    analysis = hmmcore.load("en-news").analyze(
+        "We sailed to Blue Harbor today.", Dictionary(["Blue Harbor\tORG"])
+    )
+    found = [(span.text, span.label, span.source) for span in analysis.spans]
+    assert ("Blue Harbor", "ORG", "dictionary") in found
+
+
+def test_frequencies_are_weighed_where_bare_entries_are_forced():
+    text, counts = (
+        "研究生命的起源",
+        {"研究": 3000, "研究生": 200, "生命": 700, "命": 900, "的": 9000},
+    )
+    assert cut(text, *counts)[:2] == ["研究生", "命"]
+    weighed = [f"{word} {count}" for word, count in counts.items()]
+    assert cut(text, *weighed) == ["研究", "生命", "的", "起源"]
+
+
+def test_a_general_lexicon_only_tips_close_calls():
+    characters = [f"{chr(code)} 1" for code in range(0x3400, 0x3400 + 1000)]
+    assert cut("他来到了北京", "到了北 900")[-2:] == ["到了北", "京"]
+    assert cut("他来到了北京", "到了北 900", *characters) == cut("他来到了北京")
+
+
+def test_one_callers_dictionary_does_not_reach_another():
+    words, text = hmmcore.load("zh-words"), "他来到了北京"
+    plain = words.cut(text)
+    with ThreadPoolExecutor(2) as pool:
+        cuts = list(pool.map(words.cut, [text] * 200, [Dictionary(["了北"]), None] * 100))
+    assert all("了北" in each for each in cuts[::2])
+    assert cuts[1::2] == [plain] * 100
+
+
+def test_a_dictionary_pickles():
+    assert "云计算" in pickle.loads(pickle.dumps(Dictionary(["云计算 5"])))
+
+
+def test_limits_and_mistakes_are_named():
+    assert len(Dictionary(["甲", "", "# a note", "乙"], max_entries=2)) == 2
+    with pytest.raises(LimitError, match="2 entries"):
+        Dictionary(["甲", "乙", "丙"], max_entries=2)
+    with pytest.raises(LimitError, match=r"Line 2 .* 200 characters"):
+        Dictionary(["甲", "长" * 201])
+    with pytest.raises(InputError, match=r"Line 1 .* too many columns"):
+        Dictionary(["甲\tPER\tnote\tmore"])
+    with pytest.raises(InputError, match=r"Dictionary\.read"):
+        Dictionary("user.txt")
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.text('甲乙a10.e |\t",\n\ufeff', max_size=8), max_size=5))
+def test_any_lines_are_read_or_refused_and_lose_no_text(lines):
+    try:
+        dictionary = Dictionary(lines)
+    except InputError:
+        return
+    text = "".join(lines)
+    assert "".join(hmmcore.load("zh-words").cut(text, dictionary)) == text
