@@ -68,7 +68,8 @@ def draft(corpus: Sequence[Upload], test: Sequence[Upload]) -> UserModel:
 def check(model: UserModel, options: Options) -> UserModel:
     """Change the options of a model that is not trained yet, and read its files again."""
     require_uploads()
-    recipe = replace(_recipe_to_train(model), options=options)
+    recipe = _recipe_to_train(model)
+    recipe = replace(recipe, options=replace(options, corrections=recipe.options.corrections))
     if recipe == model.recipe and "corpus" in (model.read("check") or ()):
         return model
     rate_limit("train")

@@ -14,6 +14,9 @@ from hmmweb import storage
 from hmmweb.security import log_without_text
 from hmmweb.settings import Settings, current_settings
 
+# Pages get nine tenths of a contested core, and training still ends.
+NICENESS = 10
+
 
 def spawn(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
     """Start a module at low priority, apart from this process, so that it outlives a restart."""
@@ -28,7 +31,7 @@ def spawn(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[byt
         **options,
     )
     if sys.platform != "win32":
-        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+        os.setpriority(os.PRIO_PROCESS, process.pid, min(os.nice(0) + NICENESS, 19))
     return process
 
 

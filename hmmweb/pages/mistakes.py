@@ -11,7 +11,7 @@ from hmmweb.replies import wants_fragment
 from hmmweb.user_models import UserModel
 
 blueprint = Blueprint("mistakes", __name__)
-PAGE_SIZE = 20
+PAGE_SIZE = 10
 FILTERS = ("kind", "gold", "predicted")
 
 

@@ -5,6 +5,7 @@ python -m tests.drills.full_disk
 
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -56,6 +57,7 @@ def drill(folder):
             assert "disk is full" in reply.json["error"]
         while server.trainers():
             assert client.get(f"/api/models/{visitors.models[-1]}").status == 200
+            time.sleep(0.1)
         server.kill()
         server.start()
         for url in *visitors.links, f"/models/{first}", "/models", "/health":

@@ -1,0 +1,82 @@
+import json
+import os
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from hmmcore.errors import InputError
+from hmmweb import storage
+from tests.drills import full_disk, kills
+from tests.web.training import cut, upload
+
+RELEASES = sorted(Path(__file__).parents[1].glob("data/format-*.zip"))
+RESULT = {"text": "北京", "model": "zh-words"}
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Needs gunicorn and Linux's tools")
+
+
+@linux_only
+def test_what_was_acknowledged_survives_kills_under_two_workers(tmp_path):
+    counts = kills.drill(tmp_path, ["trainer", "worker", "server", "trainer"], seed=0)
+    assert counts["links"] > 0
+    assert counts["models"].total() > 0
+
+
+@linux_only
+def test_a_full_disk_refuses_new_data_and_loses_none(tmp_path):
+    if not full_disk.can_mount(tmp_path):
+        pytest.skip("Mounting a small file system needs root")
+    assert full_disk.drill(tmp_path)["refused"] > 0
+
+
+def test_a_full_data_folder_refuses_new_data_and_deletes_nothing(client, make_app):
+    url = client.post("/api/results", json=RESULT).json["url"]
+    full = make_app(max_data_bytes=1000).test_client()
+    for reply in full.post("/api/results", json=RESULT), upload(full):
+        assert reply.status_code == 413
+        assert "data folder is full" in reply.json["error"]
+    assert full.get(f"{url}.json").json["text"] == "北京"
+
+
+def test_what_a_crash_left_is_swept_once_it_is_old(make_app, tmp_path):
+    kept = upload(make_app(max_running_jobs=0).test_client()).json["id"]
+    models = tmp_path / "data" / "models"
+    for name in "abandoned", "being-written":
+        (models / name).mkdir()
+    for name in "abandoned", kept:
+        os.utime(models / name, (0, 0))
+    make_app(max_running_jobs=0)
+    assert {folder.name for folder in models.iterdir()} == {kept, "being-written"}
+
+
+def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
+    make_app()
+    path = tmp_path / "data" / "trellis.db"
+    with closing(sqlite3.connect(path)) as database:
+        database.execute(f"PRAGMA user_version = {storage.FORMAT_VERSION + 1}")
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="newer Trellis"):
+        make_app()
+    assert path.read_bytes() == before
+
+
+def test_this_format_has_a_sample_folder():
+    assert f"format-{storage.FORMAT_VERSION}" in [release.stem for release in RELEASES]
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.stem)
+def test_a_released_data_folder_still_opens(release, make_app, tmp_path):
+    shutil.unpack_archive(release, tmp_path / "data")
+    expected = json.loads((tmp_path / "data" / "expected.json").read_bytes())
+    client = make_app().test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = expected["authorization"]
+    for url, record in expected["links"].items():
+        assert client.get(f"{url}.json").json == record
+        assert client.get(url).status_code == 200
+    (model,) = client.get("/api/models").json["models"]
+    assert cut(client, model["id"]) == expected["words"]
+    for url in model["page"], f"{model['page']}/errors":
+        assert client.get(url).status_code == 200
