@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from numba import njit
+from llvmlite import ir
+from numba import intp, njit, void
+from numba.core.cgutils import get_item_pointer
+from numba.extending import intrinsic
 
 # Lets sums and maxima be vectorised. "ninf" is left out: -inf marks what is impossible.
 _REORDER = {"reassoc", "nsz", "nnan", "contract"}
@@ -17,3 +20,19 @@ inlined: Decorator = njit(
     cache=True, nogil=True, error_model="numpy", fastmath=_REORDER, forceinline=True, _nrt=False
 )
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
+
+
+@intrinsic
+def prefetch(typing_context: Any, matrix: Any, row: Any) -> Any:
+    """Asks for a row ahead of its use, so that many waits for memory overlap."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        array = context.make_array(matrix)(context, builder, arguments[0])
+        place = [context.cast(builder, arguments[1], row, intp), context.get_constant(intp, 0)]
+        address = get_item_pointer(context, builder, matrix, array, place)
+        read, keep_close, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[read.type] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        builder.call(function, [address, read, keep_close, data])
+
+    return void(matrix, row), generate

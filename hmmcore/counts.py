@@ -16,7 +16,7 @@ from hmmcore.errors import LimitError
 from hmmcore.tags import OUTSIDE, Tags
 
 _BITS = 21
-_MARKS, _TAGS = 1 << 8, 1 << 16
+MARKS, _TAGS = 1 << 8, 1 << 16
 MOST_ITEMS = 1 << _BITS
 
 
@@ -90,13 +90,13 @@ def add_counts(parts: Sequence[Counts]) -> Counts:
 def _distinct_items(
     tokens: NDArray[np.integer], marks: NDArray[np.integer], tags: NDArray[np.integer]
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    keys = (tokens.astype(np.int64) * _MARKS + marks) * _TAGS + tags
+    keys = (tokens.astype(np.int64) * MARKS + marks) * _TAGS + tags
     distinct = np.union1d(keys, [0])
     if len(distinct) > MOST_ITEMS:
         raise LimitError(
             "The corpus has more than %(limit)s different tagged tokens.", limit=f"{MOST_ITEMS:,}"
         )
-    items = np.column_stack(np.unravel_index(distinct, (1 << 31, _MARKS, _TAGS)))
+    items = np.column_stack(np.unravel_index(distinct, (1 << 31, MARKS, _TAGS)))
     return items.astype(np.int32), np.searchsorted(distinct, keys).astype(np.int32)
 
 

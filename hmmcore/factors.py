@@ -12,7 +12,18 @@ from hmmcore.inference import Lattice
 from hmmcore.model import Model
 from hmmcore.scoring.streams import Column
 from hmmcore.scoring.tables import Part, entries_under, key_at
-from hmmcore.scoring.views import CASE, ENDING, LISTS, MARK, SHAPE, SYMBOL, Views
+from hmmcore.scoring.views import (
+    BEGINNING,
+    CASE,
+    COMMONNESS,
+    ENDING,
+    LISTS,
+    MARK,
+    SHAPE,
+    SYMBOL,
+    Views,
+)
+from hmmcore.scoring.word_classes import CLASSES, UNKNOWN_CLASSES
 from hmmcore.tags import BEGIN, END, SINGLE, Tags, has_place
 from hmmcore.tokens import Tokens
 
@@ -98,7 +109,7 @@ class _Witness:
         sequence = np.searchsorted(self.tokens.bounds, t, "right")
         own = slice(*self.tokens.bounds[sequence - 1 : sequence + 1].tolist())
         edge = graph.edges(path[t - 1] if t > own.start else graph.origin, path[t])
-        place = _Place(self.model, self.words[own], path[own], t - own.start)
+        place = _Place(self.model, self.words[own], self.views[own], path[own], t - own.start)
 
         def seen(number: int) -> int:
             part, table = scorer.layout.parts[number], scorer.table
@@ -128,6 +139,7 @@ class _Place:
 
     model: Model
     words: list[str]
+    views: Views
     path: Tags
     t: int
 
@@ -146,7 +158,7 @@ class _Place:
         if isinstance(outcome, str):
             said = Message("“%(token)s” is %(state)s", token=token, state=name)
         elif outcome.offset == 0:
-            said = Message("%(state)s shows %(thing)s", state=name, thing=self._thing(outcome))
+            said = Message("%(state)s emits %(thing)s", state=name, thing=self._thing(outcome))
         else:
             said = Message("%(state)s comes %(where)s", state=name, where=self._condition(outcome))
         if "previous" in context.hidden and self.t:
@@ -159,7 +171,7 @@ class _Place:
         conditions += [
             self._condition(column)
             for column in context.columns
-            if column.offset == 0 or (column.view != SYMBOL and column.offset == -1)
+            if column.offset == 0 or (column.view != SYMBOL and column.offset < 0)
         ]
         distinct = {str(condition): condition for condition in conditions}.values()
         return reduce(
@@ -203,9 +215,26 @@ class _Place:
         token = ("" if self.model.reads_characters else " ").join(words)
         return {
             SYMBOL: Message("“%(token)s”", token=token),
-            MARK: Message("a character placed in its word as “%(token)s” is", token=token),
+            MARK: Message(
+                "“%(token)s” as part of %(word)s", token=token, word=self._word_class(column)
+            ),
             CASE: Message("capitals as in “%(token)s”", token=token),
             SHAPE: Message("a word shaped like “%(token)s”", token=token),
             ENDING: Message("the ending “%(token)s”", token=token[-3:]),
+            BEGINNING: Message("the beginning “%(token)s”", token=token[:3]),
+            COMMONNESS: Message("a word as common in small letters as “%(token)s”", token=token),
             LISTS: Message("a word on the same name lists as “%(token)s”", token=token),
         }[column.view]
+
+    def _word_class(self, column: Column) -> Message:
+        number = (self.views[self.t + column.offset, MARK] - 1) // 4
+        if not UNKNOWN_CLASSES <= number < len(CLASSES):
+            return Message("an unknown word")
+        return {
+            "nr": Message("a known personal name"),
+            "ns": Message("a known place name"),
+            "nt": Message("a known organisation"),
+            "j": Message("an abbreviation"),
+            "place": Message("a word on the list of places"),
+            "term": Message("a technical term"),
+        }.get(CLASSES[number], Message("a word usually tagged %(tag)s", tag=CLASSES[number]))

@@ -23,41 +23,13 @@ if TYPE_CHECKING:
 def lattice_of(
     model: Model, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
 ) -> tuple[list[str], list[str], Lattice]:
-    """The tokens, the states' names, and the tempered lattice of `text` as one sequence."""
+    """The tokens, the states' names, and the tempered lattice of `text`."""
     passage = read_text(model, text, dictionary, pins)
     if not len(passage.gaps):
         raise InputError("There is no text to decode.")
     lattice = lattice_for(model, passage).tempered(model.temperature)
     best_path(lattice)
-    return passage.tokens.strings(), model.graph.names, _as_one_sequence(model, lattice)
-
-
-def _as_one_sequence(model: Model, lattice: Lattice) -> Lattice:
-    """Chains the sequences by moves that cost what stopping and starting again do."""
-    moves, emissions = lattice.moves[lattice.rows], lattice.emission_table()
-    sources, targets = model.graph.ends
-    # A state that remembers the tag before it starts a sequence as if it came after the origin.
-    graph = model.graph
-    as_first = graph.state_after[0, graph.tags]
-    for first in lattice.bounds[1:-1]:
-        moves[first] = (
-            lattice.stop[sources]
-            + np.where(as_first >= 0, lattice.start[as_first], -np.inf)[targets]
-        )
-        emissions[first] = emissions[first, as_first]
-        if first + 1 < len(moves):
-            edges = graph.edges(
-                as_first[sources], graph.state_after[graph.tags[sources], graph.tags[targets]]
-            )
-            moves[first + 1] = moves[first + 1, np.where(as_first[sources] >= 0, edges, 0)]
-    positions = np.arange(len(moves), dtype=np.uint32)
-    return lattice._replace(
-        moves=moves,
-        rows=positions,
-        emissions=emissions,
-        symbols=positions,
-        bounds=lattice.bounds[[0, -1]],
-    )
+    return passage.tokens.strings(), model.graph.names, lattice
 
 
 def parameters(model: Model) -> tuple[list[str], Floats, Floats]:

@@ -22,10 +22,12 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.passage import Passage, Pin, read_text, read_tokens, word_passage
 from hmmcore.scoring import streams
 from hmmcore.scoring.context import ContextScorer, derive
-from hmmcore.scoring.cutting import Cutter, pack, separated, word_places, word_starts
+from hmmcore.scoring.cutting import Cutter, cut_plainly, pack, separate, word_starts
 from hmmcore.scoring.graph import Graph, graph_for
+from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
+from hmmcore.scoring.word_classes import index_classes, word_marks
 from hmmcore.tags import Spans
 from hmmcore.text.characters import character_table, codes_of, fold, text_of
 from hmmcore.text.gaps import JOIN, find_gaps
@@ -64,6 +66,17 @@ class Model:
         self, text: str, dictionary: "Dictionary | None" = None, whole_names: bool = False
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
+        if (
+            self.kind == "context"
+            and self.task == "words"
+            and text
+            and dictionary is None
+            and not whole_names
+        ):
+            data, out = text.encode("utf-32", "surrogatepass"), bytearray(8 * len(text) + 4)
+            if size := cut_plainly(*self.cutter, data, out):
+                del out[size:]
+                return out.decode("utf-32", "surrogatepass").split("\0")
         self._require_words()
         if not text:
             return []
@@ -72,7 +85,7 @@ class Model:
         if dictionary is not None:
             dictionary.weigh_gaps(codes, gaps)
         if self.kind == "context":
-            starts = word_starts(self.cutter, character_table(), codes, gaps)
+            starts = word_starts(*self.cutter, codes, gaps)
         else:
             passage, starts = word_passage(codes, gaps), gaps != JOIN
             firsts = passage.tokens.offsets[:, 0]
@@ -83,7 +96,8 @@ class Model:
 
             join_name_starts(text, starts, gaps)
         separator = int(np.setdiff1d(np.arange(len(codes) + 1), codes)[0]) if "\0" in text else 0
-        return text_of(separated(codes, starts, separator)).split(chr(separator))
+        result = np.empty(2 * len(codes), np.uint32)
+        return text_of(result[: separate(codes, starts, separator, result)]).split(chr(separator))
 
     def cut_many(
         self,
@@ -219,7 +233,13 @@ class Model:
 
     @cached_property
     def cutter(self) -> Cutter:
-        return Cutter(**self._cached("cutter", lambda: pack(self.context)))
+        return Cutter(**self._cached("cutter", lambda: pack(self.context)), table=character_table())
+
+    @cached_property
+    def word_classes(self) -> Index:
+        return self._cached("classes", lambda: {"index": index_classes(self.read_counts().lists)})[
+            "index"
+        ]
 
     def marks(self, tokens: Tokens) -> Marks:
         if self.task == "words":
@@ -228,7 +248,8 @@ class Model:
             return caseless_marks(tokens, character_table())
         from hmmcore.built_in import load
 
-        return word_places(load("zh-words").cutter, character_table(), tokens)
+        words = load("zh-words")
+        return word_marks(words.cutter, words.word_classes, tokens)
 
     def scores(self, tokens: Tokens) -> Lattice:
         if self.kind == "textbook":

@@ -8,6 +8,7 @@ import secrets
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, get_args
 
@@ -15,7 +16,7 @@ import numpy as np
 
 from hmmcore.corpus.data import Task
 from hmmcore.corpus.schemes import SCHEMES
-from hmmcore.counts import MOST_ITEMS, Counts
+from hmmcore.counts import MARKS, MOST_ITEMS, Counts
 from hmmcore.errors import InputError, LimitError
 from hmmcore.model import Kind, Language, Model
 
@@ -87,7 +88,6 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> dict
         labels = header["labels"] = tuple(header["labels"])
         _require(
             header["version"] == VERSION
-            and all(isinstance(text, str) for text in (header["name"], *labels))
             and header["task"] in get_args(Task)
             and header["kind"] in get_args(Kind)
             and header["language"] in get_args(Language)
@@ -97,6 +97,7 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> dict
             and len(labels) <= MOST_LABELS
             and bool(labels) == (header["task"] != "words")
         )
+        _require_text(header["name"], *labels)
         return {key: header[key] for key in _DESCRIPTION}
 
 
@@ -117,7 +118,7 @@ def _check_counts(model: Model, counts: Counts) -> None:
     items, trigrams, legal = counts.items, counts.trigrams, model.graph.state_after >= 0
     _require(
         isinstance(counts.vocabulary, list)
-        and all(isinstance(word, str) for word in counts.vocabulary)
+        and all(counts.vocabulary[1:])
         and counts.vocabulary[0] == ""
         and all(
             word and type(count) is int and 0 < count < 2**40
@@ -127,8 +128,9 @@ def _check_counts(model: Model, counts: Counts) -> None:
         and items.shape == (len(items), 3)
         and 1 < len(items) <= MOST_ITEMS
         and not items[0].any()
+        and items[1:, 0].all()
         and items.min() >= 0
-        and (items.max(axis=0) < (len(counts.vocabulary), 8, len(legal))).all()
+        and (items.max(axis=0) < (len(counts.vocabulary), MARKS, len(legal))).all()
         and np.isin(items[1:, 2], model.graph.tags).all()
         and trigrams.shape == (3, len(counts.times))
         and counts.times.ndim == 1
@@ -136,6 +138,7 @@ def _check_counts(model: Model, counts: Counts) -> None:
         and 0 < counts.times.min() <= counts.times.max() < 2**40
         and (trigrams != 0).any(axis=1).all()
     )
+    _require_text(*counts.vocabulary, *chain.from_iterable(counts.lists.values()))
     tags = items[trigrams, 2]
     _require(bool((legal[tags[:-1], tags[1:]] | (trigrams[1:] == 0)).all()))
 
@@ -158,9 +161,17 @@ def _require(condition: bool) -> None:
         raise ValueError("inconsistent model")
 
 
+def _require_text(*strings: str) -> None:
+    """Raises for what is not a string, or holds half of a surrogate pair."""
+    "".join(strings).encode()
+
+
 def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
     """Read from the bytes that are there, whatever size the array declares."""
-    member = io.BytesIO(archive.read(f"{name}.npy"))
+    info = archive.getinfo(f"{name}.npy")
+    _require(info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
+    with archive.open(info) as packed:
+        member = io.BytesIO(packed.read(info.file_size))
     _require(np.lib.format.read_magic(member) == (1, 0))
     shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
     _require(dtype.kind in "iu" and not by_column)
@@ -169,7 +180,7 @@ def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
 
 def _as_json(value: object) -> np.ndarray:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
+    return np.frombuffer(text.encode(), np.uint8)
 
 
 def _narrowed(array: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """From corpora to a model: count, then fit one temperature on a slice that was held out."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -20,6 +21,7 @@ from hmmcore.tokens import Tokens
 
 # Against a base that has seen far more, a new corpus counts up to this many times over.
 _MOST_WEIGHT = 5
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def train(
@@ -33,7 +35,8 @@ def train(
 ) -> Model:
     """`weights` multiply each corpus's counts; a `base` model's counts are added to them.
 
-    An English entity model learns how far each of `name_lists` points to each type.
+    An English entity model learns how far each of `name_lists` points to each type. A word model
+    only keeps them, as the word classes that Chinese entity models observe.
     """
     corpora = [corpus] if isinstance(corpus, Corpus) else list(corpus)
     report = progress or (lambda fraction: None)
@@ -81,6 +84,8 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
         raise InputError('The kind of model must be "context" or "textbook".')
     if not corpora or not all(len(corpus) for corpus in corpora):
         raise InputError("There are no sentences to train on.")
+    if not all(word and not _SURROGATE.search(word) for c in corpora for word in c.vocabulary):
+        raise InputError("A token of the corpus is empty, or is not text.")
     first = corpora[0]
     if any(other.task != first.task for other in [*corpora, *filter(None, [base])]):
         raise InputError(
@@ -113,18 +118,12 @@ def _count(model: Model, corpus: Corpus) -> Counts:
     vocabulary = Tokens.of_strings(corpus.vocabulary)
     offsets, bounds = vocabulary.offsets[corpus.tokens], corpus.bounds
     tags = write_tags(corpus.spans, np.zeros(len(corpus.tokens), np.int32))
-    lists = {}
-    if model.reads_characters:
-        # End to end, as in a text: the tokens of a vocabulary would seem to have spaces between.
-        codes, places = vocabulary.codes[offsets[:, 0]], np.arange(len(offsets))
-        tokens = Tokens(codes, np.column_stack([places, places + 1]), bounds)
-    else:
-        tokens = Tokens(vocabulary.codes, offsets, bounds)
+    tokens, lists = Tokens(vocabulary.codes, offsets, bounds), {}
     if model.task == "words":
         if not tags.all():
             raise InputError("In a corpus of words, every character must be in a word.")
         # Decoding starts afresh after a full stop, so training does too.
-        ends = corpus.spans[:, 1]
+        codes, ends = vocabulary.codes[offsets[:, 0]], corpus.spans[:, 1]
         tokens = tokens._replace(bounds=np.union1d(bounds, ends[kinds(codes[ends - 1]) == STOP]))
         lists["words"] = Counter(text_of(np.insert(codes, ends[:-1], ord("\n"))).split("\n"))
     counts = Counts.of(

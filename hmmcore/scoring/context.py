@@ -19,8 +19,11 @@ from hmmcore.scoring.spelling import Speller, learn_spelling, spell_words
 from hmmcore.scoring.streams import WORDS, Column, Family, Stream
 from hmmcore.scoring.tables import REACH, UNIT, Evidence, Layout, Table, add_terms, build_table
 from hmmcore.scoring.views import (
+    CASE,
     CASELESS,
     LIST_BITS,
+    ROW_SHIFT,
+    SMALL_LETTERS,
     SYMBOL,
     Marks,
     Views,
@@ -30,6 +33,9 @@ from hmmcore.scoring.views import (
 from hmmcore.tags import BEGIN, SINGLE, Tags, has_place, label_of
 from hmmcore.text.characters import character_table
 from hmmcore.tokens import Offsets, Tokens
+
+# Sightings in small letters at which a word counts as known, usual and common.
+_COMMON_FROM = (3, 15, 63)
 
 
 class Mixture(NamedTuple):
@@ -178,11 +184,11 @@ def _derive_lexicon(counts: Counts, items: Tokens, types: int) -> tuple[Arrays, 
     """The spelling model and the known words' look-up; and P(spelling | type) for each item."""
     table, nothing = character_table(), index_of(*np.empty((2, 0), np.int64))
 
-    def symbols_of(tokens: Tokens) -> NDArray[np.int64]:
+    def view_of(tokens: Tokens, view: int = SYMBOL) -> NDArray[np.int64]:
         marks = np.zeros(len(tokens.offsets), np.uint8)
-        return word_views(tokens, marks, table, nothing)[:, SYMBOL].copy()
+        return word_views(tokens, marks, table, nothing)[:, view].copy()
 
-    symbols, item_types = symbols_of(items), (label_of(counts.items[:, 2]) + 1).astype(np.int64)
+    symbols, item_types = view_of(items), (label_of(counts.items[:, 2]) + 1).astype(np.int64)
     examples = group(mix_all(symbols, item_types))[1][1:]
     spelling_table = learn_spelling(
         items._replace(offsets=items.offsets[examples]), item_types[examples], types
@@ -195,9 +201,16 @@ def _derive_lexicon(counts: Counts, items: Tokens, types: int) -> tuple[Arrays, 
         np.zeros(len(firsts), np.int64),
         np.empty((0, types), np.float32),
     )
-    keys, values = [symbols[firsts[1:]]], [np.arange(2, len(firsts) + 1) << LIST_BITS]
+    in_small_letters = np.bincount(
+        rows, counts.item_times() * (view_of(items, CASE) == SMALL_LETTERS)
+    )
+    known = (
+        np.arange(1, len(firsts) + 1) << ROW_SHIFT
+        | np.digitize(in_small_letters, _COMMON_FROM) << LIST_BITS
+    )
+    keys, values = [symbols[firsts[1:]]], [known[1:]]
     for bit, name in enumerate(sorted(counts.lists)[:LIST_BITS]):
-        keys.append(np.unique(symbols_of(Tokens.of_strings(list(counts.lists[name])))))
+        keys.append(np.unique(view_of(Tokens.of_strings(list(counts.lists[name])))))
         values.append(np.full(len(keys[-1]), 1 << bit))
     numbers, firsts = group(np.concatenate(keys))
     lexicon = index_of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
@@ -220,7 +233,7 @@ def _views(family: Family, tokens: Tokens, marks: Marks, lexicon: Index | None) 
 def _known_rows(views: Views, lexicon: Index) -> Offsets:
     rows = np.empty(len(views), np.int64)
     for t in range(len(views)):
-        rows[t] = find(lexicon, views[t, SYMBOL]) >> LIST_BITS
+        rows[t] = find(lexicon, views[t, SYMBOL]) >> ROW_SHIFT
     return rows
 
 

@@ -1,6 +1,6 @@
 """A model's hidden states and the legal moves between them.
 
-A state is a tag, plus what the context kind remembers of the tag before it. The tags so far decide
+A state is a tag; the context kind also splits O by the entity just before it. The tags decide
 the state, so each labelling is exactly one path, and different paths are different readings.
 """
 
@@ -69,9 +69,8 @@ class Graph:
         return has_place(self.tags, MIDDLE, END)
 
     def edges(self, sources: NDArray[np.integer], targets: NDArray[np.integer]) -> Tags:
-        return (self.first_edge.astype(np.int32)[:-1] - self.first_source.astype(np.int32))[
-            targets
-        ] + sources
+        shifts = self.first_edge[:-1].astype(np.int32) - self.first_source.astype(np.int32)
+        return shifts[targets] + sources
 
     def facets(self) -> dict[str, NDArray[np.integer]]:
         """For each edge, everything about it that a stream can name."""
@@ -83,7 +82,6 @@ class Graph:
             "type": label_of(tags),
             "closes": has_place(tags, END, SINGLE).astype(np.int32),
             "previous": sources,
-            "previous_tag": before,
             "previous_closes": has_place(before, END, SINGLE).astype(np.int32),
         }
 
@@ -95,15 +93,9 @@ def graph_for(task: Task, labels: Sequence[str], remembers: bool) -> Graph:
         states = [(tag_of(k, SINGLE), 0) for k in types]
         return _graph(states, list(labels), labels, label_of, lambda tag: 0)
     if task == "words":
-        order = [tag_of(0, place) for place in (MIDDLE, BEGIN, END, SINGLE)]
-        states = [(tag, opened) for tag in order for opened in range(1 + remembers)]
-        names = [
-            _word_state(tag, opened) if remembers else PLACES[tag - 1] for tag, opened in states
-        ]
-        opening = (OUTSIDE, tag_of(0, BEGIN), tag_of(0, SINGLE))
-        return _graph(
-            states, names, PLACES, lambda tags: tags - 1, lambda tag: remembers and tag in opening
-        )
+        places = MIDDLE, BEGIN, END, SINGLE
+        states, names = [(tag_of(0, place), 0) for place in places], [PLACES[p] for p in places]
+        return _graph(states, names, PLACES, lambda tags: tags - 1, lambda tag: 0)
     after = [(OUTSIDE, k + 1) for k in types] if remembers else []
     inside = [
         (tag_of(k, place), 0)
@@ -120,11 +112,6 @@ def graph_for(task: Task, labels: Sequence[str], remembers: bool) -> Graph:
         lambda tags: label_of(tags) + 1,
         lambda tag: remembers * ((tag + 3) // 4),
     )
-
-
-def _word_state(tag: int, previous_opened: int) -> str:
-    after_a_cut = tag - 1 in (BEGIN, SINGLE)
-    return f"{PLACES[tag - 1]} after {('ES' if after_a_cut else 'MB')[previous_opened]}"
 
 
 def _graph(

@@ -6,7 +6,7 @@ Keys are 64-bit hashes and are trusted not to collide.
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel
+from hmmcore.compiled import inlined, kernel, prefetch
 
 Keys = NDArray[np.int64]
 Index = NDArray[np.int64]
@@ -34,6 +34,12 @@ def slot_of(index: Index, key: int) -> int:
 def find(index: Index, key: int) -> int:
     """The value under `key`, or 0."""
     return index[slot_of(index, key), 1]
+
+
+@inlined
+def expect(index: Index, key: int) -> None:
+    """Makes a later `find` of `key` quick."""
+    prefetch(index, key & (len(index) - 1))
 
 
 def index_of(keys: Keys, values: NDArray[np.integer]) -> Index:

@@ -69,68 +69,81 @@ class Family(NamedTuple):
 WORDS = Family(
     (
         Stream(
-            "symbol | previous symbol-1 symbol-2 | previous_tag symbol-1 | previous_tag"
-            " | previous_closes",
-            1.0,
-            discount=0.9,
-            prior=1.0,
-            forgets=True,
-        ),
-        Stream(
-            "closes | previous symbol symbol-1 symbol-2 | previous_tag symbol symbol-1"
-            " | previous_tag symbol | previous_closes symbol | previous_closes",
+            "symbol | previous symbol-1 symbol-2 | previous symbol-1 | previous | previous_closes",
             1.0,
             discount=0.85,
-            prior=0.2,
             forgets=True,
         ),
         Stream(
-            "closes | previous symbol-1 symbol-2 | previous_tag symbol-1 | previous_tag",
-            0.45,
-            prior=2.0,
+            "closes | previous symbol symbol-1 symbol-2 | previous symbol symbol-1"
+            " | previous symbol | previous_closes symbol | previous_closes",
+            1.0,
+            discount=0.72,
+            prior=1.5,
+            forgets=True,
         ),
+        Stream("closes | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.45),
     ),
-    span_cost=-0.4,
+    span_cost=-0.3,
 )
 
 CHINESE_ENTITIES = Family(
     (
-        Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.31),
-        Stream("state | previous symbol-1 mark-1 | previous mark-1 | previous", 0.28),
-        Stream("symbol | state symbol-1 symbol-2 | state symbol-1 | state |", 0.21, forgets=True),
-        Stream("symbol | state symbol-1 mark-1 mark | state mark | state |", 0.15),
-        Stream("symbol | tag symbol+1 symbol+2 | tag symbol+1 | tag |", 0.1, forgets=True),
-        Stream("symbol | tag | type |", 0.06),
-        Stream("mark | state symbol mark-1 | state mark-1 | state", 0.35),
-        Stream("symbol+1 | state |", 0.05),
+        Stream(
+            "state | previous symbol-1 symbol-2 | previous symbol-1 | previous",
+            0.26,
+            discount=0.7,
+            prior=0.1,
+        ),
+        Stream("state | previous symbol-1 mark-1 | previous mark-1 | previous", 0.16),
+        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.22),
+        Stream(
+            "symbol | state symbol-1 symbol-2 | state symbol-1 | state |",
+            0.22,
+            discount=0.6,
+            forgets=True,
+        ),
+        Stream("symbol | tag | type |", 0.13),
+        Stream("mark | state mark-1 mark-2 | state mark-1 | state", 0.11, discount=0.9),
+        Stream(
+            "mark | state symbol-1 mark-1 | state mark-1 | state",
+            0.23,
+            discount=0.9,
+            prior=1.5,
+            forgets=True,
+        ),
+        Stream("symbol+1 | state symbol | state |", 0.09),
     ),
-    span_cost=0.9,
+    span_cost=-0.5,
 )
 
 SPACED_ENTITIES = Family(
     (
-        Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.33, 0.6),
-        Stream("state | previous shape-1 | previous", 0.13, 0.0),
-        Stream("symbol | state symbol-1 | state | type", 0.18, 0.3, spelled=True),
+        Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.25, 0.42),
+        Stream("state | previous shape-1 | previous", 0.22, 0.0),
+        Stream("symbol | state symbol-1 | state | type", 0.15, 0.25, spelled=True),
         Stream("case | state case-1 symbol | state case-1 | state", 0.35, 0.0),
-        Stream("case | state case-1 case-2 | state case-1 | state", 0.14, 0.0),
+        Stream("case | state case-1 case-2 | state case-1 | state", 0.17, 0.0),
+        Stream("commonness | state case | state", 0.32, 0.0),
         Stream("shape | tag | type", 0.2, 0.0),
-        Stream("ending | type case | type |", 0.17, 0.0),
-        Stream("lists | state lists-1 | state", 0.3, 0.3),
-        Stream("symbol-1 | state | type |", 0.14, 0.2),
-        Stream("symbol-1 | state case | state | type |", 0.13, 0.0),
-        Stream("symbol+1 | state symbol | state | type |", 0.12, 0.15),
+        Stream("beginning | type |", 0.07, 0.16),
+        Stream("ending | type |", 0.05, 0.13),
+        Stream("lists | state lists-1 | state", 0.26, 0.28),
+        Stream("symbol-1 | state | type |", 0.03, 0.22),
+        Stream("symbol-1 | state case | state | type |", 0.17, 0.0),
+        Stream("symbol+1 | state symbol | state | type |", 0.03, 0.11),
+        Stream("symbol+1 | state case | state | type |", 0.09, 0.0),
     ),
-    span_cost=1.3,
-    caseless_span_cost=1.0,
+    span_cost=0.9,
+    caseless_span_cost=1.2,
 )
 
 TAGS = Family(
     (
-        Stream("state | previous symbol-1 | previous", 0.8),
-        Stream("symbol | state symbol-1 | state", 0.6, spelled=True),
+        Stream("state | previous symbol-1 | previous", 0.8, 0.8),
+        Stream("symbol | state symbol-1 | state", 0.6, 0.6, spelled=True),
         Stream("shape | state", 0.5, 0.0),
-        Stream("symbol+1 | state symbol | state |", 0.3),
+        Stream("symbol+1 | state symbol | state |", 0.3, 0.3),
     )
 )
 

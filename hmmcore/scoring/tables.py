@@ -87,12 +87,12 @@ class Layout:
         cells, width, edges = {}, 0, len(facets["type"])
         for hidden in dict.fromkeys(part.hidden for part in parts):
             key = np.zeros(edges, np.int64)
-            for name in hidden:
+            for name in reversed(hidden):
                 key = key << 16 | facets[name] + 1
-            # By first edge, so that a facet which names every edge keeps their order.
-            numbers, firsts = group(mix_all(np.zeros_like(key), key))
-            cells[hidden], width = numbers.astype(np.int64) + width, width + len(firsts)
-        return cls(streams, parts, list(dict.fromkeys(p.template for p in parts)), cells, width)
+            distinct, numbers = np.unique(key, return_inverse=True)
+            cells[hidden], width = numbers + width, width + len(distinct)
+        templates = sorted({part.template for part in parts}, key=lambda t: (len(t), t))
+        return cls(streams, parts, templates, cells, width)
 
     def parts_of(self, stream: int) -> list[int]:
         return [number for number, part in enumerate(self.parts) if part.stream == stream]

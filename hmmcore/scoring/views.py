@@ -1,7 +1,7 @@
 """What a stream can observe of a token, each as one number that is never 0.
 
 A token's views depend on its characters and its mark. The mark is whatever needs its neighbours:
-a digit's place in its number, a character's place in its word, or that a sentence is caseless.
+a digit's place in its number, a character's word and place in it, or that a sentence is caseless.
 """
 
 import numpy as np
@@ -15,10 +15,13 @@ from hmmcore.tokens import Offsets, Tokens
 Marks = NDArray[np.uint8]
 Views = NDArray[np.int64]
 
-VIEWS = ("symbol", "mark", "case", "shape", "ending", "lists")
-SYMBOL, MARK, CASE, SHAPE, ENDING, LISTS = range(len(VIEWS))
+VIEWS = ("symbol", "mark", "case", "shape", "beginning", "ending", "lists", "commonness")
+SYMBOL, MARK, CASE, SHAPE, BEGINNING, ENDING, LISTS, COMMONNESS = range(len(VIEWS))
 CASELESS = 1
-LIST_BITS = 16
+NO_LETTERS, SMALL_LETTERS, CAPITALISED, CAPITALS, MIXED_CASE = range(1, 6)
+# A lexicon's value is, from the low bits up: the lists that hold the word, how common it is in
+# small letters, and its row among the known words' spelling scores.
+LIST_BITS, ROW_SHIFT = 16, 18
 LONGEST_SPELLING = 30
 
 _ZERO, _SMALL_A, _CAPITAL_A = map(ord, "0aA")
@@ -94,7 +97,9 @@ def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index) -> Vi
         if tokens.offsets[t, 0] < tokens.offsets[t, 1]:
             _view_word(tokens.codes, tokens.offsets, t, table, views)
             views[t, MARK] = mark + 1
-            views[t, LISTS] = find(lexicon, views[t, SYMBOL]) % (1 << LIST_BITS) + 1
+            known = find(lexicon, views[t, SYMBOL]) % (1 << ROW_SHIFT)
+            views[t, LISTS] = known % (1 << LIST_BITS) + 1
+            views[t, COMMONNESS] = (known >> LIST_BITS) + 1
     return views
 
 
@@ -106,6 +111,8 @@ def _view_word(codes: Codes, offsets: Offsets, t: int, table: Codes, views: View
     for i in range(start, end):
         kind, seen = kind_of(table, codes[i]), letter(table, codes[i])
         symbol = mix(symbol, seen)
+        if i < start + 3:
+            views[t, BEGINNING] = symbol
         ending = mix(ending, seen) if i >= end - 3 else 0
         small, capitals = small + (kind == LOWER), capitals + (kind == UPPER)
         # "McDonald's" has the shape AaAa'a, "NASA" AA, and "2024" 0000.
@@ -117,11 +124,11 @@ def _view_word(codes: Codes, offsets: Offsets, t: int, table: Codes, views: View
         ):
             shape, shape_length = mix(shape, outline), shape_length + 1
     if capitals == 0:
-        case = 1 if small == 0 else 2
+        case = SMALL_LETTERS if small else NO_LETTERS
     elif capitals == 1 and kind_of(table, codes[start]) == UPPER:
-        case = 3
+        case = CAPITALISED
     else:
-        case = 4 if small == 0 else 5
+        case = MIXED_CASE if small else CAPITALS
     views[t, SYMBOL], views[t, CASE], views[t, SHAPE], views[t, ENDING] = (
         symbol,
         case,
