@@ -129,6 +129,7 @@ on("keydown", "[data-explain] [data-span]", (item, event) => {
 
 // An occurrence that was opened, or a fresh pin, is where the reader carries on.
 htmx.onLoad((content) => {
+  if (document.activeElement.closest("#detail")) return; // Unless they are pinning one after another.
   const place = content.querySelector("#reading .marked, [data-arrive]");
   place?.focus({ preventScroll: true });
   if (place?.matches(".marked")) place.scrollIntoView({ block: "center" });

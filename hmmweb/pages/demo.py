@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError
 from hmmweb import links
-from hmmweb.catalog import listed_models
+from hmmweb.catalog import find_model, listed_models
 from hmmweb.i18n import translate
 from hmmweb.pages.shared import announce
 from hmmweb.query import Query, plain_newlines
@@ -68,8 +68,8 @@ def _opening_query() -> Query:
     if link_id := request.args.get("copy"):
         return sharing.copy_of(links.find(link_id))
     if model := request.args.get("model"):
-        query = Query("", model)
-        return replace(query, text=example_for(query.model))
+        found = find_model(model)
+        return Query(example_for(found), model, found.task)
     example = EXAMPLES.get(request.args.get("example", "words")) or abort(404)
     return Query(example.text, example.model, example.task)
 

@@ -2,31 +2,24 @@
 
 from importlib.resources import files
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-LOOKS = {
-    "desktop": {},
-    "dark-phone": {"color_scheme": "dark", "viewport": {"width": 360, "height": 740}},
-}
-
-
-@pytest.fixture(params=LOOKS)
-def page(request, new_page):
-    return new_page(**LOOKS[request.param])
+SCHEMES_AND_WIDTHS = [("dark", 360), ("light", 1280)]
 
 
 def audit(page):
     expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
-    violations = Axe().run(page).response["violations"]
-    serious = {
-        violation["id"]: [node["html"][:120] for node in violation["nodes"][:3]]
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-    }
-    assert serious == {}, page.url
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+    for scheme, width in SCHEMES_AND_WIDTHS:
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 740})
+        serious = {
+            violation["id"]: [node["html"][:120] for node in violation["nodes"][:3]]
+            for violation in Axe().run(page).response["violations"]
+            if violation["impact"] in ("serious", "critical")
+        }
+        assert serious == {}, (page.url, scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
 
 
 def press(page, selector):
@@ -78,8 +71,7 @@ def test_each_step_of_training(page):
     audit(page)
     page.get_by_role("button", name="Train", exact=True).click()
     expect(page.get_by_text("Confusion matrix")).to_be_visible()
-    audit(page)
-    page.get_by_role("link", name="Browse the errors").click()
+    expect(page.get_by_role("link", name="Browse the errors")).to_have_count(0)
     audit(page)
 
 

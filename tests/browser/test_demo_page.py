@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import hmmcore
 
-APPLE = "Apple was founded by Steve Jobs in Cupertino."
+NEWS = "Angela Merkel was at the United Nations in New York."
 CLIPBOARD = {"permissions": ["clipboard-read", "clipboard-write"]}
 
 
@@ -26,15 +26,15 @@ def test_words_follow_the_typing_and_can_be_copied(new_page):
 def test_entities_have_labels_a_legend_and_figures_on_focus(page):
     page.goto("/?model=zh-words-textbook")
     page.get_by_label("Entities").check()
-    page.get_by_label("Text to analyse").fill(APPLE)
+    page.get_by_label("Text to analyse").fill(NEWS)
     expect(page.locator("#reading mark")).to_have_text(
-        ["AppleORG", "Steve JobsPER", "CupertinoLOC"]
+        ["Angela MerkelPER", "United NationsORG", "New YorkLOC"]
     )
     expect(page.locator(".legend")).to_contain_text("PER person 1")
     page.locator(".staves li").first.focus()
     page.keyboard.press("ArrowRight")
     figures = page.evaluate("getComputedStyle(document.activeElement, '::after').content")
-    assert re.search(r"was: O \d+\.\d\d%", figures)
+    assert re.search(r"Merkel: PER \d+\.\d\d%", figures)
 
 
 def test_nothing_is_sent_while_pinyin_is_half_typed(page):
@@ -65,6 +65,19 @@ def test_a_slow_reply_never_replaces_a_newer_one(page, server):
     expect(page.locator("#reading")).to_have_text("北京")
 
 
+def test_dragging_over_words_chooses_just_those(page):
+    page.goto("/")
+    words = page.locator("#reading span")
+    last = words.nth(4).bounding_box()
+    edges = {
+        "source_position": {"x": 1, "y": 9},
+        "target_position": {"x": last["width"] - 1, "y": 9},
+    }
+    words.nth(3).drag_to(words.nth(4), **edges)
+    expect(page.locator("span.chosen")).to_have_text(words.all_text_contents()[3:5])
+    expect(page.locator("#detail")).to_contain_text("".join(words.all_text_contents()[3:5]))
+
+
 def test_an_error_shows_and_then_clears(page):
     page.goto("/")
     page.get_by_text("Dictionary and options", exact=True).click()
@@ -78,7 +91,7 @@ def test_an_error_shows_and_then_clears(page):
 def test_a_shared_link_opens_without_javascript_and_can_be_edited(new_page):
     page = new_page(**CLIPBOARD)
     page.goto("/")
-    page.get_by_label("Text to analyse").fill(APPLE)
+    page.get_by_label("Text to analyse").fill(NEWS)
     page.get_by_role("button", name="Share", exact=True).click()
     page.get_by_role("button", name="Copy link").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
@@ -88,7 +101,7 @@ def test_a_shared_link_opens_without_javascript_and_can_be_edited(new_page):
     stranger.goto(url)
     expect(stranger.locator("#reading mark")).to_have_count(3)
     stranger.get_by_role("link", name="Edit a copy").click()
-    expect(stranger.get_by_label("Text to analyse")).to_have_value(APPLE)
+    expect(stranger.get_by_label("Text to analyse")).to_have_value(NEWS)
     stranger.get_by_label("Text to analyse").fill("She flew to Paris.")
     stranger.get_by_role("button", name="Analyse").click()
     expect(stranger.locator("#reading mark")).to_have_text("ParisLOC")

@@ -32,7 +32,7 @@ def run(client, command):
 
 
 def check(shown, actual, variables):
-    """The page shortens objects and lists, rounds figures, and names what varies as $NAME."""
+    """The page shortens objects and lists, has sample figures, and names what varies as $NAME."""
     if isinstance(shown, dict):
         for name, value in shown.items():
             check(value, actual[name], variables)
