@@ -29,8 +29,9 @@ from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
 from hmmcore.scoring.word_classes import index_classes, word_marks
 from hmmcore.tags import Spans
-from hmmcore.text.characters import character_table, codes_of, fold, text_of
+from hmmcore.text.characters import Codes, character_table, codes_of, fold, text_of
 from hmmcore.text.gaps import JOIN, find_gaps
+from hmmcore.text.spacing import spaced
 from hmmcore.tokens import Tokens
 
 if TYPE_CHECKING:
@@ -77,27 +78,24 @@ class Model:
             if size := cut_plainly(*self.cutter, data, out):
                 del out[size:]
                 return out.decode("utf-32", "surrogatepass").split("\0")
-        self._require_words()
+        codes = codes_of(text)
+        starts = self._word_starts(text, codes, dictionary, whole_names)
         if not text:
             return []
-        codes = codes_of(text)
-        gaps = find_gaps(text, codes)
-        if dictionary is not None:
-            dictionary.weigh_gaps(codes, gaps)
-        if self.kind == "context":
-            starts = word_starts(*self.cutter, codes, gaps)
-        else:
-            passage, starts = word_passage(codes, gaps), gaps != JOIN
-            firsts = passage.tokens.offsets[:, 0]
-            starts[firsts] = False
-            starts[firsts[decoding.best_spans(self, passage)[:, 0]]] = True
-        if whole_names:
-            from hmmcore.names import join_name_starts
-
-            join_name_starts(text, starts, gaps)
         separator = int(np.setdiff1d(np.arange(len(codes) + 1), codes)[0]) if "\0" in text else 0
         result = np.empty(2 * len(codes), np.uint32)
         return text_of(result[: separate(codes, starts, separator, result)]).split(chr(separator))
+
+    def segment(
+        self,
+        text: str,
+        separator: str = " ",
+        dictionary: "Dictionary | None" = None,
+        whole_names: bool = False,
+    ) -> str:
+        """The words of each line with `separator` between them: the fastest way through a file."""
+        codes = codes_of(text)
+        return spaced(codes, self._word_starts(text, codes, dictionary, whole_names), separator)
 
     def cut_many(
         self,
@@ -260,6 +258,28 @@ class Model:
         """Ready tokens in sentences, as the model reads them and as they were given."""
         given = Tokens.of_strings(strings)._replace(bounds=bounds)
         return read_tokens(self, given), given
+
+    def _word_starts(
+        self, text: str, codes: Codes, dictionary: "Dictionary | None", whole_names: bool
+    ) -> np.ndarray:
+        self._require_words()
+        if not text:
+            return np.ones(1, np.bool_)
+        gaps = find_gaps(text, codes)
+        if dictionary is not None:
+            dictionary.weigh_gaps(codes, gaps)
+        if self.kind == "context":
+            starts = word_starts(*self.cutter, codes, gaps)
+        else:
+            passage, starts = word_passage(codes, gaps), gaps != JOIN
+            firsts = passage.tokens.offsets[:, 0]
+            starts[firsts] = False
+            starts[firsts[decoding.best_spans(self, passage)[:, 0]]] = True
+        if whole_names:
+            from hmmcore.names import join_name_starts
+
+            join_name_starts(text, starts, gaps)
+        return starts
 
     def _spans_over(
         self, strings: Sequence[str], bounds: np.ndarray, with_probabilities: bool

@@ -29,12 +29,14 @@ _FORMS = [
         rf"(?P<word>[^\t]++)\t\s*+(?:{_FREQUENCY}(?!\S)\s*+)?"
         rf"(?:(?P<tag>{_TAGS})|(?P<label>[^\t]*[^\s,;]))?",
         rf"{_WORD}{_SEPARATOR}[,;]?(?P<label>{_LABELS})",
+        rf"{_WORD}[,;](?P<label>[A-Z][A-Z_]{{2,}}+)",
         # "iPhone 15" and "48,512" are entries, not words with frequencies.
         rf"(?![A-Za-z]+ \d+$|[\d,]+$){_WORD}{_SEPARATOR}{_FREQUENCY}"
         rf"(?:{_SEPARATOR}(?P<tag>[A-Za-z]{{1,4}}))?",
         rf"(?![A-Za-z ]+ [a-z]$){_WORD}{_SEPARATOR}[,;]?(?P<tag>{_TAGS})",
     )
 ]
+_QUOTED_COLUMN = re.compile(r'([\t,;])"([^"]*+)"')
 # What nearly every line of a large file is: a Chinese word, alone or in jieba's form.
 _PLAIN = re.compile(
     r"([^\s,;，|\"\ufeff]{1,99}+)(?<![ -~])(?:[ \t]([1-9]\d*+)(?: ([a-z]++))?)?\s*+"
@@ -90,6 +92,11 @@ def _read_line(entries: Entries, line: str, number: int) -> None:
     if frequency and not float(frequency) and not cuts and len(word) > 1:
         cuts = [len(word) // 2]
     if label := fields.get("label"):
+        if re.fullmatch(_LABELS, word) and not label.isupper():
+            raise InputError(
+                "Line %(line)s of the dictionary has its label first. Put the entry first.",
+                line=number,
+            )
         entries.labels[index] = label
     entries.bars.extend((index, cut) for cut in cuts)
     _add(entries, word, None if label or cuts else frequency, fields.get("tag"))
@@ -103,6 +110,7 @@ def _fields(line: str, number: int) -> dict[str, str]:
             line=number,
             limit=MAX_LINE_LENGTH,
         )
+    line = _QUOTED_COLUMN.sub(r"\1\2", line)
     for form in _FORMS:
         if match := form.fullmatch(line):
             return match.groupdict()

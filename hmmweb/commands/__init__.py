@@ -1,5 +1,7 @@
 """The `trellis` command. Each subcommand is the function of its name in the module of its name."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -67,3 +69,14 @@ def main() -> None:
     """Chinese words and named entities from hidden Markov models."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # The locale's encoding may have no Chinese.
+
+
+def run() -> None:
+    """`main` in a process of its own, where these settings halve the time it takes to start."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # numba imports SciPy wherever it is installed, for routines that no loop here calls.
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
+    # Imports make many objects and no garbage, so collect seldom, and not at all on the way out.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    main()

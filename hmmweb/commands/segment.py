@@ -33,9 +33,10 @@ def segment(
     words, dictionary = load_model(model, "words"), load_dictionary(dictionaries)
 
     def text_lines(lines: list[str]) -> str:
-        cut = words.cut_for_search if search else words.cut
-        cuts = (cut(line, dictionary, whole_names) for line in lines)
-        return "".join([separator.join(filter(str.strip, each)) + "\n" for each in cuts])
+        if not search:
+            return words.segment("\n".join(lines), separator, dictionary, whole_names) + "\n"
+        terms = (words.cut_for_search(line, dictionary, whole_names) for line in lines)
+        return "".join(separator.join(each) + "\n" for each in terms)
 
     def record_lines(lines: list[str]) -> Iterator[str]:
         from hmmcore.exports import json_line

@@ -98,12 +98,16 @@ def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str
 
 
 def _chunks(stream: Any, advance: Callable[[int], None]) -> Iterator[bytes]:
-    """Each stops at a line's end, and the last is empty."""
+    """Each stops at a line's end or the stream's, and the last is empty."""
+    unfinished = bytearray()
     while chunk := stream.read1(_BLOCK_BYTES):
-        if not chunk.endswith(b"\n"):
-            chunk += stream.readline()
-        yield chunk
+        if end := max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1:
+            yield bytes(unfinished) + chunk[:end]
+            unfinished.clear()
+        unfinished += chunk[end:]
         advance(len(chunk))
+    if unfinished:
+        yield bytes(unfinished)
     yield b""
 
 

@@ -99,6 +99,7 @@ def test_a_jieba_file_reads_as_it_was_saved(tmp_path, encoding, newline):
         ("48,512", "48,512", True, None, None),
         ('"Apple Watch 9"', "Apple Watch 9", True, None, None),
         ("Boeing 747\tPRODUCT", "Boeing 747", True, "PRODUCT", None),
+        ('"蓝港","BRAND"', "蓝港", True, "BRAND", None),
         ("Blue Harbor ORG", "Blue Harbor", True, "ORG", None),
     ],
 )
@@ -158,6 +159,8 @@ def test_limits_and_mistakes_are_named():
         Dictionary(["甲", "长" * 201])
     with pytest.raises(InputError, match=r"Line 1 .* too many columns"):
         Dictionary(["甲\tPER\tnote\tmore"])
+    with pytest.raises(InputError, match="label first"):
+        Dictionary(["ORG\t蓝港"])
     with pytest.raises(InputError, match=r"Dictionary\.read"):
         Dictionary("user.txt")
 

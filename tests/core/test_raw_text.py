@@ -51,6 +51,15 @@ def test_addresses_numbers_latin_words_and_clusters_are_whole(text, whole):
     assert [word for word in cut(text) if word in whole] == whole
 
 
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=12).map("".join), st.sampled_from(["", " ", " / "])
+)
+def test_segment_joins_the_words_of_each_line(text, separator):
+    lines = [separator.join(filter(str.strip, cut(line))) for line in text.split("\n")]
+    assert hmmcore.load("zh-words").segment(text, separator) == "\n".join(lines)
+
+
 def test_characters_past_the_basic_plane_are_one_token_each():
     text = "𠮷野家的𩸽很好吃"
     tokens = hmmcore.load("zh-words").analyze(text).tokens

@@ -22,7 +22,7 @@ def run(*arguments, input=""):
 
 @contextmanager
 def started(*arguments, **streams):
-    command = [sys.executable, "-c", "from hmmweb.commands import main; main()", *arguments]
+    command = [sys.executable, "-c", "from hmmweb.commands import run; run()", *arguments]
     streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | streams
     with subprocess.Popen(command, env=os.environ | {"LC_ALL": "C"}, **streams) as process:
         try:
