@@ -14,6 +14,7 @@ from time import perf_counter
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+import hmmcore
 from benchmarks.serving import Client, Server
 from benchmarks.timing import seconds
 
@@ -68,8 +69,15 @@ def measure(server: Server, corpora: Path) -> Iterator[tuple[str, str]]:
         visits += [fragment(port, next(texts)) for _ in range(10)]
     yield "zh-words while a model trains", summary(visits)
 
+    for model in hmmcore.BUILT_IN:
+        for _ in range(20):  # Tables are mapped from disk, and count only once they are read.
+            fragment(port, next(texts), model)
     resident = max(worker.memory_info().rss for worker in server.workers())
-    yield "the largest worker, all built-in models loaded", f"{resident / 10**6:.0f} MB resident"
+    share = max(worker.memory_full_info().pss for worker in server.workers())
+    yield (
+        "the largest worker, all built-in models in use",
+        f"{resident / 10**6:.0f} MB resident; {share / 10**6:.0f} MB with shared pages divided",
+    )
 
 
 def main(corpora: str) -> None:

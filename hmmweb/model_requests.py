@@ -1,6 +1,7 @@
 """What the pages and the JSON API both read from a request about users' models."""
 
 import io
+from typing import Any
 
 from flask import abort, request
 
@@ -58,7 +59,7 @@ def model_file() -> Upload:
 
 def options_in_form() -> Options:
     """The corpus reader judges its own choices: task, format, encoding and scheme."""
-    chosen = {
+    chosen: dict[str, Any] = {
         name: request.form.get(name, "").strip() or None
         for name in ("task", "format", "encoding", "scheme", "base")
     }

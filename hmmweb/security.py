@@ -49,7 +49,7 @@ def init_app(app: Flask, settings: Settings) -> None:
     app.session_interface = _SessionsWhereMounted()
     if hops := settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, hops, hops, hops, x_prefix=hops)  # type: ignore[method-assign]
-    app.log_exception = log_without_text  # type: ignore[method-assign,assignment]
+    app.log_exception = log_without_text  # type: ignore[method-assign]
     app.before_request(_refuse_unknown_host)
     app.before_request(_refuse_cross_site_post)
     app.after_request(_add_headers)

@@ -1,6 +1,8 @@
 """Run the app under a production server, warm before it takes its first request."""
 
+import ctypes
 import gc
+import multiprocessing
 import os
 import socket
 import sys
@@ -8,9 +10,10 @@ from collections.abc import Callable
 
 from flask import Flask
 
-import hmmcore
 from hmmcore.errors import InputError
+from hmmweb.catalog import built_in_models
 from hmmweb.factory import create_app
+from hmmweb.pages.explain import PANELS
 from hmmweb.settings import Settings
 
 # A slow upload holds a thread, not a worker.
@@ -21,30 +24,43 @@ WARMING_TEXT = {"zh": "今天北京的天气很好。", "en": "It rained in Lond
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
     address = _free_address(host, port)
     app = create_app(settings)
-    print("Loading the models. The first start also compiles, which takes longer.", flush=True)
-    warm(app)
+    print("Loading the models. The first start compiles them, in about a minute.", flush=True)
 
     def announce() -> None:
         print(f"Trellis is running at http://{address}/ (Ctrl-C stops it)", flush=True)
 
     if sys.platform == "win32":
+        warm(app)
         _run_waitress(app, address, announce)
     else:
+        _warm_for_forking(app)
         _run_gunicorn(app, address, announce, workers or min(os.cpu_count() or 1, 4))
 
 
 def warm(app: Flask) -> None:
-    """Load every built-in model, compile the kernels, and render each page once."""
-    for name in hmmcore.BUILT_IN:
-        model = hmmcore.load(name)
-        text = WARMING_TEXT[model.language]
-        model.analyze(text)
-        model.spans(text)
-        model.readings(text)
-    for path in "/", "/lab":
-        app.test_client().get(path)
-    # Forked workers share these pages of memory only while the collector leaves them alone.
-    gc.freeze()
+    """Ask what visitors will, so that models, kernels and templates are ready for the first."""
+    client = app.test_client()
+    for model in built_in_models():
+        query = {"text": WARMING_TEXT[model.language], "model": model.id}
+        client.post("/", data=query)
+        if model.kind == "context":
+            client.post("/", data=query | {"dictionary": "北京\n天气 5"})
+            for panel in PANELS:
+                client.post(f"/explain/{panel}", data=query | {"start": "0", "end": "1"})
+    client.get("/lab")
+
+
+def _warm_for_forking(app: Flask) -> None:
+    """Leave as little in memory as possible, since every worker inherits it."""
+    # Compiling leaves some 300 MB behind, so a process that then exits fills the disk caches.
+    rehearsal = multiprocessing.get_context("fork").Process(target=warm, args=[app])
+    rehearsal.start()
+    rehearsal.join()
+    warm(app)
+    gc.collect()
+    gc.freeze()  # Workers share these pages only while the collector leaves them alone.
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # glibc keeps what was freed.
+        trim(0)
 
 
 def _free_address(host: str, port: int) -> str:

@@ -149,13 +149,10 @@ def _root() -> Path:
 
 def _select(condition: str, *values: str) -> list[UserModel]:
     rows = database().execute(f"{SELECT} WHERE {condition} ORDER BY models.rowid DESC", values)
-    return [
-        UserModel(
-            **dict(
-                row,
-                recipe=row["recipe"] and Recipe.from_json(row["recipe"]),
-                error=row["error"] and messages.loads(row["error"]),
-            )
-        )
-        for row in rows
-    ]
+    return [_from_row(dict(row)) for row in rows]
+
+
+def _from_row(row: dict[str, Any]) -> UserModel:
+    row["recipe"] = row["recipe"] and Recipe.from_json(row["recipe"])
+    row["error"] = row["error"] and messages.loads(row["error"])
+    return UserModel(**row)
