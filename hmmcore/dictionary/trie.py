@@ -7,7 +7,7 @@ which are its key; a cost; and three flags. So each step of a walk reads one wor
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel
+from hmmcore.compiled import inlined, kernel, prefetch
 from hmmcore.text.characters import UPPER, Codes, folded, kind_of
 
 Slots = NDArray[np.int64]
@@ -30,10 +30,15 @@ def _symbol(table: Codes, code: int) -> int:
 
 
 @inlined
+def _home(slots: Slots, key: int) -> int:
+    scrambled = (key * 0x1E3779B97F4A7C15 >> 32) & 0xFFFFFFFF
+    return 1 + (scrambled * (len(slots) - 2) >> 32)
+
+
+@inlined
 def _child(slots: Slots, key: int) -> int:
     """The slot of the node with this key, or else the empty slot where it belongs."""
-    scrambled = (key * 0x1E3779B97F4A7C15 >> 32) & 0xFFFFFFFF
-    node = 1 + (scrambled * (len(slots) - 2) >> 32)
+    node = _home(slots, key)
     while True:
         # Two slots a turn, chosen between by arithmetic: a branch here is hard to predict.
         node += (slots[node] != 0) & (slots[node] >> KEY_SHIFT != key)
@@ -90,14 +95,17 @@ def search(
     """
     nodes, longest = np.zeros((LONG, len(codes)), np.int32), np.zeros(len(codes), np.uint8)
     starts, reached = np.arange(len(codes)), np.zeros(len(codes), np.int64)
+    keys, rows = np.empty(len(codes), np.int64), slots.reshape(-1, 1)
     walking, length = len(codes), 0
     while walking:
         length += 1
         row, going_on = nodes[min(length, LONG) - 1], 0
         for walk in range(walking):
-            start = np.uint64(starts[walk])
-            symbol = _symbol(table, codes[start + np.uint64(length - 1)])
-            node = _child(slots, reached[walk] << PARENT_SHIFT | symbol)
+            symbol = _symbol(table, codes[starts[walk] + length - 1])
+            keys[walk] = reached[walk] << PARENT_SHIFT | symbol
+            prefetch(rows, _home(slots, keys[walk]))
+        for walk in range(walking):
+            start, node = np.uint64(starts[walk]), _child(slots, keys[walk])
             is_entry = slots[node] & flag != 0
             row[start] += is_entry * (node - row[start])
             longest[start] = max(longest[start], is_entry * length)
