@@ -1,7 +1,8 @@
-"""The four tables of one sequence, and the arithmetic behind any cell. All are logarithms."""
+"""The four tables of a lattice, and the arithmetic behind any cell. All are logarithms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Tables:
     """Positions by states, under each name in `cursor.TABLES`."""
     path: list[int] | None
     path_score: float
-    log_likelihood: float
+    log_likelihoods: list[float]
 
     @classmethod
     def of(
@@ -51,21 +52,33 @@ class Tables:
         lattice: Lattice,
         order: Sequence[int] = (),
     ) -> "Tables":
-        best, sums = viterbi(lattice), forward_backward(lattice)
+        best = viterbi(lattice)
+        sums = [forward_backward(_piece(lattice, *ends)) for ends in pairwise(lattice.bounds)]
         with np.errstate(divide="ignore"):
             scores = {
                 "viterbi": best.table,
-                "forward": sums.log_forward(),
-                "backward": sums.log_backward(),
-                "posterior": np.log(sums.posteriors),
+                "forward": np.concatenate([piece.log_forward() for piece in sums]),
+                "backward": np.concatenate([piece.log_backward() for piece in sums]),
+                "posterior": np.log(np.concatenate([piece.posteriors for piece in sums])),
             }
-        score, total = float(best.scores[0]), float(sums.log_likelihoods()[0])
+        score = float(best.scores.sum())
         path = best.states.tolist() if score > -np.inf else None
-        return cls(tokens, states, order or range(len(states)), lattice, scores, path, score, total)
+        totals = [float(piece.log_likelihoods()[0]) for piece in sums]
+        return cls(
+            tokens, states, order or range(len(states)), lattice, scores, path, score, totals
+        )
+
+    def breaks_before(self, position: int) -> bool:
+        """True at both ends, and where a model starts afresh, as a word model does at a space."""
+        return position in self.lattice.bounds
+
+    def log_likelihood(self, position: int = 0) -> float:
+        """Of the piece, between two breaks, that holds `position`."""
+        return self.log_likelihoods[self.lattice.bounds.searchsorted(position, "right") - 1]
 
     def to_dict(self) -> dict[str, Any]:
         """JSON has no infinity, so what is impossible is None."""
-        scores = {name: np.where(t > -np.inf, t, None).tolist() for name, t in self.scores.items()}
+        scores = {name: np.ma.masked_invalid(t).tolist() for name, t in self.scores.items()}
         return {"path": self.path, "log_tables": scores}
 
     def back_pointers(self, position: int) -> list[int]:
@@ -91,11 +104,11 @@ class Tables:
         emission = float(lattice.emissions[lattice.symbols[position], state])
         if table == "backward":
             after = position + 1
-            if after == len(scores):
+            if self.breaks_before(after):
                 return Arithmetic([], 0, -np.inf, float(lattice.stop[state]), emission)
             emissions = lattice.emissions[lattice.symbols[after]]
             factors = np.array([lattice.moves_into(after)[state], emissions, scores[after]])
-        elif position == 0:
+        elif self.breaks_before(position):
             return Arithmetic([], 0, -np.inf, float(lattice.start[state]), emission)
         else:
             factors = np.array([scores[position - 1], lattice.moves_into(position)[:, state]])
@@ -113,3 +126,15 @@ class Tables:
             float(combine.reduce(totals)),
             emission,
         )
+
+
+def _piece(lattice: Lattice, first: int, end: int) -> Lattice:
+    """With only the scores that it uses, so that many pieces cost no more than the whole."""
+    used_rows, rows = np.unique(lattice.rows[first:end], return_inverse=True)
+    return lattice._replace(
+        moves=lattice.moves[used_rows],
+        rows=rows.astype(np.uint32),
+        emissions=lattice.emissions[lattice.symbols[first:end]],
+        symbols=np.arange(end - first, dtype=np.uint32),
+        bounds=np.array([0, end - first]),
+    )

@@ -135,7 +135,9 @@ class TrellisView:
         for position in self.columns:
             scores = self.tables.scores[self.cursor.table][position]
             total = np.logaddexp.reduce(scores)
-            has_pointers = self.cursor.table == "viterbi" and position > 0
+            has_pointers = self.cursor.table == "viterbi" and not self.tables.breaks_before(
+                position
+            )
             pointers = self.tables.back_pointers(position) if has_pointers else None
             for state, row in cells.items():
                 score = float(scores[state]) if position in self.filled else None
@@ -174,7 +176,7 @@ class TrellisView:
         return lines + [
             Line(position - first, row_of[path[position - 1]], row_of[path[position]], "path")
             for position in self.columns[1:]
-            if position - 1 in self.traced
+            if position - 1 in self.traced and not self.tables.breaks_before(position)
         ]
 
     def figure(self, score: float) -> str:

@@ -26,7 +26,7 @@ def test_a_correction_takes_effect_in_other_sentences_too(base):
     text = "".join(corrected[0].tokens)
     assert "云计算" not in base.cut(text)
     taught = learn(base, corrected)
-    assert taught.cut(text) == "今天 天气 很 好 他们 喜欢 云计算 和 山".split()
+    assert taught.cut(text) == ["今天", "天气", "很", "好", "他们", "喜欢", "云计算", "和", "山"]
     assert "云计算" in taught.cut("我们研究云计算")
     assert taught.cut("我们研究生命的起源") == base.cut("我们研究生命的起源")
 

@@ -27,6 +27,24 @@ def test_the_arithmetic_shown_for_a_cell_gives_its_score(table):
         assert score == pytest.approx(tables.scores[table][position, state])
 
 
+def test_each_piece_of_a_broken_sequence_starts_afresh():
+    model, names = HMM.random(3, 5, seed=0), ["a", "b", "c"]
+    whole = model.lattice([0, 1, 2, 3, 4])._replace(bounds=np.array([0, 2, 5]))
+    tables, alone = (
+        Tables.of("01234", names, whole),
+        Tables.of("234", names, model.lattice([2, 3, 4])),
+    )
+    for table in TABLES:
+        assert tables.scores[table][2:] == pytest.approx(alone.scores[table])
+    assert tables.log_likelihood(2) == pytest.approx(alone.log_likelihood())
+    assert (
+        tables.arithmetic("viterbi", 2, 0).routes
+        == tables.arithmetic("backward", 1, 0).routes
+        == []
+    )
+    assert {line.column for line in TrellisView(tables, Cursor()).lines} == {1, 3, 4}
+
+
 def test_the_back_pointers_lead_along_the_best_path():
     tables = tables_of(states=5, length=30)
     pointed = [tables.back_pointers(t)[tables.path[t]] for t in range(1, 30)]
