@@ -1,10 +1,11 @@
 """The numba settings that every inner loop shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
-from numba import intp, njit, void
+from numba import intp, njit, typeof, void
 from numba.core.cgutils import get_item_pointer
 from numba.extending import intrinsic
 
@@ -16,23 +17,37 @@ Decorator = Callable[[Callable[..., Any]], Any]
 kernel: Decorator = njit(cache=True, nogil=True, error_model="numpy", fastmath=_REORDER)
 """A loop that Python calls. It does not check bounds, so its caller must."""
 
+holding_gil: Decorator = njit(cache=True, error_model="numpy", fastmath=_REORDER)
+"""A kernel that touches Python's objects."""
+
 inlined: Decorator = njit(
     cache=True, nogil=True, error_model="numpy", fastmath=_REORDER, forceinline=True, _nrt=False
 )
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 
+def bound(loop: Any, fixed: Sequence[Any], like: Sequence[Any]) -> Callable[..., Any]:
+    """`loop` with its first arguments fixed, for further ones of exactly the types in `like`.
+
+    It skips the search for their types, which for a short input takes longer than the work.
+    """
+    return partial(loop.compile(tuple(map(typeof, (*fixed, *like)))), *fixed)
+
+
 @intrinsic
-def prefetch(typing_context: Any, matrix: Any, row: Any) -> Any:
-    """Asks for a row ahead of its use, so that many waits for memory overlap."""
+def prefetch(typing_context: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Asks for a cell ahead of its use, so that many waits for memory overlap."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         array = context.make_array(matrix)(context, builder, arguments[0])
-        place = [context.cast(builder, arguments[1], row, intp), context.get_constant(intp, 0)]
+        place = [
+            context.cast(builder, *pair, intp)
+            for pair in zip(arguments[1:], (row, column), strict=True)
+        ]
         address = get_item_pointer(context, builder, matrix, array, place)
         read, keep_close, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
         kind = ir.FunctionType(ir.VoidType(), [address.type, *[read.type] * 3])
         function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
         builder.call(function, [address, read, keep_close, data])
 
-    return void(matrix, row), generate
+    return void(matrix, row, column), generate

@@ -140,7 +140,8 @@ def _constrain(
 ) -> None:
     for sequence in range(len(bounds) - 1):
         for t in range(bounds[sequence], bounds[sequence + 1]):
-            weigh_gap(gaps[t], continues, emissions, t)
+            if gaps[t]:
+                weigh_gap(gaps[t], continues, emissions, t)
             is_glued = glued[t] and t > bounds[sequence]
             for j in range(len(tags) if is_glued or fixed[t] != FREE else 0):
                 place = (tags[j] - 1) % 4 if tags[j] != OUTSIDE else -1

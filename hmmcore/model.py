@@ -13,6 +13,7 @@ import numpy as np
 from hmmcore import decoding
 from hmmcore.analysis import Analysis, Reading, Span
 from hmmcore.cache import Arrays, cached_arrays
+from hmmcore.compiled import bound
 from hmmcore.corpus.data import Corpus, Task
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.counts import Counts
@@ -22,15 +23,16 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.passage import Passage, Pin, read_text, read_tokens, word_passage
 from hmmcore.scoring import streams
 from hmmcore.scoring.context import ContextScorer, derive
-from hmmcore.scoring.cutting import Cutter, cut_plainly, pack, separate, word_starts
+from hmmcore.scoring.cutting import Cutter, cut_plainly, pack, word_starts
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
 from hmmcore.scoring.word_classes import index_classes, word_marks
 from hmmcore.tags import Spans
-from hmmcore.text.characters import Codes, character_table, codes_of, fold, text_of
+from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.text.gaps import JOIN, find_gaps
+from hmmcore.text.pieces import INTERNED, split_at
 from hmmcore.text.spacing import spaced
 from hmmcore.tokens import Tokens
 
@@ -39,6 +41,9 @@ if TYPE_CHECKING:
 
 Kind = Literal["context", "textbook"]
 Language = Literal["zh", "en"]
+
+# A longer text is cut in steps that leave other threads free to run.
+_SHORT = 10_000
 
 
 class Prediction(NamedTuple):
@@ -67,24 +72,13 @@ class Model:
         self, text: str, dictionary: "Dictionary | None" = None, whole_names: bool = False
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
-        if (
-            self.kind == "context"
-            and self.task == "words"
-            and text
-            and dictionary is None
-            and not whole_names
-        ):
-            data, out = text.encode("utf-32", "surrogatepass"), bytearray(8 * len(text) + 4)
-            if size := cut_plainly(*self.cutter, data, out):
-                del out[size:]
-                return out.decode("utf-32", "surrogatepass").split("\0")
+        if dictionary is None and not whole_names and type(text) is str and len(text) < _SHORT:
+            words: list[str] = []
+            self._cut_plainly(id(text), len(text), id(words))
+            if words:
+                return words
         codes = codes_of(text)
-        starts = self._word_starts(text, codes, dictionary, whole_names)
-        if not text:
-            return []
-        separator = int(np.setdiff1d(np.arange(len(codes) + 1), codes)[0]) if "\0" in text else 0
-        result = np.empty(2 * len(codes), np.uint32)
-        return text_of(result[: separate(codes, starts, separator, result)]).split(chr(separator))
+        return split_at(text, codes, self._word_starts(text, codes, dictionary, whole_names))
 
     def segment(
         self,
@@ -235,9 +229,10 @@ class Model:
 
     @cached_property
     def word_classes(self) -> Index:
-        return self._cached("classes", lambda: {"index": index_classes(self.read_counts().lists)})[
-            "index"
-        ]
+        arrays = self._cached(
+            "classes", lambda: index_classes(self.read_counts().lists).named("by")
+        )
+        return Index.among(arrays, "by")
 
     def marks(self, tokens: Tokens) -> Marks:
         if self.task == "words":
@@ -299,6 +294,12 @@ class Model:
             spans[:, :2] = np.searchsorted(given.offsets[:, 1], places, "right")
             spans[:, 1] += 1
         return spans
+
+    @cached_property
+    def _cut_plainly(self) -> Callable[[int, int, int], None]:
+        if self.task != "words" or self.kind != "context":
+            return lambda *_: None
+        return bound(cut_plainly, (*self.cutter, *INTERNED), like=(0, 0, 0))
 
     @cached_property
     def _known(self) -> frozenset[str]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from hmmcore.analysis import Span
 from hmmcore.errors import InputError
 from hmmcore.parts_of_speech import tagged_by
+from hmmcore.scoring.tables import UNIT
 from hmmcore.tags import SINGLE, Tags, tag_of, write_tags
 from hmmcore.text.characters import HAN, SPACE, Codes, codes_of, kinds, text_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps
@@ -165,7 +166,8 @@ def _read_words(
 
 def word_passage(codes: Codes, gaps: Gaps) -> Passage:
     passage = Passage.free(character_tokens(codes, gaps))
-    passage.gaps[:] = gaps[passage.tokens.offsets[:, 0]]
+    # In whole units, as `cut` takes them, so that the two break ties alike.
+    passage.gaps[:] = np.trunc(gaps[passage.tokens.offsets[:, 0]] / UNIT) * UNIT
     passage.gaps[passage.tokens.bounds[:-1]] = 0
     return passage
 

@@ -84,6 +84,5 @@ def scan_characters(
 @inlined
 def weigh_gap(gap: float, continues: NDArray[np.bool_], emissions: np.ndarray, t: int) -> None:
     """Takes the odds of the gap before token t off the states that go against them."""
-    if gap != 0:
-        for j in range(len(continues)):
-            emissions[np.uintp(t), j] += min(0.0, gap if continues[j] else -gap)
+    for j in range(len(continues)):
+        emissions[np.uintp(t), j] += min(0, gap if continues[j] else -gap)

@@ -27,6 +27,10 @@ class Lattice(NamedTuple):
     symbols: Indices
     bounds: NDArray[np.int64]
     """Where each independent sequence starts, then the end of the last. None is empty."""
+    unrolled_states: tuple[int, ...] = ()
+    unrolled_fan_in: tuple[int, ...] = ()
+    """Optional hints, as long as there are states, and edges into each. A tuple's length is part of
+    its type, so the recursions are then compiled for that size, with their loops unrolled."""
 
     @classmethod
     def plain(

@@ -27,7 +27,7 @@ class BestPath(NamedTuple):
 def viterbi(lattice: Lattice) -> BestPath:
     table = np.empty(lattice.shape)
     best = BestPath(np.empty(len(table), np.int32), np.empty(len(lattice.bounds) - 1), table)
-    recursions.viterbi(lattice, table, best.states, best.scores)
+    recursions.viterbi(Best(), lattice, table, best.states, best.scores)
     return best
 
 
@@ -56,7 +56,7 @@ def n_best(lattice: Lattice, n: int) -> Iterator[tuple[States, float]]:
         path, score = parent.copy(), -cost
         path[detour_at] = state
         first = lattice.bounds[np.searchsorted(lattice.bounds, detour_at, "right") - 1]
-        recursions.trace_back(lattice, delta, path, first, detour_at)
+        recursions.trace_back(Best(), lattice, delta, path, first, detour_at)
 
 
 def best_that_differs(lattice: Lattice, cells: NDArray[np.bool_]) -> States | None:

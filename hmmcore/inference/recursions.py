@@ -3,7 +3,7 @@
 Indices are unsigned because numba tests every signed one for Python's negative indexing.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy import uintp
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from hmmcore.compiled import inlined, kernel
 from hmmcore.inference.semirings import (
-    Best,
+    Logarithmic,
+    Scaled,
     Semiring,
     inverse,
     is_a,
@@ -28,13 +29,30 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
 
+_DRIFT = 1e10
+
+
+@inlined
+def _states(lattice: "Lattice") -> int:
+    return len(lattice.unrolled_states) or len(lattice.first_source)
+
+
+@inlined
+def _edges_into(lattice: "Lattice", j: int) -> tuple[Any, Any, Any]:
+    """The first state that can precede j, the first edge into j, and how many there are."""
+    source, fan_in = uintp(lattice.first_source[uintp(j)]), uintp(len(lattice.unrolled_fan_in))
+    if fan_in:
+        return source, uintp(j) * fan_in, fan_in
+    edge = uintp(lattice.first_edge[uintp(j)])
+    return source, edge, lattice.first_edge[uintp(j) + uintp(1)] - edge
+
 
 @inlined
 def _arrive(ring: Semiring, lattice: "Lattice", t: int, j: int, table: Floats, at: int) -> float:
     """Every move into state j at position t, combined, from the scores in `table[at]`."""
-    source, edge = lattice.first_source[uintp(j)], lattice.first_edge[uintp(j)]
+    source, edge, fan_in = _edges_into(lattice, j)
     row, total = lattice.rows[uintp(t)], zero(ring)
-    for k in range(lattice.first_edge[uintp(j + 1)] - edge):
+    for k in range(fan_in):
         step = times(ring, table[uintp(at), source + k], lattice.moves[row, edge + k])
         total = plus(ring, total, step)
     return total
@@ -58,14 +76,14 @@ def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -
         first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
         for t in range(first, end):
             symbol, total = lattice.symbols[uintp(t)], zero(ring)
-            for j in range(len(lattice.first_source)):
+            for j in range(_states(lattice)):
                 score = (
                     lattice.start[j] if t == first else _arrive(ring, lattice, t, j, alpha, t - 1)
                 )
                 score = times(ring, score, lattice.emissions[symbol, j])
                 alpha[uintp(t), j] = score
                 total = plus(ring, total, score)
-            if not is_a(ring, Best):
+            if is_a(ring, Scaled) or is_a(ring, Logarithmic):
                 scales[uintp(t)] = total
                 too_small |= _rescale(ring, alpha, t, total)
     return too_small
@@ -74,41 +92,49 @@ def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -
 @inlined
 def backward(ring: Semiring, lattice: "Lattice", beta: Floats, scales: Floats) -> bool:
     """Fills `beta`, each row divided by its entry in `scales`."""
-    too_small, states = False, len(lattice.first_source)
+    too_small, states = False, _states(lattice)
     for sequence in range(len(lattice.bounds) - 1):
         first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
+        for t in range(first, end):
+            for i in range(states):
+                beta[uintp(t), i] = lattice.stop[i] if t == end - 1 else zero(ring)
         for t in range(end - 1, first - 1, -1):
             here, after = uintp(t), uintp(t + 1)
-            for i in range(states):
-                beta[here, i] = lattice.stop[i] if t == end - 1 else zero(ring)
             if t < end - 1:
                 row, symbol = lattice.rows[after], lattice.symbols[after]
                 for j in range(states):
                     onward = times(ring, lattice.emissions[symbol, j], beta[after, j])
-                    source, edge = lattice.first_source[j], lattice.first_edge[j]
-                    for k in range(lattice.first_edge[j + 1] - edge):
+                    source, edge, fan_in = _edges_into(lattice, j)
+                    for k in range(fan_in):
                         step = times(ring, lattice.moves[row, edge + k], onward)
                         beta[here, source + k] = plus(ring, beta[here, source + k], step)
             total = zero(ring)
             for i in range(states):
                 total = plus(ring, total, beta[here, i])
-            scales[here] = total
-            too_small |= _rescale(ring, beta, t, total)
+                too_small |= near_underflow(ring, beta[here, i])
+            # A division at every step would make each wait for the one before.
+            if is_a(ring, Scaled) and 1 / _DRIFT < total < _DRIFT:
+                scales[here] = 1.0
+            else:
+                scales[here] = total
+                too_small |= _rescale(ring, beta, t, total)
     return too_small
 
 
 @inlined
-def trace_back(lattice: "Lattice", delta: Floats, path: Integers, first: int, last: int) -> None:
+def trace_back(
+    ring: Semiring, lattice: "Lattice", delta: Floats, path: Integers, first: int, last: int
+) -> None:
     """Fills `path[first:last]` with the best way to `path[last]`.
 
     Finding one back-pointer a position here is cheaper than keeping them all in `forward`.
     """
     j = uintp(path[last])
     for t in range(last, first, -1):
-        source, edge = lattice.first_source[j], lattice.first_edge[j]
+        source, edge, fan_in = _edges_into(lattice, j)
         row, before = lattice.rows[uintp(t)], uintp(t - 1)
-        best, best_k = -np.inf, uintp(0)
-        for k in range(lattice.first_edge[j + uintp(1)] - edge):
+        best, best_k = zero(ring), uintp(0)
+        for k in range(fan_in):
             score = delta[before, source + k] + lattice.moves[row, edge + k]
             best_k = k if score > best else best_k
             best = score if score > best else best
@@ -117,16 +143,18 @@ def trace_back(lattice: "Lattice", delta: Floats, path: Integers, first: int, la
 
 
 @inlined
-def viterbi(lattice: "Lattice", delta: Floats, path: Integers, scores: Floats) -> None:
+def viterbi(
+    ring: Semiring, lattice: "Lattice", delta: Floats, path: Integers, scores: Floats
+) -> None:
     """Fills `delta`, the best `path`, and its score for each sequence."""
-    forward(Best(), lattice, delta, scores)
+    forward(ring, lattice, delta, scores)
     for sequence in range(len(lattice.bounds) - 1):
         first, last = lattice.bounds[sequence], lattice.bounds[sequence + 1] - 1
-        path[last], scores[sequence] = 0, -np.inf
-        for j in range(len(lattice.first_source)):
+        path[last], scores[sequence] = 0, zero(ring)
+        for j in range(_states(lattice)):
             if delta[last, j] + lattice.stop[j] > scores[sequence]:
                 path[last], scores[sequence] = j, delta[last, j] + lattice.stop[j]
-        trace_back(lattice, delta, path, first, last)
+        trace_back(ring, lattice, delta, path, first, last)
 
 
 @inlined
@@ -159,15 +187,15 @@ def expect(
             here = uintp(t)
             row, symbol = lattice.rows[here], lattice.symbols[here]
             scale = inverse(ring, times(ring, scales[here], overlaps[here]))
-            for j in range(len(lattice.first_source)):
+            for j in range(_states(lattice)):
                 emitted[symbol, j] += gamma[here, j]
                 if t == first:
                     continue
                 onward = times(
                     ring, times(ring, lattice.emissions[symbol, j], beta[here, j]), scale
                 )
-                source, edge = lattice.first_source[j], lattice.first_edge[j]
-                for k in range(lattice.first_edge[j + 1] - edge):
+                source, edge, fan_in = _edges_into(lattice, j)
+                for k in range(fan_in):
                     step = times(
                         ring, alpha[uintp(t - 1), source + k], lattice.moves[row, edge + k]
                     )
@@ -224,8 +252,8 @@ def detour_losses(lattice: "Lattice", delta: Floats, path: Integers, end: int) -
                     losses[t, i] = delta[t, i] + lattice.stop[i]
             else:
                 j, row = path[t + 1], lattice.rows[t + 1]
-                source, edge = lattice.first_source[j], lattice.first_edge[j]
-                for k in range(lattice.first_edge[j + 1] - edge):
+                source, edge, fan_in = _edges_into(lattice, j)
+                for k in range(fan_in):
                     losses[t, source + k] = delta[t, source + k] + lattice.moves[row, edge + k]
             kept = losses[t, path[t]]
             for i in range(delta.shape[1]):

@@ -1,4 +1,4 @@
-"""Three ways to combine scores, so that each recursion is written once.
+"""Ways to combine scores, so that each recursion is written once.
 
 A semiring is a type, so numba compiles each recursion afresh for it, with no test left in the loop.
 """
@@ -18,6 +18,10 @@ class Best(NamedTuple):
     """Logarithms, keeping the best of the alternatives: Viterbi."""
 
 
+class BestInIntegers(NamedTuple):
+    """The same for whole-number scores, which add faster. NEVER stands for -inf."""
+
+
 class Scaled(NamedTuple):
     """Probabilities, summing the alternatives and rescaled at every position."""
 
@@ -26,21 +30,53 @@ class Logarithmic(NamedTuple):
     """Logarithms, summing the alternatives: for lattices whose range no scale can hold."""
 
 
-Semiring = Best | Scaled | Logarithmic
+Semiring = Best | BestInIntegers | Scaled | Logarithmic
 
+NEVER = -(1 << 40)
 # Two rescaled values and two factors this small still multiply to a normal float.
 SMALLEST_SCALED = 1e-75
 
+_ZEROS = {Best: -math.inf, BestInIntegers: NEVER << 20, Scaled: 0.0, Logarithmic: -math.inf}
+_PLUSES: dict[type, Callable[..., Any]] = {
+    Best: lambda semiring, a, b: _larger(a, b),
+    BestInIntegers: lambda semiring, a, b: max(a, b),
+    Scaled: lambda semiring, a, b: a + b,
+    Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
+}
+_compiled_as = {
+    "strict": False,
+    "jit_options": {"forceinline": True, "fastmath": {"reassoc", "nsz"}},
+}
+
 
 def is_a(semiring: Semiring, kind: type) -> bool:
-    """`isinstance`, which numba lacks for named tuples. Compiled, it is a constant."""
+    """`isinstance`, which numba lacks for named tuples."""
     return isinstance(semiring, kind)
 
 
-@overload(is_a, strict=False, jit_options={"forceinline": True})
+def zero(semiring: Semiring) -> float:
+    return _ZEROS[type(semiring)]
+
+
+def plus(semiring: Semiring, a: float, b: float) -> float:
+    return _PLUSES[type(semiring)](semiring, a, b)
+
+
+@overload(is_a, **_compiled_as)
 def _compile_is_a(semiring: Any, kind: Any) -> Callable[..., bool]:
     answer = semiring.instance_class is kind.instance_class
     return lambda semiring, kind: answer
+
+
+@overload(zero, **_compiled_as)
+def _compile_zero(semiring: Any) -> Callable[..., float]:
+    answer = _ZEROS[semiring.instance_class]
+    return lambda semiring: answer
+
+
+@overload(plus, **_compiled_as)
+def _compile_plus(semiring: Any, a: Any, b: Any) -> Callable[..., float]:
+    return _PLUSES[semiring.instance_class]
 
 
 @intrinsic
@@ -52,20 +88,6 @@ def _larger(typing_context: Any, a: Any, b: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *pair, flags=flags), *pair, flags=flags)
 
     return float64(float64, float64), generate
-
-
-@inlined
-def zero(semiring: Semiring) -> float:
-    return 0.0 if is_a(semiring, Scaled) else -math.inf
-
-
-@inlined
-def plus(semiring: Semiring, a: float, b: float) -> float:
-    if is_a(semiring, Best):
-        return _larger(a, b)
-    if is_a(semiring, Scaled):
-        return a + b
-    return np.logaddexp(a, b)
 
 
 @inlined

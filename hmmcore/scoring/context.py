@@ -14,7 +14,7 @@ from hmmcore.counts import Counts
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats, Indices
 from hmmcore.scoring.graph import Graph
-from hmmcore.scoring.hashing import Index, find, group, index_of, mix_all
+from hmmcore.scoring.hashing import Index, find, group, mix_all
 from hmmcore.scoring.spelling import Speller, learn_spelling, spell_words
 from hmmcore.scoring.streams import WORDS, Column, Family, Stream
 from hmmcore.scoring.tables import REACH, UNIT, Evidence, Layout, Table, add_terms, build_table
@@ -69,15 +69,15 @@ class ContextScorer:
 
     @cached_property
     def table(self) -> Table:
-        return Table(*(self.arrays[name] for name in Table._fields))
+        return Table.among(self.arrays, "table")
 
     def views(self, tokens: Tokens, marks: Marks) -> Views:
-        return _views(self.family, tokens, marks, self.arrays.get("lexicon"))
+        return _views(self.family, tokens, marks, self._lexicon)
 
     def lattice(self, tokens: Tokens, marks: Marks, mixture: Mixture | None = None) -> Lattice:
         views, graph = self.views(tokens, marks), self.graph
         if _reads_words(self.family):
-            rows = _known_rows(views, self.arrays["lexicon"])
+            rows = _known_rows(views, self._lexicon)
             known = self.arrays["spelled"]
             spelled = spell_words(self._speller, tokens, character_table(), rows, known)
         else:
@@ -132,8 +132,12 @@ class ContextScorer:
         return self.mixture(np.ones(len(self.family.streams) + 1))
 
     @cached_property
+    def _lexicon(self) -> Index | None:
+        return _lexicon_among(self.arrays)
+
+    @cached_property
     def _speller(self) -> Speller:
-        table = Table(*(self.arrays[f"spelling_{name}"] for name in Table._fields))
+        table = Table.among(self.arrays, "spelling")
         return Speller.of(table, self.arrays["spelled"].shape[1])
 
 
@@ -146,7 +150,7 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
     spelling = None
     if _reads_words(family):
         arrays, spelling = _derive_lexicon(counts, items, int(label_of(graph.tags).max()) + 2)
-    views = _views(family, items, marks, arrays.get("lexicon")).T.copy()
+    views = _views(family, items, marks, _lexicon_among(arrays)).T.copy()
 
     def evidence_for(stream: Stream) -> Evidence:
         place = 2 - stream.ahead
@@ -166,7 +170,7 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
 
     edges = _edges_by_place(graph, tags[counts.trigrams])
     table, entry_counts = build_table(Layout.of(family.streams, graph.facets()), evidence_for)
-    return arrays | table._asdict() | {"entry_counts": entry_counts}
+    return arrays | table.named("table") | {"entry_counts": entry_counts}
 
 
 def _edges_by_place(graph: Graph, tags: Tags) -> list[Tags]:
@@ -182,7 +186,7 @@ def _edges_by_place(graph: Graph, tags: Tags) -> list[Tags]:
 
 def _derive_lexicon(counts: Counts, items: Tokens, types: int) -> tuple[Arrays, Floats]:
     """The spelling model and the known words' look-up; and P(spelling | type) for each item."""
-    table, nothing = character_table(), index_of(*np.empty((2, 0), np.int64))
+    table, nothing = character_table(), Index.of(*np.empty((2, 0), np.int64))
 
     def view_of(tokens: Tokens, view: int = SYMBOL) -> NDArray[np.int64]:
         marks = np.zeros(len(tokens.offsets), np.uint8)
@@ -213,10 +217,15 @@ def _derive_lexicon(counts: Counts, items: Tokens, types: int) -> tuple[Arrays, 
         keys.append(np.unique(view_of(Tokens.of_strings(list(counts.lists[name])))))
         values.append(np.full(len(keys[-1]), 1 << bit))
     numbers, firsts = group(np.concatenate(keys))
-    lexicon = index_of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
-    arrays = {f"spelling_{name}": array for name, array in spelling_table._asdict().items()}
+    lexicon = Index.of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
     by_item = np.exp(spelled[rows, item_types].clip(min=-600), dtype=np.float64)
-    return arrays | {"lexicon": lexicon, "spelled": spelled}, by_item
+    return spelling_table.named("spelling") | lexicon.named("lexicon") | {
+        "spelled": spelled
+    }, by_item
+
+
+def _lexicon_among(arrays: Arrays) -> Index | None:
+    return Index.among(arrays, "lexicon") if "spelled" in arrays else None
 
 
 def _reads_words(family: Family) -> bool:

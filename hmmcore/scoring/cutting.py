@@ -1,7 +1,8 @@
 """The best path of a word model, from text to word starts in one compiled call.
 
-A word model has only 8 edges, so its table is repacked with a full row for each look-up: the 8
-scores of that character's moves, then 8 that carry over to the next character's.
+A word model has only 8 edges, so its table is repacked with a full row for each look-up: its key,
+the 8 scores of that character's moves, and 8 that carry over to the next character's. Scores are
+16-bit lanes of 64-bit integers, so that one addition sums four of them.
 """
 
 from typing import NamedTuple
@@ -11,17 +12,18 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.cache import Arrays
-from hmmcore.compiled import inlined, kernel, prefetch
+from hmmcore.compiled import holding_gil, inlined, kernel, prefetch
 from hmmcore.inference import Lattice
-from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import viterbi
+from hmmcore.inference.semirings import NEVER, BestInIntegers
 from hmmcore.scoring.context import ContextScorer, open_sequence
 from hmmcore.scoring.graph import graph_for
-from hmmcore.scoring.hashing import Index, expect, find, mix
-from hmmcore.scoring.tables import REACH, UNIT, Table
-from hmmcore.scoring.views import character_symbol, next_digit_mark
+from hmmcore.scoring.hashing import Pilots, slot_of
+from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, Table, extend_key
+from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
 from hmmcore.text.characters import Codes
 from hmmcore.text.gaps import JOIN, Gaps, mark_gaps
+from hmmcore.text.pieces import append_pieces, read_codes
 from hmmcore.tokens import (
     LONGEST_RUN,
     LONGEST_SEQUENCE,
@@ -32,76 +34,82 @@ from hmmcore.tokens import (
 )
 
 Flags = NDArray[np.bool_]
-Rows = NDArray[np.int16]
+Rows = NDArray[np.int64]
 
 # As constants, these let the compiler unroll Viterbi.
 _GRAPH = graph_for("words", (), remembers=False)
-_FIRST_SOURCE, _FIRST_EDGE, _START, _STOP = (
-    _GRAPH.first_source,
-    _GRAPH.first_edge,
-    _GRAPH.start,
-    _GRAPH.stop,
-)
+_FIRST_SOURCE, _FIRST_EDGE = _GRAPH.first_source, _GRAPH.first_edge
+_START, _STOP = np.maximum([_GRAPH.start, _GRAPH.stop], NEVER).astype(np.int64)
 _OPENING_EDGES, _CONTINUES = _GRAPH.opening_edges, _GRAPH.continues
 _STATES, _EDGES = len(_GRAPH.tags), int(_GRAPH.first_edge[-1])
+_EACH_STATE, _EACH_SOURCE = (0,) * _STATES, (0,) * (_EDGES // _STATES)
 _BLOCK = 100
 _IN_TURN = np.arange(_BLOCK + LONGEST_SEQUENCE + LONGEST_RUN, dtype=np.uint32)
-# The layout numbers its templates by length: none, then one, two and three characters.
 _GRAMS = 3
 
 
 class Cutter(NamedTuple):
-    row_index: Index
+    pilots: Pilots
     rows: Rows
-    """Row 0 is zeros. Row 1 is what every character starts from, then the carry into a first."""
+    """One a slot; then what every character starts from, and the carry into a first."""
     table: Codes
 
 
 def pack(scorer: ContextScorer) -> Arrays:
     table, layout, spread = scorer.table, scorer.layout, scorer.spread
     targets = scorer.graph.ends[1]
-    covers = np.zeros((layout.width, _EDGES), np.int16)
+    covers = np.zeros((layout.width, _EDGES), np.int64)
     for cells in *spread.to_moves, *spread.to_emissions[:, targets]:
         covers[cells, np.arange(_EDGES)] = 1
-    row_index, rows = _pack_rows(table, covers)
-    span_costs = scorer.mixture(np.ones(len(layout.streams) + 1)).state_scores[0, targets]
-    rows[1, :_EDGES] = rows[find(row_index, mix(0, 0)), :_EDGES] + span_costs / UNIT
-    for key in mix(mix(0, 1), 0), mix(mix(mix(0, 2), 0), 0):
-        rows[1, _EDGES:] += rows[find(row_index, key), _EDGES:]
-    return {"row_index": row_index, "rows": rows}
+    rows = _pack_rows(table, _in_lanes(covers))
+
+    def row_of(key: int) -> Rows:
+        slot = slot_of(table.extents.pilots, len(rows) - 1, key)
+        return rows[slot] * (rows[slot, 0] == key)
+
+    # The offset keeps every lane's sum positive, so that none borrows from the next.
+    span_costs = scorer.mixture(np.ones(len(layout.streams) + 1)).state_scores[0, targets] / UNIT
+    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + _in_lanes(span_costs.astype(np.int64) + (1 << 15))
+    padding = extend_key(NO_KEY, SYMBOL, 0, 0)
+    rows[-1, 3:] = row_of(padding)[3:] + row_of(extend_key(padding, SYMBOL, 1, 0))[3:]
+    return {"pilots": table.extents.pilots, "rows": rows}
+
+
+def _in_lanes(scores: NDArray[np.int64]) -> Rows:
+    return scores.reshape(*scores.shape[:-1], 2, 4) @ (1 << np.arange(0, 64, 16))
 
 
 @kernel
-def _pack_rows(table: Table, covers: NDArray[np.int16]) -> tuple[Index, NDArray[np.int16]]:
-    row_index = table.index.copy()
-    used = np.flatnonzero(row_index[:, 0])
-    rows = np.zeros((len(used) + 2, 2 * _EDGES), np.int16)
-    # In the order of the entries, where what is common comes early and so shares cache lines.
-    for row, slot in enumerate(used[np.argsort(row_index[used, 1])], 2):
-        for number in range(row_index[slot, 1] >> 32, row_index[slot, 1] & 0xFFFFFFFF):
+def _pack_rows(table: Table, covers: Rows) -> Rows:
+    rows = np.zeros((len(table.extents.slots) + 1, 5), np.int64)
+    for slot, (key, extent) in enumerate(table.extents.slots):
+        rows[slot, 0] = key
+        for number in range(extent >> 32, extent & 0xFFFFFFFF):
             entry = table.entries[number]
             shift, cell = divmod(entry.cell, len(covers))
-            for edge in range(_EDGES):
-                rows[row, (shift - REACH) * _EDGES + edge] += entry.value * covers[cell, edge]
-        row_index[slot, 1] = row
-    return row_index, rows
+            for half in range(2):
+                rows[slot, 1 + 2 * (shift - REACH) + half] += entry.value * covers[cell, half]
+    return rows
 
 
 @kernel
-def word_starts(row_index: Index, rows: Rows, table: Codes, codes: Codes, gaps: Gaps) -> Flags:
+def word_starts(pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps) -> Flags:
     """Whether a word, or a run of whitespace, starts at each character; True past the end."""
-    starts = gaps != JOIN
-    size = min(len(codes), _BLOCK + LONGEST_SEQUENCE + LONGEST_RUN)
+    starts = np.empty(len(gaps), np.bool_)
+    for i in range(len(gaps)):
+        starts[i] = gaps[i] != JOIN
+    size = min(len(codes), len(_IN_TURN))
     offsets, bounds = np.empty((size, 2), np.int64), np.empty(size + 1, np.int64)
-    found, moves = np.empty((size, _GRAMS), np.int64), np.empty((size, _EDGES))
-    emissions, delta = np.empty((size, _STATES)), np.empty((size, _STATES))
-    path, scores = np.empty(size, np.int32), np.empty(size)
+    wanted, lanes = np.empty((size, 2 * _GRAMS), np.int64), np.empty((size, 2), np.int64)
+    emissions, delta = np.empty((size, _STATES), np.int64), np.empty((size, _STATES), np.int64)
+    path, scores, moves = np.empty(size, np.int32), np.empty(size, np.int64), lanes.view(np.uint16)
     at = 0
     while at < len(codes):
         at, sequences = scan_characters(codes, table, gaps, at, _BLOCK, offsets, bounds)
         block = Tokens(codes, offsets, bounds[: sequences + 1])
-        _look_up(row_index, rows, table, block, found)
-        _add_rows(rows, found, block, gaps, moves, emissions)
+        _ask_for_rows(pilots, rows, table, block, wanted)
+        _add_rows(rows, wanted, block, lanes)
+        _weigh_gaps(block, gaps, moves, emissions)
         lattice = Lattice(
             _FIRST_SOURCE,
             _FIRST_EDGE,
@@ -112,74 +120,80 @@ def word_starts(row_index: Index, rows: Rows, table: Codes, codes: Codes, gaps: 
             emissions,
             _IN_TURN,
             block.bounds,
+            _EACH_STATE,
+            _EACH_SOURCE,
         )
-        viterbi(lattice, delta, path, scores)
+        viterbi(BestInIntegers(), lattice, delta, path, scores)
         for t in range(bounds[sequences]):
             starts[uintp(offsets[t, 0])] = not _CONTINUES[uintp(path[t])]
     return starts
 
 
 @inlined
-def _look_up(row_index: Index, rows: Rows, table: Codes, block: Tokens, found: Offsets) -> None:
-    """In two passes, each asking for the memory that the next will read."""
+def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wanted: Offsets) -> None:
+    """Notes each look-up's key and slot. The waits for memory overlap, as none is read yet."""
     for sequence in range(len(block.bounds) - 1):
         one_back = two_back = mark = 0
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
             code = block.codes[uintp(block.offsets[t, 0])]
             mark = next_digit_mark(table, code, mark)
             symbol = character_symbol(table, code, mark)
-            found[t, 0] = mix(mix(0, 1), symbol)
-            found[t, 1] = mix(mix(mix(0, 2), symbol), one_back)
-            found[t, 2] = mix(mix(mix(mix(0, 3), symbol), one_back), two_back)
-            for gram in range(_GRAMS):
-                expect(row_index, found[t, gram])
+            one = extend_key(NO_KEY, SYMBOL, 0, symbol)
+            two = extend_key(one, SYMBOL, 1, one_back)
+            keys = one, two, extend_key(two, SYMBOL, 2, two_back)
+            for gram, key in enumerate(keys):
+                slot = slot_of(pilots, len(rows) - 1, key)
+                wanted[t, gram], wanted[t, _GRAMS + gram] = key, slot
+                prefetch(rows, slot, 0)
+                prefetch(rows, slot, 4 if gram < 2 else 2)
             one_back, two_back = symbol, one_back
-    for t in range(block.bounds[len(block.bounds) - 1]):
-        for gram in range(_GRAMS):
-            found[t, gram] = find(row_index, found[t, gram])
-            prefetch(rows, found[t, gram])
 
 
 @inlined
-def _add_rows(
-    rows: Rows, found: Offsets, block: Tokens, gaps: Gaps, moves: Floats, emissions: Floats
-) -> None:
+def _add_rows(rows: Rows, wanted: Offsets, block: Tokens, lanes: Rows) -> None:
+    always = uintp(len(rows) - 1)
     for sequence in range(len(block.bounds) - 1):
-        carry_one, carry_two = uintp(1), uintp(0)
+        carry_low, carry_high = rows[always, 3], rows[always, 4]
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
-            one, two, three = uintp(found[t, 0]), uintp(found[t, 1]), uintp(found[t, 2])
-            for edge in range(_EDGES):
-                own = rows[1, edge] + rows[one, edge] + rows[two, edge] + rows[three, edge]
-                carried = rows[carry_one, _EDGES + edge] + rows[carry_two, _EDGES + edge]
-                moves[t, edge] = UNIT * np.int32(own + carried)
+            low, high = rows[always, 1] + carry_low, rows[always, 2] + carry_high
+            carry_low = carry_high = 0
+            for gram in range(_GRAMS):
+                slot = uintp(wanted[t, _GRAMS + gram])
+                seen = -np.int64(rows[slot, 0] == wanted[t, gram])
+                low, high = low + (rows[slot, 1] & seen), high + (rows[slot, 2] & seen)
+                if gram < 2:
+                    carry_low += rows[slot, 3] & seen
+                    carry_high += rows[slot, 4] & seen
+            lanes[t, 0], lanes[t, 1] = low, high
+
+
+@inlined
+def _weigh_gaps(block: Tokens, gaps: Gaps, moves: NDArray[np.uint16], emissions: Offsets) -> None:
+    for sequence in range(len(block.bounds) - 1):
+        for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
+            gap = np.int64(min(max(gaps[uintp(block.offsets[t, 0])] / UNIT, NEVER), -NEVER))
             for j in range(_STATES):
-                emissions[t, j] = 0.0
-            weigh_gap(gaps[uintp(block.offsets[t, 0])], _CONTINUES, emissions, t)
-            carry_one, carry_two = one, two
+                emissions[t, j] = 0
+            weigh_gap(gap, _CONTINUES, emissions, t)
         open_sequence(_OPENING_EDGES, moves, emissions, block.bounds[sequence])
 
 
-@kernel
-def cut_plainly(row_index: Index, rows: Rows, table: Codes, data: bytes, out: bytearray) -> int:
-    """`find_gaps`, `word_starts` and `separate` in one call, as a call costs more than a phrase.
+@holding_gil
+def cut_plainly(
+    pilots: Pilots,
+    rows: Rows,
+    table: Codes,
+    spellings: Offsets,
+    strings: int,
+    text: int,
+    length: int,
+    words: int,
+) -> None:
+    """`find_gaps`, `word_starts` and `split_at` in one call, as a call costs more than a phrase.
 
-    Reads and writes UTF-32 after a byte-order mark. Returns the bytes written, or 0 for a text that
-    needs patterns or holds the separator, NUL.
+    It leaves the list `words` empty if the text needs the patterns of `find_gaps`.
     """
-    marked = np.frombuffer(data, np.uint32).copy()
-    codes, result = marked[1:], np.frombuffer(out, np.uint32)
-    gaps = np.empty(len(marked), np.float32)
-    if mark_gaps(codes, table, gaps) or not codes.all():
-        return 0
-    result[0] = marked[0]
-    return 4 + 4 * separate(codes, word_starts(row_index, rows, table, codes, gaps), 0, result[1:])
-
-
-@inlined
-def separate(codes: Codes, starts: Flags, separator: int, result: Codes) -> int:
-    """Writes the text with `separator` between its words, for `str.split`. Returns its length."""
-    length = uintp(0)
-    for i in range(len(codes)):
-        result[length], result[length + uintp(1)] = codes[i], separator
-        length += uintp(1 + starts[i + 1])
-    return np.int64(length) - 1
+    codes, gaps = read_codes(text, length), np.empty(length + 1, np.float32)
+    if not mark_gaps(codes, table, gaps):
+        starts = word_starts(pilots, rows, table, codes, gaps)
+        append_pieces(spellings, strings, text, codes, starts, words)

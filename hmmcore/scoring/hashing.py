@@ -3,57 +3,90 @@
 Keys are 64-bit hashes and are trusted not to collide.
 """
 
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
 import numpy as np
+from numpy import uint64
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel, prefetch
+from hmmcore.compiled import inlined, kernel
 
 Keys = NDArray[np.int64]
-Index = NDArray[np.int64]
-"""Rows of (key, value), a power of two of them and at most half used. An empty row is zeros."""
+Pilots = NDArray[np.uint32]
+
+_KEYS_A_BUCKET, _SLOTS_A_KEY = 3, 1.15
+
+
+class Index(NamedTuple):
+    """A perfect hash: a key can be in one slot only, so finding it takes no branch or probing.
+
+    Keys fall into buckets, and each bucket's pilot was chosen to send its keys to free slots.
+    A pilot's upper half has a bit set for each of them, which turns most absent keys away
+    without a wait for a slot's memory.
+    """
+
+    pilots: Pilots
+    slots: NDArray[np.int64]
+    """Rows of (key, value). An empty one is zeros."""
+
+    @classmethod
+    def of(cls, keys: Keys, values: NDArray[np.integer]) -> "Index":
+        """`keys` are distinct results of `mix`."""
+        pilots = np.zeros(len(keys) // _KEYS_A_BUCKET + 1, np.uint32)
+        slots = np.zeros((int(len(keys) * _SLOTS_A_KEY) + 16, 2), np.int64)
+        buckets = _buckets(pilots, keys)
+        sizes = np.bincount(buckets, minlength=len(pilots))
+        order = order_by(buckets, np.cumsum(sizes) - sizes)
+        largest_first = np.argsort(-sizes.astype(np.int8), kind="stable")
+        places = _place(keys[order], sizes, largest_first, pilots, len(slots))
+        slots[places] = np.column_stack([keys, values.astype(np.int64)])[order]
+        return cls(pilots, slots)
+
+    @classmethod
+    def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Index":
+        return cls(arrays[f"{name}_pilots"], arrays[f"{name}_slots"])
+
+    def named(self, name: str) -> dict[str, np.ndarray]:
+        return {f"{name}_pilots": self.pilots, f"{name}_slots": self.slots}
 
 
 @inlined
 def mix(key: int, value: int) -> int:
-    """The hash of a sequence, from that of all but its last value."""
+    """The hash of a sequence, from that of all but its last value. Never 0."""
     key = (key + value + 1) * 0x2545F4914F6CDD1D
     return (key ^ (key >> 32)) | 1 << 62
 
 
 @inlined
-def slot_of(index: Index, key: int) -> int:
-    """The row that holds `key`, or the empty one where it would go."""
-    mask = len(index) - 1
-    slot = key & mask
-    while index[np.uintp(slot), 0] != key and index[np.uintp(slot), 0] != 0:
-        slot = (slot + 1) & mask
-    return np.uintp(slot)
+def slot_of(pilots: Pilots, slots: int, key: int) -> int:
+    """Where `key` is, if it is anywhere."""
+    pilot = pilots[_bucket(pilots, key)]
+    return _slot(key, pilot & 0xFFFF, slots) * uint64(pilot & _presence_bit(key) != 0)
 
 
 @inlined
 def find(index: Index, key: int) -> int:
     """The value under `key`, or 0."""
-    return index[slot_of(index, key), 1]
-
-
-@inlined
-def expect(index: Index, key: int) -> None:
-    """Makes a later `find` of `key` quick."""
-    prefetch(index, key & (len(index) - 1))
-
-
-def index_of(keys: Keys, values: NDArray[np.integer]) -> Index:
-    """`keys` are distinct results of `mix`."""
-    index = _empty_index(len(keys))
-    _insert(index, keys, values.astype(np.int64))
-    return index
+    slot = slot_of(index.pilots, len(index.slots), key)
+    return index.slots[slot, 1] * (index.slots[slot, 0] == key)
 
 
 def group(keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Numbers the distinct keys: each key's number, and where each number first occurs."""
-    slots = np.full(len(_empty_index(len(keys))), -1, np.int32)
+    slots = np.full(2 << len(keys).bit_length(), -1, np.int32)
     numbers, firsts = np.empty((2, len(keys)), np.int32)
     return numbers, firsts[: _group(keys, slots, numbers, firsts)].copy()
+
+
+@kernel
+def order_by(groups: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.int32]:
+    """A stable argsort in linear time, given where each group starts once sorted."""
+    order, free = np.empty_like(groups), starts.copy()
+    for i in range(len(groups)):
+        order[free[groups[i]]] = i
+        free[groups[i]] += 1
+    return order
 
 
 @kernel
@@ -64,15 +97,51 @@ def mix_all(keys: Keys, values: NDArray[np.int64]) -> Keys:
     return mixed
 
 
-def _empty_index(size: int) -> Index:
-    return np.zeros((2 << size.bit_length(), 2), np.int64)
+@inlined
+def _presence_bit(key: int) -> int:
+    return 0x10000 << (key >> 40 & 15)
 
 
 @inlined
-def _insert(index: Index, keys: Keys, values: NDArray[np.int64]) -> None:
+def _bucket(pilots: Pilots, key: int) -> Any:
+    return uint64(key & 0xFFFFFFFF) * uint64(len(pilots)) >> uint64(32)
+
+
+@inlined
+def _slot(key: int, pilot: int, slots: int) -> Any:
+    shaken = uint64((key ^ np.int64(pilot) * 0x1D8E4E27C47D124F) * 0x2545F4914F6CDD1D)
+    return (shaken >> uint64(32)) * uint64(slots) >> uint64(32)
+
+
+@kernel
+def _buckets(pilots: Pilots, keys: Keys) -> NDArray[np.int32]:
+    buckets = np.empty(len(keys), np.int32)
     for i in range(len(keys)):
-        slot = slot_of(index, keys[i])
-        index[slot, 0], index[slot, 1] = keys[i], values[i]
+        buckets[i] = _bucket(pilots, keys[i])
+    return buckets
+
+
+@kernel
+def _place(keys: Keys, sizes: Keys, buckets: Keys, pilots: Pilots, slots: int) -> Keys:
+    """Chooses each bucket's pilot in turn. `keys` are in order of bucket; returns their slots."""
+    ends, places, taken = np.cumsum(sizes), np.empty_like(keys), np.zeros(slots, np.bool_)
+    for bucket in buckets:
+        first = placed = ends[bucket] - sizes[bucket]
+        while placed < ends[bucket]:
+            places[placed] = _slot(keys[placed], pilots[bucket], slots)
+            if not taken[places[placed]]:
+                taken[places[placed]] = True
+                placed += 1
+                continue
+            while placed > first:
+                placed -= 1
+                taken[places[placed]] = False
+            pilots[bucket] += 1
+            if pilots[bucket] > 0xFFFF:
+                raise ValueError("the keys are not distinct")
+        for i in range(first, placed):
+            pilots[bucket] |= _presence_bit(keys[i])
+    return places
 
 
 @inlined

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from hmmcore.compiled import inlined, kernel
 from hmmcore.inference.lattice import Floats
-from hmmcore.scoring.hashing import Index, Keys, find, group, index_of, mix, mix_all
+from hmmcore.scoring.hashing import Index, Keys, find, group, mix, mix_all, order_by
 from hmmcore.scoring.smoothing import Events, Level, Terms, kneser_ney
 from hmmcore.scoring.streams import Column, Stream
 
@@ -24,15 +24,27 @@ UNIT = 1 / 256
 """Scores are whole multiples of this, so they add up exactly in any order."""
 REACH = 2
 """How far from the last token of a look-up its entries can land."""
+NO_KEY = 1 << 62
+"""The key of the entries that depend on no token."""
 ENTRY = np.dtype([("cell", np.uint32), ("part", np.uint16), ("value", np.int16)])
 
 
 class Table(NamedTuple):
-    index: Index
+    extents: Index
     """A key's value is its first entry × 2³² + one past its last."""
     entries: np.ndarray
     templates: NDArray[np.int32]
     """For each kind of look-up, its (view, tokens back) pairs, then -1s. The first has none."""
+
+    @classmethod
+    def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Table":
+        return cls(
+            Index.among(arrays, name), arrays[f"{name}_entries"], arrays[f"{name}_templates"]
+        )
+
+    def named(self, name: str) -> dict[str, np.ndarray]:
+        own = {f"{name}_entries": self.entries, f"{name}_templates": self.templates}
+        return self.extents.named(name) | own
 
 
 class Part(NamedTuple):
@@ -98,9 +110,11 @@ class Layout:
         return [number for number, part in enumerate(self.parts) if part.stream == stream]
 
     def keys(self, part: Part, evidence: Evidence, events: Events) -> Keys:
-        keys = np.full(len(events), mix(0, self.templates.index(part.template)))
+        keys = np.full(len(events), NO_KEY)
         for view, back in part.template:
-            keys = mix_all(keys, evidence.observed(Column(view, part.last - back), events))
+            keys = _extend_keys(
+                keys, view, back, evidence.observed(Column(view, part.last - back), events)
+            )
         return keys
 
     def entry_cells(self, part: Part, edges: Integers) -> NDArray[np.int64]:
@@ -108,7 +122,7 @@ class Layout:
 
     def constants(self, table: Table, factors: Floats) -> Floats:
         """What every position starts from, given a factor for each part."""
-        entries = table.entries[entries_under(table, mix(0, 0))]
+        entries = table.entries[entries_under(table, NO_KEY)]
         cells = entries["cell"] - REACH * self.width
         return np.bincount(cells, entries["value"] * factors[entries["part"]], self.width)
 
@@ -137,13 +151,13 @@ def build_table(
     rows, firsts = group(all_keys)
     ends = np.cumsum(np.bincount(rows))
     starts = np.concatenate([[0], ends[:-1]])
-    order = _order_by_row(rows, starts.copy())
+    order = order_by(rows, starts)
     templates = np.full(
         (len(layout.templates), max(map(len, layout.templates)) + 1, 2), -1, np.int32
     )
     for row, template in zip(templates[1:], layout.templates[1:], strict=True):
         row[: len(template)] = template
-    index = index_of(all_keys[firsts], starts << 32 | ends)
+    index = Index.of(all_keys[firsts], starts << 32 | ends)
     in_order = np.concatenate([found.view(np.int64) for found in entries])[order].view(ENTRY)
     return Table(index, in_order, templates), np.concatenate(counts)[order]
 
@@ -177,26 +191,30 @@ def _smooth(layout: Layout, number: int, evidence: Evidence) -> list[tuple[int, 
     return found
 
 
-@kernel
-def _order_by_row(rows: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.int32]:
-    order = np.empty_like(rows)
-    for i, row in enumerate(rows):
-        order[starts[row]] = i
-        starts[row] += 1
-    return order
-
-
 def entries_under(table: Table, key: int) -> slice:
-    return slice(*divmod(find(table.index, key), 1 << 32))
+    return slice(*divmod(find(table.extents, key), 1 << 32))
+
+
+@inlined
+def extend_key(key: int, view: int, back: int, seen: int) -> int:
+    return mix(key, seen + ((8 * view + back + 1) << 32))
+
+
+@kernel
+def _extend_keys(keys: Keys, view: int, back: int, seen: NDArray[np.int64]) -> Keys:
+    for i in range(len(keys)):
+        keys[i] = extend_key(keys[i], view, back, seen[i])
+    return keys
 
 
 @inlined
 def key_at(table: Table, template: int, views: NDArray[np.int64], t: int) -> int:
     """The key of the tokens ending at t. Beyond either end of `views` is padding, seen as 0."""
-    key, column = mix(0, template), 0
+    key, column = NO_KEY, 0
     while table.templates[template, column, 0] >= 0:
-        view, at = table.templates[template, column, 0], t - table.templates[template, column, 1]
-        key = mix(key, views[np.uintp(at), np.uintp(view)] if 0 <= at < len(views) else 0)
+        view, back = table.templates[template, column, 0], table.templates[template, column, 1]
+        seen = views[np.uintp(t - back), np.uintp(view)] if 0 <= t - back < len(views) else 0
+        key = extend_key(key, view, back, seen)
         column += 1
     return key
 
@@ -207,7 +225,7 @@ def add_terms(
 ) -> None:
     """Adds what the tokens ending at t say, to rows of which the one for t - REACH is at `base`."""
     for template in range(1, len(table.templates)):
-        extent = find(table.index, key_at(table, template, views, t))
+        extent = find(table.extents, key_at(table, template, views, t))
         for number in range(np.uintp(extent >> 32), np.uintp(extent & 0xFFFFFFFF)):
             entry = table.entries[number]
             cells[np.uintp(base) + entry.cell] += entry.value * factors[entry.part]

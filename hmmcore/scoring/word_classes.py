@@ -10,7 +10,7 @@ import numpy as np
 
 from hmmcore.compiled import inlined, kernel
 from hmmcore.scoring.cutting import Cutter, word_starts
-from hmmcore.scoring.hashing import Index, Keys, find, group, index_of, mix
+from hmmcore.scoring.hashing import Index, Keys, find, group, mix
 from hmmcore.scoring.views import Marks, character_symbol, next_digit_mark
 from hmmcore.tags import BEGIN, END, MIDDLE, SINGLE
 from hmmcore.text.characters import Codes, character_table
@@ -34,12 +34,12 @@ def index_classes(lists: Mapping[str, Iterable[str]]) -> Index:
     words = Tokens.of_strings([word for word, _ in listed])
     keys = _word_keys(words.codes, words.offsets, character_table())
     _, firsts = group(keys)
-    return index_of(keys[firsts], np.array([number for _, number in listed], np.int64)[firsts])
+    return Index.of(keys[firsts], np.array([number for _, number in listed], np.int64)[firsts])
 
 
 @kernel
 def word_marks(cutter: Cutter, classes: Index, tokens: Tokens) -> Marks:
-    row_index, rows, table = cutter
+    pilots, rows, table = cutter
     # The tokens as a text of their own, a sequence a line.
     codes = np.full(len(tokens.offsets) + len(tokens.bounds), _NEWLINE, np.uint32)
     for line in range(len(tokens.bounds) - 1):
@@ -50,7 +50,7 @@ def word_marks(cutter: Cutter, classes: Index, tokens: Tokens) -> Marks:
     for line in range(len(tokens.bounds) - 1):
         gaps[tokens.bounds[line + 1] + line] = CUT
     starts, marks = (
-        word_starts(row_index, rows, table, codes, gaps),
+        word_starts(pilots, rows, table, codes, gaps),
         np.empty(len(tokens.offsets), np.uint8),
     )
     for line in range(len(tokens.bounds) - 1):

@@ -8,12 +8,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hmmcore.cache import Arrays, cached_arrays
 from hmmcore.compiled import inlined
-
-Codes = NDArray[np.uint32]
+from hmmcore.text.pieces import Codes, codes_of
 
 HAN, OTHER, DIGIT, LOWER, UPPER, LINK, CLUSTERING, APART, STOP, SPACE = range(10)
 CLUSTERING_PATTERN = (
@@ -34,10 +32,6 @@ _KINDS = {
 }
 _LOOKALIKES = {"“": '"”「」„', "'": "‘’『』`´ʼ", "-": "‐‑−–", "·": "•‧・", "。": "｡", "零": "〇○"}
 _KIND_SHIFT = 24
-
-
-def codes_of(text: str) -> Codes:
-    return np.frombuffer(bytearray(text, "utf-32-le", "surrogatepass"), np.uint32)
 
 
 def text_of(codes: Codes) -> str:

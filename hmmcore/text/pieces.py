@@ -1,0 +1,81 @@
+"""Between Python's strings and compiled loops, through CPython's stable C API.
+
+numba has no quick way to return a list of strings, and making them is half the work of `cut`.
+An object is passed as its `id`, so the caller must keep it alive, and the loop must hold the GIL.
+"""
+
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from hmmcore.compiled import holding_gil
+
+Codes = NDArray[np.uint32]
+
+_ADDRESS = _SIZE = types.intp
+_copy_codes = types.ExternalFunction(
+    "PyUnicode_AsUCS4", _ADDRESS(_ADDRESS, _ADDRESS, _SIZE, types.intc)
+)
+_substring = types.ExternalFunction("PyUnicode_Substring", _ADDRESS(_ADDRESS, _SIZE, _SIZE))
+_append = types.ExternalFunction("PyList_Append", types.intc(_ADDRESS, _ADDRESS))
+_get_item = types.ExternalFunction("PyList_GetItem", _ADDRESS(_ADDRESS, _SIZE))
+_release = types.ExternalFunction("Py_DecRef", types.void(_ADDRESS))
+_give_item = types.ExternalFunction("PyList_SetItem", types.intc(_ADDRESS, _SIZE, _ADDRESS))
+
+# Short strings are interned, as CPython does for Latin characters: a book's words then take a
+# quarter of the memory. Each slot holds the string made last, and its code points.
+_SLOT_BITS, _LONGEST_INTERNED = 14, 3
+_strings = [""] * (1 << _SLOT_BITS)
+INTERNED = np.zeros(len(_strings), np.int64), id(_strings)
+
+
+def codes_of(text: str) -> Codes:
+    return read_codes(id(text), str.__len__(text))
+
+
+def split_at(text: str, codes: Codes, starts: NDArray[np.bool_]) -> list[str]:
+    """`starts` flags each character that starts a piece, and ends with one more True."""
+    pieces: list[str] = []
+    append_pieces(*INTERNED, id(text), codes, starts, id(pieces))
+    return pieces
+
+
+@holding_gil
+def read_codes(text: int, length: int) -> Codes:
+    codes = np.empty(length, np.uint32)
+    _copy_codes(text, np.intp(codes.ctypes.data), length, np.intc(0))
+    return codes
+
+
+@holding_gil
+def append_pieces(
+    spellings: NDArray[np.int64],
+    strings: int,
+    text: int,
+    codes: Codes,
+    starts: NDArray[np.bool_],
+    pieces: int,
+) -> None:
+    # Listed first: a test at each character would be mispredicted half the time.
+    edges, count = np.empty(len(starts), np.int64), np.uintp(0)
+    for i in range(len(starts)):
+        edges[count] = i
+        count += np.uintp(starts[i])
+    for k in range(np.int64(count) - 1):
+        start, end, spelling = edges[k], edges[k + 1], 0
+        for i in range(_LONGEST_INTERNED):
+            spelling = spelling << 21 | (codes[np.uintp(min(start + i, end - 1))] + 1) * (
+                start + i < end
+            )
+        slot = spelling * 0x2545F4914F6CDD1D >> 64 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
+        is_short = end - start <= _LONGEST_INTERNED
+        known = is_short and spellings[slot] == spelling
+        piece = _get_item(strings, slot) if known else _substring(text, start, end)
+        failed = piece == 0 or _append(pieces, piece) < 0
+        if piece and is_short and not known:
+            _give_item(strings, slot, piece)
+            spellings[slot] = spelling
+        elif not known:
+            _release(piece)
+        if failed:
+            raise MemoryError
