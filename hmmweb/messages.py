@@ -18,7 +18,11 @@ def loads(text: str | bytes) -> Any:
 
 
 def _pack(message: Message) -> dict[str, Any]:
-    return {"$message": [type(message).__name__, message.template, message.values]}
+    values = {
+        name: value if isinstance(value, Message | int | float) else str(value)
+        for name, value in message.values.items()
+    }
+    return {"$message": [type(message).__name__, message.template, values]}
 
 
 def _unpack(fields: dict[str, Any]) -> Any:

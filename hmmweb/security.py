@@ -38,9 +38,11 @@ SHORTEST_TOKEN = 16
 
 def init_app(app: Flask, settings: Settings) -> None:
     """Install the guards. Call it after `storage.init_app`, which makes the data folder."""
+    key = _secret_key(settings)
     app.config.update(
-        SECRET_KEY=_secret_key(settings),
-        SESSION_COOKIE_NAME="trellis",
+        SECRET_KEY=key,
+        # Cookies ignore the port, so two servers on one host would overwrite each other's owners.
+        SESSION_COOKIE_NAME=f"trellis_{hashlib.sha256(key).hexdigest()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # The longest that browsers allow.
         MAX_CONTENT_LENGTH=settings.max_request_bytes,

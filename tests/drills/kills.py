@@ -108,6 +108,7 @@ def drill(folder, victims, seed):
         for thread in running:
             thread.result()
         outcomes = audit(visitors.client, visitors, folder / "data")
+    assert "ERROR in" not in server.log.read_text(), "The app logged a fault"
     return {"kills": Counter(victims), "links": len(visitors.links), "models": outcomes}
 
 

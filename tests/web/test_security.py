@@ -62,6 +62,11 @@ def test_the_secret_key_is_made_once_and_kept_private(make_app, tmp_path):
             assert path.stat().st_mode & 0o077 == 0
 
 
+def test_two_servers_on_one_host_keep_separate_cookies(make_app, tmp_path):
+    replies = [make_app(data=tmp_path / name).test_client().get("/models") for name in "ab"]
+    assert len({reply.headers["Set-Cookie"].partition("=")[0] for reply in replies}) == 2
+
+
 def test_one_client_is_limited_and_its_neighbours_are_not(make_app):
     app = make_app(shares_per_minute=2, clients_per_address=2)
     eager, neighbour = app.test_client(), app.test_client()
