@@ -103,7 +103,7 @@ def search(
         for walk in range(walking):
             symbol = _symbol(table, codes[starts[walk] + length - 1])
             keys[walk] = reached[walk] << PARENT_SHIFT | symbol
-            prefetch(rows, _home(slots, keys[walk]))
+            prefetch(rows, _home(slots, keys[walk]), 0)
         for walk in range(walking):
             start, node = np.uint64(starts[walk]), _child(slots, keys[walk])
             is_entry = slots[node] & flag != 0
