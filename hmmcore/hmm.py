@@ -21,6 +21,9 @@ Integers = NDArray[np.integer]
 
 # Wide enough for single precision, and for probabilities written to six significant figures.
 SUM_TOLERANCE = 1e-5
+# With few states the loops cost more than their arithmetic, so long inputs get their own kernels.
+MOST_UNROLLED_STATES = 8
+WORTH_COMPILING_FOR = 10_000
 
 
 class Path(NamedTuple):
@@ -182,7 +185,11 @@ class HMM:
 
     def _lattice(self, observations: Integers, bounds: Integers) -> Lattice:
         not_empty = bounds[np.diff(bounds, prepend=-1) > 0]
-        return Lattice.plain(self.start, self.transition, self.emission, observations, not_empty)
+        lattice = Lattice.plain(self.start, self.transition, self.emission, observations, not_empty)
+        if len(self.start) > MOST_UNROLLED_STATES or len(observations) < WORTH_COMPILING_FOR:
+            return lattice
+        size = (0,) * len(self.start)
+        return lattice._replace(unrolled_states=size, unrolled_fan_in=size)
 
     def _sums_if_possible(self, observations: Integers, bounds: Integers) -> PathSums:
         sums = inference.forward_backward(self._lattice(observations, bounds))

@@ -49,7 +49,8 @@ def tables(focus: Focus) -> Tables:
 def pack(tables: Tables) -> Fields:
     """The lattice holds the scores of its own sentence only, so it gives away no private model."""
     file = io.BytesIO()
-    np.savez_compressed(file, **tables.lattice._asdict())
+    fields = tables.lattice._asdict().items()
+    np.savez_compressed(file, **{name: a for name, a in fields if isinstance(a, np.ndarray)})
     packed = base64.b64encode(file.getvalue()).decode()
     names = {name: list(getattr(tables, name)) for name in ("tokens", "states", "order")}
     return names | {"lattice": packed}

@@ -16,6 +16,7 @@ from hmmweb.explain import panels
 from hmmweb.explain.focus import Focus, doubts_on, model_for
 from hmmweb.pages.shared import announce
 from hmmweb.query import Query, field
+from hmmweb.results.sharing import fits_a_link
 from hmmweb.settings import current_settings
 from hmmweb.trellis.cursor import Cursor
 from hmmweb.trellis.view import TrellisView
@@ -42,6 +43,11 @@ def show(panel: str) -> str:
 @blueprint.post("/explain/<panel>/share")
 def share(panel: str) -> ResponseReturnValue:
     focus = requested_focus(Query.from_form())
+    if not fits_a_link(focus.text):
+        raise LimitError(
+            "The text is too long to share: the limit is %(limit)s characters.",
+            limit=f"{current_settings().max_link_characters:,}",
+        )
     shown = _contents(panel, focus)
     if view := shown.pop("view", None):
         shown |= panels.pack(view.tables) | {"cursor": str(view.cursor)}

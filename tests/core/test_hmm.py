@@ -1,7 +1,9 @@
 """The plain HMM against a sum over every path, and against hmmlearn."""
 
 import pickle
+import re
 from itertools import pairwise, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from hmmcore.errors import InputError
-from hmmcore.hmm import HMM, Counts
+from hmmcore.hmm import HMM, WORTH_COMPILING_FOR, Counts
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40)
 WEATHER = HMM([0.6, 0.4], [[0.7, 0.3], [0.4, 0.6]], [[0.1, 0.4, 0.5], [0.6, 0.3, 0.1]])
@@ -93,6 +95,15 @@ def test_inference_agrees_with_hmmlearn(seed, states):
     )
     assert model.log_likelihood(observations) == pytest.approx(peer.score(column), abs=1e-9)
     assert_allclose(model.posteriors(observations), peer.predict_proba(column), atol=1e-9, rtol=0)
+
+
+def test_a_long_sequence_agrees_with_hmmlearn():
+    observations = WEATHER.sample(WORTH_COMPILING_FOR, seed=0).observations
+    peer, column = peer_of(WEATHER, implementation="scaling"), observations[:, None]
+    assert WEATHER.viterbi(observations).log_probability == pytest.approx(
+        peer.decode(column)[0], rel=1e-12
+    )
+    assert_allclose(WEATHER.posteriors(observations), peer.predict_proba(column), atol=1e-9, rtol=0)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -199,3 +210,11 @@ def test_a_model_keeps_its_own_copy_and_pickles():
     model = HMM(start, WEATHER.transition, WEATHER.emission)
     start[0] = 9
     assert pickle.loads(pickle.dumps(model)).log_likelihood([0]) == WEATHER.log_likelihood([0])
+
+
+def test_the_examples_in_the_manual_hold():
+    page = (Path(__file__).parents[2] / "docs" / "explanations.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 2
+    for example in examples:
+        exec(example, {})

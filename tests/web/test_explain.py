@@ -3,6 +3,7 @@ import json
 import re
 import sqlite3
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -121,7 +122,7 @@ def test_a_shared_panel_outlives_its_private_model_and_does_not_name_it(app, mak
 
 
 def _import_model(app):
-    model = hmmcore.train(hmmcore.read_corpus("static/samples/words.txt"))
+    model = hmmcore.train(hmmcore.read_corpus(Path(app.static_folder, "samples", "words.txt")))
     files = {user_models.MODEL_FILE: io.BytesIO(model_bytes(model))}
     with app.app_context():
         return user_models.create(files, "mine", owner="someone", status="ready").id
