@@ -29,7 +29,7 @@ def init_app(app: Flask) -> None:
     for function in percent, number, hue, language_tag, stretches, within:
         app.add_template_filter(function)
     app.add_template_test(doubtful)
-    app.add_template_global(DOUBTFUL_BELOW, "doubtful_below")
+    app.jinja_env.globals.update(doubtful_below=DOUBTFUL_BELOW)
 
 
 def percent(probability: float, digits: int = 1) -> str:

@@ -24,8 +24,7 @@ def init_app(app: Flask) -> None:
     babel.domain_instance = _SourceCatalogs()
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.add_template_filter(translate)
-    app.add_template_global(language)
-    app.add_template_global(LANGUAGES, "language_tags")
+    app.jinja_env.globals.update(language=language, language_tags=LANGUAGES)
     app.after_request(_remember_choice)
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Pin = tuple[int, int, str | None]
 AUTOMATIC_MODELS = {"words": "zh-words", "entities": "auto", "tags": "zh-pos"}
+FILLED_LINE = re.compile(r"\S.*")
 LATIN = re.compile("[A-Za-z]")
 
 
@@ -108,6 +109,11 @@ class Query:
     @cached_property
     def dictionary(self) -> "Dictionary | None":
         limit = current_settings().max_dictionary_entries
+        # Counting the lines refuses a huge list at once, where reading them takes seconds.
+        if self.entries.count("\n") >= limit and len(FILLED_LINE.findall(self.entries)) > limit:
+            raise LimitError(
+                "The dictionary is too large: the limit is %(limit)s entries.", limit=f"{limit:,}"
+            )
         return _compile(self.entries, limit) if self.entries.strip() else None
 
     def excerpt(self, start: int, end: int) -> "Query":

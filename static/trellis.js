@@ -112,6 +112,17 @@ function explain(text, chosen) {
   });
 }
 
+// Chromium starts no selection on what can take the focus, so that waits until the button is up.
+on("mousedown", "[data-explain] [data-span]", (item) => {
+  const { tabIndex } = item;
+  item.removeAttribute("tabindex");
+  const restore = () => {
+    item.tabIndex = tabIndex;
+    if (getSelection().isCollapsed) item.focus({ preventScroll: true });
+  };
+  document.addEventListener("mouseup", restore, { once: true });
+});
+
 on("click", "[data-explain]", (text, { target }) => {
   const selection = getSelection();
   const isChosen = (item) =>

@@ -19,7 +19,7 @@ EXAMPLES = {
     "words": Example(
         Message("Chinese words"),
         "words",
-        "昨天下午，我们从南京市长江大桥出发，一边散步，一边讨论研究生命起源的新方法。",
+        "我们走过南京市长江大桥，讨论研究生命起源的方法，他说的确实在理。",
     ),
     "ambiguous": Example(
         Message("Ambiguous sentences"),
@@ -30,7 +30,7 @@ EXAMPLES = {
         Message("Chinese news"),
         "entities",
         "2024年3月5日下午3点，清华大学教授李明在上海宣布，"
-        "中国科学院将投入2000万元，在云南建设一座植物研究中心。",
+        "中国科学院将投入2000万元，在云南建设植物园。",
     ),
     "english": Example(
         Message("English news"),

@@ -20,7 +20,8 @@ LETTER, IDEOGRAPH = 8, 17
 RADIUS = 6.5
 SMALLEST_DOT = 0.02
 SMALLEST_FIGURE = 0.0005
-FEW_STATES = 4
+MOST_DOTS, MOST_FIGURES = 3, 5
+"""For one token. However unsure a model is, these bound the size of a page."""
 
 
 class Column(NamedTuple):
@@ -66,9 +67,9 @@ def draw(record: Mapping[str, Any]) -> Picture:
 
 def _dotted_states(token: Mapping[str, Any]) -> list[str]:
     """The one on the best path comes first, which is how the stylesheet knows it."""
-    best = token["state"]
-    rivals = [s for s, p in token["probabilities"].items() if p >= SMALLEST_DOT and s != best]
-    return [best, *rivals]
+    best, probabilities = token["state"], token["probabilities"]
+    rivals = [state for state, p in probabilities.items() if p >= SMALLEST_DOT and state != best]
+    return [best, *sorted(rivals, key=probabilities.get, reverse=True)][:MOST_DOTS]
 
 
 def _width(text: str) -> int:
@@ -91,7 +92,7 @@ def _piece_of_path(path: Sequence[int], widths: Sequence[int], index: int) -> st
 def _figures(probabilities: Mapping[str, float]) -> str:
     """Few states are given in their order; of many, the likely ones, likeliest first."""
     shown = list(probabilities.items())
-    if len(shown) > FEW_STATES:
+    if len(shown) > MOST_FIGURES:
         likely = [pair for pair in shown if pair[1] >= SMALLEST_FIGURE]
-        shown = sorted(likely, key=itemgetter(1), reverse=True)
+        shown = sorted(likely, key=itemgetter(1), reverse=True)[:MOST_FIGURES]
     return ", ".join([f"{state} {probability:.2%}" for state, probability in shown])

@@ -50,17 +50,20 @@ def copy_of(link: links.Link) -> Query:
     model, pins = settings["chosen_model"], tuple(map(tuple, settings["pins"]))
     if model and not is_built_in(model) and not (link.owner == owner() and user_models.get(model)):
         model, pins = "", ()  # The pins may have labels that only that model knows.
-    return Query(text, **settings | {"chosen_model": model, "pins": pins})
+    settings.update(chosen_model=model, pins=pins)
+    return Query(text, **settings)
 
 
 def _entries_in_text(query: Query) -> str:
     """The rest of a dictionary has no effect here, and is not the link's to give away."""
     text = fold(query.text)
-    # A word's first two characters rule out most of a large dictionary without a search.
-    openings = {*text, *map("".join, pairwise(text))}
+    pairs = set(map("".join, pairwise(text)))
     return "\n".join(
         line
-        for line in query.entries.split("\n")
-        for entry in read_entries([line], 1).words
-        if (word := fold(entry))[:2] in openings and word in text
+        for line, folded in zip(
+            query.entries.split("\n"), fold(query.entries).split("\n"), strict=True
+        )
+        # A line's first two letters rule out most of a large dictionary without reading it.
+        if (folded[:2] in pairs or len(folded) < 2 or not folded[:2].isalpha())
+        and any(fold(word) in text for word in read_entries([line], 1).words)
     )

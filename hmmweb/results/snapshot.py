@@ -76,7 +76,7 @@ class Snapshot:
 
     def pack(self) -> dict[str, Any]:
         """JSON data. The arrays go as bytes, which is exact, small and quick to open."""
-        fields = dict(vars(self.analysis), states=list(self.analysis.states))
+        fields: dict[str, Any] = dict(vars(self.analysis), states=list(self.analysis.states))
         for name, stored_type in STORED_TYPES.items():
             fields[name] = b64encode(fields[name].astype(stored_type).tobytes()).decode()
         return {"analysis": fields, "search": self.search, "keywords": self.keywords}

@@ -68,14 +68,13 @@ def test_a_slow_reply_never_replaces_a_newer_one(page, server):
 def test_dragging_over_words_chooses_just_those(page):
     page.goto("/")
     words = page.locator("#reading span")
-    last = words.nth(4).bounding_box()
-    edges = {
-        "source_position": {"x": 1, "y": 9},
-        "target_position": {"x": last["width"] - 1, "y": 9},
-    }
-    words.nth(3).drag_to(words.nth(4), **edges)
-    expect(page.locator("span.chosen")).to_have_text(words.all_text_contents()[3:5])
-    expect(page.locator("#detail")).to_contain_text("".join(words.all_text_contents()[3:5]))
+    first, last = words.nth(2).bounding_box(), words.nth(3).bounding_box()
+    page.mouse.move(first["x"] + 2, first["y"] + 15)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] - 2, last["y"] + 15, steps=3)
+    page.mouse.up()
+    expect(page.locator("span.chosen")).to_have_text(words.all_text_contents()[2:4])
+    expect(page.locator("#detail")).to_contain_text("".join(words.all_text_contents()[2:4]))
 
 
 def test_an_error_shows_and_then_clears(page):
@@ -83,8 +82,8 @@ def test_an_error_shows_and_then_clears(page):
     page.get_by_text("Dictionary and options", exact=True).click()
     page.get_by_label("Dictionary", exact=True).fill("a\tb\tc\td")
     expect(page.get_by_role("alert")).to_contain_text("Line 1")
-    page.get_by_label("Dictionary", exact=True).fill("天下")
-    expect(page.locator("#reading .given")).to_have_text("天下")
+    page.get_by_label("Dictionary", exact=True).fill("们走")
+    expect(page.locator("#reading .given")).to_have_text("们走")
     expect(page.get_by_role("alert")).to_have_count(0)
 
 

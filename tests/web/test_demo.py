@@ -84,6 +84,12 @@ def test_the_fragment_for_200_characters_is_under_60_kb(client, model):
     assert len(post(client, text=(text * 2)[:200], model=model).data) < 60_000
 
 
+def test_the_fragment_stays_small_when_the_model_is_unsure_of_everything(client):
+    unseen = "".join(map(chr, range(0x3400, 0x3400 + 200)))
+    for model in "zh-words", "zh-news", "zh-resume":
+        assert len(post(client, text=unseen, model=model).data) < 60_000
+
+
 def test_markup_is_shown_as_typed(client):
     text = "<b>x</b> {{7*7}} &amp; 好"
     form = {"text": text, "task": "entities", "dictionary": "好\t<i>L</i>"}
