@@ -12,12 +12,18 @@ from platformdirs import user_cache_path
 
 Arrays = dict[str, np.ndarray]
 
+# Read on import: by the time a running server derives something, an upgrade may have changed it.
+_LIBRARY = Path(__file__).parent
+_CODE = b"".join(
+    file.read_bytes()
+    for file in (*sorted(_LIBRARY.glob("scoring/*.py")), _LIBRARY / "text/characters.py")
+)
 
-def cached_arrays(name: str, sources: list[Path], derive: Callable[[], Arrays]) -> Arrays:
-    """What `derive` returns, mapped from disk unless one of `sources` has changed."""
-    digest = hashlib.sha256()
-    for source in sources:
-        digest.update(source.read_bytes())
+
+def cached_arrays(name: str, source: bytes, derive: Callable[[], Arrays]) -> Arrays:
+    """What `derive` returns, mapped from disk unless `source` or the code has changed."""
+    digest = hashlib.sha256(_CODE)
+    digest.update(source)
     folder = user_cache_path("trellis", appauthor=False) / name / digest.hexdigest()[:20]
     if not folder.is_dir():
         arrays = derive()

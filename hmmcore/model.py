@@ -309,10 +309,8 @@ class Model:
     def _cached(self, what: str, derive: Callable[[], Arrays]) -> Arrays:
         if self.built_in_file is None:
             return derive()
-        library = Path(__file__).parent
-        code = [*sorted(library.glob("scoring/*.py")), library / "text" / "characters.py"]
         return cached_arrays(
-            f"{self.built_in_file.stem}-{what}", [self.built_in_file, *code], derive
+            f"{self.built_in_file.stem}-{what}", self.built_in_file.read_bytes(), derive
         )
 
     def _require_words(self) -> None:

@@ -5,7 +5,6 @@ the style of quotation marks, and the difference between Traditional and Simplif
 """
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
@@ -41,7 +40,7 @@ def text_of(codes: Codes) -> str:
 @cache
 def character_table() -> Codes:
     """Indexed by code point, and read with `kind_of` and `folded`."""
-    return cached_arrays("characters", [Path(__file__)], _derive_table)["table"]
+    return cached_arrays("characters", b"", _derive_table)["table"]
 
 
 @inlined
