@@ -81,10 +81,9 @@ class Dictionary:
     def weigh_gaps(self, codes: Codes, gaps: Gaps) -> None:
         """Edit `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`."""
         table = character_table()
-        if self._forces:
-            matching.force(self._slots, table, codes, self._bars, gaps)
-        if len(self._strengths):
-            matching.weigh(self._slots, table, codes, self._strengths, gaps)
+        matching.weigh_gaps(
+            self._slots, self._forces, self._bars, self._strengths, table, codes, gaps
+        )
 
     def forced_spans(self, text: str) -> list[Span]:
         """Where entries keep a word whole or label it, in order and not overlapping."""
@@ -120,7 +119,7 @@ def _build_trie(words: list[str], ends: trie.Integers) -> tuple[trie.Slots, trie
             limit=f"{MAX_CHARACTERS:,}",
         )
     # A small table is kept almost empty, so that a character in no entry costs one look.
-    slots = np.zeros(characters * 3 // 2 + 4096, np.int64)
+    slots = np.zeros(trie.DIRECT + characters * 3 // 2 + 4096, np.int64)
     return slots, trie.insert(slots, character_table(), codes_of("".join(words)), ends)
 
 

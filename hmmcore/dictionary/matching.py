@@ -1,7 +1,7 @@
 """Which of the entries found in a text count, and what they do to the gaps between characters."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy import uintp
 
 from hmmcore.compiled import inlined, kernel
 from hmmcore.dictionary.trie import (
@@ -18,8 +18,9 @@ from hmmcore.dictionary.trie import (
 from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
 
-_JOINER, _POINT = 0x200D, ord(".")
-_NEVER = 1 << 40
+_JOINER, _POINT, _NEWLINE = 0x200D, ord("."), ord("\n")
+_BLOCK = 256
+_NEVER = 1 << 56
 _LENGTH_BITS = 8
 _LENGTH_MASK = (1 << _LENGTH_BITS) - 1
 
@@ -49,8 +50,8 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integ
     length = np.int64(lengths.max()) if len(codes) else 0
     while length:
         waiting = 0
-        for start in range(len(codes)):
-            rivals[waiting] = start
+        for start in range(uintp(len(codes))):
+            rivals[uintp(waiting)] = start
             waiting += (lengths[start] == length) & (not taken[start])
         for start in rivals[:waiting]:
             end, node = start + length, nodes[min(length, LONG) - 1, start]
@@ -73,7 +74,7 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integ
 
 
 @kernel
-def force(slots: Slots, table: Codes, codes: Codes, bars: Integers, gaps: Gaps) -> None:
+def _force(slots: Slots, table: Codes, codes: Codes, bars: Integers, gaps: Gaps) -> None:
     """Write the forced entries into `gaps`. `bars` is a sorted row of nodes over their offsets."""
     chosen = choose_forced(slots, table, codes, gaps)
     for index in range(len(chosen)):
@@ -90,9 +91,7 @@ def force(slots: Slots, table: Codes, codes: Codes, bars: Integers, gaps: Gaps) 
 
 
 @kernel
-def weigh(
-    slots: Slots, table: Codes, codes: Codes, strengths: NDArray[np.float32], gaps: Gaps
-) -> None:
+def _weigh(slots: Slots, table: Codes, codes: Codes, strengths: Gaps, gaps: Gaps) -> None:
     """Find the cheapest way to spell the text in weighed entries, and lean `gaps` towards it.
 
     `strengths[cost]` is the evidence that an entry gives. The last cost is that of a character
@@ -101,21 +100,44 @@ def weigh(
     nodes, longest = search(slots, table, codes, WEIGHED)
     # The cost of the rest of the text from each position, with its first word's length below it.
     cheapest = np.zeros(len(codes) + LONG, np.int64)
-    for start in range(len(codes) - 1, -1, -1):
-        best = ((cheapest[start + 1] >> _LENGTH_BITS) + len(strengths) - 1) << _LENGTH_BITS | 1
+    unlisted = (len(strengths) - 1) << _LENGTH_BITS | 1
+    for back in range(len(codes)):
+        start = uintp(len(codes) - 1 - back)
+        best = (cheapest[start + uintp(1)] & ~_LENGTH_MASK) + unlisted
         for row in range(LONG):
             node, length = nodes[row, start], row + 1 if row + 1 < LONG else longest[start]
-            total = (cheapest[start + length] >> _LENGTH_BITS) + cost_of(slots, node)
-            best = min(best, (total + _NEVER * (node == ROOT)) << _LENGTH_BITS | length)
+            word = cost_of(slots, node) << _LENGTH_BITS | length | _NEVER * (node == ROOT)
+            best = min(best, (cheapest[start + uintp(length)] & ~_LENGTH_MASK) + word)
         cheapest[start] = best
+    # Arithmetic in place of branches again: each word's length is hard to predict.
+    end, strength = 0, 0.0
+    for gap in range(len(codes)):
+        opens, length = gap == end, cheapest[uintp(gap)] & _LENGTH_MASK
+        node = nodes[uintp(min(length, LONG) - 1), uintp(gap)]
+        counts = (length > 1) & (gaps[uintp(gap)] != JOIN) & (gaps[uintp(gap + length)] != JOIN)
+        next_strength = strengths[uintp(cost_of(slots, node))] * counts
+        gaps[uintp(gap)] += -strength - next_strength if opens else strength
+        end, strength = end + opens * length, next_strength if opens else strength
+
+
+@kernel
+def weigh_gaps(
+    slots: Slots,
+    forces: bool,
+    bars: Integers,
+    strengths: Gaps,
+    table: Codes,
+    codes: Codes,
+    gaps: Gaps,
+) -> None:
+    """A few lines at a time, so that the scratch arrays stay in the processor's cache."""
     start = 0
     while start < len(codes):
-        length = cheapest[start] & _LENGTH_MASK
-        end = start + length
-        if length > 1 and gaps[start] != JOIN and gaps[end] != JOIN:
-            strength = strengths[cost_of(slots, nodes[min(length, LONG) - 1, start])]
-            gaps[start] -= strength
-            gaps[end] -= strength
-            for gap in range(start + 1, end):
-                gaps[gap] += strength
+        end = min(start + _BLOCK, len(codes))
+        while end < len(codes) and codes[end - 1] != _NEWLINE:
+            end += 1
+        if forces:
+            _force(slots, table, codes[start:end], bars, gaps[start : end + 1])
+        if len(strengths):
+            _weigh(slots, table, codes[start:end], strengths, gaps[start : end + 1])
         start = end

@@ -5,6 +5,7 @@ which are its key; a cost; and three flags. So each step of a walk reads one wor
 """
 
 import numpy as np
+from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.compiled import inlined, kernel, prefetch
@@ -17,10 +18,13 @@ HAS_CHILDREN, WEIGHED, FORCED = 1, 2, 4
 COST_SHIFT, KEY_SHIFT, PARENT_SHIFT = 3, 15, 22
 MAX_COST = (1 << (KEY_SHIFT - COST_SHIFT)) - 1
 ROOT = 0
+DIRECT = 1 << 16
+"""A key below this, as that of nearly any first character is, is the index of its own slot."""
 LONG = 5
 """Of the entries with this many characters or more, a search keeps the longest at each place."""
 
 _CAPITAL = 1 << 21
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
@@ -31,20 +35,20 @@ def _symbol(table: Codes, code: int) -> int:
 
 @inlined
 def _home(slots: Slots, key: int) -> int:
-    scrambled = (key * 0x1E3779B97F4A7C15 >> 32) & 0xFFFFFFFF
-    return 1 + (scrambled * (len(slots) - 2) >> 32)
+    # Unsigned, because the compiler assumes that a signed product never overflows.
+    scrambled = np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(32))
+    return key if key < DIRECT else DIRECT + (scrambled * (len(slots) - DIRECT - 1) >> 32)
 
 
 @inlined
-def _child(slots: Slots, key: int) -> int:
-    """The slot of the node with this key, or else the empty slot where it belongs."""
-    node = _home(slots, key)
+def _probe(slots: Slots, key: int, node: int) -> int:
+    """From its home on: the slot of the node with this key, or else the empty one it would take."""
     while True:
         # Two slots a turn, chosen between by arithmetic: a branch here is hard to predict.
-        node += (slots[node] != 0) & (slots[node] >> KEY_SHIFT != key)
-        if min(slots[node], slots[node] >> KEY_SHIFT ^ key) == 0:
+        node += min(slots[uintp(node)], slots[uintp(node)] >> KEY_SHIFT ^ key) != 0
+        if min(slots[uintp(node)], slots[uintp(node)] >> KEY_SHIFT ^ key) == 0:
             return node
-        node = node + 1 if node + 2 < len(slots) else 1
+        node = node + 1 if node + 2 < len(slots) else DIRECT
 
 
 @inlined
@@ -54,7 +58,7 @@ def parent_of(slots: Slots, node: int) -> int:
 
 @inlined
 def cost_of(slots: Slots, node: int) -> int:
-    return slots[node] >> COST_SHIFT & MAX_COST
+    return slots[uintp(node)] >> COST_SHIFT & MAX_COST
 
 
 @kernel
@@ -67,7 +71,7 @@ def insert(slots: Slots, table: Codes, codes: Codes, ends: Integers) -> Integers
         for position in range(start, end):
             slots[node] |= HAS_CHILDREN
             key = node << PARENT_SHIFT | _symbol(table, codes[position])
-            node = _child(slots, key)
+            node = _probe(slots, key, _home(slots, key))
             slots[node] |= key << KEY_SHIFT
         nodes[word], start = node, end
     return nodes
@@ -78,7 +82,8 @@ def find(slots: Slots, table: Codes, codes: Codes) -> int:
     """The node of a whole word, or ROOT if the trie has none."""
     node = ROOT
     for code in codes:
-        node = _child(slots, node << PARENT_SHIFT | _symbol(table, code))
+        key = node << PARENT_SHIFT | _symbol(table, code)
+        node = _probe(slots, key, _home(slots, key))
         if slots[node] == 0:
             return ROOT
     return node
@@ -93,23 +98,27 @@ def search(
     `nodes[min(length, LONG) - 1, start]` is an entry's node, or ROOT. All the walks take each step
     together, so that the processor can wait for many slots at once.
     """
-    nodes, longest = np.zeros((LONG, len(codes)), np.int32), np.zeros(len(codes), np.uint8)
-    starts, reached = np.arange(len(codes)), np.zeros(len(codes), np.int64)
-    keys, rows = np.empty(len(codes), np.int64), slots.reshape(-1, 1)
-    walking, length = len(codes), 0
+    size, rows = len(codes), slots.reshape(-1, 1)
+    nodes, longest = np.zeros((LONG, size), np.int32), np.zeros(size, np.uint8)
+    work = np.zeros((4, size + 1), np.int64)
+    symbols, starts, keys, homes = work[0], work[1], work[2], work[3]
+    for start in range(uintp(size)):
+        starts[start] = start
+        symbols[start] = keys[start] = _symbol(table, codes[start])
+    walking, length = uintp(size), 0
     while walking:
+        for walk in range(walking):
+            homes[walk] = _home(slots, keys[walk])
+            prefetch(rows, homes[walk], 0)
         length += 1
-        row, going_on = nodes[min(length, LONG) - 1], 0
+        row, going_on = nodes[min(length, LONG) - 1], uintp(0)
         for walk in range(walking):
-            symbol = _symbol(table, codes[starts[walk] + length - 1])
-            keys[walk] = reached[walk] << PARENT_SHIFT | symbol
-            prefetch(rows, _home(slots, keys[walk]), 0)
-        for walk in range(walking):
-            start, node = np.uint64(starts[walk]), _child(slots, keys[walk])
-            is_entry = slots[node] & flag != 0
+            start, node = uintp(starts[walk]), _probe(slots, keys[walk], homes[walk])
+            slot, following = slots[uintp(node)], symbols[start + uintp(length)]
+            is_entry = slot & flag != 0
             row[start] += is_entry * (node - row[start])
             longest[start] = max(longest[start], is_entry * length)
-            starts[going_on], reached[going_on] = start, node
-            going_on += slots[node] & HAS_CHILDREN & (starts[going_on] + length < len(codes))
+            starts[going_on], keys[going_on] = start, node << PARENT_SHIFT | following
+            going_on += uintp(slot & HAS_CHILDREN & (following != 0))
         walking = going_on
     return nodes, longest
