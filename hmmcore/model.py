@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from hmmcore.compiled import bound
 from hmmcore.corpus.data import Corpus, Task
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.counts import Counts
+from hmmcore.dictionary import Dictionary
+from hmmcore.dictionary.matching import Matcher
 from hmmcore.errors import InputError
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
@@ -35,9 +37,6 @@ from hmmcore.text.gaps import JOIN, find_gaps
 from hmmcore.text.pieces import INTERNED, split_at
 from hmmcore.text.spacing import spaced
 from hmmcore.tokens import Tokens
-
-if TYPE_CHECKING:
-    from hmmcore.dictionary import Dictionary
 
 Kind = Literal["context", "textbook"]
 Language = Literal["zh", "en"]
@@ -69,12 +68,15 @@ class Model:
     """A built-in model's scores are cached on disk. A user's leave nothing behind."""
 
     def cut(
-        self, text: str, dictionary: "Dictionary | None" = None, whole_names: bool = False
+        self, text: str, dictionary: Dictionary | None = None, whole_names: bool = False
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
-        if dictionary is None and not whole_names and type(text) is str and len(text) < _SHORT:
+        if not whole_names and type(text) is str and len(text) < _SHORT:
             words: list[str] = []
-            self._cut_plainly(id(text), len(text), id(words))
+            if dictionary is None:
+                self._cut_plainly(id(text), len(text), id(words), None)
+            else:
+                self._cut_with_entries(id(text), len(text), id(words), dictionary.matcher)
             if words:
                 return words
         codes = codes_of(text)
@@ -84,7 +86,7 @@ class Model:
         self,
         text: str,
         separator: str = " ",
-        dictionary: "Dictionary | None" = None,
+        dictionary: Dictionary | None = None,
         whole_names: bool = False,
     ) -> str:
         """The words of each line with `separator` between them: the fastest way through a file."""
@@ -94,13 +96,13 @@ class Model:
     def cut_many(
         self,
         lines: Iterable[str],
-        dictionary: "Dictionary | None" = None,
+        dictionary: Dictionary | None = None,
         whole_names: bool = False,
     ) -> list[list[str]]:
         return [self.cut(line, dictionary, whole_names) for line in lines]
 
     def cut_for_search(
-        self, text: str, dictionary: "Dictionary | None" = None, whole_names: bool = False
+        self, text: str, dictionary: Dictionary | None = None, whole_names: bool = False
     ) -> list[str]:
         """Terms for an index: each word, after the shorter words inside it. No whitespace."""
         from hmmcore.search import search_terms
@@ -133,14 +135,14 @@ class Model:
         return self._spans_over(corpus.strings(), corpus.bounds, with_probabilities=True)
 
     def spans(
-        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> list[Span]:
         """The spans of `analyze`, several times faster for leaving out their probabilities."""
         passage = read_text(self, text, dictionary, pins)
         return decoding.text_spans(self, text, passage, decoding.best_spans(self, passage))
 
     def analyze(
-        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> Analysis:
         from hmmcore.text.sentences import split_sentences
 
@@ -162,7 +164,7 @@ class Model:
         self,
         text: str,
         n: int = 5,
-        dictionary: "Dictionary | None" = None,
+        dictionary: Dictionary | None = None,
         pins: Iterable[Pin] = (),
     ) -> list[Reading]:
         """The n likeliest ways to read the whole text, best first."""
@@ -255,7 +257,7 @@ class Model:
         return read_tokens(self, given), given
 
     def _word_starts(
-        self, text: str, codes: Codes, dictionary: "Dictionary | None", whole_names: bool
+        self, text: str, codes: Codes, dictionary: Dictionary | None, whole_names: bool
     ) -> np.ndarray:
         self._require_words()
         if not text:
@@ -296,10 +298,17 @@ class Model:
         return spans
 
     @cached_property
-    def _cut_plainly(self) -> Callable[[int, int, int], None]:
+    def _cut_plainly(self) -> Callable[..., None]:
+        return self._one_call(None)
+
+    @cached_property
+    def _cut_with_entries(self) -> Callable[..., None]:
+        return self._one_call(Dictionary([]).matcher)
+
+    def _one_call(self, matcher: Matcher | None) -> Callable[..., None]:
         if self.task != "words" or self.kind != "context":
             return lambda *_: None
-        return bound(cut_plainly, (*self.cutter, *INTERNED), like=(0, 0, 0))
+        return bound(cut_plainly, (*self.cutter, *INTERNED), like=(0, 0, 0, matcher))
 
     @cached_property
     def _known(self) -> frozenset[str]:

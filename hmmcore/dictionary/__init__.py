@@ -48,12 +48,13 @@ class Dictionary:
         nats = _add_costs(self._slots, nodes[~forced], frequencies[~forced])
         is_lexicon = (lengths[~forced] == 1).sum() >= _CHARACTERS_OF_A_LEXICON
         strongest = _CLOSE_CALL if is_lexicon else _STRONGEST
-        self._strengths = np.maximum(strongest - _FADING * nats, _CLOSE_CALL).astype(np.float32)
+        strengths = np.maximum(strongest - _FADING * nats, _CLOSE_CALL).astype(np.float32)
         self._labels = _by_node(nodes, entries.labels)
         self._tags = _by_node(nodes, entries.tags)
-        bars = sorted({(nodes[entry], offset) for entry, offset in entries.bars})
-        self._bars = np.array(bars, np.int64).reshape(-1, 2).T.copy()
-        self._cut_nodes = frozenset(self._bars[0].tolist())
+        bars = sorted({(int(nodes[entry]), offset) for entry, offset in entries.bars})
+        self._cut_nodes = frozenset(node for node, _ in bars)
+        bar_rows = np.array(bars, np.int64).reshape(-1, 2).T.copy()
+        self.matcher: matching.Matcher = self._slots, self._forces, bar_rows, strengths
 
     @classmethod
     def read(
@@ -80,10 +81,7 @@ class Dictionary:
 
     def weigh_gaps(self, codes: Codes, gaps: Gaps) -> None:
         """Edit `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`."""
-        table = character_table()
-        matching.weigh_gaps(
-            self._slots, self._forces, self._bars, self._strengths, table, codes, gaps
-        )
+        matching.weigh_gaps(self.matcher, character_table(), codes, gaps)
 
     def forced_spans(self, text: str) -> list[Span]:
         """Where entries keep a word whole or label it, in order and not overlapping."""

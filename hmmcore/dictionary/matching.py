@@ -24,6 +24,9 @@ _NEVER = 1 << 56
 _LENGTH_BITS = 8
 _LENGTH_MASK = (1 << _LENGTH_BITS) - 1
 
+Matcher = tuple[Slots, bool, Integers, Gaps]
+"""The trie, whether any entry is forced, the bars, and the strength of each cost."""
+
 
 @inlined
 def _may_part(table: Codes, codes: Codes, gaps: Gaps, gap: int) -> bool:
@@ -121,16 +124,9 @@ def _weigh(slots: Slots, table: Codes, codes: Codes, strengths: Gaps, gaps: Gaps
 
 
 @kernel
-def weigh_gaps(
-    slots: Slots,
-    forces: bool,
-    bars: Integers,
-    strengths: Gaps,
-    table: Codes,
-    codes: Codes,
-    gaps: Gaps,
-) -> None:
+def weigh_gaps(matcher: Matcher, table: Codes, codes: Codes, gaps: Gaps) -> None:
     """A few lines at a time, so that the scratch arrays stay in the processor's cache."""
+    slots, forces, bars, strengths = matcher
     start = 0
     while start < len(codes):
         end = min(start + _BLOCK, len(codes))

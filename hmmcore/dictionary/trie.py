@@ -36,7 +36,7 @@ def _symbol(table: Codes, code: int) -> int:
 @inlined
 def _home(slots: Slots, key: int) -> int:
     # Unsigned, because the compiler assumes that a signed product never overflows.
-    scrambled = np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(32))
+    scrambled = int(np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(32)))
     return key if key < DIRECT else DIRECT + (scrambled * (len(slots) - DIRECT - 1) >> 32)
 
 
@@ -102,14 +102,14 @@ def search(
     nodes, longest = np.zeros((LONG, size), np.int32), np.zeros(size, np.uint8)
     work = np.zeros((4, size + 1), np.int64)
     symbols, starts, keys, homes = work[0], work[1], work[2], work[3]
-    for start in range(uintp(size)):
-        starts[start] = start
-        symbols[start] = keys[start] = _symbol(table, codes[start])
+    for i in range(uintp(size)):
+        starts[i] = i
+        symbols[i] = keys[i] = _symbol(table, codes[i])
     walking, length = uintp(size), 0
     while walking:
         for walk in range(walking):
             homes[walk] = _home(slots, keys[walk])
-            prefetch(rows, homes[walk], 0)
+            prefetch(rows, homes[walk], 0)  # type: ignore[call-arg]
         length += 1
         row, going_on = nodes[min(length, LONG) - 1], uintp(0)
         for walk in range(walking):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from hmmcore.cache import Arrays
 from hmmcore.compiled import holding_gil, inlined, kernel, prefetch
+from hmmcore.dictionary.matching import Matcher, weigh_gaps
 from hmmcore.inference import Lattice
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestInIntegers
@@ -188,6 +189,7 @@ def cut_plainly(
     text: int,
     length: int,
     words: int,
+    matcher: Matcher | None,
 ) -> None:
     """`find_gaps`, `word_starts` and `split_at` in one call, as a call costs more than a phrase.
 
@@ -195,5 +197,7 @@ def cut_plainly(
     """
     codes, gaps = read_codes(text, length), np.empty(length + 1, np.float32)
     if not mark_gaps(codes, table, gaps):
+        if matcher is not None:
+            weigh_gaps(matcher, table, codes, gaps)
         starts = word_starts(pilots, rows, table, codes, gaps)
         append_pieces(spellings, strings, text, codes, starts, words)

@@ -138,6 +138,12 @@ def test_a_general_lexicon_only_tips_close_calls():
     assert cut("他来到了北京", "到了北 900", *characters) == cut("他来到了北京")
 
 
+def test_a_long_text_is_cut_as_its_lines_are():
+    words, line = hmmcore.load("zh-words"), "他在云计算平台研究区块链和中将\n"
+    dictionary = Dictionary(["云计算平台", "区块链 5", "中|将"])
+    assert words.cut(line * 1000, dictionary) == words.cut(line, dictionary) * 1000
+
+
 def test_one_callers_dictionary_does_not_reach_another():
     words, text = hmmcore.load("zh-words"), "他来到了北京"
     plain = words.cut(text)
