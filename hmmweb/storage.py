@@ -74,7 +74,9 @@ def init_app(app: Flask, settings: Settings) -> None:
     """Give the app its settings, and make the data folder or check that this release can use it."""
     app.config["SETTINGS"] = settings
     app.teardown_appcontext(_close)
-    settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Each part is private by itself, since the folder may have been made by someone else.
+    (settings.data / "models").mkdir(mode=0o700, parents=True, exist_ok=True)
+    (settings.data / "trellis.db").touch(mode=0o600)
     with closing(_connect(settings)) as connection:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:

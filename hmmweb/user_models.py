@@ -100,7 +100,7 @@ def create(files: Mapping[str, IO[bytes]], name: str, **columns: Any) -> UserMod
     folder = _root() / model_id
     columns |= {"id": model_id, "name": tidy_name(name)}
     try:
-        folder.mkdir(parents=True)
+        folder.mkdir()
         for file_name, content in files.items():
             write_file(folder / file_name, content)
         slots = ", ".join("?" * len(columns))

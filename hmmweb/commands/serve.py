@@ -1,3 +1,5 @@
+import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,9 +19,22 @@ import click
 )
 def serve(host: str, port: int, data: Path | None, workers: int | None) -> None:
     """Run the web app. TRELLIS_* variables set its limits."""
-    from hmmweb import server
     from hmmweb.settings import Settings
 
     settings = Settings.from_environment()
     settings = replace(settings, data=data or settings.data, hosts=(*settings.hosts, host))
+    _ensure_cache_folder(settings.data)
+
+    from hmmweb import server  # Only now: numba chooses its cache folder on import.
+
     server.serve(settings, host, port, workers)
+
+
+def _ensure_cache_folder(data: Path) -> None:
+    """A service account may have no home to write to. Then caches go in the data folder."""
+    from platformdirs import user_cache_path
+
+    with suppress(OSError):
+        if os.access(user_cache_path(ensure_exists=True), os.W_OK):
+            return
+    os.environ["XDG_CACHE_HOME"] = str(data / "cache")

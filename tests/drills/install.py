@@ -53,7 +53,8 @@ def main(source):
         before = set(installed.rglob("*"))
         server = Server(folder, python=python)
         server.command = [*AS_PLAIN_USER, installed / "bin" / "trellis", "serve"]
-        server.environment["XDG_CACHE_HOME"] = str(folder / "cache")
+        server.environment.pop("XDG_CACHE_HOME", None)
+        server.environment["HOME"] = str(installed)  # A service account's home is read-only too.
         with server:
             use(Client(server.port))
         assert set(installed.rglob("*")) == before, "The install folder was written to"

@@ -58,8 +58,8 @@ def test_the_secret_key_is_made_once_and_kept_private(make_app, tmp_path):
     key = make_app().secret_key
     assert key == make_app().secret_key != make_app(data=tmp_path / "other").secret_key
     if os.name == "posix":
-        for path in tmp_path / "data", tmp_path / "data" / "secret_key":
-            assert path.stat().st_mode & 0o077 == 0
+        for name in "secret_key", "trellis.db", "models":
+            assert (tmp_path / "data" / name).stat().st_mode & 0o077 == 0
 
 
 def test_two_servers_on_one_host_keep_separate_cookies(make_app, tmp_path):
