@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from hmmcore.models.recipe import WORLDWIDE_LABELS, name_lists
+from hmmcore.models.lists import english_words
+from hmmcore.models.recipe import WORLDWIDE_LABELS
 from scipy.optimize import minimize
 
 from hmmcore import Corpus, Model, evaluate, read_corpus, train
@@ -35,7 +36,7 @@ def trials(corpora: Path, family: str) -> Iterator[tuple[Model, Corpus]]:
         mapping = WORLDWIDE_LABELS | {"Date": None, "Money": None}
         news, held_news = split(relabel(read_corpus(corpora / "worldwide/train.tsv"), mapping))
         wikipedia = read_corpus(corpora / "wikineural/train.tsv")
-        mixed = train([conll, news, wikipedia], name_lists=name_lists(corpora / "names"))
+        mixed = train([conll, news, wikipedia], name_lists=english_words(corpora / "names"))
         for model, held in (train(conll), held_conll), (mixed, held_news):
             if family == "caseless":
                 held = replace(held, vocabulary=[word.lower() for word in held.vocabulary])

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from llvmlite import ir
-from numba import intp, njit, typeof, void
+from numba import int64, intp, njit, typeof, uint64, void
 from numba.core.cgutils import get_item_pointer
 from numba.extending import intrinsic
 
@@ -24,6 +24,12 @@ inlined: Decorator = njit(
     cache=True, nogil=True, error_model="numpy", fastmath=_REORDER, forceinline=True, _nrt=False
 )
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
+
+
+@inlined
+def scrambled(value: int, plus: int = 0) -> int:
+    """(value + plus) × a large odd number, wrapping round. Signed overflow would be undefined."""
+    return int64((uint64(value) + uint64(plus)) * uint64(0x2545F4914F6CDD1D))
 
 
 def bound(loop: Any, fixed: Sequence[Any], like: Sequence[Any]) -> Callable[..., Any]:

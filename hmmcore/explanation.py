@@ -111,10 +111,10 @@ def _disagreements(model: Model, passage: Passage, best: Tags, start: int, end: 
 def _terms(
     model: Model, passage: Passage, lattice: Lattice, best: Tags, rival: Tags
 ) -> Iterator[Term]:
-    def dictionary_account(path: Tags, t: int) -> Account:
+    def dictionary_account(path: Tags, t: int) -> list[Account]:
         if model.graph.continues[path[t]]:
-            return Account(Message("the dictionary’s frequencies weigh joining here"))
-        return Account(Message("the dictionary’s frequencies weigh cutting here"))
+            return [Account(Message("the dictionary’s frequencies weigh joining here"))]
+        return [Account(Message("the dictionary’s frequencies weigh cutting here"))]
 
     blank = lattice._replace(
         start=model.graph.start,
@@ -122,10 +122,10 @@ def _terms(
         emissions=np.zeros_like(lattice.emissions),
     )
     evidence = Source("evidence", constrain(model, passage, blank), dictionary_account)
-    for kind, scores, account in (*sources_of(model, passage.tokens), evidence):
+    for kind, scores, accounts in (*sources_of(model, passage.tokens), evidence):
         ours, theirs = (scores.steps(path) / model.temperature for path in (best, rival))
         for t in np.flatnonzero(ours != theirs).tolist():
-            said, against = account(best, t), account(rival, t)
+            said, against = _most_telling(accounts(best, t), accounts(rival, t))
             yield Term(
                 int(passage.tokens.offsets[t, 0]),
                 int(passage.tokens.offsets[t, 1]),
@@ -134,3 +134,10 @@ def _terms(
                 Factor(against.description, float(theirs[t]), against.count, against.total),
                 float(ours[t] - theirs[t]),
             )
+
+
+def _most_telling(ours: list[Account], theirs: list[Account]) -> tuple[Account, Account]:
+    """The fullest context in which training saw either choice, and has figures for both."""
+    levels = list(zip(ours, theirs, strict=True))
+    telling = ((a, b) for a, b in levels if a.total and b.total and (a.count or b.count))
+    return next(telling, levels[-1])

@@ -19,6 +19,7 @@ from hmmcore.scoring.views import (
     ENDING,
     LISTS,
     MARK,
+    OPENING,
     SHAPE,
     SYMBOL,
     Views,
@@ -37,8 +38,8 @@ class Account(NamedTuple):
 class Source(NamedTuple):
     kind: Literal["transition", "emission", "evidence"]
     scores: Lattice
-    account: Callable[[Tags, int], Account]
-    """Of what a path is scored for at a position."""
+    accounts: Callable[[Tags, int], list[Account]]
+    """Of what a path is scored for at a position: in the fullest context, then in less."""
 
 
 def sources_of(model: Model, tokens: Tokens) -> Iterator[Source]:
@@ -49,7 +50,7 @@ def _textbook_sources(model: Model, tokens: Tokens) -> Iterator[Source]:
     scorer, names, words = model.textbook, model.graph.names, tokens.strings()
     whole, emitted = scorer.lattice(tokens), scorer.emission_counts(words)
 
-    def move(path: Tags, t: int) -> Account:
+    def move(path: Tags, t: int) -> list[Account]:
         if t in tokens.bounds:
             counts, said = (
                 scorer.start_counts,
@@ -60,11 +61,11 @@ def _textbook_sources(model: Model, tokens: Tokens) -> Iterator[Source]:
             said = Message(
                 "%(state)s follows %(before)s", state=names[path[t]], before=names[path[t - 1]]
             )
-        return Account(said, int(counts[path[t]]), int(counts.sum()))
+        return [Account(said, int(counts[path[t]]), int(counts.sum()))]
 
-    def emission(path: Tags, t: int) -> Account:
+    def emission(path: Tags, t: int) -> list[Account]:
         said = Message("%(state)s emits “%(token)s”", state=names[path[t]], token=words[t])
-        return Account(said, int(emitted[t, path[t]]), int(scorer.state_counts[path[t]]))
+        return [Account(said, int(emitted[t, path[t]]), int(scorer.state_counts[path[t]]))]
 
     yield Source("transition", whole._replace(emissions=np.zeros_like(whole.emissions)), move)
     yield Source(
@@ -80,31 +81,30 @@ def _context_sources(model: Model, tokens: Tokens) -> Iterator[Source]:
         scores = scorer.lattice(tokens, marks, scorer.mixture(share))
         emits = isinstance(stream.outcome, Column)
         yield Source(
-            "emission" if emits else "transition", scores, partial(witness.account, number)
+            "emission" if emits else "transition", scores, partial(witness.accounts, number)
         )
 
-    def opening(path: Tags, t: int) -> Account:
+    def opening(path: Tags, t: int) -> list[Account]:
+        token = witness.words[t]
         if has_place(model.graph.tags[path[t]], BEGIN, SINGLE):
-            return Account(
-                Message(
-                    "the fixed score for starting a span at “%(token)s”", token=witness.words[t]
-                )
-            )
-        return Account(Message("no span starts at “%(token)s”", token=witness.words[t]))
+            return [
+                Account(Message("the fixed score for starting a span at “%(token)s”", token=token))
+            ]
+        return [Account(Message("no span starts at “%(token)s”", token=token))]
 
     yield Source("transition", scorer.lattice(tokens, marks, scorer.mixture(span_share)), opening)
 
 
 @dataclass(frozen=True)
 class _Witness:
-    """Quotes the counts behind a stream's score, from the fullest context that training saw."""
+    """Quotes the counts behind a stream's score."""
 
     model: Model
     tokens: Tokens
     words: list[str]
     views: Views
 
-    def account(self, stream: int, path: Tags, t: int) -> Account:
+    def accounts(self, stream: int, path: Tags, t: int) -> list[Account]:
         scorer, graph = self.model.context, self.model.graph
         sequence = np.searchsorted(self.tokens.bounds, t, "right")
         own = slice(*self.tokens.bounds[sequence - 1 : sequence + 1].tolist())
@@ -122,15 +122,16 @@ class _Witness:
             return int(scorer.arrays["entry_counts"][row][wanted].sum())
 
         _, *parts = scorer.layout.parts_of(stream)
-        spec = scorer.family.streams[stream]
+        spec, accounts = scorer.family.streams[stream], []
         for outcomes, contexts in zip(parts[::2], parts[1::2], strict=True):
+            if accounts and not scorer.layout.parts[outcomes].hidden:
+                break
+            said = place.describe(spec.outcome, scorer.layout.parts[contexts])
             count, total = seen(outcomes), seen(contexts)
             # Where single sightings are forgotten, a count of 0 might really be 1.
-            if total and (count or not (spec.forgets and outcomes == parts[0])):
-                return Account(
-                    place.describe(spec.outcome, scorer.layout.parts[contexts]), count, total
-                )
-        return Account(place.describe(spec.outcome, scorer.layout.parts[contexts]))
+            known = total and (count or accounts or not spec.forgets)
+            accounts.append(Account(said, count, total) if known else Account(said))
+        return accounts
 
 
 @dataclass(frozen=True)
@@ -223,6 +224,7 @@ class _Place:
             ENDING: Message("the ending “%(token)s”", token=token[-3:]),
             BEGINNING: Message("the beginning “%(token)s”", token=token[:3]),
             COMMONNESS: Message("a word as common in small letters as “%(token)s”", token=token),
+            OPENING: Message("that it opens the sentence"),
             LISTS: Message("a word on the same name lists as “%(token)s”", token=token),
         }[column.view]
 

@@ -41,6 +41,8 @@ def _states(lattice: "Lattice") -> int:
 def _edges_into(lattice: "Lattice", j: int) -> tuple[Any, Any, Any]:
     """The first state that can precede j, the first edge into j, and how many there are."""
     source, fan_in = uintp(lattice.first_source[uintp(j)]), uintp(len(lattice.unrolled_fan_in))
+    if fan_in and fan_in == len(lattice.unrolled_states):
+        source = uintp(0)
     if fan_in:
         return source, uintp(j) * fan_in, fan_in
     edge = uintp(lattice.first_edge[uintp(j)])
@@ -83,7 +85,10 @@ def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -
                 score = times(ring, score, lattice.emissions[symbol, j])
                 alpha[uintp(t), j] = score
                 total = plus(ring, total, score)
-            if is_a(ring, Scaled) or is_a(ring, Logarithmic):
+                too_small |= near_underflow(ring, score)
+            if is_a(ring, Scaled) and 1 / _DRIFT < total < _DRIFT:
+                scales[uintp(t)] = 1.0
+            elif is_a(ring, Scaled) or is_a(ring, Logarithmic):
                 scales[uintp(t)] = total
                 too_small |= _rescale(ring, alpha, t, total)
     return too_small

@@ -145,7 +145,8 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
     """All the arrays that a `ContextScorer` reads."""
     words, marks, tags = counts.items.T
     vocabulary = Tokens.of_strings(counts.vocabulary)
-    items, marks = vocabulary._replace(offsets=vocabulary.offsets[words]), marks.astype(np.uint8)
+    items = Tokens(vocabulary.codes, vocabulary.offsets[words], np.arange(len(words) + 1))
+    marks = marks.astype(np.uint8)
     arrays: Arrays = {}
     spelling = None
     if _reads_words(family):

@@ -70,7 +70,7 @@ def pack(scorer: ContextScorer) -> Arrays:
 
     # The offset keeps every lane's sum positive, so that none borrows from the next.
     span_costs = scorer.mixture(np.ones(len(layout.streams) + 1)).state_scores[0, targets] / UNIT
-    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + _in_lanes(span_costs.astype(np.int64) + (1 << 15))
+    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + _in_lanes(span_costs.astype(np.int64) + (3 << 13))
     padding = extend_key(NO_KEY, SYMBOL, 0, 0)
     rows[-1, 3:] = row_of(padding)[3:] + row_of(extend_key(padding, SYMBOL, 1, 0))[3:]
     return {"pilots": table.extents.pilots, "rows": rows}

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel
+from hmmcore.compiled import inlined, kernel, scrambled
 
 Keys = NDArray[np.int64]
 Pilots = NDArray[np.uint32]
@@ -54,7 +54,7 @@ class Index(NamedTuple):
 @inlined
 def mix(key: int, value: int) -> int:
     """The hash of a sequence, from that of all but its last value. Never 0."""
-    key = (key + value + 1) * 0x2545F4914F6CDD1D
+    key = scrambled(key ^ 0x5BD1E995, value)
     return (key ^ (key >> 32)) | 1 << 62
 
 
@@ -109,7 +109,7 @@ def _bucket(pilots: Pilots, key: int) -> Any:
 
 @inlined
 def _slot(key: int, pilot: int, slots: int) -> Any:
-    shaken = uint64((key ^ np.int64(pilot) * 0x1D8E4E27C47D124F) * 0x2545F4914F6CDD1D)
+    shaken = uint64(scrambled(key ^ scrambled(pilot)))
     return (shaken >> uint64(32)) * uint64(slots) >> uint64(32)
 
 

@@ -122,6 +122,7 @@ SPACED_ENTITIES = Family(
         Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.25, 0.42),
         Stream("state | previous shape-1 | previous", 0.22, 0.0),
         Stream("symbol | state symbol-1 | state | type", 0.15, 0.25, spelled=True),
+        Stream("symbol | type opening | opening", 0.32, 0.0),
         Stream("case | state case-1 symbol | state case-1 | state", 0.35, 0.0),
         Stream("case | state case-1 case-2 | state case-1 | state", 0.17, 0.0),
         Stream("commonness | state case | state", 0.32, 0.0),

@@ -197,7 +197,7 @@ def entries_under(table: Table, key: int) -> slice:
 
 @inlined
 def extend_key(key: int, view: int, back: int, seen: int) -> int:
-    return mix(key, seen + ((8 * view + back + 1) << 32))
+    return mix(key, seen ^ (8 * view + back + 1) << 32)
 
 
 @kernel

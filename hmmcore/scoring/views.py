@@ -15,8 +15,8 @@ from hmmcore.tokens import Offsets, Tokens
 Marks = NDArray[np.uint8]
 Views = NDArray[np.int64]
 
-VIEWS = ("symbol", "mark", "case", "shape", "beginning", "ending", "lists", "commonness")
-SYMBOL, MARK, CASE, SHAPE, BEGINNING, ENDING, LISTS, COMMONNESS = range(len(VIEWS))
+VIEWS = ("symbol", "mark", "case", "shape", "beginning", "ending", "lists", "commonness", "opening")
+SYMBOL, MARK, CASE, SHAPE, BEGINNING, ENDING, LISTS, COMMONNESS, OPENING = range(len(VIEWS))
 CASELESS = 1
 NO_LETTERS, SMALL_LETTERS, CAPITALISED, CAPITALS, MIXED_CASE = range(1, 6)
 # A lexicon's value is, from the low bits up: the lists that hold the word, how common it is in
@@ -100,6 +100,13 @@ def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index) -> Vi
             known = find(lexicon, views[t, SYMBOL]) % (1 << ROW_SHIFT)
             views[t, LISTS] = known % (1 << LIST_BITS) + 1
             views[t, COMMONNESS] = (known >> LIST_BITS) + 1
+    # Training sees every item as a sequence of its own, so a stream given this view learns from all
+    # tokens, and applies only to a first word, whose capital says nothing.
+    for sequence in range(len(tokens.bounds) - 1):
+        opening = True
+        for t in range(tokens.bounds[sequence], tokens.bounds[sequence + 1]):
+            views[t, OPENING] = (1 if opening else 2) * (views[t, SYMBOL] != 0)
+            opening &= views[t, CASE] == NO_LETTERS
     return views
 
 

@@ -1,7 +1,7 @@
 """Where a word may end whatever the model thinks.
 
 `gaps[i]` is the log-odds for "no cut before character i": JOIN inside a Latin word, number, address
-or grapheme cluster, CUT around spaces, brackets and emoji, and 0 where the model decides.
+or grapheme cluster, CUT around spaces, punctuation and emoji, and 0 where the model decides.
 """
 
 from functools import cache
@@ -32,7 +32,8 @@ from hmmcore.text.characters import (
 Gaps = NDArray[np.float32]
 JOIN, CUT = np.inf, -np.inf
 
-_PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _W = map(ord, "%‰.,:@/w")
+_PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _MINUS, _W = map(ord, "%‰.,:@/-w")
+_FIRST_FLAG, _LAST_FLAG = "\U0001f1e6\U0001f1ff"
 
 
 def find_gaps(text: str, codes: Codes) -> Gaps:
@@ -42,8 +43,8 @@ def find_gaps(text: str, codes: Codes) -> Gaps:
             clusters = _clusters().finditer(text, start, end)
             for match in chain(clusters, ADDRESS.finditer(text, start, end)):
                 gaps[match.start() + 1 : match.end()] = JOIN
-                gaps[match.end()] = CUT if match.re is ADDRESS else gaps[match.end()]
-                gaps[match.start()] = CUT if match.re is ADDRESS else gaps[match.start()]
+                if match.re is ADDRESS or _FIRST_FLAG <= match[0][0] <= _LAST_FLAG:
+                    gaps[[match.start(), match.end()]] = CUT
         _join_after_marks(codes, table, gaps)
     return gaps
 
@@ -54,7 +55,7 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
     unfinished, before = False, SPACE
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])
-        gaps[i] = CUT if max(kind, before) >= APART else 0.0
+        gaps[i] = CUT if max(kind, before) >= APART or LINK in (kind, before) else 0.0
         if DIGIT <= kind <= CLUSTERING or kind == SPACE:
             if (kind == before == SPACE) or (_in_run(kind) and _in_run(before)):
                 gaps[i] = JOIN
@@ -62,6 +63,8 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
                 gaps[i - 1] = gaps[i] = JOIN
             elif before == DIGIT and folded(table, codes[i]) in (_PERCENT, _PER_MILLE):
                 gaps[i] = JOIN
+            elif kind == DIGIT and before == LINK and folded(table, codes[i - 1]) == _MINUS:
+                gaps[i] = 0.0
             unfinished |= _needs_patterns(codes, table, i)
         before = kind
     gaps[0] = gaps[len(codes)] = CUT

@@ -8,7 +8,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from hmmcore.compiled import holding_gil
+from hmmcore.compiled import holding_gil, scrambled
 
 Codes = NDArray[np.uint32]
 
@@ -67,7 +67,7 @@ def append_pieces(
             spelling = spelling << 21 | (codes[np.uintp(min(start + i, end - 1))] + 1) * (
                 start + i < end
             )
-        slot = spelling * 0x2545F4914F6CDD1D >> 64 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
+        slot = scrambled(spelling) >> 64 - _SLOT_BITS & (1 << _SLOT_BITS) - 1
         is_short = end - start <= _LONGEST_INTERNED
         known = is_short and spellings[slot] == spelling
         piece = _get_item(strings, slot) if known else _substring(text, start, end)

@@ -1,0 +1,73 @@
+"""The CRFsuite peer, with the features that its tutorials use."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pycrfsuite
+
+from hmmcore import Corpus
+from hmmcore.corpus.schemes import tags_from_spans
+
+
+def character_features(characters: Sequence[str]) -> list[list[str]]:
+    padded = ["^", "^", *characters, "$", "$"]
+    return [
+        [
+            f"-2={a}",
+            f"-1={b}",
+            f"0={c}",
+            f"1={d}",
+            f"2={e}",
+            f"-2-1={a}{b}",
+            f"-10={b}{c}",
+            f"01={c}{d}",
+            f"12={d}{e}",
+            f"-11={b}{d}",
+        ]
+        for a, b, c, d, e in zip(*(padded[shift:] for shift in range(5)), strict=False)
+    ]
+
+
+def word_features(words: Sequence[str]) -> list[list[str]]:
+    def neighbour(index: int, side: str) -> list[str]:
+        if not 0 <= index < len(words):
+            return [f"{side}edge"]
+        word = words[index]
+        return [
+            f"{side}={word.lower()}",
+            f"{side}title={word.istitle()}",
+            f"{side}upper={word.isupper()}",
+        ]
+
+    return [
+        [
+            "bias",
+            *(f"suffix3={word[-3:]}", f"suffix2={word[-2:]}", f"prefix3={word[:3]}"),
+            f"digit={word.isdigit()}",
+            *neighbour(index, "0"),
+            *neighbour(index - 1, "-1"),
+            *neighbour(index + 1, "+1"),
+        ]
+        for index, word in enumerate(words)
+    ]
+
+
+def features(tokens: Sequence[str], by_character: bool) -> list[list[str]]:
+    return character_features(tokens) if by_character else word_features(tokens)
+
+
+def train_crf(corpus: Corpus, by_character: bool, path: Path) -> pycrfsuite.Tagger:
+    trainer = pycrfsuite.Trainer(
+        params={"c1": 0.1, "c2": 0.1, "max_iterations": 100}, verbose=False
+    )
+    scheme = "plain" if corpus.task == "tags" else "BMES"
+    for tokens, spans, _ in corpus:
+        trainer.append(features(tokens, by_character), tags_from_spans(spans, len(tokens), scheme))
+    trainer.train(str(path))
+    return open_crf(path)
+
+
+def open_crf(path: Path) -> pycrfsuite.Tagger:
+    tagger = pycrfsuite.Tagger()
+    tagger.open(str(path))
+    return tagger

@@ -1,0 +1,125 @@
+"""Brings corpora that were labelled to different standards to one, before they are counted."""
+
+import random
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from hmmcore.corpus import Corpus, Sentence
+from hmmcore.model import Model
+
+_SURE, _LIKELY = 0.8, 0.4
+_CLITICS = {"s", "re", "ve", "ll", "d", "m"}
+_TITLE = re.compile(r"Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Col|Jr|Inc|Corp|Ltd|Co|[A-Z]")
+
+
+def in_standard_of(model: Model, corpus: Corpus) -> Corpus:
+    """The spans that `model` is sure of, then the corpus's own, then those it thinks likely."""
+    predicted, probabilities = model.predict(corpus)
+    taken, kept = np.zeros(len(corpus.tokens), np.bool_), []
+    for spans in (
+        predicted[probabilities >= _SURE],
+        corpus.spans,
+        predicted[probabilities >= _LIKELY],
+    ):
+        for start, end, label in spans.tolist():
+            if not taken[start:end].any():
+                taken[start:end] = True
+                kept.append((start, end, label))
+    return replace(corpus, spans=np.array(sorted(kept), np.int32))
+
+
+def with_patterns(
+    corpus: Corpus, label: Callable[[Sequence[str]], Iterable[tuple[int, int, str]]]
+) -> Corpus:
+    """Adds the dates, times, quantities and money that the corpus's own labels leave out."""
+    sentences = []
+    for tokens, spans, opens_document in corpus:
+        added = [
+            (start, end, name)
+            for start, end, name in label(tokens)
+            if name not in corpus.labels and all(end <= a or b <= start for a, b, _ in spans)
+        ]
+        sentences.append(Sentence(tokens, sorted([*spans, *added]), opens_document))
+    return Corpus.from_sentences("entities", sentences)
+
+
+def with_raw_spelling(corpus: Corpus) -> Corpus:
+    """Every other sentence as the tokeniser would give it: `'s` and `Mr.` whole, `3 pm` parted."""
+    return Corpus.from_sentences(
+        "entities", (_respelled(s) if number % 2 else s for number, s in enumerate(corpus))
+    )
+
+
+def _respelled(sentence: Sentence) -> Sentence:
+    tokens, spans, opens_document = sentence
+    pieces = [token.split() for token in tokens]
+    starts = {start for start, _, _ in spans}
+    for t, (before, token) in enumerate(pairwise(tokens[:-1]), 1):
+        clitic = before in ("'", "’") and token in _CLITICS
+        if (clitic or (token == "." and _TITLE.fullmatch(before))) and t not in starts:
+            pieces[t - 1][-1] += pieces[t].pop()
+    places = [0, *accumulate(map(len, pieces))]
+    moved = [(places[a], places[b], label) for a, b, label in spans if places[a] < places[b]]
+    return Sentence([piece for group in pieces for piece in group], moved, opens_document)
+
+
+def without_spans(corpus: Corpus, unwanted: Callable[[str], object]) -> Corpus:
+    text = corpus.strings()
+    kept = [not unwanted("".join(text[start:end])) for start, end, _ in corpus.spans.tolist()]
+    return replace(corpus, spans=corpus.spans[kept])
+
+
+def words_in_context(tagged: Corpus, words: Mapping[str, Sequence[str]]) -> Corpus:
+    """Each word that `tagged` lacks, between the neighbours of a word with its part of speech."""
+    tokens, known, choose = tagged.strings(), set(tagged.vocabulary), random.Random(0).choice
+    sentences = []
+    for tag, listed in words.items():
+        is_tag = tagged.spans[:, 2] == tagged.labels.index(tag)
+        places = np.flatnonzero(is_tag[1:-1] & ~is_tag[:-2] & ~is_tag[2:]).tolist()
+        for word in listed:
+            if word not in known:
+                t = choose(places)
+                phrase = tokens[t], word, tokens[t + 2]
+                edges = pairwise([0, *accumulate(map(len, phrase))])
+                sentences.append(Sentence("".join(phrase), [(*edge, None) for edge in edges]))
+    return Corpus.from_sentences("words", sentences)
+
+
+def filled_in(templates: Iterable[str], corpus: Corpus, times: int) -> Corpus:
+    """Each template with names from `corpus` in the place of the tokens that are labels."""
+    choose, tokens = random.Random(0).choice, corpus.strings()
+    names: dict[str, list[list[str]]] = {label: [] for label in corpus.labels}
+    for start, end, label in corpus.spans.tolist():
+        names[corpus.labels[label]].append(tokens[start:end])
+    sentences = []
+    for template in [*templates] * times:
+        words: list[str] = []
+        spans = []
+        for token in template.split():
+            if token in names:
+                name = choose(names[token])[: choose([1, 9]) if token == "PER" else None]
+                spans.append((len(words), len(words) + len(name), token))
+            words += name if token in names else [token]
+        sentences.append(Sentence(words, spans))
+    return Corpus.from_sentences("entities", sentences)
+
+
+def with_names_swapped(corpus: Corpus, names: Mapping[str, Sequence[Sequence[str]]]) -> Corpus:
+    """Each listed name in a sentence of the corpus, in the place of its only name."""
+    choose = random.Random(0).choice
+    places: dict[str | None, list[tuple[Sequence[str], Sequence[str]]]] = {n: [] for n in names}
+    for tokens, spans, _ in corpus:
+        if len(spans) == 1 and spans[0][2] in places:
+            start, end, label = spans[0]
+            places[label].append((tokens[:start], tokens[end:]))
+    sentences = []
+    for label, listed in names.items():
+        for name in listed:
+            before, after = choose(places[label])
+            span = len(before), len(before) + len(name), label
+            sentences.append(Sentence([*before, *name, *after], [span]))
+    return Corpus.from_sentences("entities", sentences)
