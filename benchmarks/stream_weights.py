@@ -16,9 +16,11 @@ from scipy.optimize import minimize
 
 from hmmcore import Corpus, Model, evaluate, read_corpus, train
 from hmmcore.corpus import relabel
+from hmmcore.corpus.data import Task
 from hmmcore.inference import forward_backward
 from hmmcore.inference.lattice import Floats
 from hmmcore.tags import write_tags
+from hmmcore.tokens import Tokens
 
 HELD_TOKENS = 25_000
 
@@ -42,7 +44,7 @@ def trials(corpora: Path, family: str) -> Iterator[tuple[Model, Corpus]]:
                 held = replace(held, vocabulary=[word.lower() for word in held.vocabulary])
             yield model, held
         return
-    files = {
+    files: dict[str, list[tuple[str, Task]]] = {
         "words": [("pd1998/199801.txt", "words")],
         "chinese": [("msra/train.txt", "entities"), ("resume/train.txt", "entities")],
         "tags": [("pd1998/199801.txt", "tags")],
@@ -54,8 +56,12 @@ def trials(corpora: Path, family: str) -> Iterator[tuple[Model, Corpus]]:
 
 def loss(shares: Floats, model: Model, held: Corpus) -> float:
     """−log P(right tags | tokens), per span."""
-    _, tokens = model.passage_of(held.strings(), held.bounds)
-    lattice = model.context.lattice(tokens, model.marks(tokens), model.context.mixture(shares))
+    tokens, scorer = Tokens.of_strings(held.strings())._replace(bounds=held.bounds), model.context
+    by_part = shares[[part.stream for part in scorer.layout.parts]]
+    packed = scorer.pack(
+        scorer.factors * by_part, np.rint(scorer.span_scores * shares[-1]).astype(int)
+    )
+    lattice = scorer.lattice(tokens, scorer.weighted(packed, scorer.family.weights * shares[:-1]))
     tags = write_tags(held.spans, np.zeros(len(held.tokens), np.int32))
     before = np.roll(tags, 1)
     before[held.bounds[:-1]] = 0
@@ -66,17 +72,14 @@ def loss(shares: Floats, model: Model, held: Corpus) -> float:
 def main(corpora: Path, name: str) -> None:
     pairs = list(trials(corpora, name))
     family = pairs[0][0].context.family
-    caseless = name in ("caseless", "tags")
-    weights = [
-        s.caseless if caseless and s.caseless is not None else s.weight for s in family.streams
-    ]
-    weights.append(family.caseless_span_cost if caseless else family.span_cost)
+    style = int(name in ("caseless", "tags"))
+    weights = [*family.weights[style], family.span_costs[style]]
     print("F1 now:", *(f"{evaluate(model, held).f1:.4f}" for model, held in pairs))
     shares = minimize(
         lambda shares: sum(loss(shares, *pair) for pair in pairs),
         np.ones(len(weights)),
         bounds=[(0, None)] * len(family.streams) + [(None, None)],
-        options={"maxiter": 12},
+        options={"maxiter": 12, "eps": 0.05},
     ).x
     formulas = [*(stream.formula for stream in family.streams), "span cost"]
     for formula, weight, share in zip(formulas, weights, shares, strict=True):

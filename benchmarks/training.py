@@ -12,8 +12,9 @@ import numpy as np
 import hmmcore
 from benchmarks.crf import train_crf
 from benchmarks.timing import Row, race
+from hmmcore.corpus.data import Task
 
-TASKS = (
+TASKS: tuple[tuple[str, str, Task, int | None], ...] = (
     ("words, 10,000 paragraphs", "pd1998/199801.txt", "words", 10_000),
     ("Chinese entities, résumés", "resume/train.txt", "entities", None),
     ("English entities, CoNLL", "conll2003/train.txt", "entities", None),

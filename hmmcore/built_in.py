@@ -2,16 +2,16 @@
 
 import json
 from functools import cache, partial
+from importlib.resources import files
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from hmmcore import models
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.model_file import MAX_BYTES, read_counts, read_description, read_model
 
-FOLDER = Path(models.__file__).parent
+FOLDER = Path(str(files("hmmcore.models")))
 TRAINED = ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos")
 TWIN = "-textbook"
 BUILT_IN = (*TRAINED, *(name + TWIN for name in TRAINED))
@@ -36,10 +36,11 @@ def load(model: str | PathLike[str], max_bytes: int = MAX_BYTES) -> Model:
 def _built_in(name: str) -> Model:
     """Both kinds come from the same counts, so a textbook twin shares its model's file."""
     file = FOLDER / f"{name.removesuffix(TWIN)}.npz"
-    description = read_description(file) | {"name": name}
+    description: dict[str, Any] = read_description(file) | {"name": name}
     card = json.loads(file.with_suffix(".json").read_bytes())
-    card |= card.pop("textbook") if name.endswith(TWIN) else {}
+    of_twin = card.pop("textbook")
     if name.endswith(TWIN):
+        card |= of_twin
         description |= {"kind": "textbook", "temperature": 1.0}
     counts = partial(read_counts, file, description["labels"])
     return Model(**description, read_counts=counts, card=card | {"name": name}, built_in_file=file)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore import ready
 from hmmcore.corpus.data import Corpus
 from hmmcore.decoding import best_path, lattice_for
 from hmmcore.inference import forward_backward
@@ -31,13 +32,15 @@ def fit_temperature(model: Model, slices: Sequence[Corpus]) -> float:
     """Minimises the log loss of "this predicted span is right"."""
     tags, trials = model.graph.tags, []
     for corpus in slices:
-        passage, given = model.passage_of(corpus.strings(), corpus.bounds)
+        passage, given = ready.read(model, corpus.strings(), corpus.bounds)
         lattice = lattice_for(model, passage)
         path = best_path(lattice)
         spans = read_spans(tags[path])
         labels = [model.labels.index(label) for label in corpus.labels] or [0]
         gold = {(start, end, labels[label]) for start, end, label in corpus.spans.tolist()}
-        right = [tuple(span) in gold for span in model.over_given(spans, passage, given).tolist()]
+        right = [
+            tuple(span) in gold for span in ready.over_given(model, spans, passage, given).tolist()
+        ]
         trials.append((lattice, path, spans, right))
 
     def loss(log_temperature: float) -> float:

@@ -6,7 +6,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import int64, intp, njit, typeof, uint64, void
-from numba.core.cgutils import get_item_pointer
+from numba.core.cgutils import get_item_pointer, unpack_tuple, voidptr_t
 from numba.extending import intrinsic
 
 # Lets sums and maxima be vectorised. "ninf" is left out: -inf marks what is impossible.
@@ -14,20 +14,20 @@ _REORDER = {"reassoc", "nsz", "nnan", "contract"}
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
-kernel: Decorator = njit(cache=True, nogil=True, error_model="numpy", fastmath=_REORDER)
+_SETTINGS: dict[str, Any] = {"cache": True, "error_model": "numpy", "fastmath": _REORDER}
+
+kernel: Decorator = njit(**_SETTINGS, nogil=True)
 """A loop that Python calls. It does not check bounds, so its caller must."""
 
-holding_gil: Decorator = njit(cache=True, error_model="numpy", fastmath=_REORDER)
+holding_gil: Decorator = njit(**_SETTINGS)
 """A kernel that touches Python's objects."""
 
-inlined: Decorator = njit(
-    cache=True, nogil=True, error_model="numpy", fastmath=_REORDER, forceinline=True, _nrt=False
-)
+inlined: Decorator = njit(**_SETTINGS | {"_nrt": False}, nogil=True, forceinline=True)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 
 @inlined
-def scrambled(value: int, plus: int = 0) -> int:
+def scrambled(value: int, plus: int = 0) -> Any:
     """(value + plus) × a large odd number, wrapping round. Signed overflow would be undefined."""
     return int64((uint64(value) + uint64(plus)) * uint64(0x2545F4914F6CDD1D))
 
@@ -40,20 +40,21 @@ def bound(loop: Any, fixed: Sequence[Any], like: Sequence[Any]) -> Callable[...,
     return partial(loop.compile(tuple(map(typeof, (*fixed, *like)))), *fixed)
 
 
-@intrinsic
-def prefetch(typing_context: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """Asks for a cell ahead of its use, so that many waits for memory overlap."""
+def _prefetch(typing_context: Any, matrix: Any, index: Any) -> Any:
+    """Asks for `matrix[index]` ahead of its use, so that many waits for memory overlap."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         array = context.make_array(matrix)(context, builder, arguments[0])
-        place = [
-            context.cast(builder, *pair, intp)
-            for pair in zip(arguments[1:], (row, column), strict=True)
-        ]
+        parts = zip(unpack_tuple(builder, arguments[1]), index, strict=True)
+        place = [context.cast(builder, value, kind, intp) for value, kind in parts]
         address = get_item_pointer(context, builder, matrix, array, place)
+        address = builder.bitcast(address, voidptr_t)
         read, keep_close, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
         kind = ir.FunctionType(ir.VoidType(), [address.type, *[read.type] * 3])
         function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
         builder.call(function, [address, read, keep_close, data])
 
-    return void(matrix, row, column), generate
+    return void(matrix, index), generate
+
+
+prefetch: Any = intrinsic(_prefetch)

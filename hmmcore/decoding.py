@@ -12,7 +12,7 @@ from hmmcore.compiled import kernel
 from hmmcore.inference import Lattice, forward_backward, n_best, viterbi
 from hmmcore.inference.lattice import Floats
 from hmmcore.passage import FREE, Passage, contradiction
-from hmmcore.tags import BEGIN, END, OUTSIDE, SINGLE, Spans, Tags, read_spans
+from hmmcore.tags import Spans, Tags, glue, read_spans
 from hmmcore.text.gaps import Gaps
 from hmmcore.tokens import Offsets, weigh_gap
 
@@ -142,11 +142,8 @@ def _constrain(
         for t in range(bounds[sequence], bounds[sequence + 1]):
             if gaps[t]:
                 weigh_gap(gaps[t], continues, emissions, t)
-            is_glued = glued[t] and t > bounds[sequence]
-            for j in range(len(tags) if is_glued or fixed[t] != FREE else 0):
-                place = (tags[j] - 1) % 4 if tags[j] != OUTSIDE else -1
-                overruled = fixed[t] != FREE and fixed[t] != tags[j]
-                if overruled or (is_glued and place in (BEGIN, SINGLE)):
+            if glued[t] and t > bounds[sequence]:
+                glue(tags, emissions, t, -np.inf)
+            for j in range(len(tags) if fixed[t] != FREE else 0):
+                if tags[j] != fixed[t]:
                     emissions[t, j] = -np.inf
-                if is_glued and place in (END, SINGLE):
-                    emissions[t - 1, j] = -np.inf

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from hmmcore.analysis import Reading
-from hmmcore.decoding import best_path, constrain, describe_paths, lattice_for
+from hmmcore.decoding import best_path, describe_paths, lattice_for
 from hmmcore.errors import InputError, Message
-from hmmcore.factors import Account, Source, sources_of
-from hmmcore.inference import Lattice, best_that_differs
+from hmmcore.factors import Account, Share, shares_in
+from hmmcore.inference import best_that_differs
 from hmmcore.model import Model
 from hmmcore.passage import Passage, Pin, read_text
 from hmmcore.tags import BEGIN, END, SINGLE, Tags, has_place
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from hmmcore.dictionary import Dictionary
 
 
-class Factor(NamedTuple):
+@dataclass(frozen=True)
+class Factor:
     description: Message
     log_probability: float
     """As it enters the reading's score: weighted, and divided by the temperature."""
@@ -50,7 +51,7 @@ class Explanation:
 
     def to_dict(self) -> dict[str, Any]:
         def factor(factor: Factor) -> dict[str, Any]:
-            return factor._asdict() | {"description": str(factor.description)}
+            return vars(factor) | {"description": str(factor.description)}
 
         return {
             "sentence": list(self.sentence),
@@ -84,7 +85,7 @@ def explain(
     if rival is None:
         (only,) = describe_paths(model, text, passage, lattice, [best])
         return Explanation(sentence, only, None, 0.0, [])
-    terms = sorted(_terms(model, passage, lattice, best, rival), key=lambda t: -abs(t.difference))
+    terms = sorted(_terms(model, passage, best, rival), key=lambda t: -abs(t.difference))
     log_odds = float((lattice.steps(best) - lattice.steps(rival)).sum())
     chosen, other = describe_paths(model, text, passage, lattice, [best, rival])
     return Explanation(sentence, chosen, other, log_odds, terms)
@@ -108,32 +109,39 @@ def _disagreements(model: Model, passage: Passage, best: Tags, start: int, end: 
     return cells
 
 
-def _terms(
-    model: Model, passage: Passage, lattice: Lattice, best: Tags, rival: Tags
-) -> Iterator[Term]:
-    def dictionary_account(path: Tags, t: int) -> list[Account]:
-        if model.graph.continues[path[t]]:
-            return [Account(Message("the dictionary’s frequencies weigh joining here"))]
-        return [Account(Message("the dictionary’s frequencies weigh cutting here"))]
+def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[Term]:
+    # Sequences are independent, so the two paths part in only one.
+    number = int(np.searchsorted(passage.tokens.bounds, np.argmax(best != rival), "right")) - 1
+    own = slice(*passage.tokens.bounds[number : number + 2].tolist())
+    passage, best, rival = passage.part(number, number + 1), best[own], rival[own]
+    shares = shares_in(model, passage.tokens)
 
-    blank = lattice._replace(
-        start=model.graph.start,
-        moves=np.zeros_like(lattice.moves),
-        emissions=np.zeros_like(lattice.emissions),
-    )
-    evidence = Source("evidence", constrain(model, passage, blank), dictionary_account)
-    for kind, scores, accounts in (*sources_of(model, passage.tokens), evidence):
-        ours, theirs = (scores.steps(path) / model.temperature for path in (best, rival))
-        for t in np.flatnonzero(ours != theirs).tolist():
-            said, against = _most_telling(accounts(best, t), accounts(rival, t))
-            yield Term(
-                int(passage.tokens.offsets[t, 0]),
-                int(passage.tokens.offsets[t, 1]),
-                kind,
-                Factor(said.description, float(ours[t]), said.count, said.total),
-                Factor(against.description, float(theirs[t]), against.count, against.total),
-                float(ours[t] - theirs[t]),
-            )
+    def evidence(path: Tags, t: int) -> Share:
+        if joins := model.graph.continues[path[t]]:
+            said = Message("the dictionary’s frequencies weigh joining here")
+        else:
+            said = Message("the dictionary’s frequencies weigh cutting here")
+        gap = float(passage.gaps[t])
+        return Share("evidence", min(0.0, gap if joins else -gap), lambda: [Account(said)])
+
+    differs = best != rival
+    for t in np.flatnonzero(differs | np.append(False, differs[:-1])).tolist():
+        start, end = passage.tokens.offsets[t].tolist()
+        both = ([*shares(path, t), evidence(path, t)] for path in (best, rival))
+        for ours, theirs in zip(*both, strict=True):
+            if ours.score != theirs.score:
+                accounts = _most_telling(ours.accounts(), theirs.accounts())
+                chosen, other = (
+                    Factor(
+                        said.description,
+                        float(share.score) / model.temperature,
+                        said.count,
+                        said.total,
+                    )
+                    for share, said in zip((ours, theirs), accounts, strict=True)
+                )
+                difference = chosen.log_probability - other.log_probability
+                yield Term(start, end, ours.kind, chosen, other, difference)
 
 
 def _most_telling(ours: list[Account], theirs: list[Account]) -> tuple[Account, Account]:

@@ -1,36 +1,35 @@
 """A trained model, and everything that a program asks of one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from hmmcore import decoding
+from hmmcore import decoding, ready
 from hmmcore.analysis import Analysis, Reading, Span
 from hmmcore.cache import Arrays, cached_arrays
 from hmmcore.compiled import bound
 from hmmcore.corpus.data import Corpus, Task
-from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.counts import Counts
 from hmmcore.dictionary import Dictionary
 from hmmcore.dictionary.matching import Matcher
 from hmmcore.errors import InputError
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
-from hmmcore.passage import Passage, Pin, read_text, read_tokens, word_passage
+from hmmcore.passage import Pin, read_text, word_passage
 from hmmcore.scoring import streams
-from hmmcore.scoring.context import ContextScorer, derive
-from hmmcore.scoring.cutting import Cutter, cut_plainly, pack, word_starts
+from hmmcore.scoring.context import ContextScorer
+from hmmcore.scoring.cutting import Cutter, cut_plainly, pack_rows, word_starts
+from hmmcore.scoring.deriving import derive
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
-from hmmcore.scoring.word_classes import index_classes, word_marks
+from hmmcore.scoring.word_classes import Segmenter, index_classes, word_marks
 from hmmcore.tags import Spans
 from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.text.gaps import JOIN, find_gaps
@@ -109,30 +108,17 @@ class Model:
 
         return search_terms(self.cut(text, dictionary, whole_names), self, dictionary)
 
-    def tag(self, tokens: Sequence[str]) -> list[str]:
+    def tag(self, tokens: Iterable[str]) -> list[str]:
         """A tag for each token of one sentence, in the scheme of the model's corpus."""
-        return self.tag_many([tokens])[0]
+        return self._tagger(tokens)
 
-    def tag_many(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
-        sentences = list(sentences)
-        ends = np.cumsum([0, *map(len, sentences)])
-        strings = list(chain.from_iterable(sentences))
-        spans = self._spans_over(strings, np.unique(ends), with_probabilities=False).spans
-        firsts, labels = np.searchsorted(spans[:, 0], ends).tolist(), self.labels or (None,)
-        rows = spans.tolist()
-        return [
-            tags_from_spans(
-                [(a - start, b - start, labels[label]) for a, b, label in rows[first:last]],
-                end - start,
-                self.scheme,
-            )
-            for (start, end), (first, last) in zip(
-                pairwise(ends.tolist()), pairwise(firsts), strict=True
-            )
-        ]
+    def tag_many(self, sentences: Iterable[Iterable[str]]) -> list[list[str]]:
+        return list(map(self._tagger, sentences))
 
     def predict(self, corpus: Corpus) -> Prediction:
-        return self._spans_over(corpus.strings(), corpus.bounds, with_probabilities=True)
+        passage, given = ready.read(self, corpus.strings(), corpus.bounds)
+        _, spans, probabilities, _ = decoding.decode(self, passage)
+        return Prediction(ready.over_given(self, spans, passage, given), probabilities)
 
     def spans(
         self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
@@ -223,38 +209,34 @@ class Model:
         else:
             family = streams.WORDS if self.task == "words" else streams.TAGS
         arrays = self._cached("scores", lambda: derive(family, self.graph, self.read_counts()))
-        return ContextScorer(family, self.graph, arrays)
+        return ContextScorer(family, self.graph, arrays, self._segmenter_used(), self._cached)
 
     @cached_property
     def cutter(self) -> Cutter:
-        return Cutter(**self._cached("cutter", lambda: pack(self.context)), table=character_table())
+        arrays = self._cached("cutter", lambda: pack_rows(self.context.table, self.context.layout))
+        return Cutter(**arrays, table=character_table())
 
     @cached_property
-    def word_classes(self) -> Index:
+    def as_segmenter(self) -> Segmenter:
         arrays = self._cached(
             "classes", lambda: index_classes(self.read_counts().lists).named("by")
         )
-        return Index.among(arrays, "by")
+        return Segmenter(self.cutter, Index.among(arrays, "by"))
 
     def marks(self, tokens: Tokens) -> Marks:
-        if self.task == "words":
-            return digit_marks(tokens, character_table())
-        if not self.reads_characters:
-            return caseless_marks(tokens, character_table())
-        from hmmcore.built_in import load
-
-        words = load("zh-words")
-        return word_marks(words.cutter, words.word_classes, tokens)
+        """As training counts them."""
+        if segmenter := self._segmenter_used():
+            return word_marks(segmenter, tokens)
+        return (digit_marks if self.task == "words" else caseless_marks)(tokens, character_table())
 
     def scores(self, tokens: Tokens) -> Lattice:
-        if self.kind == "textbook":
-            return self.textbook.lattice(tokens)
-        return self.context.lattice(tokens, self.marks(tokens))
+        return (self.textbook if self.kind == "textbook" else self.context).lattice(tokens)
 
-    def passage_of(self, strings: Sequence[str], bounds: np.ndarray) -> tuple[Passage, Tokens]:
-        """Ready tokens in sentences, as the model reads them and as they were given."""
-        given = Tokens.of_strings(strings)._replace(bounds=bounds)
-        return read_tokens(self, given), given
+    def _segmenter_used(self) -> Segmenter | None:
+        from hmmcore.built_in import load
+
+        wanted = self.task == "entities" and self.language == "zh"
+        return load("zh-words").as_segmenter if wanted else None
 
     def _word_starts(
         self, text: str, codes: Codes, dictionary: Dictionary | None, whole_names: bool
@@ -278,24 +260,9 @@ class Model:
             join_name_starts(text, starts, gaps)
         return starts
 
-    def _spans_over(
-        self, strings: Sequence[str], bounds: np.ndarray, with_probabilities: bool
-    ) -> Prediction:
-        passage, given = self.passage_of(strings, bounds)
-        if with_probabilities:
-            _, spans, probabilities, _ = decoding.decode(self, passage)
-        else:
-            spans, probabilities = decoding.best_spans(self, passage), np.empty(0)
-        return Prediction(self.over_given(spans, passage, given), probabilities)
-
-    def over_given(self, spans: Spans, passage: Passage, given: Tokens) -> Spans:
-        """Spans over the tokens that the model read, as spans over those it was given."""
-        if self.reads_characters:
-            places = passage.tokens.offsets[spans[:, :2] - (0, 1), (0, 1)] - (0, 1)
-            spans = spans.copy()
-            spans[:, :2] = np.searchsorted(given.offsets[:, 1], places, "right")
-            spans[:, 1] += 1
-        return spans
+    @cached_property
+    def _tagger(self) -> Callable[[Iterable[str]], list[str]]:
+        return ready.tagger(self)
 
     @cached_property
     def _cut_plainly(self) -> Callable[..., None]:

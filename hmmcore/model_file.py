@@ -156,7 +156,7 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError("This is not a Trellis model, or the file is damaged.") from error
 
 
-def _require(condition: bool) -> None:
+def _require(condition: object) -> None:
     if not condition:
         raise ValueError("inconsistent model")
 

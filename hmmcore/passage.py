@@ -16,7 +16,7 @@ from hmmcore.errors import InputError
 from hmmcore.parts_of_speech import tagged_by
 from hmmcore.scoring.tables import UNIT
 from hmmcore.tags import SINGLE, Tags, tag_of, write_tags
-from hmmcore.text.characters import HAN, SPACE, Codes, codes_of, kinds, text_of
+from hmmcore.text.characters import HAN, SPACE, Codes, codes_of, kinds
 from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps
 from hmmcore.tokens import LONGEST_SEQUENCE, Offsets, Tokens, character_tokens
 
@@ -90,7 +90,7 @@ def read_text(
     sentences = np.array(split_sentences(text), np.int64).reshape(-1, 2)
     edges = [edge for span in given for edge in span[:2]] + list(gap_pins)
     if model.reads_characters:
-        offsets, gaps, glued = _characters(text, codes)
+        offsets, gaps, glued = entity_characters(text, codes)
         glued &= ~np.isin(offsets[:, 0], edges)
     else:
         offsets = _split_at(_words(model, text, sentences, dictionary, span_pins), edges)
@@ -112,37 +112,10 @@ def read_text(
             gaps[first + 1 : end] = JOIN if label >= 0 else 0
     for gap, odds in gap_pins.items():
         gaps[np.searchsorted(offsets[:, 0], gap) :][:1] = odds
-    bounds = _bounds(model, np.searchsorted(offsets[:, 0], sentences[:, 0]), gaps == JOIN, glued)
+    bounds = sequence_bounds(
+        model, np.searchsorted(offsets[:, 0], sentences[:, 0]), gaps == JOIN, glued
+    )
     return Passage(Tokens(codes, offsets, bounds), gaps, glued, fixed, given)
-
-
-def read_tokens(model: "Model", tokens: Tokens) -> Passage:
-    """From ready tokens, which lie end to end. No span will end inside one."""
-    if not model.reads_characters:
-        passage = Passage.free(tokens)
-        if len(tokens.offsets) <= _longest_sequence(model):
-            return passage
-        bounds = _bounds(model, tokens.bounds, passage.glued, passage.glued)
-        return passage._replace(tokens=tokens._replace(bounds=bounds))
-    # As raw text with a sentence a line, so that it is read exactly as raw text would be.
-    breaks = tokens.offsets[tokens.bounds[1:-1], 0]
-    codes = np.insert(tokens.codes, breaks, ord("\n"))
-    text, origins = text_of(codes), np.insert(np.arange(len(tokens.codes)), breaks, -1)
-    inner = np.ones(len(tokens.codes) + 1, np.bool_)
-    inner[tokens.offsets] = False
-    inner = np.append(inner[origins] & (kinds(codes) != SPACE), False)
-    if model.task == "words":
-        gaps = find_gaps(text, codes)
-        gaps[inner] = JOIN
-        passage = word_passage(codes, gaps)
-    else:
-        offsets, gaps, glued = _characters(text, codes)
-        glued |= inner[offsets[:, 0]]
-        firsts = np.searchsorted(origins[offsets[:, 0]], breaks)
-        bounds = _bounds(model, firsts, np.zeros_like(glued), glued)
-        passage = Passage.free(Tokens(codes, offsets, bounds))._replace(gaps=gaps, glued=glued)
-    offsets = origins[passage.tokens.offsets - (0, 1)] + (0, 1)
-    return passage._replace(tokens=Tokens(tokens.codes, offsets, passage.tokens.bounds))
 
 
 def _read_words(
@@ -172,7 +145,7 @@ def word_passage(codes: Codes, gaps: Gaps) -> Passage:
     return passage
 
 
-def _characters(text: str, codes: Codes) -> tuple[Offsets, Gaps, NDArray[np.bool_]]:
+def entity_characters(text: str, codes: Codes) -> tuple[Offsets, Gaps, NDArray[np.bool_]]:
     """A span may hold spaces, as `2024 年` does, but not a space between Chinese characters."""
     kind = kinds(codes)
     starts = np.flatnonzero(kind != SPACE)
@@ -207,22 +180,22 @@ def _split_at(offsets: Offsets, edges: list[int]) -> Offsets:
     return np.sort(np.concatenate([offsets, np.column_stack([cuts, cuts])]), axis=0)
 
 
-def _longest_sequence(model: "Model") -> int:
+def longest_sequence(model: "Model") -> int:
     return min(LONGEST_SEQUENCE, _MOST_SCORES_A_SEQUENCE // int(model.graph.first_edge[-1]))
 
 
-def _bounds(
+def sequence_bounds(
     model: "Model", sentence_starts: Offsets, joined: NDArray[np.bool_], glued: NDArray[np.bool_]
 ) -> Offsets:
     """Sentences, but never parted inside a pinned span, and a very long one in pieces."""
-    length, longest = len(joined), _longest_sequence(model)
+    length, longest = len(joined), longest_sequence(model)
     starts = sentence_starts[sentence_starts < length]
     bounds = np.unique(np.concatenate([[0, length], starts[~joined[starts]]]))
     extra = []
     for index in np.flatnonzero(np.diff(bounds) > longest).tolist():
         for limit in range(bounds[index] + longest, bounds[index + 1], longest):
             window = slice(limit, limit - longest, -1)
-            limit -= np.argmin(2 * joined[window] + glued[window])
+            limit -= int(np.argmin(2 * joined[window] + glued[window]))
             if not joined[limit]:
                 extra.append(limit)
     return np.union1d(bounds, extra).astype(np.int64) if extra else bounds

@@ -3,10 +3,13 @@
 Tag 0 is O. The rest are numbered 1 + 4 × label + place. Words have the one label 0.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import kernel
+from hmmcore.compiled import inlined, kernel
+from hmmcore.corpus.schemes import SCHEMES
 
 Tags = NDArray[np.int32]
 Spans = NDArray[np.int32]
@@ -53,3 +56,37 @@ def read_spans(tags: Tags) -> Spans:
                 spans[count, 1] = t + 1
                 count += 1
     return spans[:count]
+
+
+@inlined
+def glue(tags: Tags, emissions: np.ndarray, t: int, never: float) -> None:
+    """Forbids a span to start or end just before token t. `tags` are those of the states."""
+    for j in range(len(tags)):
+        place = (tags[j] - 1) % 4 if tags[j] != OUTSIDE else MIDDLE
+        if place in (BEGIN, SINGLE):
+            emissions[t, j] = never
+        if place in (END, SINGLE):
+            emissions[t - 1, j] = never
+
+
+@kernel
+def mark_neighbours(tags: Tags) -> Tags:
+    """Doubles each tag, plus 1 where a span starts right after one of its own label.
+
+    The result indexes `tag_names`.
+    """
+    before = OUTSIDE
+    for t in range(len(tags)):
+        tag = tags[t]
+        tags[t] = 2 * tag + ((tag - 1) // 4 == (before - 1) // 4 and (before - 1) % 4 >= END)
+        before = tag
+    return tags
+
+
+def tag_names(labels: Sequence[str], scheme: str) -> NDArray[np.object_]:
+    names = ["O", "O"]
+    for label in labels or [""]:
+        for prefix in SCHEMES[scheme]:
+            name = prefix + label if label else prefix[:1]
+            names += [name, f"B-{label}" if scheme == "IOB1" else name]
+    return np.array(names, object)

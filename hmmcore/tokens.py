@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from hmmcore.compiled import inlined
 from hmmcore.text.characters import SPACE, STOP, Codes, character_table, codes_of, kind_of, text_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
+from hmmcore.text.pieces import read_offsets
 
 Offsets = NDArray[np.int64]
 
@@ -27,10 +28,9 @@ class Tokens(NamedTuple):
     @classmethod
     def of_strings(cls, strings: Sequence[str]) -> "Tokens":
         """As one sequence."""
-        edges = np.zeros(len(strings) + 1, np.int64)
-        np.cumsum(np.fromiter(map(len, strings), np.int64, len(strings)), out=edges[1:])
-        offsets = np.column_stack([edges[:-1], edges[1:]])
-        return cls(codes_of("".join(strings)), offsets, np.array([0, len(strings)]))
+        strings = list(strings)
+        codes, offsets = codes_of("".join(strings)), read_offsets(id(strings), len(strings))
+        return cls(codes, offsets, np.array([0, len(strings)]))
 
     def strings(self) -> list[str]:
         if not len(self.offsets):

@@ -87,7 +87,7 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
     if not all(word and not _SURROGATE.search(word) for c in corpora for word in c.vocabulary):
         raise InputError("A token of the corpus is empty, or is not text.")
     first = corpora[0]
-    if any(other.task != first.task for other in [*corpora, *filter(None, [base])]):
+    if any(corpus.task != first.task for corpus in corpora) or (base and base.task != first.task):
         raise InputError(
             "The corpora and the model to start from must all be for one task, such as words."
         )

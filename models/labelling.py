@@ -13,6 +13,7 @@ from hmmcore.model import Model
 
 _SURE, _LIKELY = 0.8, 0.4
 _CLITICS = {"s", "re", "ve", "ll", "d", "m"}
+_HONORIFIC = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof)\.?")
 _TITLE = re.compile(r"Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Col|Jr|Inc|Corp|Ltd|Co|[A-Z]")
 
 
@@ -71,6 +72,19 @@ def without_spans(corpus: Corpus, unwanted: Callable[[str], object]) -> Corpus:
     text = corpus.strings()
     kept = [not unwanted("".join(text[start:end])) for start, end, _ in corpus.spans.tolist()]
     return replace(corpus, spans=corpus.spans[kept])
+
+
+def without_titles(corpus: Corpus) -> Corpus:
+    """`Dr.` and `Mr` are left outside a name, as the news corpora leave them."""
+    tokens, spans = corpus.strings(), corpus.spans.copy()
+    for number, (start, end, label) in enumerate(corpus.spans.tolist()):
+        if (
+            corpus.labels[label] == "PER"
+            and _HONORIFIC.fullmatch(tokens[start])
+            and end - start > 1
+        ):
+            spans[number, 0] = min(start + 1 + (tokens[start + 1] == "."), end - 1)
+    return replace(corpus, spans=spans)
 
 
 def words_in_context(tagged: Corpus, words: Mapping[str, Sequence[str]]) -> Corpus:

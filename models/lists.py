@@ -16,7 +16,7 @@ from hmmcore.scoring.word_classes import CLASSES
 
 # The segmenter hardly ever gives a longer word.
 _LONGEST_CHINESE = 5
-_RECENT_TIMES = 4
+_RECENT_TIMES = 8
 _COMPANY = re.compile(
     r"(?P<short>[\w&.' -]+?),? (?:Inc\.?|Incorporated|Corp\.?|Corporation|Ltd\.?|Limited|plc)"
 )

@@ -17,6 +17,7 @@ from hmmcore.models.labelling import (
     with_patterns,
     with_raw_spelling,
     without_spans,
+    without_titles,
     words_in_context,
 )
 from hmmcore.models.patterns import label_chinese, label_english
@@ -101,7 +102,10 @@ def en_news(corpora: Path) -> Model:
         filled_in(lists.recent("english")["sentences"].splitlines(), news, times=6),
     )
     return train(
-        [with_patterns(part, label_english) for part in (news, conll, *wikipedia)],
+        [
+            with_patterns(part, label_english)
+            for part in (news, conll, *map(without_titles, wikipedia))
+        ],
         base=train([with_patterns(part, label_english) for part in made_up]),
         weights=[1] * 4,
         name_lists=lists.english_words(names),

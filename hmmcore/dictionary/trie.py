@@ -109,7 +109,7 @@ def search(
     while walking:
         for walk in range(walking):
             homes[walk] = _home(slots, keys[walk])
-            prefetch(rows, homes[walk], 0)  # type: ignore[call-arg]
+            prefetch(rows, (homes[walk], 0))
         length += 1
         row, going_on = nodes[min(length, LONG) - 1], uintp(0)
         for walk in range(walking):

@@ -19,11 +19,11 @@ class Lattice(NamedTuple):
     first_source: Indices
     first_edge: Indices
     """One entry a state, then the number of edges."""
-    start: Floats
-    stop: Floats
-    moves: NDArray[np.floating]
+    start: np.ndarray
+    stop: np.ndarray
+    moves: np.ndarray
     rows: Indices
-    emissions: NDArray[np.floating]
+    emissions: np.ndarray
     symbols: Indices
     bounds: NDArray[np.int64]
     """Where each independent sequence starts, then the end of the last. None is empty."""

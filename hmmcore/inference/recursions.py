@@ -141,7 +141,7 @@ def trace_back(
         best, best_k = zero(ring), uintp(0)
         for k in range(fan_in):
             score = delta[before, source + k] + lattice.moves[row, edge + k]
-            best_k = k if score > best else best_k
+            best_k = uintp(k) if score > best else best_k
             best = score if score > best else best
         j = source + best_k
         path[before] = j

@@ -19,7 +19,7 @@ class Best(NamedTuple):
 
 
 class BestInIntegers(NamedTuple):
-    """The same for whole-number scores, which add faster. NEVER stands for -inf."""
+    """The same for 32-bit scores, which add faster. NEVER stands for -inf."""
 
 
 class Scaled(NamedTuple):
@@ -32,18 +32,23 @@ class Logarithmic(NamedTuple):
 
 Semiring = Best | BestInIntegers | Scaled | Logarithmic
 
-NEVER = -(1 << 40)
+NEVER = -(1 << 26)
 # Two rescaled values and two factors this small still multiply to a normal float.
 SMALLEST_SCALED = 1e-75
 
-_ZEROS = {Best: -math.inf, BestInIntegers: NEVER << 20, Scaled: 0.0, Logarithmic: -math.inf}
+_ZEROS: dict[type, Any] = {
+    Best: -math.inf,
+    BestInIntegers: np.int32(NEVER << 5),
+    Scaled: 0.0,
+    Logarithmic: -math.inf,
+}
 _PLUSES: dict[type, Callable[..., Any]] = {
-    Best: lambda semiring, a, b: _larger(a, b),
-    BestInIntegers: lambda semiring, a, b: max(a, b),
+    Best: lambda semiring, a, b: _vector_max(a, b),
+    BestInIntegers: lambda semiring, a, b: max(np.int32(a), np.int32(b)),
     Scaled: lambda semiring, a, b: a + b,
     Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
 }
-_compiled_as = {
+_compiled_as: dict[str, Any] = {
     "strict": False,
     "jit_options": {"forceinline": True, "fastmath": {"reassoc", "nsz"}},
 }
@@ -79,7 +84,6 @@ def _compile_plus(semiring: Any, a: Any, b: Any) -> Callable[..., float]:
     return _PLUSES[semiring.instance_class]
 
 
-@intrinsic
 def _larger(typing_context: Any, a: Any, b: Any) -> Any:
     """`max`, flagged as numba's own is not, so that LLVM may vectorise a running maximum."""
 
@@ -88,6 +92,9 @@ def _larger(typing_context: Any, a: Any, b: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *pair, flags=flags), *pair, flags=flags)
 
     return float64(float64, float64), generate
+
+
+_vector_max: Any = intrinsic(_larger)
 
 
 @inlined

@@ -1,8 +1,7 @@
 """The best path of a word model, from text to word starts in one compiled call.
 
 A word model has only 8 edges, so its table is repacked with a full row for each look-up: its key,
-the 8 scores of that character's moves, and 8 that carry over to the next character's. Scores are
-16-bit lanes of 64-bit integers, so that one addition sums four of them.
+the 8 scores of that character's moves, and 8 that carry over to the next character's.
 """
 
 from typing import NamedTuple
@@ -17,10 +16,11 @@ from hmmcore.dictionary.matching import Matcher, weigh_gaps
 from hmmcore.inference import Lattice
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestInIntegers
-from hmmcore.scoring.context import ContextScorer, open_sequence
-from hmmcore.scoring.graph import graph_for
+from hmmcore.scoring.graph import graph_for, open_sequence
 from hmmcore.scoring.hashing import Pilots, slot_of
-from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, Table, extend_key
+from hmmcore.scoring.packing import LANE_ZERO, in_lanes
+from hmmcore.scoring.streams import WORDS
+from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, Layout, Table, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
 from hmmcore.text.characters import Codes
 from hmmcore.text.gaps import JOIN, Gaps, mark_gaps
@@ -40,7 +40,7 @@ Rows = NDArray[np.int64]
 # As constants, these let the compiler unroll Viterbi.
 _GRAPH = graph_for("words", (), remembers=False)
 _FIRST_SOURCE, _FIRST_EDGE = _GRAPH.first_source, _GRAPH.first_edge
-_START, _STOP = np.maximum([_GRAPH.start, _GRAPH.stop], NEVER).astype(np.int64)
+_START, _STOP = np.maximum([_GRAPH.start, _GRAPH.stop], NEVER).astype(np.int32)
 _OPENING_EDGES, _CONTINUES = _GRAPH.opening_edges, _GRAPH.continues
 _STATES, _EDGES = len(_GRAPH.tags), int(_GRAPH.first_edge[-1])
 _EACH_STATE, _EACH_SOURCE = (0,) * _STATES, (0,) * (_EDGES // _STATES)
@@ -56,28 +56,23 @@ class Cutter(NamedTuple):
     table: Codes
 
 
-def pack(scorer: ContextScorer) -> Arrays:
-    table, layout, spread = scorer.table, scorer.layout, scorer.spread
-    targets = scorer.graph.ends[1]
+def pack_rows(table: Table, layout: Layout) -> Arrays:
     covers = np.zeros((layout.width, _EDGES), np.int64)
-    for cells in *spread.to_moves, *spread.to_emissions[:, targets]:
+    for cells in layout.cells.values():
         covers[cells, np.arange(_EDGES)] = 1
-    rows = _pack_rows(table, _in_lanes(covers))
+    rows = _pack_rows(table, in_lanes(covers))
 
     def row_of(key: int) -> Rows:
         slot = slot_of(table.extents.pilots, len(rows) - 1, key)
         return rows[slot] * (rows[slot, 0] == key)
 
-    # The offset keeps every lane's sum positive, so that none borrows from the next.
-    span_costs = scorer.mixture(np.ones(len(layout.streams) + 1)).state_scores[0, targets] / UNIT
-    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + _in_lanes(span_costs.astype(np.int64) + (3 << 13))
+    opens = ~_CONTINUES[_GRAPH.ends[1]]
+    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + in_lanes(
+        LANE_ZERO - round(WORDS.span_cost / UNIT) * opens
+    )
     padding = extend_key(NO_KEY, SYMBOL, 0, 0)
     rows[-1, 3:] = row_of(padding)[3:] + row_of(extend_key(padding, SYMBOL, 1, 0))[3:]
     return {"pilots": table.extents.pilots, "rows": rows}
-
-
-def _in_lanes(scores: NDArray[np.int64]) -> Rows:
-    return scores.reshape(*scores.shape[:-1], 2, 4) @ (1 << np.arange(0, 64, 16))
 
 
 @kernel
@@ -102,8 +97,8 @@ def word_starts(pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Ga
     size = min(len(codes), len(_IN_TURN))
     offsets, bounds = np.empty((size, 2), np.int64), np.empty(size + 1, np.int64)
     wanted, lanes = np.empty((size, 2 * _GRAMS), np.int64), np.empty((size, 2), np.int64)
-    emissions, delta = np.empty((size, _STATES), np.int64), np.empty((size, _STATES), np.int64)
-    path, scores, moves = np.empty(size, np.int32), np.empty(size, np.int64), lanes.view(np.uint16)
+    emissions, delta = np.empty((size, _STATES), np.int32), np.empty((size, _STATES), np.int32)
+    path, scores, moves = np.empty(size, np.int32), np.empty(size, np.int32), lanes.view(np.uint16)
     at = 0
     while at < len(codes):
         at, sequences = scan_characters(codes, table, gaps, at, _BLOCK, offsets, bounds)
@@ -145,8 +140,8 @@ def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wante
             for gram, key in enumerate(keys):
                 slot = slot_of(pilots, len(rows) - 1, key)
                 wanted[t, gram], wanted[t, _GRAMS + gram] = key, slot
-                prefetch(rows, slot, 0)
-                prefetch(rows, slot, 4 if gram < 2 else 2)
+                prefetch(rows, (slot, 0))
+                prefetch(rows, (slot, 4 if gram < 2 else 2))
             one_back, two_back = symbol, one_back
 
 

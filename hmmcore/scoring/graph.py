@@ -11,8 +11,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.compiled import inlined
 from hmmcore.corpus.data import Task
-from hmmcore.inference.lattice import Floats, Indices, edge_ends
+from hmmcore.inference.lattice import Floats, Indices, Lattice, edge_ends
 from hmmcore.tags import (
     BEGIN,
     END,
@@ -68,9 +69,25 @@ class Graph:
         """Whether each state's token belongs to the same span as the token before it."""
         return has_place(self.tags, MIDDLE, END)
 
-    def edges(self, sources: NDArray[np.integer], targets: NDArray[np.integer]) -> Tags:
+    def edges(self, sources: Tags | int, targets: Tags | int) -> Tags:
         shifts = self.first_edge[:-1].astype(np.int32) - self.first_source.astype(np.int32)
         return shifts[targets] + sources
+
+    def lattice(self, moves: Floats, emissions: Floats, bounds: NDArray[np.int64]) -> Lattice:
+        """With a row of emissions for each position, and a row of moves for each or one for all."""
+        in_turn = np.arange(len(emissions), dtype=np.uint32)
+        rows = in_turn if len(moves) > 1 else np.zeros_like(in_turn)
+        return Lattice(
+            self.first_source,
+            self.first_edge,
+            self.start,
+            self.stop,
+            moves,
+            rows,
+            emissions,
+            in_turn,
+            bounds,
+        )
 
     def facets(self) -> dict[str, NDArray[np.integer]]:
         """For each edge, everything about it that a stream can name."""
@@ -143,3 +160,13 @@ def _graph(
         state_after,
         int(state_after[OUTSIDE, tags[opens_alike.argmax()]]),
     )
+
+
+@inlined
+def open_sequence(
+    opening_edges: Tags, moves: np.ndarray, emissions: np.ndarray, first: int
+) -> None:
+    """A lattice has no move into a first token, so the move from the origin joins its emission."""
+    for j in range(len(opening_edges)):
+        if opening_edges[j] >= 0:
+            emissions[first, j] += moves[first, opening_edges[j]]

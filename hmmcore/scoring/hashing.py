@@ -61,7 +61,7 @@ def mix(key: int, value: int) -> int:
 @inlined
 def slot_of(pilots: Pilots, slots: int, key: int) -> int:
     """Where `key` is, if it is anywhere."""
-    pilot = pilots[_bucket(pilots, key)]
+    pilot = pilots[bucket_of(pilots, key)]
     return _slot(key, pilot & 0xFFFF, slots) * uint64(pilot & _presence_bit(key) != 0)
 
 
@@ -103,7 +103,7 @@ def _presence_bit(key: int) -> int:
 
 
 @inlined
-def _bucket(pilots: Pilots, key: int) -> Any:
+def bucket_of(pilots: Pilots, key: int) -> Any:
     return uint64(key & 0xFFFFFFFF) * uint64(len(pilots)) >> uint64(32)
 
 
@@ -117,7 +117,7 @@ def _slot(key: int, pilot: int, slots: int) -> Any:
 def _buckets(pilots: Pilots, keys: Keys) -> NDArray[np.int32]:
     buckets = np.empty(len(keys), np.int32)
     for i in range(len(keys)):
-        buckets[i] = _bucket(pilots, keys[i])
+        buckets[i] = bucket_of(pilots, keys[i])
     return buckets
 
 

@@ -23,7 +23,8 @@ class Level(NamedTuple):
     outcome_keys: Callable[[Events], Keys]
     """Equal for events that share this level's context and their outcome."""
     context_keys: Callable[[Events], Keys]
-    discount: float
+    discounts: Callable[[Events, Floats], Floats]
+    """From the events and their counts."""
     prior: float
 
 
@@ -31,18 +32,19 @@ class Terms(NamedTuple):
     events: Events
     """One example of each thing seen."""
     values: Floats
-    counts: Floats
+    counts: np.ndarray
     """How often it was seen in the corpus."""
 
 
 def kneser_ney(
-    levels: Sequence[Level], events: Events, times: Floats, base: Callable[[Events], Floats]
+    levels: Sequence[Level], events: Events, times: np.ndarray, base: Callable[[Events], Floats]
 ) -> Iterator[tuple[Terms, Terms]]:
     """The bonuses and the log γ of each level, last level first.
 
     Each level's context must be a function of the one before; `base` ends the chain.
     """
-    stages, evidence = [], times
+    stages: list[tuple[Level, Events, np.ndarray, np.ndarray, Events]] = []
+    evidence = times
     for level in levels:
         parents, firsts = group(level.outcome_keys(events))
         events, counts = events[firsts], np.bincount(parents, evidence, len(firsts))
@@ -53,8 +55,9 @@ def kneser_ney(
     for level, events, counts, times, parents in reversed(stages):
         contexts, firsts = group(level.context_keys(events))
         totals = np.bincount(contexts, counts, len(firsts)) + level.prior
-        gamma = (level.discount * np.bincount(contexts) + level.prior) / totals
-        own, inherited = (counts - level.discount) / totals[contexts], gamma[contexts] * lower
+        discounts = level.discounts(events, counts)
+        gamma = (np.bincount(contexts, discounts) + level.prior) / totals
+        own, inherited = (counts - discounts) / totals[contexts], gamma[contexts] * lower
         yield (
             Terms(events, np.log1p(own / inherited), times),
             Terms(events[firsts], np.log(gamma), np.bincount(contexts, times, len(firsts))),

@@ -14,6 +14,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from hmmcore.inference.lattice import Floats
 from hmmcore.scoring.views import VIEWS
 
 
@@ -30,7 +33,7 @@ class Stream:
     """`outcome | context | less context | …`, in views (`symbol-1`) and the graph's facets."""
     weight: float
     caseless: float | None = None
-    """The weight in a sentence whose letter case says nothing. None for the same."""
+    """The weight in a sentence whose letter case says nothing. None where there is no such case."""
     discount: float = 0.8
     prior: float = 0.5
     forgets: bool = False
@@ -51,9 +54,6 @@ class Stream:
         names = self.outcome, *self.levels[0]
         return max(0, *(name.offset for name in names if isinstance(name, Column)), 0)
 
-    def smoothing(self, depth: int) -> tuple[float, float]:
-        return 1.0 if self.forgets and depth == 0 else self.discount, self.prior
-
 
 def _name(written: str) -> Column | str:
     name, offset = re.split(r"(?=[-+]|$)", written)[:2]
@@ -64,6 +64,20 @@ class Family(NamedTuple):
     streams: tuple[Stream, ...]
     span_cost: float = 0.0
     caseless_span_cost: float = 0.0
+
+    @property
+    def reads_words(self) -> bool:
+        return any(stream.spelled for stream in self.streams)
+
+    @property
+    def weights(self) -> Floats:
+        """Styles by streams: ordinary sentences, then for spaced words caseless ones."""
+        both = [[s.weight for s in self.streams], [s.caseless or 0.0 for s in self.streams]]
+        return np.array(both[: 1 + self.reads_words])
+
+    @property
+    def span_costs(self) -> Floats:
+        return np.array([self.span_cost, self.caseless_span_cost][: 1 + self.reads_words])
 
 
 WORDS = Family(

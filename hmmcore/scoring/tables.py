@@ -2,12 +2,13 @@
 
 A position has a row of cells, one for each combination of hidden facets that some stream tells
 apart. A look-up of the tokens ending at a position gives entries to add to the cells nearby.
+Explanations read this table, which keeps the streams apart; decoding reads it packed.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,18 +34,13 @@ class Table(NamedTuple):
     extents: Index
     """A key's value is its first entry × 2³² + one past its last."""
     entries: np.ndarray
-    templates: NDArray[np.int32]
-    """For each kind of look-up, its (view, tokens back) pairs, then -1s. The first has none."""
 
     @classmethod
     def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Table":
-        return cls(
-            Index.among(arrays, name), arrays[f"{name}_entries"], arrays[f"{name}_templates"]
-        )
+        return cls(Index.among(arrays, name), arrays[f"{name}_entries"])
 
     def named(self, name: str) -> dict[str, np.ndarray]:
-        own = {f"{name}_entries": self.entries, f"{name}_templates": self.templates}
-        return self.extents.named(name) | own
+        return self.extents.named(name) | {f"{name}_entries": self.entries}
 
 
 class Part(NamedTuple):
@@ -74,6 +70,8 @@ class Evidence(NamedTuple):
     """Each event's index into the facets."""
     base: Callable[[Events], Floats] | None = None
     """The probability that ends the chain; None for an even share."""
+    dull: Callable[[Events], Any] = lambda events: False
+    """Which events are not worth a place in the table if they were seen only once."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,12 +118,6 @@ class Layout:
     def entry_cells(self, part: Part, edges: Integers) -> NDArray[np.int64]:
         return self.cells[part.hidden][edges] + (REACH - part.last) * self.width
 
-    def constants(self, table: Table, factors: Floats) -> Floats:
-        """What every position starts from, given a factor for each part."""
-        entries = table.entries[entries_under(table, NO_KEY)]
-        cells = entries["cell"] - REACH * self.width
-        return np.bincount(cells, entries["value"] * factors[entries["part"]], self.width)
-
 
 def build_table(
     layout: Layout, evidence_for: Callable[[Stream], Evidence]
@@ -152,14 +144,9 @@ def build_table(
     ends = np.cumsum(np.bincount(rows))
     starts = np.concatenate([[0], ends[:-1]])
     order = order_by(rows, starts)
-    templates = np.full(
-        (len(layout.templates), max(map(len, layout.templates)) + 1, 2), -1, np.int32
-    )
-    for row, template in zip(templates[1:], layout.templates[1:], strict=True):
-        row[: len(template)] = template
     index = Index.of(all_keys[firsts], starts << 32 | ends)
     in_order = np.concatenate([found.view(np.int64) for found in entries])[order].view(ENTRY)
-    return Table(index, in_order, templates), np.concatenate(counts)[order]
+    return Table(index, in_order), np.concatenate(counts)[order]
 
 
 def _smooth(layout: Layout, number: int, evidence: Evidence) -> list[tuple[int, Terms]]:
@@ -181,8 +168,18 @@ def _smooth(layout: Layout, number: int, evidence: Evidence) -> list[tuple[int, 
         return np.full(len(events), 1 / outcomes)
 
     pairs = list(zip(parts[::2], parts[1::2], strict=True))
+
+    def discounts(depth: int, events: Events, counts: Floats) -> Floats:
+        forgotten = depth == 0 and (stream.forgets or evidence.dull(events) & (counts == 1))
+        return np.where(np.broadcast_to(forgotten, counts.shape), 1.0, stream.discount)
+
     levels = [
-        Level(partial(identify, outcomes), partial(identify, contexts), *stream.smoothing(depth))
+        Level(
+            partial(identify, outcomes),
+            partial(identify, contexts),
+            partial(discounts, depth),
+            stream.prior,
+        )
         for depth, (outcomes, contexts) in enumerate(pairs)
     ]
     smoothed = kneser_ney(levels, evidence.events, evidence.times, evidence.base or even_share)
@@ -207,25 +204,10 @@ def _extend_keys(keys: Keys, view: int, back: int, seen: NDArray[np.int64]) -> K
     return keys
 
 
-@inlined
-def key_at(table: Table, template: int, views: NDArray[np.int64], t: int) -> int:
-    """The key of the tokens ending at t. Beyond either end of `views` is padding, seen as 0."""
-    key, column = NO_KEY, 0
-    while table.templates[template, column, 0] >= 0:
-        view, back = table.templates[template, column, 0], table.templates[template, column, 1]
-        seen = views[np.uintp(t - back), np.uintp(view)] if 0 <= t - back < len(views) else 0
-        key = extend_key(key, view, back, seen)
-        column += 1
+def key_at(part: Part, views: NDArray[np.int64], t: int) -> int:
+    """The key of a part's terms for position t. Beyond either end of `views` is padding."""
+    key = NO_KEY
+    for view, back in part.template:
+        at = t + part.last - back
+        key = extend_key(key, view, back, int(views[at, view]) if 0 <= at < len(views) else 0)
     return key
-
-
-@inlined
-def add_terms(
-    table: Table, views: NDArray[np.int64], t: int, factors: Floats, cells: Floats, base: int
-) -> None:
-    """Adds what the tokens ending at t say, to rows of which the one for t - REACH is at `base`."""
-    for template in range(1, len(table.templates)):
-        extent = find(table.extents, key_at(table, template, views, t))
-        for number in range(np.uintp(extent >> 32), np.uintp(extent & 0xFFFFFFFF)):
-            entry = table.entries[number]
-            cells[np.uintp(base) + entry.cell] += entry.value * factors[entry.part]

@@ -25,8 +25,8 @@ class TextbookScorer:
     graph: Graph
     symbol_of: Callable[[str], str]
     symbols: dict[str, int]
-    start_counts: Floats
-    transition_counts: Floats
+    start_counts: np.ndarray
+    transition_counts: np.ndarray
     emitted: NDArray[np.int64]
     """Three rows, of symbols, states and counts, in order of symbol."""
 
@@ -64,7 +64,7 @@ class TextbookScorer:
         return smoothed / smoothed.sum(axis=1, keepdims=True)
 
     @cached_property
-    def state_counts(self) -> Floats:
+    def state_counts(self) -> np.ndarray:
         return np.bincount(self.emitted[1], self.emitted[2], len(self.graph.tags))
 
     def emission_counts(self, tokens: list[str]) -> Floats:
@@ -83,16 +83,8 @@ class TextbookScorer:
         return self.state_counts + len(self.symbols) + 1
 
     def lattice(self, tokens: Tokens) -> Lattice:
-        graph, length = self.graph, len(tokens.offsets)
+        moves = np.log(self.transition[self.graph.ends])[None]
+        emissions = np.log((self.emission_counts(tokens.strings()) + 1) / self.emission_totals)
         with np.errstate(divide="ignore"):
-            return Lattice(
-                graph.first_source,
-                graph.first_edge,
-                np.log(self.start),
-                graph.stop,
-                np.log(self.transition[graph.ends])[None],
-                np.zeros(length, np.uint32),
-                np.log((self.emission_counts(tokens.strings()) + 1) / self.emission_totals),
-                np.arange(length, dtype=np.uint32),
-                tokens.bounds,
-            )
+            start = np.log(self.start)
+        return self.graph.lattice(moves, emissions, tokens.bounds)._replace(start=start)

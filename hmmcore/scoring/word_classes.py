@@ -5,6 +5,7 @@
 """
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,11 @@ UNKNOWN_CLASSES = 3
 _NEWLINE = ord("\n")
 
 
+class Segmenter(NamedTuple):
+    cutter: Cutter
+    classes: Index
+
+
 def index_classes(lists: Mapping[str, Iterable[str]]) -> Index:
     listed = [(word, number) for number, name in enumerate(CLASSES) for word in lists.get(name, ())]
     words = Tokens.of_strings([word for word, _ in listed])
@@ -38,8 +44,8 @@ def index_classes(lists: Mapping[str, Iterable[str]]) -> Index:
 
 
 @kernel
-def word_marks(cutter: Cutter, classes: Index, tokens: Tokens) -> Marks:
-    pilots, rows, table = cutter
+def word_marks(segmenter: Segmenter, tokens: Tokens) -> Marks:
+    pilots, rows, table = segmenter.cutter
     # The tokens as a text of their own, a sequence a line.
     codes = np.full(len(tokens.offsets) + len(tokens.bounds), _NEWLINE, np.uint32)
     for line in range(len(tokens.bounds) - 1):
@@ -57,7 +63,7 @@ def word_marks(cutter: Cutter, classes: Index, tokens: Tokens) -> Marks:
         first = tokens.bounds[line]
         for end in range(first + 1, tokens.bounds[line + 1] + 1):
             if starts[end + line]:
-                listed = find(classes, _word_key(codes, first + line, end + line, table))
+                listed = find(segmenter.classes, _word_key(codes, first + line, end + line, table))
                 base = 4 * (listed or min(end - first, UNKNOWN_CLASSES) - 1)
                 for t in range(first, end):
                     marks[t] = base + (BEGIN if t == first else MIDDLE)

@@ -5,6 +5,7 @@ the style of quotation marks, and the difference between Traditional and Simplif
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -44,21 +45,21 @@ def character_table() -> Codes:
 
 
 @inlined
-def kind_of(table: Codes, code: int) -> int:
+def kind_of(table: Codes, code: int) -> Any:
     return np.int64(table[code]) >> _KIND_SHIFT
 
 
 @inlined
-def folded(table: Codes, code: int) -> int:
+def folded(table: Codes, code: int) -> Any:
     return np.int64(table[code]) & ((1 << _KIND_SHIFT) - 1)
 
 
 def kinds(codes: Codes) -> Codes:
-    return character_table()[codes] >> _KIND_SHIFT
+    return character_table()[codes] >> np.uint32(_KIND_SHIFT)
 
 
 def fold(text: str) -> str:
-    return text_of(character_table()[codes_of(text)] & ((1 << _KIND_SHIFT) - 1))
+    return text_of(character_table()[codes_of(text)] & np.uint32((1 << _KIND_SHIFT) - 1))
 
 
 def _derive_table() -> Arrays:

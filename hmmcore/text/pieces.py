@@ -4,23 +4,30 @@ numba has no quick way to return a list of strings, and making them is half the 
 An object is passed as its `id`, so the caller must keep it alive, and the loop must hold the GIL.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import types
+from numba.core.typing import signature
 from numpy.typing import NDArray
 
 from hmmcore.compiled import holding_gil, scrambled
 
 Codes = NDArray[np.uint32]
 
-_ADDRESS = _SIZE = types.intp
-_copy_codes = types.ExternalFunction(
-    "PyUnicode_AsUCS4", _ADDRESS(_ADDRESS, _ADDRESS, _SIZE, types.intc)
-)
-_substring = types.ExternalFunction("PyUnicode_Substring", _ADDRESS(_ADDRESS, _SIZE, _SIZE))
-_append = types.ExternalFunction("PyList_Append", types.intc(_ADDRESS, _ADDRESS))
-_get_item = types.ExternalFunction("PyList_GetItem", _ADDRESS(_ADDRESS, _SIZE))
-_release = types.ExternalFunction("Py_DecRef", types.void(_ADDRESS))
-_give_item = types.ExternalFunction("PyList_SetItem", types.intc(_ADDRESS, _SIZE, _ADDRESS))
+
+def _c_function(name: str, result: types.Type, *arguments: types.Type) -> Any:
+    return types.ExternalFunction(name, signature(result, *arguments))
+
+
+_OBJECT = _ADDRESS = _SIZE = types.intp
+_copy_codes = _c_function("PyUnicode_AsUCS4", _ADDRESS, _OBJECT, _ADDRESS, _SIZE, types.intc)
+_length = _c_function("PyUnicode_GetLength", _SIZE, _OBJECT)
+_substring = _c_function("PyUnicode_Substring", _OBJECT, _OBJECT, _SIZE, _SIZE)
+_append = _c_function("PyList_Append", types.intc, _OBJECT, _OBJECT)
+_get_item = _c_function("PyList_GetItem", _OBJECT, _OBJECT, _SIZE)
+_give_item = _c_function("PyList_SetItem", types.intc, _OBJECT, _SIZE, _OBJECT)
+_release = _c_function("Py_DecRef", types.void, _OBJECT)
 
 # Short strings are interned, as CPython does for Latin characters: a book's words then take a
 # quarter of the memory. Each slot holds the string made last, and its code points.
@@ -45,6 +52,17 @@ def read_codes(text: int, length: int) -> Codes:
     codes = np.empty(length, np.uint32)
     _copy_codes(text, np.intp(codes.ctypes.data), length, np.intc(0))
     return codes
+
+
+@holding_gil
+def read_offsets(strings: int, count: int) -> NDArray[np.int64]:
+    """Where each of a list of strings starts and ends, once they are joined."""
+    offsets, at = np.empty((count, 2), np.int64), 0
+    for index in range(count):
+        offsets[index, 0] = at
+        at += _length(_get_item(strings, index))
+        offsets[index, 1] = at
+    return offsets
 
 
 @holding_gil

@@ -23,7 +23,7 @@ def why(focus: Focus) -> Fields:
     found = explain(focus.model, focus.text, focus.start, focus.end, **focus.constraints)
     # Not `to_dict`, which would fix the language of the descriptions.
     terms = [
-        term._asdict() | {"best": term.best._asdict(), "rival": term.rival._asdict()}
+        term._asdict() | {"best": vars(term.best), "rival": vars(term.rival)}
         for term in found.terms
     ]
     rest = terms[LISTED_TERMS:]
@@ -50,7 +50,8 @@ def pack(tables: Tables) -> Fields:
     """The lattice holds the scores of its own sentence only, so it gives away no private model."""
     file = io.BytesIO()
     fields = tables.lattice._asdict().items()
-    np.savez_compressed(file, **{name: a for name, a in fields if isinstance(a, np.ndarray)})
+    arrays: dict[str, Any] = {name: a for name, a in fields if isinstance(a, np.ndarray)}
+    np.savez_compressed(file, **arrays)
     packed = base64.b64encode(file.getvalue()).decode()
     names = {name: list(getattr(tables, name)) for name in ("tokens", "states", "order")}
     return names | {"lattice": packed}

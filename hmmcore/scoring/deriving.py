@@ -1,0 +1,66 @@
+"""From counts to the tables of a context model, as its family of streams declares."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.cache import Arrays
+from hmmcore.counts import Counts
+from hmmcore.inference.lattice import Floats
+from hmmcore.scoring.graph import Graph
+from hmmcore.scoring.lexicon import learn_lexicon
+from hmmcore.scoring.streams import WORDS, Column, Family, Stream
+from hmmcore.scoring.tables import Evidence, Layout, build_table
+from hmmcore.scoring.views import CASELESS, character_views, word_views
+from hmmcore.tags import Tags
+from hmmcore.text.characters import character_table
+from hmmcore.tokens import Tokens
+
+Events = NDArray[np.integer]
+
+
+def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
+    words, marks, tags = counts.items.T
+    marks, vocabulary = marks.astype(np.uint8), Tokens.of_strings(counts.vocabulary)
+    items = Tokens(vocabulary.codes, vocabulary.offsets[words], np.arange(len(words) + 1))
+    if family.reads_words:
+        lexicon, spelling = learn_lexicon(counts, items)
+        arrays, views = lexicon.named(), word_views(items, marks, character_table(), lexicon.words)
+    else:
+        arrays, views = {}, character_views(items, marks, character_table(), family is WORDS)
+    views, edges = views.T.copy(), _edges_by_place(graph, tags[counts.trigrams])
+    far_from_spans = ~tags[counts.trigrams].any(axis=0)
+
+    def evidence_for(stream: Stream) -> Evidence:
+        place = 2 - stream.ahead
+        scored = counts.trigrams[place]
+        wanted = scored != 0
+        if stream.caseless == 0:
+            wanted &= marks[scored] != CASELESS
+        events = np.flatnonzero(wanted).astype(np.int32)
+
+        def observed(column: Column, events: Events) -> NDArray[np.int64]:
+            return views[column.view][counts.trigrams[place + column.offset][events]]
+
+        def spelled(events: Events) -> Floats:
+            return spelling[scored[events]]
+
+        def dull(events: Events) -> NDArray[np.bool_]:
+            return far_from_spans[events]
+
+        base = spelled if stream.spelled else None
+        return Evidence(
+            events, counts.times[events].astype(float), observed, edges[place], base, dull
+        )
+
+    table, entry_counts = build_table(Layout.of(family.streams, graph.facets()), evidence_for)
+    return arrays | table.named("table") | {"entry_counts": entry_counts}
+
+
+def _edges_by_place(graph: Graph, tags: Tags) -> dict[int, Tags]:
+    """The edge into a trigram's last token, and one with the right state for its middle token."""
+    some_state = np.full(len(graph.state_after), graph.origin, np.int32)
+    some_state[graph.tags[::-1]] = np.arange(len(graph.tags))[::-1]
+    second = graph.state_after[tags[0], tags[1]]
+    second = np.where(second < 0, graph.origin, second)
+    third = graph.state_after[tags[1], tags[2]]
+    return {1: graph.edges(some_state[tags[0]], second), 2: graph.edges(second, third)}

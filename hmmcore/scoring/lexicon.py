@@ -1,0 +1,142 @@
+"""What a model of spaced words knows of a word apart from its neighbours.
+
+That is the name lists that hold it, how common it is in small letters, and P(word | type) by a
+character 5-gram model of each type's different words, which gives unseen words a probability too.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.compiled import kernel
+from hmmcore.counts import Counts
+from hmmcore.inference.lattice import Floats
+from hmmcore.scoring.hashing import Index, find, group, mix_all
+from hmmcore.scoring.packing import LANE_ZERO, Integers, Packed, pack, sum_rows
+from hmmcore.scoring.streams import SPELLING, Column
+from hmmcore.scoring.tables import UNIT, Evidence, Layout, build_table
+from hmmcore.scoring.views import (
+    CASE,
+    LIST_BITS,
+    LONGEST_SPELLING,
+    ROW_SHIFT,
+    SMALL_LETTERS,
+    SYMBOL,
+    Views,
+    letter,
+    word_views,
+)
+from hmmcore.tags import label_of
+from hmmcore.text.characters import Codes, character_table
+from hmmcore.tokens import Offsets, Tokens
+
+Spellings = NDArray[np.int32]
+"""log P(word | type) in units, words by types. The first type is O."""
+
+_HISTORY = 4
+# Sightings in small letters at which a word counts as known, usual and common.
+_COMMON_FROM = (3, 15, 63)
+
+
+class Lexicon(NamedTuple):
+    words: Index
+    known_spellings: Spellings
+    letters: Packed
+
+    @classmethod
+    def among(cls, arrays: Mapping[str, np.ndarray]) -> "Lexicon":
+        return cls(
+            Index.among(arrays, "words"), arrays["spellings"], Packed.among(arrays, "letters")
+        )
+
+    def named(self) -> dict[str, np.ndarray]:
+        return (
+            self.words.named("words")
+            | self.letters.named("letters")
+            | {"spellings": self.known_spellings}
+        )
+
+
+def learn_lexicon(counts: Counts, items: Tokens) -> tuple[Lexicon, Floats]:
+    """The lexicon, and P(spelling | type) for each of the counts' items."""
+    table, nothing = character_table(), Index.of(*np.empty((2, 0), np.int64))
+
+    def views_of(tokens: Tokens) -> Views:
+        return word_views(tokens, np.zeros(len(tokens.offsets), np.uint8), table, nothing)
+
+    views, types = views_of(items), len(counts.labels) + 1
+    symbols, item_types = views[:, SYMBOL].copy(), label_of(counts.items[:, 2]).astype(np.int64) + 1
+    examples = group(mix_all(symbols, item_types))[1][1:]
+    letters = _learn_letters(items.codes, items.offsets[examples], item_types[examples], types)
+    rows, firsts = group(symbols)
+    unlearned = Lexicon(nothing, np.empty((0, types), np.int32), letters)
+    spellings = spell(unlearned, table, items.codes, items.offsets[firsts], views[firsts])
+
+    in_small_letters = np.bincount(rows, counts.item_times() * (views[:, CASE] == SMALL_LETTERS))
+    commonness = np.digitize(in_small_letters, _COMMON_FROM)
+    known = np.arange(len(firsts)) << ROW_SHIFT | commonness << LIST_BITS
+    keys, values = [symbols[firsts[1:]]], [known[1:]]
+    for bit, name in enumerate(sorted(counts.lists)[:LIST_BITS]):
+        keys.append(np.unique(views_of(Tokens.of_strings(list(counts.lists[name])))[:, SYMBOL]))
+        values.append(np.full(len(keys[-1]), 1 << bit))
+    numbers, firsts = group(np.concatenate(keys))
+    words = Index.of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
+    by_item = np.exp((UNIT * spellings[rows, item_types]).clip(min=-600))
+    return Lexicon(words, spellings, letters), by_item
+
+
+def _learn_letters(codes: Codes, offsets: Offsets, word_types: Integers, types: int) -> Packed:
+    letters, owners = _padded_letters(codes, offsets, character_table())
+    events = np.flatnonzero(owners >= 0).astype(np.int32)
+
+    def observed(column: Column, events: NDArray[np.integer]) -> Integers:
+        return letters[events + column.offset]
+
+    layout = Layout.of([SPELLING], {"type": np.arange(types)})
+    evidence = Evidence(events, np.ones(len(events)), observed, word_types[owners])
+    table, _ = build_table(layout, lambda _: evidence)
+    spread = np.concatenate(
+        [np.column_stack([cells, np.arange(types)]) for cells in layout.cells.values()]
+    )
+    return pack(
+        table, layout, spread, np.ones((1, len(layout.parts))), np.zeros((1, types), np.int64)
+    )
+
+
+@kernel
+def _padded_letters(codes: Codes, offsets: Offsets, table: Codes) -> tuple[Integers, Integers]:
+    """Each word's letters between padding, and whose word each letter, or its end, belongs to."""
+    lengths = np.minimum(offsets[:, 1] - offsets[:, 0], LONGEST_SPELLING)
+    letters = np.zeros(lengths.sum() + (_HISTORY + 1) * len(lengths), np.int64)
+    owners, at = np.full_like(letters, -1), _HISTORY
+    for word, length in enumerate(lengths):
+        for i in range(length):
+            letters[at + i] = letter(table, codes[offsets[word, 0] + i])
+        owners[at : at + length + 1] = word
+        at += length + _HISTORY + 1
+    return letters, owners
+
+
+@kernel
+def spell(
+    lexicon: Lexicon, table: Codes, codes: Codes, offsets: Offsets, views: Views
+) -> Spellings:
+    spellings = np.zeros((len(views), lexicon.known_spellings.shape[1]), np.int32)
+    letters = np.empty((LONGEST_SPELLING, 1), np.int64)
+    for word in range(len(views)):
+        row = find(lexicon.words, views[word, SYMBOL]) >> ROW_SHIFT
+        if row:
+            for k in range(spellings.shape[1]):
+                spellings[word, k] = lexicon.known_spellings[np.uintp(row), k]
+            continue
+        length = min(offsets[word, 1] - offsets[word, 0], LONGEST_SPELLING)
+        for i in range(length):
+            letters[i, 0] = letter(table, codes[offsets[word, 0] + i])
+        # One position more scores the word's end.
+        lanes = sum_rows(lexicon.letters, np.int64(0), letters[:length], length + 1)
+        for i in range(length + 1):
+            for k in range(spellings.shape[1]):
+                spellings[word, k] += lanes[i, k] - LANE_ZERO
+    return spellings

@@ -1,0 +1,45 @@
+"""From tokens to what the streams observe of them.
+
+A word model has neither a segmenter nor a lexicon, a model of Chinese entities has a segmenter, and
+any other model has a lexicon. Each function is compiled with only the branch that applies.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmcore.compiled import kernel
+from hmmcore.scoring.lexicon import Lexicon, Spellings, spell
+from hmmcore.scoring.views import (
+    Marks,
+    Views,
+    caseless_marks,
+    character_views,
+    digit_marks,
+    word_views,
+)
+from hmmcore.scoring.word_classes import Segmenter, word_marks
+from hmmcore.text.characters import Codes
+from hmmcore.tokens import Tokens
+
+
+class Observed(NamedTuple):
+    views: Views
+    styles: Marks
+    """CASELESS or 0 for each token, the same throughout a sequence."""
+    spellings: Spellings
+
+
+@kernel
+def observe(
+    table: Codes, segmenter: Segmenter | None, lexicon: Lexicon | None, tokens: Tokens
+) -> Observed:
+    if lexicon is not None:
+        styles = caseless_marks(tokens, table)
+        views = word_views(tokens, styles, table, lexicon.words)
+        return Observed(views, styles, spell(lexicon, table, tokens.codes, tokens.offsets, views))
+    if segmenter is not None:
+        views = character_views(tokens, word_marks(segmenter, tokens), table, np.bool_(False))
+    else:
+        views = character_views(tokens, digit_marks(tokens, table), table, np.bool_(True))
+    return Observed(views, np.zeros(len(views), np.uint8), np.empty((len(views), 0), np.int32))
