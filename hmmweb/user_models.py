@@ -1,8 +1,10 @@
 """Users' models as they are stored: a row for each, and a folder of its files.
 
-draft ──▶ queued ──▶ running ──▶ ready
-             ▲          │
-             └── failed or cancelled
+arriving ──▶ draft ──▶ queued ──▶ running ──▶ ready
+                          ▲          │
+                          └── failed or cancelled
+
+An upload is "arriving", and listed nowhere, until its request has been seen through.
 """
 
 import io
@@ -20,7 +22,7 @@ from hmmweb.recipe import Recipe, Role
 from hmmweb.settings import current_settings
 from hmmweb.storage import database, new_id, require_room, write_file
 
-Status = Literal["draft", "queued", "running", "ready", "failed", "cancelled"]
+Status = Literal["arriving", "draft", "queued", "running", "ready", "failed", "cancelled"]
 Document = Literal["check", "report", "errors", "curve"]
 MODEL_FILE = "model.npz"
 LONGEST_NAME = 100
@@ -56,7 +58,7 @@ class UserModel:
 
     @property
     def is_trainable(self) -> bool:
-        return self.status in ("draft", "failed", "cancelled")
+        return self.status in ("arriving", "draft", "failed", "cancelled")
 
     @property
     def folder(self) -> Path:
@@ -84,7 +86,7 @@ def get(model_id: str) -> UserModel | None:
 
 
 def owned_by(owner: str) -> list[UserModel]:
-    return _select("owner = ?", owner)
+    return _select("owner = ? AND status != 'arriving'", owner)
 
 
 def trained_from(owner: str, recipe: Recipe) -> UserModel | None:
@@ -127,12 +129,14 @@ def delete(model: UserModel) -> None:
 
 
 def sweep() -> None:
-    """Remove what interrupted writes left: folders with no row, and unfinished files."""
+    """Remove what interrupted writes left: folders with no row, unfinished uploads and files."""
     for folder in _root().glob("*/"):
         if time.time() - folder.stat().st_mtime < ABANDONED_AFTER_SECONDS:
             continue
-        if get(folder.name) is None:
+        if (model := get(folder.name)) is None:
             shutil.rmtree(folder, ignore_errors=True)
+        elif model.status == "arriving":
+            delete(model)
         for unfinished in folder.glob("*.partial"):
             unfinished.unlink(missing_ok=True)
 

@@ -3,10 +3,12 @@
 The pages and the JSON API both come here. `checker` and `trainer` run as child processes.
 """
 
+import sqlite3
 import subprocess
 import tempfile
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -31,8 +33,9 @@ CHECKER_WAIT_SECONDS = 60
 def recover(app: Flask) -> None:
     """On starting, clear up after a crash and take up the jobs that were waiting."""
     with app.app_context():
-        user_models.sweep()
         queue.advance()
+        with suppress(sqlite3.OperationalError):  # A full disk must not keep the server down.
+            user_models.sweep()
 
 
 def submit(
@@ -62,7 +65,8 @@ def draft(corpus: Sequence[Upload], test: Sequence[Upload]) -> UserModel:
     files: dict[Role, list[Upload]] = {"corpus": [*corpus], "test": [*test]}
     model = _store(files, Recipe.of(files, Options()), name="")
     _run_check(model)
-    return model
+    user_models.update(model.id, status="draft")
+    return replace(model, status="draft")
 
 
 def check(model: UserModel, options: Options) -> UserModel:
@@ -124,7 +128,7 @@ def _store(files: dict[Role, list[Upload]], recipe: Recipe, name: str) -> UserMo
     }
     name = name or PurePath(recipe.names["corpus"][0]).stem
     return user_models.create(
-        contents, name, owner=owner(), status="draft", recipe=recipe.to_json()
+        contents, name, owner=owner(), status="arriving", recipe=recipe.to_json()
     )
 
 

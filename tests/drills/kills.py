@@ -62,6 +62,7 @@ def strike(server, victim, rng):
         server.kill()
         server.start()
     else:
+        time.sleep(rng.uniform(0, 0.8))  # A trainer that has just appeared has done nothing yet.
         kill([rng.choice(targets)])
 
 
@@ -76,6 +77,7 @@ def audit(client, visitors, data):
         url = f"/api/models/{model_id}"
         status = client.wait_for(url)["status"]
         outcomes[status] += 1
+        assert status in ("ready", "failed")
         if status != "ready":  # It must be unusable now, and whole after a retry.
             assert model_id not in visitors.ready
             assert client.post("/api/analyze", text="学习", model=model_id).status == 400

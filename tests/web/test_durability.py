@@ -1,17 +1,21 @@
 import json
 import os
+import re
 import shutil
 import sqlite3
 import sys
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
+from benchmarks.serving import kill
 from hmmcore.errors import InputError
 from hmmweb import storage
 from tests.drills import full_disk, kills
-from tests.web.training import cut, upload
+from tests.drills.corpus import words_corpus
+from tests.web.training import cut, upload, wait_for
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/format-*.zip"))
 RESULT = {"text": "北京", "model": "zh-words"}
@@ -50,6 +54,25 @@ def test_what_a_crash_left_is_swept_once_it_is_old(make_app, tmp_path):
         os.utime(models / name, (0, 0))
     make_app(max_running_jobs=0)
     assert {folder.name for folder in models.iterdir()} == {kept, "being-written"}
+
+
+@linux_only
+def test_a_killed_trainer_shows_as_failed_with_a_retry(client):
+    model = upload(client, words_corpus(20_000)).json
+    wait_for(client, model["id"], lambda model: model["status"] != "queued")
+    children = [child.as_dict(["pid", "cmdline"]) for child in psutil.Process().children()]
+    kill(
+        [
+            psutil.Process(c["pid"])
+            for c in children
+            if "hmmweb.jobs.trainer" in (c["cmdline"] or ())
+        ]
+    )
+    page = client.get(model["page"]).text
+    assert "the process was killed" in page
+    assert client.get(f"{model['page']}/model.npz").status_code == 404
+    client.post(re.search(r'action="([^"]*/retry)"', page)[1])
+    assert wait_for(client, model["id"])["status"] == "ready"
 
 
 def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
