@@ -15,6 +15,7 @@ _REORDER = {"reassoc", "nsz", "nnan", "contract"}
 Decorator = Callable[[Callable[..., Any]], Any]
 
 _SETTINGS: dict[str, Any] = {"cache": True, "error_model": "numpy", "fastmath": _REORDER}
+_UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
 kernel: Decorator = njit(**_SETTINGS, nogil=True)
 """A loop that Python calls. It does not check bounds, so its caller must."""
@@ -22,7 +23,7 @@ kernel: Decorator = njit(**_SETTINGS, nogil=True)
 holding_gil: Decorator = njit(**_SETTINGS)
 """A kernel that touches Python's objects."""
 
-inlined: Decorator = njit(**_SETTINGS | {"_nrt": False}, nogil=True, forceinline=True)
+inlined: Decorator = njit(**_SETTINGS, **_UNCOUNTED, nogil=True, forceinline=True)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 

@@ -35,7 +35,7 @@ class Place:
         if self.model.task == "words":
             return self._describe_cut(outcome, context)
         names, state = self.model.graph.names, self.path[self.t]
-        token, conditions = self.words[self.t], []
+        conditions = []
         name = (
             names[state]
             if {outcome, *context.hidden} & {"state"}
@@ -44,7 +44,7 @@ class Place:
         if "type" in context.hidden:
             name = self.model.graph.shown_names[self.model.graph.shown[state]]
         if isinstance(outcome, str):
-            said = Message("“%(token)s” is %(state)s", token=token, state=name)
+            said = Message("the next state is %(state)s", state=name)
         elif outcome.offset == 0:
             said = Message("%(state)s emits %(thing)s", state=name, thing=self._thing(outcome))
         else:
@@ -87,6 +87,8 @@ class Place:
         return Message("the word goes on after “%(history)s”", history=history)
 
     def _condition(self, column: Column, farthest: int | None = None) -> Message:
+        if column.view == OPENING:
+            return Message("which counts extra for a first word")
         if column.offset == 0:
             return Message("given %(thing)s", thing=self._thing(column))
         if self.t + column.offset < 0:
@@ -111,7 +113,6 @@ class Place:
             ENDING: Message("the ending “%(token)s”", token=token[-3:]),
             BEGINNING: Message("the beginning “%(token)s”", token=token[:3]),
             COMMONNESS: Message("a word as common in small letters as “%(token)s”", token=token),
-            OPENING: Message("that it opens the sentence"),
             LISTS: Message("a word on the same name lists as “%(token)s”", token=token),
         }[column.view]
 

@@ -1,6 +1,7 @@
 """Rebuilds the built-in models: `python -m hmmcore.models.recipe CORPORA [NAME…]`.
 
-Sentences made from word lists go in as the base, so that the temperature is fitted on real text.
+Sentences made from word lists, or mostly relabelled by a model, go in as the base, so that the
+temperature is fitted on real text and its own labels.
 """
 
 import sys
@@ -74,15 +75,16 @@ def zh_news(corpora: Path) -> Model:
     )
     standard = train(msra)
     recent = {label: names * 4 for label, names in lists.recent_chinese_names().items()}
-    parts = msra, in_standard_of(standard, daily), in_standard_of(standard, wikipedia)
+    made_up = with_names_swapped(msra, recent), in_standard_of(standard, daily)
 
     def label(characters: Sequence[str]) -> list[tuple[int, int, str]]:
         text = "".join(characters)
         return label_chinese(text, set(accumulate(map(len, load("zh-words").cut(text)))))
 
-    swapped = train(with_patterns(with_names_swapped(msra, recent), label))
     return train(
-        [with_patterns(part, label) for part in parts], base=swapped, weights=[1] * len(parts)
+        [with_patterns(part, label) for part in (msra, in_standard_of(standard, wikipedia))],
+        base=train([with_patterns(part, label) for part in made_up]),
+        weights=[1, 1],
     )
 
 
