@@ -6,7 +6,7 @@ probability of one thing: the state, or something that the state emits, given th
     score(states, tokens) = Σₜ Σ_streams weight × log P(outcomeₜ | contextₜ) − span cost × spans
 
 The weights make up for streams that repeat each other's evidence. They and the discounts are the
-same for every corpus; `python -m benchmarks.stream_weights` fits them on slices of training data.
+same for every corpus, and were set on slices of training data: see `benchmarks/stream_weights.py`.
 """
 
 import re
