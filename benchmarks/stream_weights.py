@@ -56,7 +56,10 @@ def trials(corpora: Path, family: str) -> Iterator[tuple[Model, Corpus]]:
 
 def loss(shares: Floats, model: Model, held: Corpus) -> float:
     """−log P(right tags | tokens), per span."""
-    tokens, scorer = Tokens.of_strings(held.strings())._replace(bounds=held.bounds), model.context
+    tokens, scorer = (
+        Tokens.of_strings(held.strings())._replace(bounds=held.bounds),
+        model.learned.context,
+    )
     by_part = shares[[part.stream for part in scorer.layout.parts]]
     packed = scorer.pack(
         scorer.factors * by_part, np.rint(scorer.span_scores * shares[-1]).astype(int)
@@ -71,7 +74,7 @@ def loss(shares: Floats, model: Model, held: Corpus) -> float:
 
 def main(corpora: Path, name: str) -> None:
     pairs = list(trials(corpora, name))
-    family = pairs[0][0].context.family
+    family = pairs[0][0].learned.context.family
     style = int(name in ("caseless", "tags"))
     weights = [*family.weights[style], family.span_costs[style]]
     print("F1 now:", *(f"{evaluate(model, held).f1:.4f}" for model, held in pairs))

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
-from typing import TYPE_CHECKING, ClassVar
+from heapq import nlargest
+from itertools import groupby, product
+from typing import TYPE_CHECKING, ClassVar, NoReturn
 
 import numpy as np
 
 from hmmcore.analysis import Analysis, Reading, Span
 from hmmcore.corpus.data import Task
+from hmmcore.decoding import most_tokens, too_long
+from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.passage import Pin
 from hmmcore.text.sentences import language_of, split_sentences
@@ -29,6 +32,11 @@ class Bilingual:
     def labels(self) -> tuple[str, ...]:
         return tuple(sorted({*self.chinese.labels, *self.english.labels}))
 
+    @property
+    def language(self) -> NoReturn:
+        """What evaluation and training ask first, and so where they are turned away."""
+        raise InputError('"auto" is two models. Choose zh-news or en-news.')
+
     def choose(self, text: str) -> Model:
         return self.chinese if language_of(text) == "zh" else self.english
 
@@ -42,7 +50,20 @@ class Bilingual:
         dictionary: "Dictionary | None" = None,
         pins: Iterable[Pin] = (),
     ) -> list[Reading]:
-        return self.choose(text).readings(text, n, dictionary, pins)
+        if len(text) > most_tokens(self.chinese) and len(list(self._parts(text, ()))) > 1:
+            raise too_long(self.chinese)
+        best = [Reading([], 1.0)]
+        for model, start, part, own_pins in self._parts(text, pins):
+            pairs = product(best, model.readings(part, n, dictionary, own_pins))
+            best = [
+                Reading(
+                    a.spans + [s.shifted(start) for s in b.spans], a.probability * b.probability
+                )
+                for a, b in nlargest(
+                    n, pairs, lambda pair: pair[0].probability * pair[1].probability
+                )
+            ]
+        return best
 
     def spans(
         self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()

@@ -1,6 +1,7 @@
 """Finding a model: a built-in one by its name, or any other by its file."""
 
 import json
+from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
 from os import PathLike, fspath
@@ -9,7 +10,7 @@ from typing import Any
 
 from hmmcore.errors import InputError
 from hmmcore.model import Model
-from hmmcore.model_file import MAX_BYTES, read_counts, read_description, read_model
+from hmmcore.model_file import MAX_BYTES, described, read_counts, read_description, read_model
 
 FOLDER = Path(str(files("hmmcore.models")))
 TRAINED = ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos")
@@ -18,7 +19,10 @@ BUILT_IN = (*TRAINED, *(name + TWIN for name in TRAINED))
 
 
 def load(model: str | PathLike[str], max_bytes: int = MAX_BYTES) -> Model:
-    """A name from BUILT_IN, "auto" for entities in either language, or a model file's path."""
+    """A name from BUILT_IN, "auto" for entities in either language, or a model file's path.
+
+    "auto" is a `Bilingual`, which has the methods of a model that read text.
+    """
     if isinstance(model, str) and model in BUILT_IN:
         return _built_in(model)
     if model == "auto":
@@ -43,7 +47,7 @@ def _built_in(name: str) -> Model:
         card |= of_twin
         description |= {"kind": "textbook", "temperature": 1.0}
     counts = partial(read_counts, file, description["labels"])
-    return Model(**description, read_counts=counts, card=card | {"name": name}, built_in_file=file)
+    return replace(described(description, counts, file), card=card | {"name": name})
 
 
 @cache

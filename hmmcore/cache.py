@@ -10,20 +10,14 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-Arrays = dict[str, np.ndarray]
+from hmmcore.compiled import CODE_DIGEST
 
-# Read on import: by the time a running server derives something, an upgrade may have changed it.
-_LIBRARY = Path(__file__).parent
-_CODE = b"".join(
-    file.read_bytes()
-    for file in (*sorted(_LIBRARY.glob("scoring/*.py")), _LIBRARY / "text/characters.py")
-)
+Arrays = dict[str, np.ndarray]
 
 
 def cached_arrays(name: str, source: bytes, derive: Callable[[], Arrays]) -> Arrays:
     """What `derive` returns, mapped from disk unless `source` or the code has changed."""
-    digest = hashlib.sha256(_CODE)
-    digest.update(source)
+    digest = hashlib.sha256(CODE_DIGEST.encode() + source)
     folder = user_cache_path("trellis", appauthor=False) / name / digest.hexdigest()[:20]
     if not folder.is_dir():
         arrays = derive()

@@ -6,14 +6,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore import ready
+from hmmcore import pretokenized
 from hmmcore.corpus.data import Corpus
-from hmmcore.decoding import best_path, lattice_for
+from hmmcore.decoding import best_path, lattice_for, most_tokens
 from hmmcore.inference import forward_backward
 from hmmcore.model import Model
 from hmmcore.tags import read_spans
 
-_MOST_TOKENS, _MOST_SCORES = 30_000, 10_000_000
 _FEWEST_SPANS = 30
 # How many spans' worth of evidence it takes to move the temperature from where it was.
 _INERTIA = 10
@@ -21,7 +20,7 @@ _INERTIA = 10
 
 def held_out(corpus: Corpus, model: Model, share: float) -> NDArray[np.bool_]:
     """The last sentences, at most a tenth: a scattered sample would share names with the rest."""
-    most = share * min(_MOST_TOKENS, _MOST_SCORES / int(model.graph.first_edge[-1]))
+    most = share * most_tokens(model)
     first_token = len(corpus.tokens) - min(most, len(corpus.tokens) / 10)
     held = corpus.bounds[:-1] >= first_token
     enough = (corpus.spans[:, 0] >= corpus.bounds[np.argmax(held)]).sum() >= _FEWEST_SPANS
@@ -32,14 +31,15 @@ def fit_temperature(model: Model, slices: Sequence[Corpus]) -> float:
     """Minimises the log loss of "this predicted span is right"."""
     tags, trials = model.graph.tags, []
     for corpus in slices:
-        passage, given = ready.read(model, corpus.strings(), corpus.bounds)
+        passage, given = pretokenized.read(model, corpus.strings(), corpus.bounds)
         lattice = lattice_for(model, passage)
         path = best_path(lattice)
         spans = read_spans(tags[path])
         labels = [model.labels.index(label) for label in corpus.labels] or [0]
         gold = {(start, end, labels[label]) for start, end, label in corpus.spans.tolist()}
         right = [
-            tuple(span) in gold for span in ready.over_given(model, spans, passage, given).tolist()
+            tuple(span) in gold
+            for span in pretokenized.over_given(model, spans, passage, given).tolist()
         ]
         trials.append((lattice, path, spans, right))
 

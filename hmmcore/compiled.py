@@ -1,7 +1,9 @@
 """The numba settings that every inner loop shares."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from llvmlite import ir
@@ -14,16 +16,36 @@ _REORDER = {"reassoc", "nsz", "nnan", "contract"}
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
-_SETTINGS: dict[str, Any] = {"cache": True, "error_model": "numpy", "fastmath": _REORDER}
-_UNCOUNTED: dict[str, Any] = {"_nrt": False}
 
-kernel: Decorator = njit(**_SETTINGS, nogil=True)
+def _digest_of_code() -> str:
+    """Of every module that is compiled or that shapes a derived table, as it was on import."""
+    library, digest = Path(__file__).parent, hashlib.sha256()
+    for file in sorted(library.rglob("*.py")):
+        code = file.read_bytes()
+        if b"hmmcore.compiled" in code or b"hmmcore.scoring" in code:
+            digest.update(code)
+    return digest.hexdigest()[:12]
+
+
+CODE_DIGEST = _digest_of_code()
+
+
+def _compiler(**options: Any) -> Decorator:
+    def decorate(function: Callable[..., Any]) -> Any:
+        # numba names a cache after this, and would not notice a change to a callee in another file.
+        function.__qualname__ += f"_{CODE_DIGEST}"
+        return njit(cache=True, error_model="numpy", fastmath=_REORDER, **options)(function)
+
+    return decorate
+
+
+kernel = _compiler(nogil=True)
 """A loop that Python calls. It does not check bounds, so its caller must."""
 
-holding_gil: Decorator = njit(**_SETTINGS)
+holding_gil = _compiler()
 """A kernel that touches Python's objects."""
 
-inlined: Decorator = njit(**_SETTINGS, **_UNCOUNTED, nogil=True, forceinline=True)
+inlined = _compiler(nogil=True, forceinline=True, _nrt=False)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from hmmcore.corpus.data import intern
 from hmmcore.errors import LimitError
+from hmmcore.scoring.hashing import group, mix_all
 from hmmcore.tags import OUTSIDE, Tags
 
 _BITS = 21
@@ -91,13 +92,15 @@ def _distinct_items(
     tokens: NDArray[np.integer], marks: NDArray[np.integer], tags: NDArray[np.integer]
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     keys = (tokens.astype(np.int64) * MARKS + marks) * _TAGS + tags
-    distinct = np.union1d(keys, [0])
+    # Grouped first, as sorting every token would take three times as long.
+    numbers, firsts = group(mix_all(keys, np.zeros_like(keys)))
+    distinct = np.union1d(keys[firsts], [0])
     if len(distinct) > MOST_ITEMS:
         raise LimitError(
             "The corpus has more than %(limit)s different tagged tokens.", limit=f"{MOST_ITEMS:,}"
         )
     items = np.column_stack(np.unravel_index(distinct, (1 << 31, MARKS, _TAGS)))
-    return items.astype(np.int32), np.searchsorted(distinct, keys).astype(np.int32)
+    return items.astype(np.int32), np.searchsorted(distinct, keys[firsts]).astype(np.int32)[numbers]
 
 
 def _pack(*columns: NDArray[np.int32]) -> NDArray[np.int64]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hmmcore.analysis import Reading, Span
 from hmmcore.compiled import kernel
+from hmmcore.errors import LimitError
 from hmmcore.inference import Lattice, forward_backward, n_best, viterbi
 from hmmcore.inference.lattice import Floats
 from hmmcore.passage import FREE, Passage, contradiction
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from hmmcore.model import Model
 
 _SCORES_A_BLOCK = 100_000
+_MOST_TOKENS, _MOST_SCORES = 30_000, 10_000_000
 
 
 class Decoded(NamedTuple):
@@ -31,13 +33,23 @@ class Decoded(NamedTuple):
     """Tokens by the labels that a user knows."""
 
 
+def most_tokens(model: "Model") -> int:
+    """In one lattice, which readings, an explanation or a pinned span need whole."""
+    return min(_MOST_TOKENS, _MOST_SCORES // int(model.graph.first_edge[-1]))
+
+
+def too_long(model: "Model") -> LimitError:
+    return LimitError(
+        "Readings, an explanation or a pin can cover at most %(limit)s tokens with this model.",
+        limit=most_tokens(model),
+    )
+
+
 def lattice_for(model: "Model", passage: Passage) -> Lattice:
-    return constrain(model, passage, model.scores(passage.tokens))
-
-
-def constrain(model: "Model", passage: Passage, lattice: Lattice) -> Lattice:
-    """Writes what the passage has settled into the lattice's emissions."""
-    graph = model.graph
+    """The model's scores, with what the passage has settled written into the emissions."""
+    if len(passage.gaps) > most_tokens(model):
+        raise too_long(model)
+    graph, lattice = model.graph, model.learned.lattice(passage.tokens)
     _constrain(lattice.emissions, lattice.bounds, graph.tags, graph.continues, *passage[1:4])
     return lattice
 

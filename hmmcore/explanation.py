@@ -14,6 +14,7 @@ from hmmcore.inference import best_that_differs
 from hmmcore.model import Model
 from hmmcore.passage import Passage, Pin, read_text
 from hmmcore.tags import BEGIN, END, SINGLE, Tags, has_place
+from hmmcore.text.sentences import split_sentences
 
 if TYPE_CHECKING:
     from hmmcore.dictionary import Dictionary
@@ -76,6 +77,7 @@ def explain(
     """Explains `text[start:end]`, or the gap before `text[start]` when the two are equal."""
     if not 0 <= start <= end <= len(text) or not text.strip():
         raise InputError("Choose a word, an entity or a gap within the text.")
+    model = model.choose(_sentence_at(text, start))
     passage = read_text(model, text, dictionary, pins).around(text, start, end)
     offsets = passage.tokens.offsets
     lattice = lattice_for(model, passage).tempered(model.temperature)
@@ -89,6 +91,10 @@ def explain(
     log_odds = float((lattice.steps(best) - lattice.steps(rival)).sum())
     chosen, other = describe_paths(model, text, passage, lattice, [best, rival])
     return Explanation(sentence, chosen, other, log_odds, terms)
+
+
+def _sentence_at(text: str, place: int) -> str:
+    return next((text[a:b] for a, b in split_sentences(text) if place < b), text)
 
 
 def _disagreements(model: Model, passage: Passage, best: Tags, start: int, end: int) -> np.ndarray:

@@ -36,11 +36,13 @@ def shares_in(model: Model, sequence: Tokens) -> Callable[[Tags, int], list[Shar
     """A function from a path and a position to what adds up to its score there."""
     if model.kind == "textbook":
         return partial(_textbook_shares, model, sequence.strings())
-    return partial(_context_shares, model, sequence.strings(), model.context.observe(sequence))
+    return partial(
+        _context_shares, model, sequence.strings(), model.learned.context.observe(sequence)
+    )
 
 
 def _textbook_shares(model: Model, words: list[str], path: Tags, t: int) -> list[Share]:
-    scorer, names, state = model.textbook, model.graph.names, path[t]
+    scorer, names, state = model.learned.textbook, model.graph.names, path[t]
     if t == 0:
         moves, chances = scorer.start_counts, scorer.start
         said = Message("the text starts in %(state)s", state=names[state])
@@ -62,7 +64,7 @@ def _textbook_shares(model: Model, words: list[str], path: Tags, t: int) -> list
 def _context_shares(
     model: Model, words: list[str], observed: Observed, path: Tags, t: int
 ) -> list[Share]:
-    scorer, graph, state, style = model.context, model.graph, path[t], observed.styles[t]
+    scorer, graph, state, style = model.learned.context, model.graph, path[t], observed.styles[t]
     layout, place = scorer.layout, Place(model, words, observed.views, path, t)
     values, counts = _terms_at(
         model, observed, graph.edges(path[t - 1] if t else graph.origin, state), t
@@ -101,7 +103,7 @@ def _context_shares(
 
 def _terms_at(model: Model, observed: Observed, edge: Any, t: int) -> tuple[np.ndarray, np.ndarray]:
     """For each part of the table, its term for this edge at this position, and its count."""
-    scorer, parts = model.context, model.context.layout.parts
+    scorer, parts = model.learned.context, model.learned.context.layout.parts
     values, counts = np.zeros((2, len(parts)))
     for number, part in enumerate(parts):
         extent = entries_under(scorer.table, key_at(part, observed.views, t))

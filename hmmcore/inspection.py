@@ -34,14 +34,14 @@ def lattice_of(
 
 def parameters(model: Model) -> tuple[list[str], Floats, Floats]:
     """The states' names, π and A."""
-    scorer, order = model.textbook, _reading_order(model)
+    scorer, order = model.learned.textbook, _reading_order(model)
     names = [scorer.graph.names[state] for state in order]
     return names, scorer.start[order], scorer.transition[np.ix_(order, order)]
 
 
 def emission_rows(model: Model, most: int | None = None) -> Iterator[tuple[str, str, int, float]]:
     """(state, symbol, count, probability) for what each state was seen to emit, likeliest first."""
-    scorer = model.textbook
+    scorer = model.learned.textbook
     names = list(scorer.symbols)
     for state in _reading_order(model):
         symbols, _, counts = scorer.emitted[:, scorer.emitted[1] == state]
@@ -60,7 +60,7 @@ def likeliest(model: Model, n: int) -> dict[str, list[tuple[str, int, float]]]:
 
 def look_up(model: Model, text: str) -> list[tuple[str, dict[str, tuple[int, float]]]]:
     """For each token of `text`, its count and its probability in each state."""
-    scorer, tokens = model.textbook, read_text(model, text, None, ()).tokens.strings()
+    scorer, tokens = model.learned.textbook, read_text(model, text, None, ()).tokens.strings()
     order = _reading_order(model)
     return [
         (
@@ -79,4 +79,4 @@ def look_up(model: Model, text: str) -> list[tuple[str, dict[str, tuple[int, flo
 
 def _reading_order(model: Model) -> list[int]:
     """O, then B, M, E and S of each type in turn."""
-    return np.argsort(model.textbook.graph.tags).tolist()
+    return np.argsort(model.learned.textbook.graph.tags).tolist()

@@ -6,7 +6,7 @@ import math
 import os
 import secrets
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,8 @@ from hmmcore.corpus.data import Task
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.counts import MARKS, MOST_ITEMS, Counts
 from hmmcore.errors import InputError, LimitError
-from hmmcore.model import Kind, Language, Model
+from hmmcore.learned import Kind, Language, Learned
+from hmmcore.model import Model
 
 FORMAT, VERSION = "trellis-model", 1
 MAX_BYTES = 1 << 30
@@ -42,7 +43,7 @@ def write_model(model: Model, path: Path, compression: int = 1) -> None:
 
 
 def model_bytes(model: Model, compression: int = 1) -> bytes:
-    counts = model.read_counts()
+    counts = model.learned.read_counts()
     header = {"format": FORMAT, "version": VERSION} | {k: getattr(model, k) for k in _DESCRIPTION}
     arrays = {
         "header": _as_json(header),
@@ -68,10 +69,20 @@ def model_from_bytes(data: bytes, max_bytes: int = MAX_BYTES) -> Model:
 def read_model(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Model:
     description = read_description(file, max_bytes)
     counts = read_counts(file, description["labels"])
-    model = Model(**description, read_counts=lambda: counts)
+    model = described(description, lambda: counts)
     with _refusing_damage():
         _check_counts(model, counts)
     return model
+
+
+def described(
+    description: dict[str, Any], counts: Callable[[], Counts], built_in_file: Path | None = None
+) -> Model:
+    name, task, kind, language, labels, scheme, temperature = map(
+        description.__getitem__, _DESCRIPTION
+    )
+    learned = Learned(task, kind, language, labels, counts, built_in_file)
+    return Model(name, scheme, temperature, learned)
 
 
 def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> dict[str, Any]:

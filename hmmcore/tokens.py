@@ -7,7 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.compiled import inlined
-from hmmcore.text.characters import SPACE, STOP, Codes, character_table, codes_of, kind_of, text_of
+from hmmcore.text.characters import (
+    CLOSERS,
+    CLUSTERING,
+    SPACE,
+    STOPS,
+    Codes,
+    character_table,
+    codes_of,
+    kind_of,
+    text_of,
+)
 from hmmcore.text.gaps import CUT, JOIN, Gaps
 from hmmcore.text.pieces import read_offsets
 
@@ -16,6 +26,7 @@ Offsets = NDArray[np.int64]
 LONGEST_SEQUENCE = 1000
 # Past this many characters the rest of an unbreakable run is one token, so no sequence is endless.
 LONGEST_RUN = 256
+_STOPS, _CLOSERS, _MOST_CLOSERS = tuple(map(ord, STOPS)), tuple(map(ord, CLOSERS)), 8
 
 
 class Tokens(NamedTuple):
@@ -41,7 +52,7 @@ class Tokens(NamedTuple):
 
 
 def character_tokens(codes: Codes, gaps: Gaps) -> Tokens:
-    """The characters that a word model reads, in sequences that end at spaces and full stops."""
+    """The characters that a word model reads, in sequences that a space or a stop ends."""
     offsets, bounds = np.empty((len(codes), 2), np.int64), np.zeros(len(codes) + 1, np.int64)
     _, sequences = scan_characters(codes, character_table(), gaps, 0, len(codes), offsets, bounds)
     return Tokens(codes, offsets[: bounds[sequences]], bounds[: sequences + 1])
@@ -57,12 +68,13 @@ def scan_characters(
     LONGEST_SEQUENCE + LONGEST_RUN tokens.
     """
     count = sequences = run = bounds[0] = 0
-    before = SPACE
     while at < len(codes):
         kind, gap = kind_of(table, codes[at]), gaps[at]
         blank = kind == SPACE and (gap == CUT or count == bounds[sequences])
         too_long = count - bounds[sequences] >= LONGEST_SEQUENCE and gap != JOIN
-        if (blank or too_long or (before >= STOP and gap == CUT)) and count > bounds[sequences]:
+        if (
+            blank or too_long or (gap == CUT and _after_sentence(codes, table, at))
+        ) and count > bounds[sequences]:
             sequences += 1
             bounds[sequences] = count
             if count >= enough:
@@ -73,12 +85,23 @@ def scan_characters(
                 offsets[count, 0] = at
                 count += 1
             offsets[count - 1, 1] = at + 1
-        before = kind
         at += 1
     if count > bounds[sequences]:
         sequences += 1
         bounds[sequences] = count
     return at, sequences
+
+
+@inlined
+def _after_sentence(codes: Codes, table: Codes, at: int) -> bool:
+    """True wherever `split_sentences` might part the text, so a sentence reads the same alone."""
+    for before in range(at - 1, max(at - _MOST_CLOSERS, 0) - 1, -1):
+        code = np.int64(codes[before])
+        if code in _STOPS:
+            return True
+        if code not in _CLOSERS and kind_of(table, code) != CLUSTERING:
+            break
+    return False
 
 
 @inlined

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import get_args
 
 import numpy as np
@@ -13,7 +14,8 @@ from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.document import is_unspaced
 from hmmcore.counts import Counts, add_counts
 from hmmcore.errors import InputError, LimitError
-from hmmcore.model import Kind, Language, Model
+from hmmcore.learned import Kind, Language, Learned
+from hmmcore.model import Model
 from hmmcore.model_file import MOST_LABELS
 from hmmcore.tags import write_tags
 from hmmcore.text.characters import STOP, kinds, text_of
@@ -43,7 +45,7 @@ def train(
     blank = _blank_model(corpora, kind, base, name)
     if blank.reads_characters:
         corpora = [corpus.by_characters() for corpus in corpora]
-    inherited = [base.read_counts()] if base else []
+    inherited = [base.learned.read_counts()] if base else []
     if weights is None:
         size = sum(len(corpus.tokens) for corpus in corpora)
         weight = min(_MOST_WEIGHT, int(inherited[0].times.sum()) // size) if inherited else 1
@@ -54,10 +56,17 @@ def train(
         for key, words in (name_lists or {}).items()
     }
 
+    if len(weights) != len(corpora) or not all(isinstance(w, Integral) and w >= 1 for w in weights):
+        raise InputError("Give one weight for each corpus, a whole number of at least 1.")
+
     def model_of(parts: list[Counts], temperature: float) -> Model:
         counts = add_counts(parts)
         counts = replace(counts, lists={**counts.lists, **lists})
-        return replace(blank, temperature=temperature, read_counts=lambda: counts)
+        return replace(
+            blank,
+            temperature=temperature,
+            learned=replace(blank.learned, read_counts=lambda: counts),
+        )
 
     kept, held, slices = inherited, [], []
     for corpus, weight in zip(corpora, weights, strict=True):
@@ -98,9 +107,9 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
         raise InputError("There are no labelled spans to train on.")
     if len(labels) > MOST_LABELS:
         raise LimitError("A model can have at most %(limit)s labels.", limit=MOST_LABELS)
-    sample = first.tokens[:: max(1, len(first.tokens) // 2000)].tolist()
-    unspaced = first.task == "words" or is_unspaced([first.vocabulary[i] for i in sample])
-    language: Language = "zh" if unspaced else "en"
+    for corpus in corpora:
+        _check_spans(corpus)
+    language = _language_of(first)
     if base and base.language != language:
         raise InputError("The corpus is not in the language of the model to start from.")
 
@@ -109,9 +118,29 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
 
     temperature = base.temperature if base and base.kind == kind else 1.0
     scheme = "BMES" if first.task == "words" else first.scheme
-    return Model(
-        name, first.task, kind, language, tuple(sorted(labels)), scheme, temperature, no_counts
-    )
+    learned = Learned(first.task, kind, language, tuple(sorted(labels)), no_counts)
+    return Model(name, scheme, temperature, learned)
+
+
+def _language_of(corpus: Corpus) -> Language:
+    sample = corpus.tokens[:: max(1, len(corpus.tokens) // 2000)].tolist()
+    tokens = [corpus.vocabulary[token] for token in sample]
+    if all(len(token) == 1 for token in tokens):
+        # Where each letter is a token, a few Latin words would outnumber the Chinese around them.
+        tokens = [token for token in tokens if not token.isascii()]
+    return "zh" if corpus.task == "words" or is_unspaced(tokens) else "en"
+
+
+def _check_spans(corpus: Corpus) -> None:
+    """Compiled loops rely on this, and a program may build a corpus without the readers."""
+    starts, ends, _ = corpus.spans.T
+    sentence_ends = corpus.bounds[np.searchsorted(corpus.bounds[:-1], starts, "right")]
+    if not ((np.append(0, ends[:-1]) <= starts) & (starts < ends) & (ends <= sentence_ends)).all():
+        raise InputError(
+            "Spans must count tokens, lie within a sentence, be in order and not overlap."
+        )
+    if corpus.task == "tags" and len(corpus.spans) != len(corpus.tokens):
+        raise InputError("In a corpus of tags, every token must have one.")
 
 
 def _count(model: Model, corpus: Corpus) -> Counts:
@@ -127,6 +156,11 @@ def _count(model: Model, corpus: Corpus) -> Counts:
         tokens = tokens._replace(bounds=np.union1d(bounds, ends[kinds(codes[ends - 1]) == STOP]))
         lists["words"] = Counter(text_of(np.insert(codes, ends[:-1], ord("\n"))).split("\n"))
     counts = Counts.of(
-        corpus.labels, corpus.vocabulary, corpus.tokens, model.marks(tokens), tags, tokens.bounds
+        corpus.labels,
+        corpus.vocabulary,
+        corpus.tokens,
+        model.learned.marks(tokens),
+        tags,
+        tokens.bounds,
     )
     return replace(counts, lists=lists)

@@ -69,10 +69,15 @@ def find_model(name_or_id: str) -> "Model":
         )
     if stored.status != "ready":
         raise InputError("The model “%(name)s” has not finished training.", name=stored.name)
-    return _load(stored.path, stored.name)
+    return _load(stored.path).renamed(stored.name)
 
 
-@lru_cache(maxsize=4)  # A model's file never changes. Few are kept, to bound a worker's memory.
-def _load(path: Path, name: str) -> "Model":
+def _load(path: Path) -> "Model":
     # The file was made here or checked on import, so only the folder's limit applies to it.
-    return hmmcore.load(path, max_bytes=current_settings().max_data_bytes).renamed(name)
+    return _loaders[path.stat().st_size > _LARGE_FILE](path, current_settings().max_data_bytes)
+
+
+# A model's file never changes. Its scores take about forty times the file's size in memory, so a
+# worker keeps a whole class's small models, and few of those that started from a built-in one.
+_LARGE_FILE = 100_000
+_loaders = [lru_cache(most)(lambda *file: hmmcore.load(*file)) for most in (64, 4)]

@@ -14,6 +14,8 @@ from hmmcore.compiled import inlined
 from hmmcore.text.pieces import Codes, codes_of
 
 HAN, OTHER, DIGIT, LOWER, UPPER, LINK, CLUSTERING, APART, STOP, SPACE = range(10)
+STOPS = ".!?。！？｡"
+CLOSERS = "\"'”’»)]）」』】"
 CLUSTERING_PATTERN = (
     r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=Prepend}\p{GCB=RI}"
     r"\p{GCB=L}\p{GCB=V}\p{GCB=T}]"
@@ -27,7 +29,7 @@ _KINDS = {
     APART: r"[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Cc}\p{Cf}\p{Extended_Pictographic}，、；;!?\"]",
     LINK: r"[-_&'’.．,:：%％‰@]",
     CLUSTERING: CLUSTERING_PATTERN,
-    STOP: r"[。！？]",
+    STOP: r"[。！？｡]",
     SPACE: r"[\s\x1c-\x1f]",
 }
 _LOOKALIKES = {"“": '"”「」„', "'": "‘’『』`´ʼ", "-": "‐‑−–", "·": "•‧・", "。": "｡", "零": "〇○"}

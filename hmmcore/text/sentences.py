@@ -6,18 +6,18 @@ from typing import Literal
 
 from hmmcore.text.abbreviations import ABBREVIATION, TITLE
 from hmmcore.text.addresses import ADDRESS
+from hmmcore.text.characters import CLOSERS, STOPS
 
 _HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 # Accents, joiners, variation selectors and skin tones stay with the character before them.
 _MARKS = "\u0300-\u036f\u200c\u200d\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"
-_STOPS = ".!?。！？｡"
-_CLOSERS = "\"'”’»)\\]）」』】"
+_CLOSERS = re.escape(CLOSERS)
 
 HAN = re.compile(f"[{_HAN}]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
 _END = re.compile(
-    rf"(?P<stops>[{_STOPS}][{_STOPS}{_MARKS}]*+)"
+    rf"(?P<stops>[{STOPS}][{STOPS}{_MARKS}]*+)"
     rf"(?:[{_CLOSERS}{_MARKS}]|\ [”’)\]\"](?!\S))*+(?P<space>\s*+)"
 )
 _ABBREVIATED = re.compile(rf"(?<![^\W{_HAN}])(?<!\w['’])(?:(?P<title>{TITLE})|{ABBREVIATION}) ?\.")

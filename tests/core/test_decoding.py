@@ -206,3 +206,34 @@ def test_tag_gives_the_spans_of_predict(name, alphabet):
         corpus = hmmcore.Corpus.from_sentences(model.task, [Sentence(tokens, [])])
         spans = [(a, b, model.labels[k]) for a, b, k in model.predict(corpus).spans.tolist()]
         assert model.tag(tokens) == tags_from_spans(spans, length, model.scheme)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.text("的确实在理吗。?!”“.a ", min_size=1, max_size=24))
+def test_a_sentence_reads_the_same_alone_as_in_its_text(text):
+    words = hmmcore.load("zh-words")
+    whole = words.analyze(text)
+    alone = [s.shifted(a) for a, b in whole.sentences for s in words.analyze(text[a:b]).spans]
+    assert outline(alone) == outline(whole.spans)
+    assert [s.probability for s in alone] == pytest.approx([s.probability for s in whole.spans])
+
+
+def test_auto_gives_readings_and_explanations_in_both_languages():
+    auto, text = hmmcore.load("auto"), "王小明在北京工作。Steve Jobs lived in Cupertino."
+    first, *others = auto.readings(text, n=4)
+    assert outline(first.spans) == outline(auto.spans(text))
+    assert len({outline(reading.spans) for reading in others}) == 3
+    assert all(reading.probability <= first.probability for reading in others)
+    assert hmmcore.explain(auto, text, 9, 19).best.spans[0].text == "Steve Jobs"
+
+
+def test_what_needs_one_whole_lattice_has_a_limit():
+    news, text = hmmcore.load("zh-news"), "他来到了北京。" * 6000
+    assert len(news.spans(text)) == 6000
+    for ask in (
+        lambda: news.readings(text),
+        lambda: hmmcore.explain(news, text, 0, len(text)),
+        lambda: news.analyze(text, pins=[(0, len(text), "PER")]),
+    ):
+        with pytest.raises(InputError, match="at most"):
+            ask()

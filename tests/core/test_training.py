@@ -133,6 +133,7 @@ def test_the_temperature_makes_probabilities_mean_what_they_say():
     ("arguments", "cause"),
     [
         ({"corpus": []}, "no sentences"),
+        ({"corpus": words_corpus("你 好"), "weights": [0]}, "at least 1"),
         ({"corpus": words_corpus("你 好"), "kind": "neural"}, "kind of model"),
         (
             {"corpus": [words_corpus("你 好"), Corpus.from_sentences("entities", [TRIP])]},
@@ -210,3 +211,23 @@ def test_an_array_that_declares_a_huge_size_is_refused_without_allocating(saved)
         archive.writestr("header.npy", header.getvalue())
     with pytest.raises(InputError, match="damaged"):
         hmmcore.load(saved[1])
+
+
+@pytest.mark.parametrize(
+    "spans",
+    [
+        [(0, 2_000_000_000, "LOC")],
+        [(0, 3, "LOC"), (0, 2, "PER")],
+        [(2, 2, "LOC")],
+        [(-1, 1, "LOC")],
+        [(5, 7, "LOC")],
+    ],
+)
+def test_spans_that_do_not_fit_their_sentence_are_refused(spans):
+    with pytest.raises(InputError, match="within a sentence"):
+        hmmcore.train(Corpus.from_sentences("entities", [TRIP._replace(spans=spans), TRIP]))
+
+
+def test_chinese_with_many_latin_letters_is_still_chinese():
+    sentence = Sentence(list("库克发布了iPhone15ProMax和MacBookAir"), [(0, 2, "PER")])
+    assert hmmcore.train(Corpus.from_sentences("entities", [sentence])).language == "zh"

@@ -28,7 +28,7 @@ def tagger(model: "Model") -> Callable[[Iterable[str]], list[str]]:
     names = tag_names(model.labels, model.scheme)
     longest, in_one_call = 0, None
     if model.kind == "context" and model.task != "words":
-        scorer, longest = model.context, longest_sequence(model)
+        scorer, longest = model.learned.context, longest_sequence(model)
         fixed = (
             IntegerGraph.of(model.graph),
             scorer.scores,
