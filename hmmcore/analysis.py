@@ -1,6 +1,6 @@
 """Results as plain data. Offsets count code points in the text as given, end exclusive."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Task
 
 Source = Literal["model", "dictionary", "pin"]
+_TOKENS_AT_A_TIME = 1_000
 
 
 class Span(NamedTuple):
@@ -27,6 +28,19 @@ class Span(NamedTuple):
         return Span(self.start + by, self.end + by, *self[2:])
 
 
+def span_rows(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[dict[str, Any]]:
+    """Spans as a record has them, moved on by `offset`. Twice as quick as `_asdict`."""
+    for start, end, text, label, probability, source in spans:
+        yield {
+            "start": start + offset,
+            "end": end + offset,
+            "text": text,
+            "label": label,
+            "probability": probability,
+            "source": source,
+        }
+
+
 class Token(NamedTuple):
     start: int
     end: int
@@ -39,7 +53,7 @@ class Reading(NamedTuple):
     probability: float
 
     def to_dict(self) -> dict[str, Any]:
-        return {"spans": [span._asdict() for span in self.spans], "probability": self.probability}
+        return {"spans": list(span_rows(self.spans)), "probability": self.probability}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +74,21 @@ class Analysis:
 
     @property
     def tokens(self) -> list[Token]:
-        return [
-            Token(start, end, self.states[state], dict(zip(self.states, row, strict=True)))
-            for (start, end), state, row in zip(
-                self.offsets.tolist(), self.path.tolist(), self.posteriors.tolist(), strict=True
+        return [Token(**row) for row in self.token_rows()]
+
+    def token_rows(self) -> Iterator[dict[str, Any]]:
+        for first in range(0, len(self.path), _TOKENS_AT_A_TIME):
+            columns = (
+                column[first : first + _TOKENS_AT_A_TIME].tolist()
+                for column in (self.offsets, self.path, self.posteriors)
             )
-        ]
+            for (start, end), state, row in zip(*columns, strict=True):
+                yield {
+                    "start": start,
+                    "end": end,
+                    "state": self.states[state],
+                    "probabilities": dict(zip(self.states, row, strict=True)),
+                }
 
     def _repr_html_(self) -> str:
         from hmmcore.notebook import render
@@ -74,11 +97,23 @@ class Analysis:
 
     def to_dict(self) -> dict[str, Any]:
         """The record that pages, links, the JSON API and `--format jsonl` share."""
+        return filled(self.to_lazy_dict())
+
+    def to_lazy_dict(self) -> dict[str, Any]:
+        """The record with iterators for its lists, which for a book would take a gigabyte."""
         return {
             "text": self.text,
             "model": self.model,
             "task": self.task,
-            "spans": [span._asdict() for span in self.spans],
-            "sentences": [list(sentence) for sentence in self.sentences],
-            "tokens": [token._asdict() for token in self.tokens],
+            "spans": span_rows(self.spans),
+            "sentences": map(list, self.sentences),
+            "tokens": self.token_rows(),
         }
+
+
+def filled(record: dict[str, Any]) -> dict[str, Any]:
+    """A lazy record with its iterators read into lists."""
+    return {
+        name: list(value) if isinstance(value, Iterator) else value
+        for name, value in record.items()
+    }

@@ -1,7 +1,8 @@
 """A result's record as files. Each but the CSV and the bracketed text reads back as a corpus.
 
 Only `text`, `model`, `task` and `spans` are used, so the record of a whole book needs no tokens.
-Spans must be in order and must not overlap.
+Spans must be in order and must not overlap. They are read once, and each `stream_` function gives
+its file in pieces, so that neither the spans nor the file need be in memory all at once.
 """
 
 import csv
@@ -10,10 +11,10 @@ import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
-from typing import TYPE_CHECKING, Any
+from itertools import chain, islice, pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from hmmcore.analysis import Span
+from hmmcore.analysis import Span, span_rows
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
@@ -22,33 +23,50 @@ if TYPE_CHECKING:
     from hmmcore.model import Model
 
 Record = Mapping[str, Any]
+Item = TypeVar("Item")
 
 CSV_COLUMNS = ("start", "end", "text", "label", "probability", "source")
+_BATCH = 1_000
 _SCHEMES = {"words": "BMES", "entities": "BIO", "tags": "plain"}
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 # JSON leaves these bare, and some readers of lines break at them.
-_JSON_ESCAPES = re.compile("[\x85\u2028\u2029]")
+_LINE_SEPARATORS = "\x85\u2028\u2029"
 
 
 def record_of(text: str, model: "Model", spans: Iterable[Span]) -> Record:
     """The record of a best path, which is much quicker to find than a whole analysis."""
-    rows = [span._asdict() for span in spans]
+    rows = list(span_rows(spans))
     return {"text": text, "model": model.name, "task": model.task, "spans": rows}
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Enough at a time to spread the cost of a call or a write, and few enough to stay small."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
 
 
 def segmented_text(record: Record, separator: str = " ") -> str:
     """A line for each line: words, `word/tag` pairs, or the text with `[entities/LABEL]`."""
+    return "".join(stream_segmented_text(record, separator))
+
+
+def stream_segmented_text(record: Record, separator: str = " ") -> Iterator[str]:
     if record["task"] == "entities":
-        return marked_text(record, bracketed)
+        yield marked_text(record, bracketed)
+        return
     text, position = record["text"], 0
-    pieces: list[str] = []
-    for span in record["spans"]:
-        breaks = "\n" * len(_LINE_BREAK.findall(text, position, span["start"]))
-        word = span["text"] if span["label"] is None else f"{span['text']}/{span['label']}"
-        pieces += breaks or (separator if pieces else ""), word
-        position = span["end"]
-    return "".join(pieces) + "\n" * len(_LINE_BREAK.findall(text, position))
+    for spans in batches(record["spans"]):
+        pieces: list[str] = []
+        for span in spans:
+            start, word, label = span["start"], span["text"], span["label"]
+            breaks = _line_breaks(text[position:start]) if start > position else ""
+            pieces.append(breaks or (separator if position else ""))
+            pieces.append(word if label is None else f"{word}/{label}")
+            position = span["end"]
+        yield "".join(pieces)
+    yield _line_breaks(text[position:])
 
 
 def bracketed(text: str, label: str) -> str:
@@ -67,35 +85,53 @@ def marked_text(record: Record, mark: Callable[[str, str], str]) -> str:
 
 def conll(record: Record) -> str:
     """A row of `token<TAB>tag` for each token, and an empty line after each sentence."""
-    rows: list[str] = []
-    for sentence in _sentences(record):
-        offsets = _token_offsets(sentence)
-        starts = [start for start, _ in offsets]
-        spans = [
-            (bisect_left(starts, span["start"]), bisect_left(starts, span["end"]), span["label"])
-            for span in sentence["spans"]
-        ]
-        tags = tags_from_spans(spans, len(offsets), _SCHEMES[record["task"]])
-        tokens = (" ".join(sentence["text"][start:end].split()) for start, end in offsets)
-        rows += [f"{token}\t{tag}\n" for token, tag in zip(tokens, tags, strict=True)]
-        rows.append("\n")
-    return "".join(rows)
+    return "".join(stream_conll(record))
+
+
+def stream_conll(record: Record) -> Iterator[str]:
+    return map("".join, batches(map(_conll_rows, _sentences(record))))
 
 
 def json_lines(record: Record) -> str:
     """A record for each sentence. Its spans count from its start, which is `offset` in the text."""
-    return "".join(map(json_line, _sentences(record)))
+    return "".join(stream_json_lines(record))
+
+
+def stream_json_lines(record: Record) -> Iterator[str]:
+    return map("".join, batches(map(json_line, _sentences(record))))
 
 
 def json_line(record: Record) -> str:
-    line = json.dumps(record, ensure_ascii=False)
-    return _JSON_ESCAPES.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+    return _json(record) + "\n"
+
+
+def stream_json(record: Record, comma: str = ", ", colon: str = ": ") -> Iterator[str]:
+    """A line of JSON. A value that is an iterator is written as an array, a batch at a time."""
+    pending = "{"
+    for index, (name, value) in enumerate(record.items()):
+        pending += f'{comma if index else ""}"{name}"{colon}'
+        if not isinstance(value, Iterator):
+            pending += _json(value, comma, colon)
+            continue
+        pending += "["
+        for number, batch in enumerate(batches(value)):
+            if number:
+                yield pending
+                pending = comma
+            pending += _json(batch, comma, colon)[1:-1]
+        pending += "]"
+    yield pending + "}\n"
 
 
 def spans_csv(record: Record) -> bytes:
     """A row for each span."""
-    rows = ([span.get(column) for column in CSV_COLUMNS] for span in record["spans"])
-    return csv_table(CSV_COLUMNS, rows)
+    return "".join(stream_spans_csv(record)).encode()
+
+
+def stream_spans_csv(record: Record) -> Iterator[str]:
+    yield csv_table(CSV_COLUMNS, []).decode()
+    for spans in batches(record["spans"]):
+        yield csv_rows(map(span.get, CSV_COLUMNS) for span in spans)
 
 
 def csv_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
@@ -103,7 +139,7 @@ def csv_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
     return csv_rows(chain([header], rows)).encode("utf-8-sig")
 
 
-def csv_rows(rows: Iterable[Sequence[Any]]) -> str:
+def csv_rows(rows: Iterable[Iterable[Any]]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     stream = io.StringIO()
     csv.writer(stream).writerows(
@@ -113,27 +149,49 @@ def csv_rows(rows: Iterable[Sequence[Any]]) -> str:
     return stream.getvalue()
 
 
+def _line_breaks(text: str) -> str:
+    return "\n" * len(_LINE_BREAK.findall(text))
+
+
+def _json(value: Any, comma: str = ", ", colon: str = ": ") -> str:
+    text = json.dumps(value, ensure_ascii=False, check_circular=False, separators=(comma, colon))
+    for character in _LINE_SEPARATORS:
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    return text
+
+
 def _sentences(record: Record) -> Iterator[Record]:
     """A record for each sentence, or for several where a span runs from one into the next."""
-    text, spans = record["text"], record["spans"]
-    starts = [span["start"] for span in spans]
-    first, opening = 0, None
+    text, spans = record["text"], iter(record["spans"])
+    span, opening = next(spans, None), None
+    own: list[Record] = []
     for start, end in split_sentences(text):
         opening = start if opening is None else opening
-        last = bisect_left(starts, end, first)
-        if last > first and spans[last - 1]["end"] > end:
+        while span is not None and span["start"] < end:
+            own.append({**span, "start": span["start"] - opening, "end": span["end"] - opening})
+            span = next(spans, None)
+        if own and opening + own[-1]["end"] > end:
             continue
         yield {
             "text": text[opening:end],
             "offset": opening,
             "model": record["model"],
             "task": record["task"],
-            "spans": [
-                {**span, "start": span["start"] - opening, "end": span["end"] - opening}
-                for span in spans[first:last]
-            ],
+            "spans": own,
         }
-        first, opening = last, None
+        own, opening = [], None
+
+
+def _conll_rows(sentence: Record) -> str:
+    text, offsets = sentence["text"], _token_offsets(sentence)
+    starts = [start for start, _ in offsets]
+    spans = [
+        (bisect_left(starts, span["start"]), bisect_left(starts, span["end"]), span["label"])
+        for span in sentence["spans"]
+    ]
+    tags = tags_from_spans(spans, len(offsets), _SCHEMES[sentence["task"]])
+    tokens = (" ".join(text[start:end].split()) for start, end in offsets)
+    return "".join([f"{token}\t{tag}\n" for token, tag in zip(tokens, tags, strict=True)]) + "\n"
 
 
 def _token_offsets(sentence: Record) -> list[tuple[int, int]]:

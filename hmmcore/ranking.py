@@ -62,7 +62,7 @@ def keywords(
 
 
 def rank_keywords(words: Iterable[str], model: "Model", n: int = 20) -> list[Keyword]:
-    """The `n` weightiest of `words`. Case, width and script make no difference."""
+    """The `n` weightiest of `words`, or of a `Counter`. Case, width and script don't matter."""
     if n < 1:
         raise InputError("The number of keywords must be at least 1.")
     spellings: dict[str, str] = {}

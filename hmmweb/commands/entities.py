@@ -7,7 +7,14 @@ from pathlib import Path
 
 import click
 
-from hmmweb.commands.text_input import load_dictionary, load_model, read_blocks, text_options, write
+from hmmweb.commands.text_input import (
+    load_dictionary,
+    load_model,
+    read_blocks,
+    text_options,
+    write,
+    write_record,
+)
 
 _COLOURS = {"PER": "magenta", "LOC": "green", "ORG": "cyan", "MISC": "blue", "MONEY": "red"}
 _COLOURS |= dict.fromkeys(["DATE", "TIME"], "yellow")
@@ -38,7 +45,7 @@ def entities(
         write(exports.csv_table(("line", *exports.CSV_COLUMNS), []).decode())
     for number, line in enumerate(chain.from_iterable(read_blocks(files, encoding)), 1):
         if output_format == "jsonl":
-            write(exports.json_line(finder.analyze(line, dictionary).to_dict()))
+            write_record(finder.analyze(line, dictionary))
         elif output_format == "csv":
             spans = finder.analyze(line, dictionary).spans
             write(exports.csv_rows((number, *span) for span in spans))

@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from hmmweb.commands.text_input import load_dictionary, load_model, read_blocks, text_options, write
+from hmmweb.commands.text_input import (
+    load_dictionary,
+    load_model,
+    read_blocks,
+    text_options,
+    write,
+    write_record,
+)
 
 
 @click.command()
@@ -22,7 +29,7 @@ def pos(
     tagger, dictionary = load_model(model, "tags"), load_dictionary(dictionaries)
     for line in chain.from_iterable(read_blocks(files, encoding)):
         if output_format == "jsonl":
-            write(exports.json_line(tagger.analyze(line, dictionary).to_dict()))
+            write_record(tagger.analyze(line, dictionary))
             continue
         record = exports.record_of(line, tagger, tagger.spans(line, dictionary))
         if output_format == "conll":

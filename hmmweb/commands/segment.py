@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from hmmweb.commands.text_input import (
     text_options,
     whole_names_option,
     write,
+    write_record,
 )
 
 
@@ -38,8 +39,7 @@ def segment(
         terms = (words.cut_for_search(line, dictionary, whole_names) for line in lines)
         return "".join(separator.join(each) + "\n" for each in terms)
 
-    def record_lines(lines: list[str]) -> Iterator[str]:
-        from hmmcore.exports import json_line
+    def write_records(lines: list[str]) -> None:
         from hmmcore.names import join_names
         from hmmcore.search import search_spans
 
@@ -49,8 +49,10 @@ def segment(
                 analysis = join_names(analysis, dictionary)
             if search:
                 analysis = replace(analysis, spans=search_spans(analysis.spans, words, dictionary))
-            yield json_line(analysis.to_dict())
+            write_record(analysis)
 
     for lines in read_blocks(files, encoding):
-        for output in [text_lines(lines)] if output_format == "text" else record_lines(lines):
-            write(output)
+        if output_format == "text":
+            write(text_lines(lines))
+        else:
+            write_records(lines)

@@ -17,6 +17,7 @@ from hmmweb.commands.corpus_input import encoding_option
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
+    from hmmcore.analysis import Analysis
 
 _BLOCK_BYTES = 1 << 18
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -84,6 +85,14 @@ def write(text: str) -> None:
     """At once, for whoever waits on the other end of a pipe."""
     sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
     sys.stdout.buffer.flush()
+
+
+def write_record(analysis: "Analysis") -> None:
+    """As one line of JSON. In pieces, since a whole book may have come as one line."""
+    from hmmcore.exports import stream_json
+
+    for piece in stream_json(analysis.to_lazy_dict()):
+        write(piece)
 
 
 def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str]]:

@@ -1,17 +1,21 @@
 """Analysis and links as JSON, and the page that documents the whole API."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
+from hmmcore.exports import Record, stream_json
+from hmmcore.ranking import rank_keywords
 from hmmweb import links
 from hmmweb.bodies import json_body
 from hmmweb.query import Query, field
 from hmmweb.results import sharing
-from hmmweb.results.live import KEYWORDS_SHOWN, analyse
+from hmmweb.results.live import KEYWORDS_SHOWN, Live
+from hmmweb.results.records import gather
 from hmmweb.security import owner_token
 from hmmweb.settings import current_settings
 
@@ -29,10 +33,10 @@ def analyze() -> ResponseReturnValue:
     page, tokens = field(body, "page", int, 1), field(body, "tokens", bool, True)
     is_batch = "texts" in body
     records = [
-        analyse(query, _keywords(body, query, default=0)).record(page, tokens)
+        _record(query, page, tokens, _keywords(body, query, default=0))
         for query in (_batch(body, tokens) if is_batch else [Query.from_json(body)])
     ]
-    return {"results": records} if is_batch else records[0]
+    return Response(_json_pieces(records, is_batch), mimetype="application/json")
 
 
 @blueprint.post("/results")
@@ -48,6 +52,24 @@ def share() -> ResponseReturnValue:
 def delete(link_id: str) -> ResponseReturnValue:
     links.delete(link_id)
     return "", 204
+
+
+def _record(query: Query, page: int, tokens: bool, keywords: int) -> Record:
+    whole = gather(Live(query), page, tokens)
+    words = (span["text"] for span in whole.spans)
+    return whole.record(rank_keywords(words, query.model, keywords) if keywords else None)
+
+
+def _json_pieces(records: list[Record], is_batch: bool) -> Iterator[str]:
+    """A book's record is written as it is sent."""
+    if is_batch:
+        yield '{"results":['
+    for index, record in enumerate(records):
+        if index:
+            yield ","
+        yield from stream_json(record, ",", ":")
+    if is_batch:
+        yield "]}\n"
 
 
 def _keywords(body: dict[str, Any], query: Query, default: int) -> int:

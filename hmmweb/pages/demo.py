@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
+from hmmcore.analysis import filled
 from hmmcore.errors import InputError
 from hmmweb import links
 from hmmweb.catalog import find_model, listed_models
@@ -16,8 +17,9 @@ from hmmweb.replies import status_of, wants_fragment
 from hmmweb.results import sharing, views
 from hmmweb.results.downloads import download
 from hmmweb.results.examples import EXAMPLES, example_for
-from hmmweb.results.live import Live, analyse
+from hmmweb.results.live import Live
 from hmmweb.results.paging import page_edges
+from hmmweb.results.records import gather
 from hmmweb.results.uploads import ENCODINGS, with_uploads
 
 blueprint = Blueprint("demo", __name__)
@@ -56,7 +58,7 @@ def share() -> ResponseReturnValue:
 
 @blueprint.post("/export/<extension>")
 def export(extension: str) -> Response:
-    return download(analyse(Query.from_form()), extension)
+    return download(Live(replace(Query.from_form(), search=False)), extension)
 
 
 @blueprint.get("/r/<link_id>/export/<extension>")
@@ -104,7 +106,8 @@ def _link_page(link: links.Link) -> str:
 
 
 def _link_record(link: links.Link) -> dict[str, Any]:
-    return sharing.snapshot_of(link).record(request.args.get("page", 1, int))
+    snapshot = sharing.snapshot_of(link)
+    return filled(gather(snapshot, request.args.get("page", 1, int)).record(snapshot.keywords))
 
 
 links.register(sharing.VIEW, _link_page, _link_record)

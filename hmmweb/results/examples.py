@@ -52,6 +52,6 @@ def example_for(model: "Model") -> str:
     for example in EXAMPLES.values():
         if example.model == model.name.removesuffix("-textbook"):
             return example.text
-    if getattr(model, "language", "en") == "en":  # "auto" has no one language.
+    if model.choose(EXAMPLES["english"].text).language == "en":
         return EXAMPLES["english"].text
     return EXAMPLES["chinese" if model.task == "entities" else "words"].text

@@ -1,13 +1,11 @@
 """The index of a text: its words or entities by count, and each one's occurrences in context."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from hmmcore.analysis import Span
 from hmmweb.results.live import Source
 from hmmweb.results.paging import page_of
 
@@ -31,16 +29,16 @@ class Occurrence(NamedTuple):
     after: str
 
 
-def entries(spans: Sequence[Span]) -> list[Entry]:
-    """The most frequent first, and no punctuation."""
-    key = attrgetter("text", "label")
-    counts = Counter(map(key, spans))
-    firsts = {key(span): span.start for span in reversed(spans)}
-    return [
-        Entry(text, label, count, firsts[text, label])
-        for (text, label), count in counts.most_common()
-        if any(map(str.isalnum, text))
-    ]
+def entries(source: Source) -> list[Entry]:
+    """The most frequent first, punctuation included."""
+    tallies: dict[tuple[str, str | None], list[int]] = {}
+    for start, text, label in source.mentions():
+        if tally := tallies.get((text, label)):
+            tally[0] += 1
+        else:
+            tallies[text, label] = [1, start]
+    found = (Entry(*key, count, first) for key, (count, first) in tallies.items())
+    return sorted(found, key=attrgetter("occurrences"), reverse=True)
 
 
 def occurrences(source: Source, edges: Sequence[int], at: int) -> Iterator[Occurrence]:

@@ -1,14 +1,15 @@
 """A query's result, computed only as far as it is looked at: a book opens on its first page."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import accumulate, compress, repeat
 
-from hmmcore.analysis import Span
 from hmmcore.names import join_name_spans, join_names
-from hmmcore.ranking import Keyword, rank_keywords
+from hmmcore.ranking import rank_keywords
 from hmmcore.search import search_spans
 from hmmweb.query import Query
-from hmmweb.results.snapshot import Snapshot
+from hmmweb.results.parts import split_query
+from hmmweb.results.snapshot import Mention, Snapshot, mentions_of
 
 KEYWORDS_SHOWN = 30
 
@@ -25,19 +26,23 @@ class Live:
     def task(self) -> str:
         return self.query.model.task
 
-    @cached_property
-    def spans(self) -> list[Span]:
-        """Those of the whole text, without probabilities."""
-        query = self.query
-        spans = query.model.spans(query.text, query.dictionary, query.pins)
-        is_joined = query.whole_names and self.task == "words"
-        return (
-            join_name_spans(query.text, spans, query.dictionary, query.pins) if is_joined else spans
-        )
+    def parts(self) -> Iterator[tuple[int, Snapshot]]:
+        """The whole result, a part at a time, each with its start."""
+        return ((start, analyse(part)) for start, part in split_query(self.query))
 
-    @property
-    def keywords(self) -> list[Keyword]:
-        return rank_keywords((span.text for span in self.spans), self.query.model, KEYWORDS_SHOWN)
+    def mentions(self) -> Iterator[Mention]:
+        """Those of the whole text, from the best path alone."""
+        for start, part in split_query(self.query):
+            model, dictionary = part.model, part.dictionary
+            if self.task == "words" and not part.pins:
+                words = model.cut(part.text, dictionary, part.whole_names)
+                pieces = zip(accumulate(map(len, words), initial=start), words, repeat(None))
+                yield from compress(pieces, map(str.strip, words))
+                continue
+            spans = model.spans(part.text, dictionary, part.pins)
+            if self.task == "words" and part.whole_names:
+                spans = join_name_spans(part.text, spans, dictionary, part.pins)
+            yield from mentions_of(spans, start)
 
     def excerpt(self, start: int, end: int) -> Snapshot:
         return analyse(self.query.excerpt(start, end))

@@ -1,17 +1,17 @@
-"""A result computed in full: what the API answers with and what a link stores."""
+"""A result computed in full: what a page shows and what a link stores."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from hmmcore.analysis import Analysis, Span
-from hmmcore.errors import InputError
+from hmmcore.analysis import Analysis, Span, span_rows
 from hmmcore.ranking import Keyword
 
-TOKENS_PER_PAGE = 10_000
+Mention = tuple[int, str, str | None]
+"""A span's start, text and label."""
 STORED_TYPES = {"offsets": "<i8", "path": "<i4", "posteriors": "<f8"}
 
 
@@ -34,32 +34,22 @@ class Snapshot:
     def spans(self) -> list[Span]:
         return self.analysis.spans
 
-    def record(self, page: int = 1, tokens: bool = True) -> dict[str, Any]:
-        """The library's record, with every span but one page of the tokens."""
-        total = len(self.analysis.path)
-        pages = max(-(-total // TOKENS_PER_PAGE), 1)
-        if not 1 <= page <= pages:
-            raise InputError("“page” must be from 1 to %(pages)s.", pages=pages)
-        rows = slice((page - 1) * TOKENS_PER_PAGE, page * TOKENS_PER_PAGE) if tokens else slice(0)
-        record = _with_tokens(self.analysis, rows).to_dict()
-        if tokens:
-            record["token_page"] = {
-                "page": page,
-                "pages": pages,
-                "size": TOKENS_PER_PAGE,
-                "total": total,
-            }
-        else:
-            del record["tokens"]
-        for name, items in ("search", self.search), ("keywords", self.keywords):
-            if items is not None:
-                record[name] = [item._asdict() for item in items]
-        return record
+    def record(self) -> dict[str, Any]:
+        """All of it at once, for a page to show."""
+        search = {} if self.search is None else {"search": list(span_rows(self.search))}
+        return self.analysis.to_dict() | search
+
+    def parts(self) -> list[tuple[int, "Snapshot"]]:
+        """A link is short enough to be its own only part."""
+        return [(0, self)]
+
+    def mentions(self) -> Iterator[Mention]:
+        return mentions_of(self.spans)
 
     def excerpt(self, start: int, end: int) -> "Snapshot":
         """The part that lies in `text[start:end]`, with offsets that count from `start`."""
         whole = self.analysis
-        part = _with_tokens(whole, slice(*np.searchsorted(whole.offsets[:, 0], [start, end])))
+        part = with_tokens(whole, slice(*np.searchsorted(whole.offsets[:, 0], [start, end])))
         sentences = [
             (max(first, start) - start, min(last, end) - start)
             for first, last in whole.sentences
@@ -96,7 +86,11 @@ class Snapshot:
         )
 
 
-def _with_tokens(analysis: Analysis, rows: slice) -> Analysis:
+def mentions_of(spans: Sequence[Span], offset: int = 0) -> Iterator[Mention]:
+    return ((offset + span.start, span.text, span.label) for span in spans)
+
+
+def with_tokens(analysis: Analysis, rows: slice) -> Analysis:
     return replace(analysis, **{name: getattr(analysis, name)[rows] for name in STORED_TYPES})
 
 

@@ -2,18 +2,20 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from flask import request
 
 from hmmcore.errors import Message
 from hmmcore.parts_of_speech import TAG_NAMES
+from hmmcore.ranking import rank_keywords
 from hmmweb.results import index, picture
 from hmmweb.results.downloads import FORMATS
-from hmmweb.results.live import Source
+from hmmweb.results.live import KEYWORDS_SHOWN, Live, Source
 from hmmweb.results.paging import Page, listing, page_edges, page_of
 
 ENTRIES_PER_PAGE = 90
@@ -62,24 +64,33 @@ def requested_page(edges: Sequence[int]) -> Page:
 
 def _text(source: Source, page: Page, at: int | None) -> dict[str, Any]:
     record = source.excerpt(page.start, page.end).record()
+    labels = (span["label"] for span in record["spans"])
     return {
         "view": "text",
         "record": record,
         "marked": () if at is None else (at - page.start,),
         "picture": picture.draw(record) if record["tokens"] else None,
-        "label_counts": _count_labels(span["label"] for span in record["spans"]),
+        "label_counts": Counter(filter(None, labels)).most_common(),
         "label_names": TAG_NAMES if source.task == "tags" else ENTITY_NAMES,
     }
 
 
 def _index(source: Source) -> dict[str, Any]:
     label = request.args.get("label")
-    spans = [span for span in source.spans if span.label == label] if label else source.spans
+    entries, label_counts = index.entries(source), Counter[str]()
+    for entry in sorted(entries, key=attrgetter("first")):
+        if entry.label:
+            label_counts[entry.label] += entry.occurrences
+    listed = [
+        entry
+        for entry in entries
+        if (not label or entry.label == label) and any(map(str.isalnum, entry.text))
+    ]
     return {
         "view": "index",
         "label": label,
-        "label_counts": _count_labels(span.label for span in source.spans),
-        "entries": listing(index.entries(spans), _requested_part(), ENTRIES_PER_PAGE),
+        "label_counts": label_counts.most_common(),
+        "entries": listing(listed, _requested_part(), ENTRIES_PER_PAGE),
     }
 
 
@@ -94,13 +105,15 @@ def _occurrences(source: Source, edges: Sequence[int], at: int) -> dict[str, Any
 
 
 def _keywords(source: Source) -> dict[str, Any]:
-    firsts = {span.text: span.start for span in reversed(source.spans)}
-    return {"view": "keywords", "keywords": source.keywords, "firsts": firsts}
+    entries = index.entries(source)
+    if isinstance(source, Live):
+        counts = Counter({entry.text: entry.occurrences for entry in entries})
+        keywords = rank_keywords(counts, source.query.model, KEYWORDS_SHOWN)
+    else:
+        keywords = source.keywords or []
+    firsts = {entry.text: entry.first for entry in entries}
+    return {"view": "keywords", "keywords": keywords, "firsts": firsts}
 
 
 def _requested_part() -> int:
     return request.args.get("part", 1, int)
-
-
-def _count_labels(labels: Iterable[str | None]) -> list[tuple[str, int]]:
-    return Counter(filter(None, labels)).most_common()

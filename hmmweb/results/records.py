@@ -1,0 +1,101 @@
+"""The record of a whole text, for the API and exports, gathered from its parts in little memory.
+
+All of it is computed before any is sent, so that a fault is still an error reply.
+"""
+
+import pickle
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.analysis import Span, span_rows
+from hmmcore.errors import InputError
+from hmmcore.ranking import Keyword
+from hmmweb.results.live import Live, Source
+from hmmweb.results.snapshot import with_tokens
+
+TOKENS_PER_PAGE = 10_000
+
+Row = dict[str, Any]
+
+
+class PackedSpans:
+    """Spans kept as compressed columns, in a twentieth of the memory, and read back as rows."""
+
+    def __init__(self) -> None:
+        self._parts: list[tuple[int, bytes]] = []
+
+    def add(self, spans: Sequence[Span], offset: int) -> None:
+        columns = list(zip(*spans, strict=True))
+        self._parts.append((offset, zlib.compress(pickle.dumps(columns), level=1)))
+
+    def __iter__(self) -> Iterator[Row]:
+        return chain.from_iterable(
+            span_rows(zip(*pickle.loads(zlib.decompress(packed)), strict=True), offset)
+            for offset, packed in self._parts
+        )
+
+
+@dataclass
+class Whole:
+    text: str
+    task: str
+    model: str = ""
+    spans: PackedSpans = field(default_factory=PackedSpans)
+    search: PackedSpans | None = None
+    label_counts: Counter[str] = field(default_factory=Counter)
+    sentences: list[NDArray[np.int64]] = field(default_factory=list)
+    tokens: list[Row] = field(default_factory=list)
+    token_page: dict[str, int] | None = None
+
+    def record(self, keywords: Sequence[Keyword] | None = None) -> Row:
+        """The library's lazy record, with every span but one page of the tokens."""
+        record: Row = {
+            "text": self.text,
+            "model": self.model,
+            "task": self.task,
+            "spans": iter(self.spans),
+            "sentences": chain.from_iterable(part.tolist() for part in self.sentences),
+        }
+        if self.token_page:
+            record |= {"tokens": self.tokens, "token_page": self.token_page}
+        if self.search is not None:
+            record["search"] = iter(self.search)
+        if keywords is not None:
+            record["keywords"] = [keyword._asdict() for keyword in keywords]
+        return record
+
+
+def gather(source: Source, page: int = 1, tokens: bool = True) -> Whole:
+    whole, models, total = Whole(source.text, source.task), set(), 0
+    edges = (page - 1) * TOKENS_PER_PAGE, page * TOKENS_PER_PAGE
+    for start, part in source.parts():
+        analysis = part.analysis
+        models.add(analysis.model)
+        whole.spans.add(analysis.spans, start)
+        whole.label_counts.update(span.label for span in analysis.spans if span.label)
+        whole.sentences.append(np.array(analysis.sentences, np.int64) + start)
+        if part.search is not None:
+            whole.search = whole.search or PackedSpans()
+            whole.search.add(part.search, start)
+        if tokens:
+            wanted = with_tokens(analysis, slice(*(max(edge - total, 0) for edge in edges)))
+            whole.tokens += replace(wanted, offsets=wanted.offsets + start).token_rows()
+        total += len(analysis.path)
+    whole.model = models.pop()
+    if models and isinstance(source, Live):  # The parts were in different languages.
+        whole.model, states = source.query.model.name, ("O", *source.query.model.labels)
+        for token in whole.tokens:
+            token["probabilities"] = dict.fromkeys(states, 0.0) | token["probabilities"]
+    pages = max(-(-total // TOKENS_PER_PAGE), 1)
+    if not 1 <= page <= pages:
+        raise InputError("“page” must be from 1 to %(pages)s.", pages=pages)
+    if tokens:
+        whole.token_page = {"page": page, "pages": pages, "size": TOKENS_PER_PAGE, "total": total}
+    return whole

@@ -1,0 +1,81 @@
+"""A long text is analysed in parts and written in batches, and neither may show in the result."""
+
+import json
+
+import pytest
+
+import hmmcore
+from hmmcore import exports
+from hmmweb.query import Query
+from hmmweb.results import parts, records
+
+CHINESE = "王小明来到了北京大学。他说：“上海很大。”李华笑了！\n\n  好。图书馆在南京 OK？是的\n"
+ENGLISH = "Angela Merkel visited Paris.\n1998\n$5\nShe met the head of\nSiemens there. It rained.\n"
+ODD = "好。\u0301是 \u0301的。\n\u200d见 http://a.cn/北京。再见👍🏽。\u3000完。"
+QUERIES = [
+    {"text": CHINESE * 3},
+    {"text": CHINESE * 3, "whole_names": True, "search": True},
+    {"text": CHINESE * 3, "dictionary": ["好。图书"]},
+    {"text": CHINESE * 3, "task": "entities"},
+    {"text": CHINESE * 3, "task": "tags"},
+    {"text": CHINESE * 3 + ENGLISH * 2, "task": "entities"},
+    {"text": ODD * 2},
+]
+
+
+def in_small_pieces(monkeypatch):
+    monkeypatch.setattr(parts, "PART_CHARACTERS", 1)
+    monkeypatch.setattr(exports, "_BATCH", 2)
+
+
+def rounded(text):
+    return json.loads(text, parse_float=lambda number: round(float(number), 6))
+
+
+def test_a_long_text_is_parted_between_sentences_but_not_inside_an_entry(app, monkeypatch):
+    in_small_pieces(monkeypatch)
+    with app.test_request_context():
+        query = Query("他来了。好。图书馆。", entries="好。图书")
+        found = [(start, part.text) for start, part in parts.split_query(query)]
+    assert found == [(0, "他来了。"), (4, "好。图书馆。")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *QUERIES,
+        {"text": CHINESE * 3, "keywords": 3, "pins": [[9, 13, None], [50, 52, None]]},
+        {"text": CHINESE * 3, "pins": [[11, 11, "join"]]},
+        {"text": CHINESE * 3, "pins": [[500, 502, None]]},
+    ],
+)
+def test_the_record_is_that_of_the_whole_text(client, monkeypatch, body):
+    monkeypatch.setattr(records, "TOKENS_PER_PAGE", 20)
+    whole = client.post("/api/analyze", json=body | {"page": 2}).text
+    in_small_pieces(monkeypatch)
+    assert rounded(client.post("/api/analyze", json=body | {"page": 2}).text) == rounded(whole)
+
+
+@pytest.mark.parametrize("body", QUERIES)
+def test_exports_and_the_index_are_those_of_the_whole_text(client, monkeypatch, body):
+    urls = "/export/txt", "/export/conll", "/export/html", "/?view=index", "/?view=keywords"
+    whole = [client.post(url, data=body).text for url in urls]
+    record = client.post("/api/analyze", json=body).json
+    assert whole[:2] == [exports.segmented_text(record), exports.conll(record)]
+    in_small_pieces(monkeypatch)
+    assert [client.post(url, data=body).text for url in urls] == whole
+
+
+@pytest.mark.parametrize("extension", ["txt", "csv"])
+def test_a_fault_in_a_late_part_is_an_error_and_not_half_a_file(client, monkeypatch, extension):
+    in_small_pieces(monkeypatch)
+    form = {"text": CHINESE * 3, "pins": "[[100, 103, null], [101, 104, null]]"}
+    assert client.post(f"/export/{extension}", data=form).status_code == 400
+
+
+@pytest.mark.parametrize("text", ["", CHINESE + "\u2028"])
+def test_streamed_json_is_the_line_of_the_whole_record(monkeypatch, text):
+    in_small_pieces(monkeypatch)
+    analysis = hmmcore.load("zh-words").analyze(text)
+    streamed = "".join(exports.stream_json(analysis.to_lazy_dict()))
+    assert streamed == exports.json_line(analysis.to_dict())
