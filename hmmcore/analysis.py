@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Task
 
 Source = Literal["model", "dictionary", "pin"]
+DOUBTFUL_BELOW = 0.8
+"""The probability under which a span is drawn as doubtful."""
 _TOKENS_AT_A_TIME = 1_000
 
 

@@ -3,8 +3,6 @@
 import io
 import json
 import math
-import os
-import secrets
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,6 +16,7 @@ from hmmcore.corpus.data import Task
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.counts import MARKS, MOST_ITEMS, Counts
 from hmmcore.errors import InputError, LimitError
+from hmmcore.files import write_file
 from hmmcore.learned import Kind, Language, Learned
 from hmmcore.model import Model
 
@@ -28,18 +27,7 @@ _DESCRIPTION = ("name", "task", "kind", "language", "labels", "scheme", "tempera
 
 
 def write_model(model: Model, path: Path, compression: int = 1) -> None:
-    """All or nothing: the file appears only when it is whole and on disk."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-    try:
-        with draft.open("wb") as file:
-            file.write(model_bytes(model, compression))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        draft.unlink(missing_ok=True)
+    write_file(path, io.BytesIO(model_bytes(model, compression)), mode=0o666)
 
 
 def model_bytes(model: Model, compression: int = 1) -> bytes:

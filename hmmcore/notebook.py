@@ -2,11 +2,10 @@
 
 from html import escape
 
-from hmmcore.analysis import Analysis, Span
+from hmmcore.analysis import DOUBTFUL_BELOW, Analysis, Span
 from hmmcore.text.sentences import language_of
 
 MAX_CHARACTERS = 10_000
-DOUBTFUL = 0.9
 _GOLDEN_ANGLE = 137
 
 
@@ -33,7 +32,7 @@ def render(analysis: Analysis) -> str:
 
 def _mark(span: Span, hue: int) -> str:
     style = f"background: hsl({hue} 70% 55% / 0.22); margin: 0 0.12em; padding: 0.15em 0.25em"
-    if span.probability is not None and span.probability < DOUBTFUL:
+    if span.probability is not None and span.probability < DOUBTFUL_BELOW:
         style += "; border-bottom: 2px dashed"
     title = span.source if span.probability is None else f"{span.probability:.1%}, {span.source}"
     label = f' <b style="font-size: 0.7em">{escape(span.label)}</b>' if span.label else ""

@@ -205,13 +205,14 @@ def _checked_pins(
     model: "Model", text: str, pins: Iterable[Pin]
 ) -> tuple[list[Span], dict[int, float]]:
     spans, gaps = set(), dict[int, float]()
+    opening, closing = len(text) - len(text.lstrip()), len(text.rstrip())
     for start, end, label in pins:
         if not 0 <= start <= end <= len(text):
             raise InputError(
                 "The pin from %(start)s to %(end)s is not within the text.", start=start, end=end
             )
         if start == end:
-            if label not in _GAP_PINS or not text[:start].strip() or not text[start:].strip():
+            if label not in _GAP_PINS or not opening < start < closing:
                 raise InputError('A pin on a gap must be "cut" or "join", between two characters.')
             if gaps.setdefault(start, _GAP_PINS[label]) != _GAP_PINS[label]:
                 raise contradiction()

@@ -1,6 +1,5 @@
 """From corpora to a model: count, then fit one temperature on a slice that was held out."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -19,11 +18,11 @@ from hmmcore.model import Model
 from hmmcore.model_file import MOST_LABELS
 from hmmcore.tags import write_tags
 from hmmcore.text.characters import STOP, kinds, text_of
+from hmmcore.text.decoding import SURROGATE
 from hmmcore.tokens import Tokens
 
 # Against a base that has seen far more, a new corpus counts up to this many times over.
 _MOST_WEIGHT = 5
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def train(
@@ -93,7 +92,7 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
         raise InputError('The kind of model must be "context" or "textbook".')
     if not corpora or not all(len(corpus) for corpus in corpora):
         raise InputError("There are no sentences to train on.")
-    if not all(word and not _SURROGATE.search(word) for c in corpora for word in c.vocabulary):
+    if not all(word and not SURROGATE.search(word) for c in corpora for word in c.vocabulary):
         raise InputError("A token of the corpus is empty, or is not text.")
     first = corpora[0]
     if any(corpus.task != first.task for corpus in corpora) or (base and base.task != first.task):

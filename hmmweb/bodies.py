@@ -1,16 +1,14 @@
 """JSON from a client, refused unless it is well-formed text of bounded depth."""
 
 import json
-import re
 from typing import Any
 
 from flask import request
 
 from hmmcore.errors import InputError, LimitError
+from hmmcore.text.decoding import SURROGATE
 from hmmcore.text.nesting import json_levels
 from hmmweb.settings import current_settings
-
-SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def json_body() -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import hmmcore
+from hmmcore.built_in import TRAINED
 from hmmcore.errors import InputError
 from hmmweb import user_models
 from hmmweb.security import owner
@@ -13,15 +14,6 @@ from hmmweb.settings import current_settings
 
 if TYPE_CHECKING:
     from hmmcore import Model
-
-# Stated here so that a menu can be drawn without loading ten models.
-TASK_AND_LANGUAGE = {
-    "zh-words": ("words", "zh"),
-    "zh-news": ("entities", "zh"),
-    "en-news": ("entities", "en"),
-    "zh-resume": ("entities", "zh"),
-    "zh-pos": ("tags", "zh"),
-}
 
 
 @dataclass(frozen=True)
@@ -37,9 +29,8 @@ class ListedModel:
 
 def built_in_models() -> list[ListedModel]:
     return [
-        ListedModel(name + suffix, name + suffix, task, kind, language, built_in=True)
-        for kind, suffix in [("context", ""), ("textbook", "-textbook")]
-        for name, (task, language) in TASK_AND_LANGUAGE.items()
+        ListedModel(m.name, m.name, m.task, m.kind, m.language, built_in=True)
+        for m in map(hmmcore.load, hmmcore.BUILT_IN)
     ]
 
 
@@ -65,7 +56,7 @@ def find_model(name_or_id: str) -> "Model":
     if stored is None:
         raise InputError(
             "There is no such model; it may have been deleted. The built-in ones are %(names)s.",
-            names=", ".join(TASK_AND_LANGUAGE),
+            names=", ".join(TRAINED),
         )
     if stored.status != "ready":
         raise InputError("The model “%(name)s” has not finished training.", name=stored.name)

@@ -8,10 +8,10 @@ from typing import Any
 
 from flask import Flask
 
+from hmmcore.analysis import DOUBTFUL_BELOW
 from hmmcore.text.sentences import HAN
 from hmmweb.i18n import LANGUAGES
 
-DOUBTFUL_BELOW = 0.8
 HUES = 10
 """The stylesheet has the classes hue-0 to hue-9."""
 LABEL_HUES = {

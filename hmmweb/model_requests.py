@@ -8,8 +8,8 @@ from flask import abort, request
 from hmmcore.errors import InputError
 from hmmweb import user_models
 from hmmweb.jobs import queue
-from hmmweb.recipe import Options, Upload
 from hmmweb.security import owner, require_uploads
+from hmmweb.training_recipe import Options, Upload
 from hmmweb.user_models import UserModel
 
 KINDS = ("context", "textbook")

@@ -11,15 +11,15 @@ from flask import request
 
 import hmmcore
 from hmmcore.errors import InputError, LimitError
+from hmmcore.passage import Pin
 from hmmcore.text.sentences import HAN
-from hmmweb.bodies import json_body, parse_json
+from hmmweb.bodies import parse_json
 from hmmweb.catalog import find_model
 from hmmweb.settings import current_settings
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
 
-Pin = tuple[int, int, str | None]
 AUTOMATIC_MODELS = {"words": "zh-words", "entities": "auto", "tags": "zh-pos"}
 FILLED_LINE = re.compile(r"\S.*")
 LATIN = re.compile("[A-Za-z]")
@@ -47,20 +47,18 @@ class Query:
             raise InputError("“task” must be words, entities or tags.")
 
     @classmethod
-    def from_request(cls) -> "Query":
-        return cls.from_json(json_body()) if request.path.startswith("/api/") else cls.from_form()
-
-    @classmethod
     def from_json(cls, body: Mapping[str, Any]) -> "Query":
         if not isinstance(body.get("text"), str):
             raise InputError("“text” is required, and must be a string.")
         lines = field(body, "dictionary", list, [])
         if not all(isinstance(line, str) for line in lines):
             raise InputError("“dictionary” must be a list of strings, one for each entry.")
+        task = field(body, "task", str, None)
         return cls(
             text=body["text"],
-            chosen_model=field(body, "model", str, ""),
-            task=field(body, "task", str, "words"),
+            # A program that names its task gets that task, whatever the text's script.
+            chosen_model=field(body, "model", str, "") or AUTOMATIC_MODELS.get(task, ""),
+            task="words" if task is None else task,
             entries="\n".join(lines),
             pins=_pins(field(body, "pins", list, [])),
             whole_names=field(body, "whole_names", bool, False),
@@ -87,7 +85,7 @@ class Query:
         pins = tuple(pin for pin in pins if pin not in dropped)
         for added in _pins(parse_json(form.get("pin", "[]"))):
             pins = (*(pin for pin in pins if not _conflict(pin, added)), added)
-        return replace(query, pins=pins)
+        return replace(query, pins=_within_limit(pins))
 
     @property
     def fingerprint(self) -> str:
@@ -153,7 +151,13 @@ def _compile(entries: str, limit: int) -> "Dictionary":
 def _pins(rows: Any) -> tuple[Pin, ...]:
     """From one pin or from a list of them."""
     is_list = isinstance(rows, list) and all(isinstance(row, list) for row in rows)
-    return tuple(map(_pin, rows if is_list else [rows]))
+    return tuple(map(_pin, _within_limit(rows) if is_list else [rows]))
+
+
+def _within_limit(pins: Any) -> Any:
+    if len(pins) > (limit := current_settings().max_pins):
+        raise LimitError("That is too many pins: the limit is %(limit)s.", limit=f"{limit:,}")
+    return pins
 
 
 def _pin(row: Any) -> Pin:

@@ -19,6 +19,7 @@ from flask_babel import gettext as _
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.sansio.utils import host_is_trusted
 
+from hmmcore.files import write_file
 from hmmweb import storage
 from hmmweb.settings import Settings, current_settings
 
@@ -119,7 +120,7 @@ def _secret_key(settings: Settings) -> bytes:
     if not path.exists():
         with FileLock(path.with_suffix(".lock")):  # Workers may start together.
             if not path.exists():
-                storage.write_file(path, io.BytesIO(secrets.token_hex(32).encode()))
+                write_file(path, io.BytesIO(secrets.token_hex(32).encode()))
     return path.read_bytes()
 
 

@@ -31,6 +31,7 @@ class Settings:
     max_batch_characters: int = 100_000
     """Of a batch whose records include their tokens."""
     max_readings: int = 100
+    max_pins: int = 1_000
     max_lab_states: int = 12
     max_lab_symbols: int = 30
     max_lab_observations: int = 2_000

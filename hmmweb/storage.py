@@ -9,11 +9,9 @@ import os
 import secrets
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO
 
 from flask import Flask, g
 
@@ -123,20 +121,6 @@ def transaction() -> Iterator[sqlite3.Connection]:
 def new_id() -> str:
     """Short, safe in a URL, and unguessable (96 bits)."""
     return secrets.token_urlsafe(12)
-
-
-def write_file(path: Path, content: IO[bytes]) -> None:
-    """Write a file that only this user can read, so that it appears whole or not at all."""
-    descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".partial")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            content.seek(0)
-            shutil.copyfileobj(content, file)
-            file.flush()
-            os.fsync(descriptor)
-        Path(temporary).replace(path)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
 
 
 def require_room(size: int) -> None:

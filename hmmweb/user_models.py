@@ -17,10 +17,11 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from hmmcore.errors import Message
+from hmmcore.files import write_file
 from hmmweb import messages
-from hmmweb.recipe import Recipe, Role
 from hmmweb.settings import current_settings
-from hmmweb.storage import database, new_id, require_room, write_file
+from hmmweb.storage import database, new_id, require_room
+from hmmweb.training_recipe import Recipe, Role
 
 Status = Literal["arriving", "draft", "queued", "running", "ready", "failed", "cancelled"]
 Document = Literal["check", "report", "errors", "curve"]

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from hmmcore.corpus.document import Document
 from hmmcore.errors import InputError, LimitError, Message
+from hmmcore.text.decoding import SURROGATE
 from hmmcore.text.nesting import json_levels
 
 _START = re.compile(r'(//.*\n)?\s*(\[\s*)?\{\s*["}]|\s*\[\s*(\]\s*$|\[\s*")')
 _RECORD = re.compile(r'\s*\{\s*"')
 _OPENING = re.compile(r"\s*\[")
 _BETWEEN = re.compile(r"[\s,\]]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -72,7 +72,7 @@ def _checked(line: int, text: str, mentions: list[Mention]) -> Record:
         Mention(int(start), int(end), _label(label), quote if isinstance(quote, str) else None)
         for start, end, label, quote in mentions
     ]
-    if any(map(_SURROGATE.search, [text, *(mention.label or "" for mention in mentions)])):
+    if any(map(SURROGATE.search, [text, *(mention.label or "" for mention in mentions)])):
         raise InputError("The record has half of a character, a lone surrogate.")
     return Record(line, text, mentions)
 

@@ -79,7 +79,7 @@ def _add(entries: Entries, word: str, frequency: str | None, tag: str | None) ->
 
 
 def _read_line(entries: Entries, line: str, number: int) -> None:
-    if not line.strip(",; \t") or line.startswith("# "):
+    if not line.replace('""', "").strip(",; \t") or line.startswith("# "):
         return
     fields = _fields(line, number)
     word, frequency = fields["word"].strip(), fields.get("frequency")

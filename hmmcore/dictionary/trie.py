@@ -8,7 +8,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel, prefetch
+from hmmcore.compiled import inlined, kernel, prefetch, scrambled
 from hmmcore.text.characters import UPPER, Codes, folded, kind_of
 
 Slots = NDArray[np.int64]
@@ -24,7 +24,6 @@ LONG = 5
 """Of the entries with this many characters or more, a search keeps the longest at each place."""
 
 _CAPITAL = 1 << 21
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
@@ -35,9 +34,8 @@ def _symbol(table: Codes, code: int) -> int:
 
 @inlined
 def _home(slots: Slots, key: int) -> int:
-    # Unsigned, because the compiler assumes that a signed product never overflows.
-    scrambled = int(np.int64(np.uint64(key) * _GOLDEN_RATIO >> np.uint64(32)))
-    return key if key < DIRECT else DIRECT + (scrambled * (len(slots) - DIRECT - 1) >> 32)
+    share = scrambled(key) >> 32 & 0xFFFFFFFF
+    return key if key < DIRECT else DIRECT + (share * (len(slots) - DIRECT - 1) >> 32)
 
 
 @inlined

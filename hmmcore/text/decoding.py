@@ -1,6 +1,7 @@
 """The one place where bytes become text."""
 
 import codecs
+import re
 
 from charset_normalizer import from_bytes
 
@@ -8,6 +9,8 @@ from hmmcore.errors import InputError
 
 # Without this short list, a small GBK file is taken for another script.
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5hkscs")
+SURROGATE = re.compile("[\ud800-\udfff]")
+"""Half of a character, which JSON and Python's strings can hold but no file can."""
 _NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7"}
 
 

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -40,6 +39,7 @@ def segment(
         return "".join(separator.join(each) + "\n" for each in terms)
 
     def write_records(lines: list[str]) -> None:
+        from hmmcore.analysis import span_rows
         from hmmcore.names import join_names
         from hmmcore.search import search_spans
 
@@ -48,8 +48,11 @@ def segment(
             if whole_names:
                 analysis = join_names(analysis, dictionary)
             if search:
-                analysis = replace(analysis, spans=search_spans(analysis.spans, words, dictionary))
-            write_record(analysis)
+                write_record(
+                    analysis, search=span_rows(search_spans(analysis.spans, words, dictionary))
+                )
+            else:
+                write_record(analysis)
 
     for lines in read_blocks(files, encoding):
         if output_format == "text":

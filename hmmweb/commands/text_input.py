@@ -87,11 +87,11 @@ def write(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def write_record(analysis: "Analysis") -> None:
+def write_record(analysis: "Analysis", **more: object) -> None:
     """As one line of JSON. In pieces, since a whole book may have come as one line."""
     from hmmcore.exports import stream_json
 
-    for piece in stream_json(analysis.to_lazy_dict()):
+    for piece in stream_json(analysis.to_lazy_dict() | more):
         write(piece)
 
 

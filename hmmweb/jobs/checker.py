@@ -10,8 +10,8 @@ from hmmcore.errors import InputError, LimitError
 from hmmweb import messages, user_models
 from hmmweb.catalog import find_model
 from hmmweb.jobs.processes import data_folder_app, failures_explained
-from hmmweb.recipe import Recipe, Role
 from hmmweb.settings import current_settings
+from hmmweb.training_recipe import Recipe, Role
 from hmmweb.user_models import UserModel
 
 if TYPE_CHECKING:

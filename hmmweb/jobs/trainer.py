@@ -15,13 +15,14 @@ from flask import Flask
 
 from hmmcore.corrections import learn
 from hmmcore.errors import InputError
+from hmmcore.files import write_file
 from hmmcore.model_file import model_bytes
 from hmmcore.report import learning_curve, train_and_report
 from hmmweb import user_models
 from hmmweb.jobs import queue
 from hmmweb.jobs.checker import read_ingredients
 from hmmweb.jobs.processes import data_folder_app, failures_explained
-from hmmweb.storage import database, require_room, transaction, write_file
+from hmmweb.storage import database, require_room, transaction
 from hmmweb.user_models import UserModel
 
 HEARTBEAT_SECONDS = 0.25

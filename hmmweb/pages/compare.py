@@ -23,16 +23,15 @@ EXAMPLES = {
 @blueprint.route("/models/compare", methods=["GET", "POST"])
 def index() -> str:
     first_id = request.values.get("first", "zh-words")
-    first = find_model(first_id)
+    first = find_model(first_id).choose(EXAMPLES["zh"])
     models = listed_models(also=first_id)
     alike = (
         model.id
         for model in models
-        if model.id != first_id
-        and (model.task, model.language) == (first.task, getattr(first, "language", None))
+        if model.id != first_id and (model.task, model.language) == (first.task, first.language)
     )
     ids = first_id, request.values.get("second") or next(alike, first_id)
-    text = plain_newlines(request.form.get("text", EXAMPLES[getattr(first, "language", "zh")]))
+    text = plain_newlines(request.form.get("text", EXAMPLES[first.language]))
     return render_template(
         "models/comparison.html" if wants_fragment() else "models/compare.html",
         models=models,

@@ -61,15 +61,17 @@ def download(model_id: str) -> Response:
 @blueprint.post("/<model_id>/train")
 def train(model_id: str) -> ResponseReturnValue:
     corrections, base = _set_of(model_id), find_model(model_id)
+    # As records, which say exactly what was corrected whatever the text looks like.
+    lines = "".join(exports.json_line(correction.record) for correction in reversed(corrections))
     options = jobs.Options(
         task=base.task,
-        format="spaced" if base.task == "words" else "columns",
+        format="spans",
         encoding="utf-8",
         kind=base.kind,
         base=model_id,
         corrections=True,
     )
-    jobs.submit([("corrections.txt", _corpus(corrections))], f"{base.name} ✎", options)
+    jobs.submit([("corrections.jsonl", io.BytesIO(lines.encode()))], f"{base.name} ✎", options)
     return _back()
 
 

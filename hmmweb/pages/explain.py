@@ -57,8 +57,8 @@ def share(panel: str) -> ResponseReturnValue:
 
 @blueprint.post("/api/readings")
 def readings() -> Response:
-    query = Query.from_request()
-    n = _checked(field(json_body(), "n", int, DEFAULT_READINGS))
+    query = Query.from_json(body := json_body())
+    n = _checked(field(body, "n", int, DEFAULT_READINGS))
     if len(query.text) * n > (limit := current_settings().max_text_characters):
         raise LimitError(
             "The readings would be too long: the limit is %(limit)s characters in all.",
@@ -71,8 +71,8 @@ def readings() -> Response:
 
 @blueprint.post("/api/explain")
 def explanation() -> Response:
-    query = Query.from_request()
-    start, end = (field(json_body(), name, int, None) for name in ("start", "end"))
+    query = Query.from_json(body := json_body())
+    start, end = (field(body, name, int, None) for name in ("start", "end"))
     if start is None or end is None or not 0 <= start <= end <= len(query.text):
         raise InputError("“start” and “end” are required, in order, and within the text.")
     sentences = (query.text[a:b] for a, b in split_sentences(query.text) if b > start)

@@ -1,11 +1,13 @@
 """Results as links, and links back as queries."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from flask import abort
 
 from hmmcore.dictionary.entries import read_entries
 from hmmcore.errors import LimitError
+from hmmcore.passage import Pin
 from hmmcore.text.characters import fold
 from hmmweb import links, user_models
 from hmmweb.catalog import is_built_in
@@ -29,11 +31,12 @@ def share(query: Query, keywords: int = KEYWORDS_SHOWN) -> str:
             "The text is too long to share: the limit is %(limit)s characters.",
             limit=f"{current_settings().max_link_characters:,}",
         )
+    entries = _entries_in_text(query)
     settings = {
         "chosen_model": query.chosen_model,
         "task": query.model.task,
-        "entries": _entries_in_text(query),
-        "pins": query.pins,
+        "entries": entries,
+        "pins": _pins_for_copy(query, entries),
         "whole_names": query.whole_names,
         "search": query.search,
     }
@@ -54,8 +57,20 @@ def copy_of(link: links.Link) -> Query:
     return Query(text, **settings)
 
 
+def _pins_for_copy(query: Query, entries: str) -> list[Pin]:
+    """A frequency is a share of the whole dictionary, so what `entries` alone miss is pinned."""
+
+    def places(asked: Query) -> set[Pin]:
+        spans = asked.model.spans(asked.text, asked.dictionary, asked.pins)
+        return {(span.start, span.end, span.label) for span in spans}
+
+    is_whole = entries == query.entries
+    missed = set() if is_whole else places(query) - places(replace(query, entries=entries))
+    return [*query.pins, *sorted(missed)][: current_settings().max_pins]
+
+
 def _entries_in_text(query: Query) -> str:
-    """The rest of a dictionary has no effect here, and is not the link's to give away."""
+    """The rest of a dictionary is not the link's to give away."""
     text = fold(query.text)
     pairs = set(map("".join, pairwise(text)))
     return "\n".join(

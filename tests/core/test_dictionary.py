@@ -180,3 +180,10 @@ def test_any_lines_are_read_or_refused_and_lose_no_text(lines):
         return
     text = "".join(lines)
     assert "".join(hmmcore.load("zh-words").cut(text, dictionary)) == text
+
+
+@pytest.mark.parametrize("row", [',""', '"",""', '""', '"";"";""', '""\t""'])
+def test_an_empty_row_of_quoted_cells_is_no_entry(row):
+    dictionary = Dictionary(["云计算", row])
+    assert len(dictionary) == 1
+    assert "北京" not in dictionary

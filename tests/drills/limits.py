@@ -46,6 +46,7 @@ def requests(client):
     yield "text", "5,000,000", lambda: client.send("POST", "/api/analyze", too_long)
     yield "link", "100,000", lambda: client.post("/api/results", text="哈" * 100_001)
     yield "n-best", "100", lambda: client.post("/api/readings", **text, n=10**9)
+    yield "pins", "1,000", lambda: client.post("/api/analyze", **text, pins=[[0, 1, None]] * 1001)
     entries = [f"词{number}" for number in range(1_000_001)]
     yield "dictionary", "1,000,000", lambda: client.post("/api/analyze", **text, dictionary=entries)
     yield "JSON", "32", lambda: client.send("POST", "/api/analyze", b"[" * 10**6)

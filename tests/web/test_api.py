@@ -127,3 +127,16 @@ def test_wrong_addresses_and_methods_answer_in_json(client):
     assert "error" in client.get("/r/nothing.json").json
     response = client.get("/api/analyze")
     assert (response.status_code, "POST" in response.allow) == (405, True)
+
+
+def test_a_named_task_outranks_the_script_of_the_text(client):
+    record = client.post("/api/analyze", json={"text": "hello Paris", "task": "words"}).json
+    assert [span["text"] for span in record["spans"]] == ["hello", "Paris"]
+
+
+def test_too_many_pins_are_refused(make_app):
+    client, pins = make_app(max_pins=1).test_client(), [[0, 1, None], [1, 2, None]]
+    by_json = client.post("/api/analyze", json={"text": "北京", "pins": pins})
+    by_form = client.post("/", data={"text": "北京", "pins": "[0,1,null]", "pin": "[1,2,null]"})
+    for refusal in by_json, by_form:
+        assert refusal.status_code == 413 and "the limit is 1." in refusal.text

@@ -2,6 +2,7 @@ import json
 import re
 
 import hmmcore
+from hmmweb.catalog import find_model
 from tests.web.training import wait_for
 
 
@@ -68,3 +69,10 @@ def test_removing_the_only_entity_is_a_correction_too(client):
     keep(client, text, [[0, len(text), None]], model="zh-resume")
     teach(client, "zh-resume")
     assert "reads 1 of 1 as you corrected them" in client.get("/corrections").text
+
+
+def test_a_correction_that_looks_like_tagged_words_is_learned_as_it_is(app, client):
+    keep(client, "选A/B/C/D吧", [[1, 8, None]])
+    model_id = teach(client, "zh-words")
+    with app.app_context():
+        assert find_model(model_id).knows("A/B/C/D")

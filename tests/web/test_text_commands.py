@@ -69,10 +69,13 @@ def test_json_lines_are_the_records_of_the_library(command, model):
     assert json.loads(lines[0]) == hmmcore.load(model).analyze("他来到了北京").to_dict()
 
 
-def test_search_mode_and_whole_names_reach_the_records():
+def test_search_mode_and_whole_names_reach_the_records(client):
     options = "--format", "jsonl", "--search", "--whole-names"
-    spans = json.loads(run("segment", *options, input="记者王小明来到了科学院").output)["spans"]
-    assert {"王小明", "科学", "科学院"} <= {span["text"] for span in spans}
+    text = "记者王小明来到了科学院"
+    record = json.loads(run("segment", *options, input=text).output)
+    assert {"王小明", "科学", "科学院"} <= {span["text"] for span in record["search"]}
+    body = {"text": text, "search": True, "whole_names": True}
+    assert record.items() <= client.post("/api/analyze", json=body).json.items()
 
 
 def test_entities_as_a_spreadsheet():

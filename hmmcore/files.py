@@ -1,0 +1,34 @@
+"""Writing a file so that a crash leaves all of it or none."""
+
+import os
+import secrets
+import shutil
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+
+def write_file(path: Path, content: IO[bytes], mode: int = 0o600) -> None:
+    """It is on disk, under its name, by the time this returns."""
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+            content.seek(0)
+            shutil.copyfileobj(content, file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+        _sync_folder(path.parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
