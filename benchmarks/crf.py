@@ -1,16 +1,23 @@
-"""The CRFsuite peer, with the features that its tutorials use."""
+"""The CRFsuite peer, with ordinary features: a window of tokens, their pairs and their kinds."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from string import ascii_lowercase, ascii_uppercase, digits
+from unicodedata import category
 
 import pycrfsuite
 
 from hmmcore import Corpus
 from hmmcore.corpus.schemes import tags_from_spans
 
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_OUTLINES = str.maketrans(
+    ascii_uppercase + ascii_lowercase + digits, "A" * 26 + "a" * 26 + "0" * 10
+)
+
 
 def character_features(characters: Sequence[str]) -> list[list[str]]:
-    padded = ["^", "^", *characters, "$", "$"]
+    padded = ["^", "^", *"".join(characters).translate(_HALF_WIDTH), "$", "$"]
     return [
         [
             f"-2={a}",
@@ -23,6 +30,7 @@ def character_features(characters: Sequence[str]) -> list[list[str]]:
             f"01={c}{d}",
             f"12={d}{e}",
             f"-11={b}{d}",
+            f"kinds={category(b)}{category(c)}{category(d)}",
         ]
         for a, b, c, d, e in zip(*(padded[shift:] for shift in range(5)), strict=False)
     ]
@@ -43,10 +51,13 @@ def word_features(words: Sequence[str]) -> list[list[str]]:
         [
             "bias",
             *(f"suffix3={word[-3:]}", f"suffix2={word[-2:]}", f"prefix3={word[:3]}"),
-            f"digit={word.isdigit()}",
+            f"word={word}",
+            f"shape={word[:6].translate(_OUTLINES)}",
             *neighbour(index, "0"),
             *neighbour(index - 1, "-1"),
             *neighbour(index + 1, "+1"),
+            *neighbour(index - 2, "-2")[:1],
+            *neighbour(index + 2, "+2")[:1],
         ]
         for index, word in enumerate(words)
     ]

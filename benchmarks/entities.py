@@ -1,9 +1,11 @@
 """The built-in entity models beside CRFsuite and its feature extraction, from ready tokens.
 
-The CRF is trained on a slice, with fewer types than the built-in model has: both make it faster.
+Time grows with the number of types, so the CRF learns the model's own, from a slice that the model
+labels. A CRF of the whole corpus would be larger, and slower than this one.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,6 +30,7 @@ def _rows(language: str, name: str, training: Path, text: Path) -> Iterator[Row]
     sentences = [sentence.tokens for sentence in hmmcore.read_corpus(text)]
     with TemporaryDirectory() as folder:
         first = corpus.select(np.arange(len(corpus)) < SLICE)
+        first = replace(first, spans=model.predict(first).spans, labels=model.labels)
         crf = train_crf(first, model.reads_characters, Path(folder, "crf"))
 
         def peer() -> object:

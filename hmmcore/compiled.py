@@ -1,13 +1,13 @@
 """The numba settings that every inner loop shares."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from functools import partial
+import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from llvmlite import ir
-from numba import int64, intp, njit, typeof, uint64, void
+from numba import int64, intp, njit, uint64, void
 from numba.core.cgutils import get_item_pointer, unpack_tuple, voidptr_t
 from numba.extending import intrinsic
 
@@ -22,7 +22,7 @@ def _digest_of_code() -> str:
     library, digest = Path(__file__).parent, hashlib.sha256()
     for file in sorted(library.rglob("*.py")):
         code = file.read_bytes()
-        if b"hmmcore.compiled" in code or b"hmmcore.scoring" in code:
+        if re.search(rb"from (numba|hmmcore.compiled|hmmcore.scoring)", code):
             digest.update(code)
     return digest.hexdigest()[:12]
 
@@ -55,14 +55,6 @@ def scrambled(value: int, plus: int = 0) -> Any:
     return int64((uint64(value) + uint64(plus)) * uint64(0x2545F4914F6CDD1D))
 
 
-def bound(loop: Any, fixed: Sequence[Any], like: Sequence[Any]) -> Callable[..., Any]:
-    """`loop` with its first arguments fixed, for further ones of exactly the types in `like`.
-
-    It skips the search for their types, which for a short input takes longer than the work.
-    """
-    return partial(loop.compile(tuple(map(typeof, (*fixed, *like)))), *fixed)
-
-
 def _prefetch(typing_context: Any, matrix: Any, index: Any) -> Any:
     """Asks for `matrix[index]` ahead of its use, so that many waits for memory overlap."""
 
@@ -70,14 +62,24 @@ def _prefetch(typing_context: Any, matrix: Any, index: Any) -> Any:
         array = context.make_array(matrix)(context, builder, arguments[0])
         parts = zip(unpack_tuple(builder, arguments[1]), index, strict=True)
         place = [context.cast(builder, value, kind, intp) for value, kind in parts]
-        address = get_item_pointer(context, builder, matrix, array, place)
-        address = builder.bitcast(address, voidptr_t)
-        read, keep_close, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
-        kind = ir.FunctionType(ir.VoidType(), [address.type, *[read.type] * 3])
-        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-        builder.call(function, [address, read, keep_close, data])
+        _emit_prefetch(builder, get_item_pointer(context, builder, matrix, array, place))
 
     return void(matrix, index), generate
 
 
+def _prefetch_address(typing_context: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        _emit_prefetch(builder, builder.inttoptr(arguments[0], voidptr_t))
+
+    return void(intp), generate
+
+
+def _emit_prefetch(builder: Any, pointer: Any) -> None:
+    read, keep_close, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+    kind = ir.FunctionType(ir.VoidType(), [voidptr_t, *[read.type] * 3])
+    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+    builder.call(function, [builder.bitcast(pointer, voidptr_t), read, keep_close, data])
+
+
 prefetch: Any = intrinsic(_prefetch)
+prefetch_address: Any = intrinsic(_prefetch_address)

@@ -12,7 +12,7 @@ from hmmcore.counts import Counts
 from hmmcore.inference import Lattice
 from hmmcore.scoring import streams
 from hmmcore.scoring.context import ContextScorer
-from hmmcore.scoring.cutting import Cutter, pack_rows
+from hmmcore.scoring.cutting import Cutter, pack_rows, word_scores
 from hmmcore.scoring.deriving import derive
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.hashing import Index
@@ -85,7 +85,12 @@ class Learned:
         return (digit_marks if self.task == "words" else caseless_marks)(tokens, character_table())
 
     def lattice(self, tokens: Tokens) -> Lattice:
-        return (self.textbook if self.kind == "textbook" else self.context).lattice(tokens)
+        if self.kind == "textbook":
+            return self.textbook.lattice(tokens)
+        if self.task == "words":
+            moves, emissions = word_scores(*self.cutter, tokens)
+            return self.graph.lattice(moves, emissions, tokens.bounds)
+        return self.context.lattice(tokens)
 
     def _segmenter_used(self) -> Segmenter | None:
         from hmmcore.built_in import load

@@ -20,10 +20,7 @@ from hmmcore.tags import Spans
 from hmmcore.text.characters import codes_of, fold
 from hmmcore.text.pieces import split_at
 from hmmcore.text.spacing import spaced
-from hmmcore.words import find_starts, in_one_call, require_words
-
-# A longer text is cut in steps that leave other threads free to run.
-_SHORT = 10_000
+from hmmcore.words import SHORT, find_starts, in_one_call, require_words
 
 
 class Prediction(NamedTuple):
@@ -70,13 +67,12 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = False
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
-        if not whole_names and type(text) is str and len(text) < _SHORT:
-            words: list[str] = []
-            if dictionary is None:
-                self._cut_plainly(id(text), len(text), id(words), None)
-            elif isinstance(dictionary, Dictionary):
-                self._cut_with_entries(id(text), len(text), id(words), dictionary.matcher)
-            if words:
+        if not whole_names and type(text) is str and len(text) < SHORT:
+            if dictionary is None and (words := self._cut_plainly(text, None)):
+                return words
+            if isinstance(dictionary, Dictionary) and (
+                words := self._cut_with_entries(text, dictionary.matcher)
+            ):
                 return words
         codes = codes_of(text)
         return split_at(text, codes, find_starts(self, text, codes, dictionary, whole_names))
@@ -191,9 +187,9 @@ class Model:
         return pretokenized.tagger(self)
 
     @cached_property
-    def _cut_plainly(self) -> Callable[..., None]:
+    def _cut_plainly(self) -> Callable[..., list[str]]:
         return in_one_call(self, None)
 
     @cached_property
-    def _cut_with_entries(self) -> Callable[..., None]:
+    def _cut_with_entries(self) -> Callable[..., list[str]]:
         return in_one_call(self, Dictionary([]))

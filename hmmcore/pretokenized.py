@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hmmcore.compiled import bound
+from hmmcore.binding import bound
 from hmmcore.decoding import best_spans
 from hmmcore.passage import (
     Passage,
@@ -18,6 +18,7 @@ from hmmcore.scoring.tagging import IntegerGraph, tag_plainly
 from hmmcore.tags import Spans, mark_neighbours, tag_names, write_tags
 from hmmcore.text.characters import SPACE, character_table, kinds, text_of
 from hmmcore.text.gaps import JOIN, find_gaps
+from hmmcore.text.pieces import OBJECT
 from hmmcore.tokens import Offsets, Tokens
 
 if TYPE_CHECKING:
@@ -36,18 +37,17 @@ def tagger(model: "Model") -> Callable[[Iterable[str]], list[str]]:
             scorer.segmenter,
             scorer.lexicon,
         )
-        in_one_call = bound(tag_plainly, fixed, like=(0, 0, 0, 0))
+        in_one_call = bound(tag_plainly, fixed, OBJECT, OBJECT, OBJECT)
 
     def tag(tokens: Iterable[str]) -> list[str]:
         strings = list(tokens)
         joined, length = "".join(strings), len(strings)
-        if in_one_call and 0 < length <= longest:
-            tags = in_one_call(id(joined), len(joined), id(strings), length)
-            if len(tags):
-                return names.take(tags).tolist()
+        if in_one_call and 0 < length <= longest and (tags := in_one_call(strings, joined, names)):
+            return tags
         passage, given = read(model, strings, np.unique([0, length]))
         spans = over_given(model, best_spans(model, passage), passage, given)
-        return names.take(mark_neighbours(write_tags(spans, np.zeros(length, np.int32)))).tolist()
+        numbers = mark_neighbours(write_tags(spans, np.zeros(length, np.int32)))
+        return [names[number] for number in numbers.tolist()]
 
     return tag
 

@@ -83,10 +83,10 @@ def mark_neighbours(tags: Tags) -> Tags:
     return tags
 
 
-def tag_names(labels: Sequence[str], scheme: str) -> NDArray[np.object_]:
+def tag_names(labels: Sequence[str], scheme: str) -> list[str]:
     names = ["O", "O"]
     for label in labels or [""]:
         for prefix in SCHEMES[scheme]:
             name = prefix + label if label else prefix[:1]
             names += [name, f"B-{label}" if scheme == "IOB1" else name]
-    return np.array(names, object)
+    return names

@@ -40,7 +40,7 @@ class Tokens(NamedTuple):
     def of_strings(cls, strings: Sequence[str]) -> "Tokens":
         """As one sequence."""
         strings = list(strings)
-        codes, offsets = codes_of("".join(strings)), read_offsets(id(strings), len(strings))
+        codes, offsets = codes_of("".join(strings)), read_offsets(id(strings))
         return cls(codes, offsets, np.array([0, len(strings)]))
 
     def strings(self) -> list[str]:

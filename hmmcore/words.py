@@ -3,17 +3,22 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from hmmcore.compiled import bound
+from numba import typeof
+
+from hmmcore.binding import bound
 from hmmcore.decoding import best_spans
 from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.passage import word_passage
-from hmmcore.scoring.cutting import Flags, cut_plainly, word_starts
+from hmmcore.scoring.cutting import Flags, cut_plainly, scratch_for, word_starts
 from hmmcore.text.gaps import JOIN, find_gaps
-from hmmcore.text.pieces import INTERNED, Codes
+from hmmcore.text.pieces import INTERNED, OBJECT, Codes
 
 if TYPE_CHECKING:
     from hmmcore.model import Model
+
+SHORT = 10_000
+"""A longer text is cut in steps that leave other threads free to run."""
 
 
 def require_words(model: "Model") -> None:
@@ -42,9 +47,11 @@ def find_starts(
     return starts
 
 
-def in_one_call(model: "Model", like: Dictionary | None) -> Callable[..., None]:
+def in_one_call(model: "Model", like: Dictionary | None) -> Callable[..., list[str]]:
     """`cut_plainly` for this model, and for a dictionary's matcher or for None."""
     if model.task != "words" or model.kind != "context":
-        return lambda *_: None
+        return lambda *_: []
     matcher = None if like is None else like.matcher
-    return bound(cut_plainly, (*model.learned.cutter, *INTERNED), like=(0, 0, 0, matcher))
+    return bound(
+        cut_plainly, (*model.learned.cutter, scratch_for(SHORT), *INTERNED), OBJECT, typeof(matcher)
+    )

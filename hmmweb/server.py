@@ -7,9 +7,11 @@ import os
 import socket
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 
 from flask import Flask
 
+import hmmcore
 from hmmcore.errors import InputError
 from hmmweb.catalog import built_in_models
 from hmmweb.factory import create_app
@@ -18,7 +20,8 @@ from hmmweb.settings import Settings
 
 # A slow upload holds a thread, not a worker.
 THREADS = 16
-WARMING_TEXT = {"zh": "今天北京的天气很好。", "en": "It rained in London today."}
+M_ARENA_MAX = -8
+WARMING_TEXT = {"zh": "今天北京的天气很好👍🏽 www.example.org", "en": "It rained in London today."}
 
 
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
@@ -44,10 +47,15 @@ def warm(app: Flask) -> None:
         query = {"text": WARMING_TEXT[model.language], "model": model.id}
         client.post("/", data=query)
         if model.kind == "context":
-            client.post("/", data=query | {"dictionary": "北京\n天气 5"})
+            for settings in {}, {"dictionary": "北京\n天气 5"}, {"pin": "[0, 2, null]"}:
+                for view in "text", "index":
+                    client.post(f"/?view={view}", data=query | settings)
             for panel in PANELS:
                 client.post(f"/explain/{panel}", data=query | {"start": "0", "end": "1"})
     client.get("/lab")
+    # So cold a model underflows, and takes the sums that work in logarithms.
+    replace(hmmcore.load("zh-words"), temperature=0.001).analyze(WARMING_TEXT["zh"])
+    hmmcore.HMM([1], [[1]], [[1e-300, 1]]).baum_welch([[0, 1]], iterations=1)
 
 
 def _warm_for_forking(app: Flask) -> None:
@@ -59,8 +67,10 @@ def _warm_for_forking(app: Flask) -> None:
     warm(app)
     gc.collect()
     gc.freeze()  # Workers share these pages only while the collector leaves them alone.
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # glibc keeps what was freed.
-        trim(0)
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "malloc_trim"):  # glibc keeps what was freed, in an arena for each thread.
+        libc.malloc_trim(0)
+        libc.mallopt(M_ARENA_MAX, 1)
 
 
 def _free_address(host: str, port: int) -> str:

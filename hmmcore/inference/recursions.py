@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from hmmcore.compiled import inlined, kernel
 from hmmcore.inference.semirings import (
+    Best,
+    BestInIntegers,
     Logarithmic,
     Scaled,
     Semiring,
@@ -22,6 +24,7 @@ from hmmcore.inference.semirings import (
     times,
     zero,
 )
+from hmmcore.inference.vectors import AT_ONCE, best_sum
 
 if TYPE_CHECKING:
     from hmmcore.inference.lattice import Lattice
@@ -50,13 +53,21 @@ def _edges_into(lattice: "Lattice", j: int) -> tuple[Any, Any, Any]:
 
 
 @inlined
-def _arrive(ring: Semiring, lattice: "Lattice", t: int, j: int, table: Floats, at: int) -> float:
-    """Every move into state j at position t, combined, from the scores in `table[at]`."""
+def _arrive(ring: Semiring, lattice: "Lattice", j: int, before: Floats, moves: Floats) -> float:
+    """Every move into state j, combined, from the scores of the position before."""
     source, edge, fan_in = _edges_into(lattice, j)
-    row, total = lattice.rows[uintp(t)], zero(ring)
-    for k in range(fan_in):
-        step = times(ring, table[uintp(at), source + k], lattice.moves[row, edge + k])
-        total = plus(ring, total, step)
+    if fan_in == 2:  # As for most states, which is too few to repay a loop.
+        return _combined(ring, before, source, moves, edge, uintp(2))
+    if fan_in >= AT_ONCE and (is_a(ring, Best) or is_a(ring, BestInIntegers)):
+        return best_sum(before, source, moves, edge, fan_in)
+    return _combined(ring, before, source, moves, edge, fan_in)
+
+
+@inlined
+def _combined(ring: Semiring, left: Floats, a: int, right: Floats, b: int, count: int) -> float:
+    total = zero(ring)
+    for k in range(count):
+        total = plus(ring, total, times(ring, left[a + k], right[b + k]))
     return total
 
 
@@ -78,10 +89,9 @@ def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -
         first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
         for t in range(first, end):
             symbol, total = lattice.symbols[uintp(t)], zero(ring)
+            before, moves = alpha[uintp(max(t - 1, 0))], lattice.moves[lattice.rows[uintp(t)]]
             for j in range(_states(lattice)):
-                score = (
-                    lattice.start[j] if t == first else _arrive(ring, lattice, t, j, alpha, t - 1)
-                )
+                score = lattice.start[j] if t == first else _arrive(ring, lattice, j, before, moves)
                 score = times(ring, score, lattice.emissions[symbol, j])
                 alpha[uintp(t), j] = score
                 total = plus(ring, total, score)
@@ -229,7 +239,8 @@ def stretch_probabilities(
                 elif t == start:
                     score = alpha[t, j]
                 else:
-                    score = _arrive(ring, lattice, t, j, inside, (t - 1) % 2)
+                    moves = lattice.moves[lattice.rows[t]]
+                    score = _arrive(ring, lattice, j, inside[(t - 1) % 2], moves)
                     score = times(ring, score, lattice.emissions[lattice.symbols[t], j])
                     score = times(ring, score, inverse(ring, scales[t]))
                 inside[t % 2, j] = score

@@ -1,4 +1,4 @@
-"""The best path of a word model, from text to word starts in one compiled call.
+"""The scores of a word model, and its best path from text to words in one compiled call.
 
 A word model has only 8 edges, so its table is repacked with a full row for each look-up: its key,
 the 8 scores of that character's moves, and 8 that carry over to the next character's.
@@ -10,21 +10,23 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
+from hmmcore.binding import Fixed, contents
 from hmmcore.cache import Arrays
 from hmmcore.compiled import holding_gil, inlined, kernel, prefetch
 from hmmcore.dictionary.matching import Matcher, weigh_gaps
 from hmmcore.inference import Lattice
+from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestInIntegers
 from hmmcore.scoring.graph import graph_for, open_sequence
-from hmmcore.scoring.hashing import Pilots, slot_of
+from hmmcore.scoring.hashing import Pilots, bucket_of, slot_of
 from hmmcore.scoring.packing import LANE_ZERO, in_lanes
 from hmmcore.scoring.streams import WORDS
 from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, Layout, Table, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
 from hmmcore.text.characters import Codes
 from hmmcore.text.gaps import JOIN, Gaps, mark_gaps
-from hmmcore.text.pieces import append_pieces, read_codes
+from hmmcore.text.pieces import address, as_object, list_pieces, new_list, read_codes
 from hmmcore.tokens import (
     LONGEST_RUN,
     LONGEST_SEQUENCE,
@@ -36,6 +38,7 @@ from hmmcore.tokens import (
 
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.int64]
+Scratch = tuple[np.ndarray, ...]
 
 # As constants, these let the compiler unroll Viterbi.
 _GRAPH = graph_for("words", (), remembers=False)
@@ -89,17 +92,34 @@ def _pack_rows(table: Table, covers: Rows) -> Rows:
 
 
 @kernel
+def scratch_for(characters: int) -> Scratch:
+    """Working arrays for a text this long. Those of one shape share an allocation."""
+    size = min(characters, len(_IN_TURN))
+    return (
+        np.empty(characters + 1, np.bool_),
+        np.empty((2, size, 2), np.int64),
+        np.empty((2 * _GRAMS + 1, size + 1), np.int64),
+        np.empty((2, size, _STATES), np.int32),
+        np.empty((2, size), np.int32),
+    )
+
+
+@kernel
 def word_starts(pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps) -> Flags:
     """Whether a word, or a run of whitespace, starts at each character; True past the end."""
-    starts = np.empty(len(gaps), np.bool_)
+    return _word_starts(pilots, rows, table, codes, gaps, scratch_for(len(codes)))
+
+
+@kernel
+def _word_starts(
+    pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps, scratch: Scratch
+) -> Flags:
+    starts, pairs, wanted, tables, columns = scratch
+    offsets, lanes, bounds = pairs[0], pairs[1], wanted[2 * _GRAMS]
+    emissions, delta, path, scores = tables[0], tables[1], columns[0], columns[1]
+    at, moves = 0, lanes.view(np.uint16)
     for i in range(len(gaps)):
         starts[i] = gaps[i] != JOIN
-    size = min(len(codes), len(_IN_TURN))
-    offsets, bounds = np.empty((size, 2), np.int64), np.empty(size + 1, np.int64)
-    wanted, lanes = np.empty((size, 2 * _GRAMS), np.int64), np.empty((size, 2), np.int64)
-    emissions, delta = np.empty((size, _STATES), np.int32), np.empty((size, _STATES), np.int32)
-    path, scores, moves = np.empty(size, np.int32), np.empty(size, np.int32), lanes.view(np.uint16)
-    at = 0
     while at < len(codes):
         at, sequences = scan_characters(codes, table, gaps, at, _BLOCK, offsets, bounds)
         block = Tokens(codes, offsets, bounds[: sequences + 1])
@@ -122,7 +142,20 @@ def word_starts(pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Ga
         viterbi(BestInIntegers(), lattice, delta, path, scores)
         for t in range(bounds[sequences]):
             starts[uintp(offsets[t, 0])] = not _CONTINUES[uintp(path[t])]
-    return starts
+    return starts[: len(gaps)]
+
+
+@kernel
+def word_scores(pilots: Pilots, rows: Rows, table: Codes, tokens: Tokens) -> tuple[Floats, Floats]:
+    """A lattice's moves and emissions, in logarithms."""
+    size = len(tokens.offsets)
+    wanted, lanes = np.empty((2 * _GRAMS, size), np.int64), np.empty((size, 2), np.int64)
+    _ask_for_rows(pilots, rows, table, tokens, wanted)
+    _add_rows(rows, wanted, tokens, lanes)
+    moves, emissions = UNIT * (lanes.view(np.uint16) - float(LANE_ZERO)), np.zeros((size, _STATES))
+    for first in tokens.bounds[:-1]:
+        open_sequence(_OPENING_EDGES, moves, emissions, first)
+    return moves, emissions
 
 
 @inlined
@@ -136,13 +169,16 @@ def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wante
             symbol = character_symbol(table, code, mark)
             one = extend_key(NO_KEY, SYMBOL, 0, symbol)
             two = extend_key(one, SYMBOL, 1, one_back)
-            keys = one, two, extend_key(two, SYMBOL, 2, two_back)
-            for gram, key in enumerate(keys):
-                slot = slot_of(pilots, len(rows) - 1, key)
-                wanted[t, gram], wanted[t, _GRAMS + gram] = key, slot
-                prefetch(rows, (slot, 0))
-                prefetch(rows, (slot, 4 if gram < 2 else 2))
+            three = extend_key(two, SYMBOL, 2, two_back)
+            wanted[0, t], wanted[1, t], wanted[2, t] = one, two, three
+            prefetch(pilots, (bucket_of(pilots, two),))
+            prefetch(pilots, (bucket_of(pilots, three),))
             one_back, two_back = symbol, one_back
+    for t in range(uintp(block.bounds[-1])):
+        for gram in range(_GRAMS):
+            wanted[_GRAMS + gram, t] = slot = slot_of(pilots, len(rows) - 1, wanted[gram, t])
+            prefetch(rows, (slot, 0))
+            prefetch(rows, (slot, 4 if gram < 2 else 2))
 
 
 @inlined
@@ -154,8 +190,8 @@ def _add_rows(rows: Rows, wanted: Offsets, block: Tokens, lanes: Rows) -> None:
             low, high = rows[always, 1] + carry_low, rows[always, 2] + carry_high
             carry_low = carry_high = 0
             for gram in range(_GRAMS):
-                slot = uintp(wanted[t, _GRAMS + gram])
-                seen = -np.int64(rows[slot, 0] == wanted[t, gram])
+                slot = uintp(wanted[_GRAMS + gram, t])
+                seen = -np.int64(rows[slot, 0] == wanted[gram, t])
                 low, high = low + (rows[slot, 1] & seen), high + (rows[slot, 2] & seen)
                 if gram < 2:
                     carry_low += rows[slot, 3] & seen
@@ -175,24 +211,18 @@ def _weigh_gaps(block: Tokens, gaps: Gaps, moves: NDArray[np.uint16], emissions:
 
 
 @holding_gil
-def cut_plainly(
-    pilots: Pilots,
-    rows: Rows,
-    table: Codes,
-    spellings: Offsets,
-    strings: int,
-    text: int,
-    length: int,
-    words: int,
-    matcher: Matcher | None,
-) -> None:
+def cut_plainly(fixed: Fixed, text: str, matcher: Matcher | None) -> list[str]:
     """`find_gaps`, `word_starts` and `split_at` in one call, as a call costs more than a phrase.
 
-    It leaves the list `words` empty if the text needs the patterns of `find_gaps`.
+    `fixed` holds a `Cutter`, scratch that is long enough and that the GIL guards, and INTERNED.
+    No words come back if the text needs the patterns of `find_gaps`.
     """
-    codes, gaps = read_codes(text, length), np.empty(length + 1, np.float32)
-    if not mark_gaps(codes, table, gaps):
-        if matcher is not None:
-            weigh_gaps(matcher, table, codes, gaps)
-        starts = word_starts(pilots, rows, table, codes, gaps)
-        append_pieces(spellings, strings, text, codes, starts, words)
+    pilots, rows, table, scratch, interned, strings = contents(fixed)
+    codes = read_codes(address(text))
+    gaps = np.empty(len(codes) + 1, np.float32)
+    if mark_gaps(codes, table, gaps):
+        return as_object(new_list(0))
+    if matcher is not None:
+        weigh_gaps(matcher, table, codes, gaps)
+    starts = _word_starts(pilots, rows, table, codes, gaps, scratch)
+    return as_object(list_pieces(interned, strings, address(text), codes, starts))

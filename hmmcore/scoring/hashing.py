@@ -10,7 +10,7 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel, scrambled
+from hmmcore.compiled import inlined, kernel, prefetch, scrambled
 
 Keys = NDArray[np.int64]
 Pilots = NDArray[np.uint32]
@@ -68,8 +68,22 @@ def slot_of(pilots: Pilots, slots: int, key: int) -> int:
 @inlined
 def find(index: Index, key: int) -> int:
     """The value under `key`, or 0."""
-    slot = slot_of(index.pilots, len(index.slots), key)
+    return value_in(index, slot_of(index.pilots, len(index.slots), key), key)
+
+
+@inlined
+def value_in(index: Index, slot: int, key: int) -> int:
     return index.slots[slot, 1] * (index.slots[slot, 0] == key)
+
+
+@inlined
+def ask_for_slots(index: Index, keys: Keys, slots: Keys) -> None:
+    """Fills in each key's slot. The waits for memory overlap, as none is read yet."""
+    for i in range(len(keys)):
+        prefetch(index.pilots, (bucket_of(index.pilots, keys[i]),))
+    for i in range(len(keys)):
+        slots[i] = slot = slot_of(index.pilots, len(index.slots), keys[i])
+        prefetch(index.slots, (slot, 0))
 
 
 def group(keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

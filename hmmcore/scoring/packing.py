@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from hmmcore.compiled import inlined, kernel, prefetch
 from hmmcore.inference.lattice import Floats
-from hmmcore.scoring.hashing import Pilots, bucket_of, slot_of
+from hmmcore.scoring.hashing import Index, Pilots, ask_for_slots, slot_of
 from hmmcore.scoring.tables import NO_KEY, REACH, Layout, Table, extend_key
 
 Integers = NDArray[np.int64]
@@ -80,7 +80,7 @@ def _pack(
     for entry in table.entries:
         most += starts[entry.cell % width + 1] - starts[entry.cell % width]
     slots = np.zeros((len(order), 1 + len(factors)), np.int64)
-    addends, count = np.empty(most * len(factors), _ADDEND), 0
+    addends, count = np.empty(most * len(factors) + 1, _ADDEND), 0
     sums = np.zeros((2 * REACH + 1) * words, np.int64)
     owner = np.full(len(sums), -1)
     for style in range(len(factors)):
@@ -102,7 +102,8 @@ def _pack(
                 table.extents.slots[slot, 0],
                 first << 32 | count,
             )
-    return slots, addends[:count].copy()
+    addends[count].word = 0  # A spare one, as they are read two at a time.
+    return slots, addends[: count + 1].copy()
 
 
 @kernel
@@ -111,53 +112,64 @@ def sum_rows(packed: Packed, style: int, views: Integers, length: int) -> Lanes:
     words = packed.constants.shape[1]
     # The rows around those of the positions take the addends that miss them.
     sums = np.empty((length + 4 * REACH, words), np.int64)
-    wanted = np.empty(((length + 2 * REACH) * len(packed.templates), 3), np.int64)
-    count = _ask_for_slots(packed, views, length, wanted)
+    wanted = np.empty((3, (length + 4 * REACH) * len(packed.templates)), np.int64)
+    bases, keys, slots = wanted[0], wanted[1], wanted[2]
+    count = _list_keys(packed, views, length, bases, keys)
+    ask_for_slots(Index(packed.pilots, packed.slots), keys[:count], slots)
     for t in range(length):
         for word in range(words):
             sums[uintp(t + 2 * REACH), word] = packed.constants[uintp(style), word]
-    _add_addends(packed, style, wanted, count, words, sums.reshape(-1))
+    found = _find_extents(packed, style, bases, keys[:count], slots)
+    _add_addends(packed.addends, bases, keys[:found], sums.reshape(-1))
     return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
 
 
 @inlined
-def _ask_for_slots(packed: Packed, views: Integers, length: int, wanted: Integers) -> uintp:
-    """Lists each look-up's position, key and slot. The waits for memory overlap."""
-    templates, count = packed.templates, uintp(0)
+def _list_keys(
+    packed: Packed, views: Integers, length: int, bases: Integers, keys: Integers
+) -> int:
+    """Each look-up's key, and the word of the sums that its addends count from."""
+    templates, count = packed.templates, 0
     for template in range(len(templates)):
         first, end = templates[template, 0], length + templates[template, 1]
-        for t in range(first, end):
-            wanted[count + uintp(t - first), 0], wanted[count + uintp(t - first), 1] = t, NO_KEY
+        own_bases, own_keys = bases[count:], keys[count : count + end - first]
+        for i in range(len(own_keys)):
+            own_bases[i], own_keys[i] = (first + i + REACH) * packed.constants.shape[1], NO_KEY
         for column in range(templates[template, 2]):
             view, back = templates[template, 3 + 2 * column], templates[template, 4 + 2 * column]
-            for t in range(first, end):
-                seen = views[uintp(t - back), uintp(view)] if 0 <= t - back < len(views) else 0
-                own = count + uintp(t - first)
-                wanted[own, 1] = extend_key(wanted[own, 1], view, back, seen)
-        count += uintp(end - first)
-    for at in range(count):
-        prefetch(packed.pilots, (bucket_of(packed.pilots, wanted[at, 1]),))
-    for at in range(count):
-        wanted[at, 2] = slot_of(packed.pilots, len(packed.slots), wanted[at, 1])
-        prefetch(packed.slots, (wanted[at, 2], 0))
+            for i in range(len(own_keys)):
+                t = uintp(first + i - back)
+                seen = views[t, uintp(view)] if t < uintp(len(views)) else 0
+                own_keys[i] = extend_key(own_keys[i], view, back, seen)
+        count += len(own_keys)
     return count
 
 
 @inlined
-def _add_addends(
-    packed: Packed, style: int, wanted: Integers, count: uintp, words: int, sums: Integers
-) -> None:
+def _find_extents(
+    packed: Packed, style: int, bases: Integers, keys: Integers, slots: Integers
+) -> uintp:
+    """Keeps the look-ups that find something, with the extent of its addends in the key's place."""
     found = uintp(0)
-    for at in range(count):
-        slot = uintp(wanted[at, 2])
-        extent, seen = packed.slots[slot, uintp(1 + style)], packed.slots[slot, 0] == wanted[at, 1]
-        wanted[found, 0], wanted[found, 1] = wanted[at, 0], extent
-        extent *= seen
-        for number in extent >> 32, (extent >> 32) + 5, (extent & 0xFFFFFFFF) - 1:
-            prefetch(packed.addends, (number,))
+    for at in range(len(keys)):
+        slot = uintp(slots[at])
+        extent, seen = packed.slots[slot, uintp(1 + style)], packed.slots[slot, 0] == keys[at]
+        bases[found], keys[found] = bases[at], extent
+        prefetch(packed.addends, (seen * extent >> 32,))
         found += uintp(seen)
-    for at in range(found):
-        base, extent = uintp((wanted[at, 0] + REACH) * words), wanted[at, 1]
-        for number in range(uintp(extent >> 32), uintp(extent & 0xFFFFFFFF)):
-            addend = packed.addends[number]
-            sums[base + addend.word] += addend.lanes
+    return found
+
+
+@inlined
+def _add_addends(addends: np.ndarray, bases: Integers, extents: Integers, sums: Integers) -> None:
+    """Two at a time, asking meanwhile for those of a later look-up."""
+    for at in range(len(extents)):
+        base, first, end = uintp(bases[at]), uintp(extents[at] >> 32), extents[at] & 0xFFFFFFFF
+        later = uintp(extents[uintp(min(at + 4, len(extents) - 1))] >> 32) - first
+        number, following = first, first + uintp(1)
+        while number < uintp(end):
+            prefetch(addends, (number + later,))
+            one, two = addends[number], addends[following]
+            sums[base + one.word] += one.lanes
+            sums[base + two.word] += two.lanes * (following < uintp(end))
+            number, following = number + uintp(2), following + uintp(2)

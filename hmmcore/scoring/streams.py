@@ -155,10 +155,10 @@ SPACED_ENTITIES = Family(
 
 TAGS = Family(
     (
-        Stream("state | previous symbol-1 | previous", 0.8, 0.8),
-        Stream("symbol | state symbol-1 | state", 0.6, 0.6, spelled=True),
+        Stream("state | previous symbol-1 | previous", 0.8, 0.8, forgets=True),
+        Stream("symbol | state symbol-1 | state", 0.6, 0.6, forgets=True, spelled=True),
         Stream("shape | state", 0.5, 0.0),
-        Stream("symbol+1 | state symbol | state |", 0.3, 0.3),
+        Stream("symbol+1 | state symbol | state |", 0.3, 0.3, forgets=True),
     )
 )
 

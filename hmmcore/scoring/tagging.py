@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uintp
 
-from hmmcore.compiled import holding_gil, inlined
+from hmmcore.binding import Fixed, contents
+from hmmcore.compiled import holding_gil, inlined, kernel
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Indices
 from hmmcore.inference.recursions import viterbi
@@ -22,8 +23,8 @@ from hmmcore.scoring.word_classes import Segmenter
 from hmmcore.tags import Tags, glue, mark_neighbours
 from hmmcore.text.characters import SPACE, Codes, kind_of
 from hmmcore.text.gaps import JOIN, mark_gaps
-from hmmcore.text.pieces import read_codes, read_offsets
-from hmmcore.tokens import Tokens
+from hmmcore.text.pieces import address, as_object, read_codes, read_offsets, take_items
+from hmmcore.tokens import Offsets, Tokens
 
 
 class IntegerGraph(NamedTuple):
@@ -40,22 +41,26 @@ class IntegerGraph(NamedTuple):
 
 
 @holding_gil
-def tag_plainly(
+def tag_plainly(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> list[str]:
+    """`joined` is the text of `strings`, and `fixed` holds the first arguments of `_best_tags`."""
+    graph, scores, table, segmenter, lexicon = contents(fixed)
+    codes, offsets = read_codes(address(joined)), read_offsets(address(strings))
+    tags = _best_tags(graph, scores, table, segmenter, lexicon, codes, offsets)
+    return as_object(take_items(address(names), tags))
+
+
+@kernel
+def _best_tags(
     graph: IntegerGraph,
     scores: Scores,
     table: Codes,
     segmenter: Segmenter | None,
     lexicon: Lexicon | None,
-    joined: int,
-    characters: int,
-    strings: int,
-    length: int,
+    codes: Codes,
+    offsets: Offsets,
 ) -> Tags:
-    """`strings` is a list and `joined` its text, each by its id.
-
-    Returns no tags for Chinese whose tokens are not plain single characters.
-    """
-    codes, offsets = read_codes(joined, characters), read_offsets(strings, length)
+    """None at all for Chinese whose tokens are not plain single characters."""
+    length = len(offsets)
     gaps, path = np.zeros(length + 1, np.float32), np.empty(length, np.int32)
     if segmenter is not None:
         for t in range(length):

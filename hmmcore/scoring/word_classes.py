@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy import uintp
 
 from hmmcore.compiled import inlined, kernel
 from hmmcore.scoring.cutting import Cutter, word_starts
-from hmmcore.scoring.hashing import Index, Keys, find, group, mix
+from hmmcore.scoring.hashing import Index, Keys, ask_for_slots, group, mix, value_in
 from hmmcore.scoring.views import Marks, character_symbol, next_digit_mark
 from hmmcore.tags import BEGIN, END, MIDDLE, SINGLE
 from hmmcore.text.characters import Codes, character_table
@@ -27,6 +28,8 @@ CLASSES = (
     *("s", "t", "u", "v", "vd", "vn", "w", "y", "z", "place", "term"),
 )
 UNKNOWN_CLASSES = 3
+_PLACES = np.array([[MIDDLE, END], [BEGIN, SINGLE]], np.uint8)
+"""By whether a character opens its word, and whether it closes it."""
 _NEWLINE = ord("\n")
 
 
@@ -55,35 +58,40 @@ def word_marks(segmenter: Segmenter, tokens: Tokens) -> Marks:
     mark_gaps(codes, table, gaps)
     for line in range(len(tokens.bounds) - 1):
         gaps[tokens.bounds[line + 1] + line] = CUT
-    starts, marks = (
-        word_starts(pilots, rows, table, codes, gaps),
-        np.empty(len(tokens.offsets), np.uint8),
-    )
+    starts = word_starts(pilots, rows, table, codes, gaps)
+    # Arithmetic in place of branches: where a word ends is hard to predict.
+    marks, found = np.empty(len(tokens.offsets), np.uint8), np.empty((3, len(codes)), np.int64)
+    keys, lengths, slots, word = found[0], found[1], found[2], uintp(0)
     for line in range(len(tokens.bounds) - 1):
-        first = tokens.bounds[line]
-        for end in range(first + 1, tokens.bounds[line + 1] + 1):
-            if starts[end + line]:
-                listed = find(segmenter.classes, _word_key(codes, first + line, end + line, table))
-                base = 4 * (listed or min(end - first, UNKNOWN_CLASSES) - 1)
-                for t in range(first, end):
-                    marks[t] = base + (BEGIN if t == first else MIDDLE)
-                marks[end - 1] = base + (SINGLE if end - first == 1 else END)
-                first = end
+        key = digits = length = 0
+        for t in range(tokens.bounds[line], tokens.bounds[line + 1]):
+            at = uintp(t + line)
+            key, digits = _extend_word(table, key, digits, codes[at])
+            keys[word], lengths[word], closes = key, length, starts[at + uintp(1)]
+            marks[uintp(t)] = _PLACES[uintp(length == 0), uintp(closes)]
+            goes_on = int(not closes)
+            key, digits, length = key * goes_on, digits * goes_on, (length + 1) * goes_on
+            word += uintp(closes)
+    ask_for_slots(segmenter.classes, keys[:word], slots)
+    word = uintp(0)
+    for t in range(len(marks)):
+        place, listed = marks[t], value_in(segmenter.classes, uintp(slots[word]), keys[word])
+        marks[t] = place + 4 * (listed + min(lengths[word], UNKNOWN_CLASSES - 1) * (listed == 0))
+        word += uintp(place >= END)
     return marks
 
 
 @inlined
-def _word_key(codes: Codes, start: int, end: int, table: Codes) -> int:
-    key = mark = 0
-    for i in range(start, end):
-        mark = next_digit_mark(table, codes[i], mark)
-        key = mix(key, character_symbol(table, codes[i], mark))
-    return key
+def _extend_word(table: Codes, key: int, digits: int, code: int) -> tuple[int, int]:
+    digits = next_digit_mark(table, code, digits)
+    return mix(key, character_symbol(table, code, digits)), digits
 
 
 @kernel
 def _word_keys(codes: Codes, offsets: Offsets, table: Codes) -> Keys:
-    keys = np.empty(len(offsets), np.int64)
+    keys = np.zeros(len(offsets), np.int64)
     for word in range(len(offsets)):
-        keys[word] = _word_key(codes, offsets[word, 0], offsets[word, 1], table)
+        digits = 0
+        for i in range(offsets[word, 0], offsets[word, 1]):
+            keys[word], digits = _extend_word(table, keys[word], digits, codes[i])
     return keys

@@ -1,4 +1,5 @@
 import pickle
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -105,3 +106,16 @@ def test_what_is_not_text_is_a_type_error(wrong):
         hmmcore.load("zh-words").cut(wrong)
     with pytest.raises(TypeError):
         hmmcore.load("en-news").tag([wrong])
+
+
+@pytest.mark.parametrize("text", ["北京", "中华人民共和国" * 3, "北京。" * 4000])
+def test_compiled_calls_leak_no_references(text):
+    words, entities = hmmcore.load("zh-words"), hmmcore.load("zh-news")
+
+    def references():
+        pieces, tags = words.cut(text), entities.tag(text[:50])
+        return [sys.getrefcount(thing) for thing in (pieces, pieces[0], tags, tags[0], text)]
+
+    references()
+    assert references() == references()
+    assert references()[0] == references()[2] < 5

@@ -97,6 +97,14 @@ def test_inference_agrees_with_hmmlearn(seed, states):
     assert_allclose(model.posteriors(observations), peer.predict_proba(column), atol=1e-9, rtol=0)
 
 
+@pytest.mark.parametrize("states", [7, 8, 9, 16, 17, 33])
+def test_viterbi_agrees_with_hmmlearn_on_either_side_of_a_vectors_width(states):
+    model = HMM.random(states, 6, seed=states)
+    observations = model.sample(300, seed=0).observations
+    expected = peer_of(model).decode(observations[:, None])[0]
+    assert model.viterbi(observations).log_probability == pytest.approx(expected, abs=1e-9)
+
+
 def test_a_long_sequence_agrees_with_hmmlearn():
     observations = WEATHER.sample(WORTH_COMPILING_FOR, seed=0).observations
     peer, column = peer_of(WEATHER, implementation="scaling"), observations[:, None]

@@ -1,0 +1,60 @@
+"""Viterbi's innermost step, eight moves at a time.
+
+LLVM vectorises a loop only from 32 steps up, and few states have that many moves into them.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import intp, types, uintp
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+AT_ONCE = 8
+
+
+def _best_sum(_: Any, left: Any, a: Any, right: Any, b: Any, count: Any) -> Any:
+    """The greatest `left[a + k] + right[b + k]` for k below `count`, AT_ONCE or more."""
+    if left.layout != "C" or right.layout != "C":
+        return None
+    is_float = isinstance(left.dtype, types.Float)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide = ir.VectorType(context.get_value_type(left.dtype), AT_ONCE)
+        lefts, left_start, rights, right_start, length = arguments
+        flags = ("nnan", "nsz")
+
+        def load(kind: Any, array: Any, start: Any, step: Any) -> Any:
+            data = context.make_array(kind)(context, builder, array).data
+            first = builder.gep(data, [builder.add(start, step)])
+            vector = ir.VectorType(context.get_value_type(kind.dtype), AT_ONCE)
+            loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
+            return (builder.fpext if is_float else builder.zext)(loaded, wide)
+
+        def sums(step: Any) -> Any:
+            add = builder.fadd if is_float else builder.add
+            return add(load(left, lefts, left_start, step), load(right, rights, right_start, step))
+
+        def larger(a: Any, b: Any) -> Any:
+            if is_float:
+                return builder.select(
+                    builder.fcmp_ordered(">", a, b, flags=flags), a, b, flags=flags
+                )
+            return builder.select(builder.icmp_signed(">", a, b), a, b)
+
+        # The last eight may overlap those before them, which cannot change a maximum.
+        zero, stride = (context.get_constant(intp, number) for number in (0, AT_ONCE))
+        last = builder.sub(length, stride)
+        running = cgutils.alloca_once_value(builder, sums(last))
+        with cgutils.for_range_slice(builder, zero, last, stride) as (step, _):
+            builder.store(larger(builder.load(running), sums(step)), running)
+        best, lanes = builder.load(running), ir.VectorType(ir.IntType(32), AT_ONCE)
+        for distance in 4, 2, 1:
+            partners = lanes([lane ^ distance for lane in range(AT_ONCE)])
+            best = larger(best, builder.shuffle_vector(best, best, partners))
+        return builder.extract_element(best, zero)
+
+    return left.dtype(left, uintp, right, uintp, uintp), generate
+
+
+best_sum: Any = intrinsic(_best_sum)
