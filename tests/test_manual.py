@@ -1,4 +1,4 @@
-"""The examples in the manual's pages on the library and the commands."""
+"""The examples in the README and in the manual's pages on the library and the commands."""
 
 import doctest
 import re
@@ -18,22 +18,24 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_the_library_examples_give_what_they_show():
+@pytest.mark.parametrize("page", ["library.md", "../README.md"])
+def test_the_library_examples_give_what_they_show(page):
     failed, tried = doctest.testfile(
-        str(DOCS / "library.md"), False, optionflags=doctest.ELLIPSIS, encoding="utf-8"
+        str(DOCS / page), False, optionflags=doctest.ELLIPSIS, encoding="utf-8"
     )
-    assert tried > 10
+    assert tried > 1
     assert not failed
 
 
-def test_the_command_examples_give_what_they_show():
-    page = (DOCS / "commands.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["commands.md", "../README.md"])
+def test_the_command_examples_give_what_they_show(name):
+    page = (DOCS / name).read_text(encoding="utf-8")
     examples = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)
-    assert len(examples) > 5
+    assert len(examples) > 1
     for command, shown in examples:
         match shlex.split(command):
-            case ["echo", text, ">", name]:
-                Path(name).write_text(text + "\n", encoding="utf-8")
+            case ["echo", text, ">", file]:
+                Path(file).write_text(text + "\n", encoding="utf-8")
             case ["echo", text, "|", "trellis", *arguments]:
                 output = CliRunner().invoke(main, arguments, input=text + "\n").output
                 checker = doctest.OutputChecker()
@@ -45,3 +47,11 @@ def test_the_command_examples_give_what_they_show():
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_is_in_the_manual(command):
     assert f"`{command}`" in (DOCS / "commands.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "page", [DOCS.parent / "README.md", *DOCS.glob("*.md")], ids=lambda p: p.name
+)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\(([\w./-]+)[#)]", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).is_file()] == []
