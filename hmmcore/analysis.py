@@ -104,7 +104,7 @@ class Analysis:
     def to_lazy_dict(self) -> dict[str, Any]:
         """The record with iterators for its lists, which for a book would take a gigabyte."""
         return {
-            "text": self.text,
+            "text": str(self.text),
             "model": self.model,
             "task": self.task,
             "spans": span_rows(self.spans),

@@ -14,7 +14,7 @@ from hmmcore.decoding import most_tokens, too_long
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.passage import Pin
-from hmmcore.text.sentences import language_of, split_sentences
+from hmmcore.text.sentences import Prose
 
 if TYPE_CHECKING:
     from hmmcore.dictionary import Dictionary
@@ -38,10 +38,14 @@ class Bilingual:
         raise InputError('"auto" is two models. Choose zh-news or en-news.')
 
     def choose(self, text: str) -> Model:
-        return self.chinese if language_of(text) == "zh" else self.english
+        return self.chinese if Prose.of(text).language == "zh" else self.english
 
-    def tag(self, tokens: list[str]) -> list[str]:
+    def tag(self, tokens: Iterable[str]) -> list[str]:
+        tokens = tokens if isinstance(tokens, str) else list(tokens)
         return self.choose(" ".join(tokens)).tag(tokens)
+
+    def tag_many(self, sentences: Iterable[Iterable[str]]) -> list[list[str]]:
+        return list(map(self.tag, sentences))
 
     def readings(
         self,
@@ -103,16 +107,9 @@ class Bilingual:
 
     def _parts(self, text: str, pins: Iterable[Pin]) -> Iterator[tuple[Model, int, str, list[Pin]]]:
         """Runs of sentences in one language, never parted at a pin, with starts and pins."""
-        pins = list(pins)
-        overall = self.choose(text)
-
-        def model_for(sentence: tuple[int, int]) -> Model:
-            piece = text[slice(*sentence)]
-            return self.choose(piece) if any(map(str.isalpha, piece)) else overall
-
-        runs = [
-            (next(run)[0], model) for model, run in groupby(split_sentences(text), model_for)
-        ] or [(0, overall)]
+        pins, prose = list(pins), Prose.of(text)
+        by_model = groupby(prose.sentences, lambda sentence: self.choose(prose.excerpt(*sentence)))
+        runs = [(next(run)[0], model) for model, run in by_model] or [(0, self.choose(prose))]
         runs = [(0, runs[0][1])] + [
             (start, model)
             for start, model in runs[1:]
@@ -125,4 +122,4 @@ class Bilingual:
                 for a, b, label in pins
                 if (start <= a or not start) and (end is None or a < end)
             ]
-            yield model, start, text[start:end], own
+            yield model, start, prose.excerpt(start, len(text) if end is None else end), own

@@ -94,6 +94,8 @@ class Model:
         dictionary: Dictionary | None = None,
         whole_names: bool = False,
     ) -> list[list[str]]:
+        if isinstance(lines, str):
+            raise TypeError("`cut_many` takes a list of texts. For one text, use `cut`.")
         return [self.cut(line, dictionary, whole_names) for line in lines]
 
     def cut_for_search(

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.analysis import Span
+from hmmcore.dictionary import Dictionary, require_dictionary
 from hmmcore.errors import InputError
 from hmmcore.parts_of_speech import tagged_by
 from hmmcore.scoring.tables import UNIT
@@ -21,7 +22,6 @@ from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps
 from hmmcore.tokens import LONGEST_SEQUENCE, Offsets, Tokens, character_tokens
 
 if TYPE_CHECKING:
-    from hmmcore.dictionary import Dictionary
     from hmmcore.model import Model
 
 Pin = tuple[int, int, str | None]
@@ -74,9 +74,11 @@ class Passage(NamedTuple):
 
 
 def read_text(
-    model: "Model", text: str, dictionary: "Dictionary | None", pins: Iterable[Pin]
+    model: "Model", text: str, dictionary: Dictionary | None, pins: Iterable[Pin]
 ) -> Passage:
-    span_pins, gap_pins = _checked_pins(model, text, pins)
+    span_pins, gap_pins = checked_pins(model, text, pins)
+    if dictionary is not None:
+        require_dictionary(dictionary)
     entries = dictionary.forced_spans(text) if dictionary is not None else []
     if model.task != "words":
         entries = [entry for entry in entries if entry.label and model.task == "entities"]
@@ -121,7 +123,7 @@ def read_text(
 def _read_words(
     text: str,
     codes: Codes,
-    dictionary: "Dictionary | None",
+    dictionary: Dictionary | None,
     span_pins: list[Span],
     gap_pins: dict[int, float],
 ) -> Passage:
@@ -157,7 +159,7 @@ def entity_characters(text: str, codes: Codes) -> tuple[Offsets, Gaps, NDArray[n
 
 
 def _words(
-    model: "Model", text: str, sentences: Offsets, dictionary: "Dictionary | None", pins: list[Span]
+    model: "Model", text: str, sentences: Offsets, dictionary: Dictionary | None, pins: list[Span]
 ) -> Offsets:
     if model.language == "zh":
         from hmmcore.built_in import load
@@ -201,7 +203,7 @@ def sequence_bounds(
     return np.union1d(bounds, extra).astype(np.int64) if extra else bounds
 
 
-def _checked_pins(
+def checked_pins(
     model: "Model", text: str, pins: Iterable[Pin]
 ) -> tuple[list[Span], dict[int, float]]:
     spans, gaps = set(), dict[int, float]()

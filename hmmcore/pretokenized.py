@@ -7,6 +7,7 @@ import numpy as np
 
 from hmmcore.binding import bound
 from hmmcore.decoding import best_spans
+from hmmcore.errors import InputError
 from hmmcore.passage import (
     Passage,
     entity_characters,
@@ -40,8 +41,12 @@ def tagger(model: "Model") -> Callable[[Iterable[str]], list[str]]:
         in_one_call = bound(tag_plainly, fixed, OBJECT, OBJECT, OBJECT)
 
     def tag(tokens: Iterable[str]) -> list[str]:
+        if isinstance(tokens, str) and not model.reads_characters:
+            raise TypeError("`tag` takes a list of tokens. For raw text, use `analyze`.")
         strings = list(tokens)
         joined, length = "".join(strings), len(strings)
+        if not all(strings):
+            raise InputError("A token to tag is empty.")
         if in_one_call and 0 < length <= longest and (tags := in_one_call(strings, joined, names)):
             return tags
         passage, given = read(model, strings, np.unique([0, length]))

@@ -7,7 +7,7 @@ from numba import typeof
 
 from hmmcore.binding import bound
 from hmmcore.decoding import best_spans
-from hmmcore.dictionary import Dictionary
+from hmmcore.dictionary import Dictionary, require_dictionary
 from hmmcore.errors import InputError
 from hmmcore.passage import word_passage
 from hmmcore.scoring.cutting import Flags, cut_plainly, scratch_for, word_starts
@@ -32,6 +32,7 @@ def find_starts(
     require_words(model)
     gaps = find_gaps(text, codes)
     if dictionary is not None:
+        require_dictionary(dictionary)
         dictionary.weigh_gaps(codes, gaps)
     if model.kind == "context":
         starts = word_starts(*model.learned.cutter, codes, gaps)

@@ -5,14 +5,14 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from flask import request
 
 import hmmcore
 from hmmcore.errors import InputError, LimitError
 from hmmcore.passage import Pin
-from hmmcore.text.sentences import HAN
+from hmmcore.text.sentences import HAN, Prose
 from hmmweb.bodies import parse_json
 from hmmweb.catalog import find_model
 from hmmweb.settings import current_settings
@@ -43,6 +43,7 @@ class Query:
             raise LimitError(
                 "The text is too long: the limit is %(limit)s characters.", limit=f"{limit:,}"
             )
+        object.__setattr__(self, "text", Prose.of(self.text))
         if self.task not in AUTOMATIC_MODELS:
             raise InputError("“task” must be words, entities or tags.")
 
@@ -114,8 +115,25 @@ class Query:
             )
         return _compile(self.entries, limit) if self.entries.strip() else None
 
+    @property
+    def prose(self) -> Prose:
+        return cast(Prose, self.text)
+
+    def with_entries(self, entries: str) -> "Query":
+        """With another dictionary, and pins for the spans that it would read otherwise."""
+
+        def places(query: Query) -> set[Pin]:
+            spans = self.model.spans(self.text, query.dictionary, self.pins)
+            return {
+                (s.start, s.end, s.label) for s in spans if s.label in (None, *self.model.labels)
+            }
+
+        changed = replace(self, entries=entries)
+        missed = set() if entries == self.entries else places(self) - places(changed)
+        return replace(changed, pins=(*self.pins, *sorted(missed))[: current_settings().max_pins])
+
     def excerpt(self, start: int, end: int) -> "Query":
-        """The same query of `text[start:end]` alone."""
+        """The same query of `text[start:end]`, whose sentences stay as they are in the whole."""
         if (start, end) == (0, len(self.text)):
             return self
         pins = tuple(
@@ -124,7 +142,9 @@ class Query:
             if start <= first and last <= end and first != end and last != start
         )
         # An English page of a Chinese book is still read for the book's task.
-        return replace(self, text=self.text[start:end], chosen_model=self.model_id, pins=pins)
+        return replace(
+            self, text=self.prose.excerpt(start, end), chosen_model=self.model_id, pins=pins
+        )
 
 
 def field(body: Mapping[str, Any], name: str, kind: type, default: Any) -> Any:

@@ -101,6 +101,11 @@ class Dictionary:
         return trie.find(self._slots, character_table(), codes_of(word))
 
 
+def require_dictionary(given: object) -> None:
+    if not isinstance(given, Dictionary):
+        raise TypeError('`dictionary` must be a Dictionary, such as `Dictionary(["云计算"])`.')
+
+
 def _lines(file: File, encoding: str | None) -> Iterable[str]:
     from hmmcore.text.decoding import decode
 

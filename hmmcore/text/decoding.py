@@ -3,12 +3,12 @@
 import codecs
 import re
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from hmmcore.errors import InputError
 
 # Without this short list, a small GBK file is taken for another script.
-ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5hkscs")
+ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5hkscs", "cp1252")
 SURROGATE = re.compile("[\ud800-\udfff]")
 """Half of a character, which JSON and Python's strings can hold but no file can."""
 _NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7"}
@@ -20,14 +20,28 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         return _decode_as(data, encoding)
     candidates = [name.replace("-", "_") for name in ENCODINGS]
     # Tags and spaced characters look like noise to the library's default threshold and ranking.
-    matches = from_bytes(data, cp_isolation=candidates, threshold=1, preemptive_behaviour=False)
+    matches = from_bytes(data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
     best = min(
         matches,
-        key=lambda match: (match.encoding != "utf_8", match.chaos, match.encoding != "gb18030"),
+        key=lambda m: (m.encoding != "utf_8", m.chaos, candidates.index(m.encoding)),
         default=None,
     )
     # Where nothing fits, reading as UTF-8 names the line at fault.
-    return _decode_as(data, best.encoding if best else "utf-8")
+    return _decode_as(data, best.encoding if best and _is_credible(best) else "utf-8")
+
+
+def _is_credible(match: CharsetMatch) -> bool:
+    """A damaged UTF-8 file may well be valid GBK, and nearly anything is valid Windows-1252."""
+    if match.encoding.startswith("utf"):
+        return True
+    data = match.raw
+    plain = len(data.decode("ascii", "ignore"))
+    share_in_utf8 = (len(data.decode("utf-8", "ignore").encode()) - plain) / max(
+        len(data) - plain, 1
+    )
+    if match.encoding == "cp1252":
+        return match.chaos < 0.1 and share_in_utf8 == 0
+    return share_in_utf8 < 0.8
 
 
 def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:

@@ -64,7 +64,8 @@ as_object: Any = intrinsic(_as_object)
 
 
 def codes_of(text: str) -> Codes:
-    str.__len__(text)  # A TypeError for anything else, which the C API would not check.
+    if not issubclass(type(text), str):  # The C API would not check.
+        raise TypeError(f"The text must be a str, not {type(text).__name__}.")
     return read_codes(id(text))
 
 

@@ -1,7 +1,10 @@
 """Sentences of Chinese, English or mixed text, as offsets, in linear time."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cached_property
+from operator import itemgetter
 from typing import Literal
 
 from hmmcore.text.abbreviations import ABBREVIATION, TITLE
@@ -16,6 +19,7 @@ _CLOSERS = re.escape(CLOSERS)
 HAN = re.compile(f"[{_HAN}]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
+_SOLID = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _END = re.compile(
     rf"(?P<stops>[{STOPS}][{STOPS}{_MARKS}]*+)"
     rf"(?:[{_CLOSERS}{_MARKS}]|\ [”’)\]\"](?!\S))*+(?P<space>\s*+)"
@@ -43,8 +47,48 @@ def language_of(text: str) -> Literal["zh", "en"]:
     return "zh" if HAN.subn("", text, count=max(words, 1))[1] >= max(words, 1) else "en"
 
 
+class Prose(str):
+    """A text whose excerpts read as they do within it.
+
+    Alone they might not: whether a line break ends a sentence depends on the whole paragraph, and
+    the language of a sentence with no letters on the whole text.
+    """
+
+    source: "Prose | None" = None
+
+    @classmethod
+    def of(cls, text: str) -> "Prose":
+        # Joining refuses what is not text, where `str` would spell it out.
+        return text if isinstance(text, cls) else cls("".join([text]))
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        return _split(self)
+
+    @cached_property
+    def language(self) -> Literal["zh", "en"]:
+        if self.source is not None and not any(map(str.isalpha, self)):
+            return self.source.language
+        return language_of(self)
+
+    def excerpt(self, start: int, end: int) -> "Prose":
+        first = bisect_right(self.sentences, start, key=itemgetter(1))
+        last = bisect_left(self.sentences, end, key=itemgetter(0))
+        part = Prose(self[start:end])
+        part.source = self.source or self
+        clipped = (
+            _SOLID.search(part, max(a - start, 0), b - start) for a, b in self.sentences[first:last]
+        )
+        part.sentences = [sentence.span() for sentence in clipped if sentence]
+        return part
+
+
 def split_sentences(text: str) -> list[tuple[int, int]]:
     """(start, end) of each sentence. Only whitespace is left between them."""
+    return text.sentences if isinstance(text, Prose) else _split(text)
+
+
+def _split(text: str) -> list[tuple[int, int]]:
     sentences = []
     for start, end in _paragraphs(text):
         for ending in _END.finditer(text, start, end):

@@ -135,6 +135,10 @@ def _lines(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
                 f"Line {line} of {name} is not valid {error.encoding.upper()}. "
                 "Name its encoding with --encoding, or save it as UTF-8."
             ) from None
+        if not encoding and text.count("\0") > max(len(text) // 4, 2):
+            raise click.ClickException(
+                f"{name} is not text, or is UTF-16 or UTF-32. Name its encoding with --encoding."
+            )
         *lines, rest = (rest + newlines.decode(text, final=not chunk)).split("\n")
         if rest and not chunk:
             lines.append(rest)

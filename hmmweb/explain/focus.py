@@ -6,10 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from hmmcore.analysis import Analysis
-from hmmcore.bilingual import Bilingual
 from hmmcore.corrections import Doubt, least_certain
 from hmmcore.errors import InputError
-from hmmcore.text.sentences import split_sentences
 from hmmweb.query import Pin, Query
 from hmmweb.results.paging import Page, page_edges, page_of
 
@@ -33,7 +31,7 @@ class Focus:
         """Without `start`, the least certain place on the page; without `end`, in that sentence."""
         edges = page_edges(query.text)
         page = page_of(edges, page_number if start is None else bisect_right(edges, start))
-        found = split_sentences(query.text[page.start : page.end])
+        found = query.prose.excerpt(page.start, page.end).sentences
         sentences = [(page.start + first, page.start + last) for first, last in found]
         if not sentences:
             raise InputError("There is no text to explain.")
@@ -55,11 +53,11 @@ class Focus:
 
     @cached_property
     def text(self) -> str:
-        return self.query.text[slice(*self.sentences[self.number])]
+        return self.query.prose.excerpt(*self.sentences[self.number])
 
     @cached_property
     def model(self) -> "Model":
-        return model_for(self.query, self.text)
+        return self.query.model.choose(self.text)
 
     @property
     def model_id(self) -> str:
@@ -93,10 +91,6 @@ class Focus:
             if not pieces or start >= pieces[-1][1]:
                 pieces.append((start, ends.get(start, end)))
         return pieces
-
-
-def model_for(query: Query, sentence: str) -> "Model":
-    return query.model.choose(sentence) if isinstance(query.model, Bilingual) else query.model
 
 
 def doubts_on(query: Query, page: Page) -> list[Doubt]:

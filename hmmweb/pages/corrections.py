@@ -1,6 +1,7 @@
 """A client's corrections: kept from a result, listed, downloaded, and taught to a new model."""
 
 import io
+import re
 from typing import Any, NamedTuple
 
 from flask import Blueprint, Response, abort, redirect, render_template, send_file, url_for
@@ -40,8 +41,11 @@ def index() -> str:
 @blueprint.post("")
 def keep() -> ResponseReturnValue:
     focus = requested_focus(Query.from_form())
-    spans = focus.model.spans(focus.text, **focus.constraints)
-    record = {**exports.record_of(focus.text, focus.model, spans), "pins": focus.pins}
+    # On one line, and with its dictionary's effect in pins, it reads the same on its own.
+    text = re.sub("[\r\n]", " ", focus.text)
+    sentence = Query(text, focus.model_id, entries=focus.query.entries, pins=tuple(focus.pins))
+    spans = focus.model.spans(text, **focus.constraints)
+    record = {**exports.record_of(text, focus.model, spans), "pins": sentence.with_entries("").pins}
     size = correction_sets.keep(focus.model_id, record)
     return render_template("corrections/kept.html", size=size) if wants_fragment() else _back()
 

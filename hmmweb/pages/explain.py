@@ -8,12 +8,11 @@ from markupsafe import Markup
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.explanation import explain
-from hmmcore.text.sentences import split_sentences
 from hmmweb import links
 from hmmweb.bodies import json_body
 from hmmweb.catalog import is_built_in
 from hmmweb.explain import panels
-from hmmweb.explain.focus import Focus, doubts_on, model_for
+from hmmweb.explain.focus import Focus, doubts_on
 from hmmweb.pages.shared import announce
 from hmmweb.query import Query, field
 from hmmweb.results.sharing import fits_a_link
@@ -75,8 +74,8 @@ def explanation() -> Response:
     start, end = (field(body, name, int, None) for name in ("start", "end"))
     if start is None or end is None or not 0 <= start <= end <= len(query.text):
         raise InputError("“start” and “end” are required, in order, and within the text.")
-    sentences = (query.text[a:b] for a, b in split_sentences(query.text) if b > start)
-    model = model_for(query, next(sentences, query.text))
+    sentences = (query.prose.excerpt(a, b) for a, b in query.prose.sentences if b > start)
+    model = query.model.choose(next(sentences, query.text))
     found = explain(model, query.text, start, end, query.dictionary, query.pins)
     return jsonify({"text": query.text, "model": model.name} | found.to_dict())
 

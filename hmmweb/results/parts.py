@@ -1,11 +1,10 @@
 """A long query as shorter ones that read as it does, so that a book is never analysed at once."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
-from hmmcore.bilingual import Bilingual
 from hmmcore.dictionary.entries import MAX_LINE_LENGTH
+from hmmcore.passage import checked_pins
 from hmmcore.text.characters import codes_of
 from hmmcore.text.gaps import CUT, find_gaps
 from hmmcore.text.sentences import HAN, split_sentences
@@ -16,23 +15,12 @@ PART_CHARACTERS = 20_000
 
 def split_query(query: Query) -> Iterator[tuple[int, Query]]:
     """Each part with its start. A stretch with no place to part it stays whole."""
-    text, pins = query.text, query.pins
-    # A pin that lies in no part must still reach the model, to be refused.
-    if len(text) <= PART_CHARACTERS or not all(0 <= a <= b <= len(text) for a, b, _ in pins):
+    if len(query.text) <= PART_CHARACTERS:
         yield 0, query
         return
-    for offset, run in _language_runs(query):
-        for start, end in pairwise(_edges(run)):
-            yield offset + start, run.excerpt(start, end)
-
-
-def _language_runs(query: Query) -> Iterator[tuple[int, Query]]:
-    """Settled on the whole text, whose language decides that of a sentence with no letters."""
-    if not isinstance(query.model, Bilingual):
-        yield 0, query
-        return
-    for model, start, text, pins in query.model._parts(query.text, query.pins):
-        yield start, replace(query, text=text, chosen_model=model.name, pins=tuple(pins))
+    checked_pins(query.model, query.text, query.pins)  # A faulty one may lie in no part.
+    for start, end in pairwise(_edges(query)):
+        yield start, query.excerpt(start, end)
 
 
 def _edges(query: Query) -> list[int]:
@@ -46,7 +34,7 @@ def _edges(query: Query) -> list[int]:
 def _may_part(query: Query, end: int, start: int) -> bool:
     """Whether every model starts afresh between two sentences, and nothing given links them."""
     text = query.text
-    # A word model reads on after a closing quote, and English lines are joined by their widths.
+    # A word model reads on after a closing quote.
     is_fresh = "\n" in text[end:start] or (text[end - 1] in "。！？" and HAN.match(text, start))
     if not is_fresh or any(first <= start and end <= last for first, last, _ in query.pins):
         return False

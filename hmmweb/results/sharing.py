@@ -1,17 +1,17 @@
 """Results as links, and links back as queries."""
 
-from dataclasses import replace
+import re
+from bisect import bisect_left
 from itertools import pairwise
 
 from flask import abort
 
 from hmmcore.dictionary.entries import read_entries
 from hmmcore.errors import LimitError
-from hmmcore.passage import Pin
 from hmmcore.text.characters import fold
 from hmmweb import links, user_models
 from hmmweb.catalog import is_built_in
-from hmmweb.query import Query
+from hmmweb.query import Query, plain_newlines
 from hmmweb.results.live import KEYWORDS_SHOWN, analyse
 from hmmweb.results.snapshot import Snapshot
 from hmmweb.security import owner
@@ -31,12 +31,12 @@ def share(query: Query, keywords: int = KEYWORDS_SHOWN) -> str:
             "The text is too long to share: the limit is %(limit)s characters.",
             limit=f"{current_settings().max_link_characters:,}",
         )
-    entries = _entries_in_text(query)
+    copy = query.with_entries(_entries_in_text(query))
     settings = {
         "chosen_model": query.chosen_model,
         "task": query.model.task,
-        "entries": entries,
-        "pins": _pins_for_copy(query, entries),
+        "entries": copy.entries,
+        "pins": copy.pins,
         "whole_names": query.whole_names,
         "search": query.search,
     }
@@ -53,20 +53,11 @@ def copy_of(link: links.Link) -> Query:
     model, pins = settings["chosen_model"], tuple(map(tuple, settings["pins"]))
     if model and not is_built_in(model) and not (link.owner == owner() and user_models.get(model)):
         model, pins = "", ()  # The pins may have labels that only that model knows.
+    # A form holds neither CRLF nor NUL, and the pins must fit the text that it sends back.
+    dropped = [match.start() for match in re.finditer("\r\n", text)]
+    pins = tuple((a - bisect_left(dropped, a), b - bisect_left(dropped, b), c) for a, b, c in pins)
     settings.update(chosen_model=model, pins=pins)
-    return Query(text, **settings)
-
-
-def _pins_for_copy(query: Query, entries: str) -> list[Pin]:
-    """A frequency is a share of the whole dictionary, so what `entries` alone miss is pinned."""
-
-    def places(asked: Query) -> set[Pin]:
-        spans = asked.model.spans(asked.text, asked.dictionary, asked.pins)
-        return {(span.start, span.end, span.label) for span in spans}
-
-    is_whole = entries == query.entries
-    missed = set() if is_whole else places(query) - places(replace(query, entries=entries))
-    return [*query.pins, *sorted(missed)][: current_settings().max_pins]
+    return Query(plain_newlines(text).replace("\0", "\ufffd"), **settings)
 
 
 def _entries_in_text(query: Query) -> str:

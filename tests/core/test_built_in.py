@@ -6,6 +6,7 @@ import pytest
 
 import hmmcore
 from hmmcore.built_in import FOLDER
+from hmmcore.errors import InputError
 
 
 def found(name, text):
@@ -119,3 +120,23 @@ def test_compiled_calls_leak_no_references(text):
     references()
     assert references() == references()
     assert references()[0] == references()[2] < 5
+
+
+@pytest.mark.parametrize(
+    ("call", "error"),
+    [
+        (lambda: hmmcore.load("zh-words").cut_many("北京很大"), TypeError),
+        (lambda: hmmcore.load("zh-words").cut("北京", ["北京"]), TypeError),
+        (lambda: hmmcore.load("zh-words").analyze("北京", ["北京"]), TypeError),
+        (lambda: hmmcore.load("auto").analyze(None), TypeError),
+        (lambda: hmmcore.load("auto").tag("Steve Jobs"), TypeError),
+        (lambda: hmmcore.load("en-news").tag(["Steve", "", "Jobs"]), InputError),
+    ],
+)
+def test_a_likely_slip_is_refused_and_not_answered(call, error):
+    with pytest.raises(error):
+        call()
+
+
+def test_auto_tags_tokens_that_can_be_read_only_once():
+    assert hmmcore.load("auto").tag_many([iter(["Steve", "Jobs"])]) == [["B-PER", "I-PER"]]

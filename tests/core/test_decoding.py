@@ -194,8 +194,8 @@ def test_cut_gives_the_words_of_analyze(text):
 @pytest.mark.parametrize(
     ("name", "alphabet"),
     [
-        ("zh-news", [*"南京市长江大桥王李在12年a。 @", "北京", ""]),
-        ("en-news", ["New", "York", "in", "5", "May", "$", "Zorblat", "paris", ".", "a b", ""]),
+        ("zh-news", [*"南京市长江大桥王李在12年a。 @", "北京"]),
+        ("en-news", ["New", "York", "in", "5", "May", "$", "Zorblat", "paris", ".", "a b"]),
         ("zh-pos", ["我", "爱", "北京", "发展", "12", "𩸽"]),
     ],
 )

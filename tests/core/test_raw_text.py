@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hmmcore
+from hmmcore.errors import InputError
+from hmmcore.text.decoding import decode
 
 MODELS = ["zh-words", "zh-words-textbook", "zh-news", "en-news", "zh-pos", "auto"]
 PIECES = [*"北京a1 \t\n\r\u3000\x00。.@'", "𠮷", "e\u0301", "👍🏽", "http://a.b", "Paris"]
@@ -105,3 +107,20 @@ def test_a_name_is_found_across_a_wrapped_line():
 def test_mixed_text_has_entities_in_both_languages():
     found = entities("auto", "Angela Merkel visited Paris. 王小明来到了北京。")
     assert {("Angela Merkel", "PER"), ("北京", "LOC")} <= set(found)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Angela Merkel’s office in Paris isn’t big.", "cp1252"),
+        ("Müller B-PER\nleft O\nZürich B-LOC\n", "cp1252"),
+        ("甲城多云9℃／18℃\n乙城晴－5℃／4℃\n丙城阴8℃／12℃\n" * 10, "gb18030"),
+    ],
+)
+def test_western_text_and_chinese_full_of_symbols_are_decoded(text, encoding):
+    assert decode(text.encode(encoding)) == (text, encoding)
+
+
+def test_damaged_utf8_is_not_taken_for_western_text():
+    with pytest.raises(InputError, match="Line 2 is not valid UTF-8"):
+        decode(("It isn’t a big office, but it will do. " * 9).encode() + b"\nIt isn\xe2\x80 t.")

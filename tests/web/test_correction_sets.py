@@ -76,3 +76,14 @@ def test_a_correction_that_looks_like_tagged_words_is_learned_as_it_is(app, clie
     model_id = teach(client, "zh-words")
     with app.app_context():
         assert find_model(model_id).knows("A/B/C/D")
+
+
+def test_a_wrapped_sentence_is_kept_whole(client):
+    text = "The committee met on Monday and it agreed on a plan for the year. Angela\nMerkel left."
+    keep(client, text, task="entities", start=66)
+    assert "Angela\tB-PER\nMerkel\tI-PER" in client.get("/corrections/en-news/corpus.txt").text
+
+
+def test_what_a_dictionary_decided_is_kept_as_pins(client):
+    keep(client, "We met at Blue Harbor.", task="entities", dictionary="Blue Harbor\tORG")
+    assert """value='[[10, 21, "ORG"]]'""" in client.get("/corrections").text

@@ -106,3 +106,10 @@ def test_a_copy_cuts_as_the_link_does_with_only_part_of_a_weighed_dictionary(app
         assert copy.entries == "到了北 5"
         assert "到了北" in copy.model.cut(TEXT, copy.dictionary)
         assert [span.text for span in copy.model.spans(TEXT, copy.dictionary, copy.pins)] == words
+
+
+def test_a_copy_of_a_text_with_crlf_keeps_its_pins(app, client):
+    link = share(client, text="北京\r\n上海很大", pins=[[5, 7, None]])
+    with app.test_request_context():
+        copy = sharing.copy_of(links.find(link["id"]))
+    assert (copy.text, copy.pins) == ("北京\n上海很大", ((4, 6, None),))

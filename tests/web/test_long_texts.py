@@ -1,17 +1,25 @@
 """A long text is analysed in parts and written in batches, and neither may show in the result."""
 
 import json
+from itertools import pairwise
 
 import pytest
 
 import hmmcore
 from hmmcore import exports
+from hmmweb.explain.focus import Focus
 from hmmweb.query import Query
-from hmmweb.results import parts, records
+from hmmweb.results import paging, parts, records
+from hmmweb.results.live import Live
 
 CHINESE = "王小明来到了北京大学。他说：“上海很大。”李华笑了！\n\n  好。图书馆在南京 OK？是的\n"
 ENGLISH = "Angela Merkel visited Paris.\n1998\n$5\nShe met the head of\nSiemens there. It rained.\n"
 ODD = "好。\u0301是 \u0301的。\n\u200d见 http://a.cn/北京。再见👍🏽。\u3000完。"
+WRAPPED = "The committee met on Monday and it agreed on a plan for the year. Angela\nMerkel left."
+UNJOINED = (
+    "The committee met on Monday and it agreed on a plan for the coming year.\n"
+    "Its chair is Angela\nMerkel, who lives in Berlin.\n"
+)
 QUERIES = [
     {"text": CHINESE * 3},
     {"text": CHINESE * 3, "whole_names": True, "search": True},
@@ -20,6 +28,7 @@ QUERIES = [
     {"text": CHINESE * 3, "task": "tags"},
     {"text": CHINESE * 3 + ENGLISH * 2, "task": "entities"},
     {"text": ODD * 2},
+    {"text": WRAPPED + "\n\n" + UNJOINED, "task": "entities"},
 ]
 
 
@@ -47,6 +56,7 @@ def test_a_long_text_is_parted_between_sentences_but_not_inside_an_entry(app, mo
         {"text": CHINESE * 3, "keywords": 3, "pins": [[9, 13, None], [50, 52, None]]},
         {"text": CHINESE * 3, "pins": [[11, 11, "join"]]},
         {"text": CHINESE * 3, "pins": [[500, 502, None]]},
+        {"text": CHINESE * 3, "pins": [[0, 0, "cut"]]},
     ],
 )
 def test_the_record_is_that_of_the_whole_text(client, monkeypatch, body):
@@ -79,3 +89,19 @@ def test_streamed_json_is_the_line_of_the_whole_record(monkeypatch, text):
     analysis = hmmcore.load("zh-words").analyze(text)
     streamed = "".join(exports.stream_json(analysis.to_lazy_dict()))
     assert streamed == exports.json_line(analysis.to_dict())
+
+
+@pytest.mark.parametrize(
+    "text", [WRAPPED, UNJOINED, CHINESE * 2 + "It is fine.\n\n2024\n\nIt is fine."]
+)
+@pytest.mark.parametrize("size", [75, 80, 90])
+def test_pages_and_panels_read_as_the_whole_text_does(app, monkeypatch, text, size):
+    monkeypatch.setattr(paging, "PAGE_CHARACTERS", size)
+    expected = [span[:4] for span in hmmcore.load("auto").spans(text)]
+    with app.test_request_context():
+        query = Query(text, task="entities")
+        pages = pairwise(paging.page_edges(text))
+        on_pages = [s.shifted(a)[:4] for a, b in pages for s in Live(query).excerpt(a, b).spans]
+        panels = [Focus.find(query, a, a, 1) for a, _ in query.prose.sentences]
+        in_panels = [s.shifted(p.offset)[:4] for p in panels for s in p.analysis.spans]
+    assert on_pages == in_panels == expected

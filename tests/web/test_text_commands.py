@@ -137,3 +137,10 @@ def test_progress_is_shown_on_a_terminal(tmp_path):
     assert b"100%" in os.read(screen, 1000)
     os.close(screen)
     os.close(terminal)
+
+
+@pytest.mark.parametrize("encoding", ["utf-32", "utf-16-le"])
+def test_wide_encodings_are_refused_until_named(encoding):
+    data = "Ada left.\n".encode(encoding)
+    assert "--encoding" in run("segment", input=data).output
+    assert run("segment", "--encoding", encoding, input=data).output == "Ada left .\n"
