@@ -166,7 +166,7 @@ def write_cards(rows: list[tuple[str, str, str, list[Scores]]]) -> None:
 
 @click.command()
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--train-crf", is_flag=True, help="Measure the CRF again, which takes 20 minutes.")
+@click.option("--train-crf", is_flag=True, help="Measure the CRF again, which takes 15 minutes.")
 @click.option("--cards", is_flag=True, help="Write the scores into the models' cards.")
 def main(corpora: Path, train_crf: bool, cards: bool) -> None:
     jieba.setLogLevel(logging.WARNING)
