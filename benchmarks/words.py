@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
+import jieba
 import rjieba
 
 import hmmcore
@@ -31,6 +32,13 @@ def run(corpora: Path) -> Iterator[Row]:
 
     yield race(
         "`cut`, a paragraph a call", each(words.cut, lines), "rjieba", each(rjieba.cut, lines)
+    )
+    lexicon = hmmcore.Dictionary.read(Path(jieba.__file__).with_name("dict.txt"))
+    yield race(
+        f"`cut`, a paragraph a call, with {len(lexicon):,} entries",
+        each(lambda line: words.cut(line, lexicon), lines),
+        "no dictionary",
+        each(words.cut, lines),
     )
     yield race("`cut`, a whole file", lambda: words.cut(text), "rjieba", lambda: rjieba.cut(text))
     yield race(

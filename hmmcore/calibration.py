@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hmmcore import pretokenized
 from hmmcore.corpus.data import Corpus
-from hmmcore.decoding import best_path, lattice_for, most_tokens
+from hmmcore.decoding import best_path, blocks, lattice_for, most_tokens
 from hmmcore.inference import forward_backward
 from hmmcore.model import Model
 from hmmcore.tags import read_spans
@@ -32,16 +32,16 @@ def fit_temperature(model: Model, slices: Sequence[Corpus]) -> float:
     tags, trials = model.graph.tags, []
     for corpus in slices:
         passage, given = pretokenized.read(model, corpus.strings(), corpus.bounds)
-        lattice = lattice_for(model, passage)
-        path = best_path(lattice)
-        spans = read_spans(tags[path])
         labels = [model.labels.index(label) for label in corpus.labels] or [0]
         gold = {(start, end, labels[label]) for start, end, label in corpus.spans.tolist()}
-        right = [
-            tuple(span) in gold
-            for span in pretokenized.over_given(model, spans, passage, given).tolist()
-        ]
-        trials.append((lattice, path, spans, right))
+        shift = np.zeros(3, np.int32)
+        for block in blocks(model, passage):
+            lattice = lattice_for(model, block)
+            path = best_path(lattice)
+            spans = read_spans(tags[path])
+            found = pretokenized.over_given(model, spans + shift, passage, given)
+            shift[:2] += len(path)
+            trials.append((lattice, path, spans, [tuple(span) in gold for span in found.tolist()]))
 
     def loss(log_temperature: float) -> float:
         total = _INERTIA * (log_temperature - math.log(model.temperature)) ** 2

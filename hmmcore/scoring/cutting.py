@@ -4,7 +4,7 @@ A word model has only 8 edges, so its table is repacked with a full row for each
 the 8 scores of that character's moves, and 8 that carry over to the next character's.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -50,12 +50,15 @@ _EACH_STATE, _EACH_SOURCE = (0,) * _STATES, (0,) * (_EDGES // _STATES)
 _BLOCK = 100
 _IN_TURN = np.arange(_BLOCK + LONGEST_SEQUENCE + LONGEST_RUN, dtype=np.uint32)
 _GRAMS = 3
+# A lone symbol below this is its own row. Those rows lie together, so they stay in the cache.
+_DIRECT = 1 << 16
 
 
 class Cutter(NamedTuple):
     pilots: Pilots
     rows: Rows
-    """One a slot; then what every character starts from, and the carry into a first."""
+    """One for each direct symbol and each slot. The last has what every character starts from, and
+    the carry into a first."""
     table: Codes
 
 
@@ -66,8 +69,8 @@ def pack_rows(table: Table, layout: Layout) -> Arrays:
     rows = _pack_rows(table, in_lanes(covers))
 
     def row_of(key: int) -> Rows:
-        slot = slot_of(table.extents.pilots, len(rows) - 1, key)
-        return rows[slot] * (rows[slot, 0] == key)
+        row = rows[_row_for(table.extents.pilots, rows, key)]
+        return row * (row[0] == key)
 
     opens = ~_CONTINUES[_GRAPH.ends[1]]
     rows[-1, 1:3] = row_of(NO_KEY)[1:3] + in_lanes(
@@ -80,15 +83,26 @@ def pack_rows(table: Table, layout: Layout) -> Arrays:
 
 @kernel
 def _pack_rows(table: Table, covers: Rows) -> Rows:
-    rows = np.zeros((len(table.extents.slots) + 1, 5), np.int64)
-    for slot, (key, extent) in enumerate(table.extents.slots):
+    rows = np.zeros((_DIRECT + len(table.extents.slots) + 1, 5), np.int64)
+    for slot, (key, extent) in enumerate(table.extents.slots, _DIRECT):
         rows[slot, 0] = key
         for number in range(extent >> 32, extent & 0xFFFFFFFF):
             entry = table.entries[number]
             shift, cell = divmod(entry.cell, len(covers))
             for half in range(2):
                 rows[slot, 1 + 2 * (shift - REACH) + half] += entry.value * covers[cell, half]
+    for symbol in range(_DIRECT):
+        key = extend_key(NO_KEY, SYMBOL, 0, symbol)
+        row = _row_for(table.extents.pilots, rows, key)
+        if rows[row, 0] == key:
+            for word in range(rows.shape[1]):
+                rows[symbol, word] = rows[row, word]
     return rows
+
+
+@inlined
+def _row_for(pilots: Pilots, rows: Rows, key: int) -> Any:
+    return uintp(_DIRECT) + slot_of(pilots, len(rows) - _DIRECT - 1, key)
 
 
 @kernel
@@ -171,12 +185,14 @@ def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wante
             two = extend_key(one, SYMBOL, 1, one_back)
             three = extend_key(two, SYMBOL, 2, two_back)
             wanted[0, t], wanted[1, t], wanted[2, t] = one, two, three
+            wanted[_GRAMS, t] = uintp(symbol) if symbol < _DIRECT else _row_for(pilots, rows, one)
             prefetch(pilots, (bucket_of(pilots, two),))
             prefetch(pilots, (bucket_of(pilots, three),))
             one_back, two_back = symbol, one_back
     for t in range(uintp(block.bounds[-1])):
-        for gram in range(_GRAMS):
-            wanted[_GRAMS + gram, t] = slot = slot_of(pilots, len(rows) - 1, wanted[gram, t])
+        prefetch(rows, (wanted[_GRAMS, t], 2))
+        for gram in range(1, _GRAMS):
+            wanted[_GRAMS + gram, t] = slot = _row_for(pilots, rows, wanted[gram, t])
             prefetch(rows, (slot, 0))
             prefetch(rows, (slot, 4 if gram < 2 else 2))
 

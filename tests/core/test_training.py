@@ -231,3 +231,13 @@ def test_spans_that_do_not_fit_their_sentence_are_refused(spans):
 def test_chinese_with_many_latin_letters_is_still_chinese():
     sentence = Sentence(list("库克发布了iPhone15ProMax和MacBookAir"), [(0, 2, "PER")])
     assert hmmcore.train(Corpus.from_sentences("entities", [sentence])).language == "zh"
+
+
+def test_characters_past_the_basic_plane_are_learned_like_any_other():
+    def cut(first, second):
+        words = [(0, 2, None), (2, 3, None), (3, 4, None)]
+        sentence = hmmcore.corpus.Sentence([first, "野", second, "好"], words)
+        model = hmmcore.train(hmmcore.Corpus.from_sentences("words", [sentence]))
+        return [span.probability for span in model.analyze(f"{second}{first}好").spans]
+
+    assert cut("𠮷", "𩸽") == cut("吉", "鱼") != cut("吉", "吉")
