@@ -69,13 +69,16 @@ def measure(server: Server, corpora: Path) -> Iterator[tuple[str, str]]:
         visits += [fragment(port, next(texts)) for _ in range(10)]
     yield "zh-words while a model trains", summary(visits)
 
+    # Tables are mapped from disk, and count only once they are read.
+    english = " ".join(hmmcore.read_corpus(corpora / "worldwide/dev.tsv").strings())
     for model in hmmcore.BUILT_IN:
-        for _ in range(20):  # Tables are mapped from disk, and count only once they are read.
-            fragment(port, next(texts), model)
+        text = english if model.startswith("en") else prose
+        for start in range(0, 100_000, 1_000):
+            fragment(port, text[start : start + 1_000], model)
     resident = max(worker.memory_info().rss for worker in server.workers())
     share = max(worker.memory_full_info().pss for worker in server.workers())
     yield (
-        "the largest worker, all built-in models in use",
+        "the largest worker, after 100,000 characters with each built-in model",
         f"{resident / 10**6:.0f} MB resident; {share / 10**6:.0f} MB with shared pages divided",
     )
 
