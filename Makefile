@@ -3,7 +3,7 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint drills
+.PHONY: run test lint check-wheel check-limits
 
 run: .venv/installed
 	$(BIN)/trellis serve --host $(HOST) --port $(PORT)
@@ -16,8 +16,10 @@ lint: .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-drills: .venv/installed-test
+check-wheel: .venv/installed-test
 	$(BIN)/python -m tests.drills.install wheel
+
+check-limits: .venv/installed-test
 	$(BIN)/python -m tests.drills.limits
 
 .venv/installed: requirements.txt pyproject.toml
