@@ -19,7 +19,8 @@ from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
 from hmmcore.scoring.word_classes import Segmenter, index_classes, word_marks
-from hmmcore.text.characters import character_table, fold
+from hmmcore.tags import OUTSIDE
+from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.tokens import Tokens
 
 Kind = Literal["context", "textbook"]
@@ -77,6 +78,13 @@ class Learned:
         """The words of a word model, or the tokens of any other, folded."""
         words = self.word_counts if self.task == "words" else self.read_counts().vocabulary
         return frozenset(fold("\n".join(words)).split("\n"))
+
+    @cached_property
+    def span_initials(self) -> Codes:
+        """The first character of each token that training saw in a span."""
+        counts = self.read_counts()
+        inside = counts.items[counts.items[:, 2] != OUTSIDE, 0].tolist()
+        return codes_of("".join({counts.vocabulary[word][:1] for word in inside}))
 
     def marks(self, tokens: Tokens) -> Marks:
         """As training counts them."""

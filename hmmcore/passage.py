@@ -16,8 +16,8 @@ from hmmcore.dictionary import Dictionary, require_dictionary
 from hmmcore.errors import InputError
 from hmmcore.parts_of_speech import tagged_by
 from hmmcore.scoring.tables import UNIT
-from hmmcore.tags import SINGLE, Tags, tag_of, write_tags
-from hmmcore.text.characters import HAN, SPACE, Codes, codes_of, kinds
+from hmmcore.tags import OUTSIDE, SINGLE, Tags, tag_of, write_tags
+from hmmcore.text.characters import HAN, SPACE, Codes, are_pictures, codes_of, kinds
 from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps
 from hmmcore.tokens import LONGEST_SEQUENCE, Offsets, Tokens, character_tokens
 
@@ -114,10 +114,21 @@ def read_text(
             gaps[first + 1 : end] = JOIN if label >= 0 else 0
     for gap, odds in gap_pins.items():
         gaps[np.searchsorted(offsets[:, 0], gap) :][:1] = odds
+    if model.task == "entities":
+        _keep_pictures_outside(model, codes[offsets[:, 0]], gaps == JOIN, fixed)
     bounds = sequence_bounds(
         model, np.searchsorted(offsets[:, 0], sentences[:, 0]), gaps == JOIN, glued
     )
     return Passage(Tokens(codes, offsets, bounds), gaps, glued, fixed, given)
+
+
+def _keep_pictures_outside(
+    model: "Model", initials: Codes, joined: NDArray[np.bool_], fixed: Tags
+) -> None:
+    """Smoothing would give a run of unseen emoji to the type with the fewest examples."""
+    pictures = are_pictures(initials) & (fixed == FREE) & ~joined & ~np.roll(joined, -1)
+    if pictures.any():
+        fixed[pictures & ~np.isin(initials, model.learned.span_initials)] = OUTSIDE
 
 
 def _read_words(

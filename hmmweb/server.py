@@ -21,7 +21,7 @@ from hmmweb.settings import Settings
 # A slow upload holds a thread, not a worker.
 THREADS = 16
 M_ARENA_MAX = -8
-WARMING_TEXT = {"zh": "今天北京的天气很好👍🏽 www.example.org", "en": "It rained in London today."}
+WARMING_TEXT = {"zh": "今天北京的天气很好👍🏽 www.example.org", "en": "It rained in London 👍"}
 
 
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmmcore.cache import Arrays, cached_arrays
 from hmmcore.compiled import inlined
@@ -33,7 +34,10 @@ _KINDS = {
     SPACE: r"[\s\x1c-\x1f]",
 }
 _LOOKALIKES = {"“": '"”「」„', "'": "‘’『』`´ʼ", "-": "‐‑−–", "·": "•‧・", "。": "｡", "零": "〇○"}
+_LOOKALIKES[" "] = "\xa0\u202f"
 _KIND_SHIFT = 24
+# Arrows, shapes, dingbats and emoji, but not circled numbers or the circle that stands for zero.
+_PICTURES = 0x2190, 0x2200, 0x2300, 0x2460, 0x2500, 0x25CB, 0x25CC, 0x2C00, 0x1F000, 0x1FB00
 
 
 def text_of(codes: Codes) -> str:
@@ -58,6 +62,10 @@ def folded(table: Codes, code: int) -> Any:
 
 def kinds(codes: Codes) -> Codes:
     return character_table()[codes] >> np.uint32(_KIND_SHIFT)
+
+
+def are_pictures(codes: Codes) -> NDArray[np.bool_]:
+    return np.searchsorted(_PICTURES, codes, "right") % 2 == 1
 
 
 def fold(text: str) -> str:

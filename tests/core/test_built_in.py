@@ -140,3 +140,17 @@ def test_a_likely_slip_is_refused_and_not_answered(call, error):
 
 def test_auto_tags_tokens_that_can_be_read_only_once():
     assert hmmcore.load("auto").tag_many([iter(["Steve", "Jobs"])]) == [["B-PER", "I-PER"]]
+
+
+@pytest.mark.parametrize(
+    "text", ["lol that was amazing 🔥🔥🔥", "Ligo 👨‍🔬 ✅", "low ★★★ good", "哈哈哈😂你说得对★★★"]
+)
+def test_emoji_are_in_no_entity(text):
+    assert [name for name, _ in found("auto", text) if not name.isalpha()] == []
+
+
+def test_an_emoji_can_still_be_pinned_or_learned_as_an_entity():
+    assert hmmcore.load("en-news").spans("I like 🍎", pins=[(7, 8, "ORG")])[0].text == "🍎"
+    sentence = hmmcore.corpus.Sentence(["I", "like", "🍎"], [(2, 3, "FRUIT")])
+    model = hmmcore.train(hmmcore.Corpus.from_sentences("entities", [sentence] * 5))
+    assert [span.label for span in model.spans("I like 🍎")] == ["FRUIT"]

@@ -187,3 +187,7 @@ def test_an_empty_row_of_quoted_cells_is_no_entry(row):
     dictionary = Dictionary(["云计算", row])
     assert len(dictionary) == 1
     assert "北京" not in dictionary
+
+
+def test_a_no_break_space_matches_a_plain_one():
+    assert "New York" in Dictionary(["New\xa0York"])
