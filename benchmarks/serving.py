@@ -65,7 +65,7 @@ class Server:
     def __init__(self, folder: Path, *options: str, python: str = sys.executable, **settings: Any):
         self.folder = folder.resolve()
         self.log = folder / "server.log"
-        self.command = [python, "-c", "from hmmweb.commands import main; main()", "serve", *options]
+        self.command = [python, "-c", "from hmmweb.commands import run; run()", "serve", *options]
         self.environment = os.environ | {
             f"TRELLIS_{name.upper()}": str(value) for name, value in settings.items()
         }

@@ -21,11 +21,13 @@ from hmmweb.settings import Settings
 # A slow upload holds a thread, not a worker.
 THREADS = 16
 M_ARENA_MAX = -8
+YOUNG_OBJECTS = 700
 WARMING_TEXT = {"zh": "今天北京的天气很好👍🏽 www.example.org", "en": "It rained in London 👍"}
 
 
 def serve(settings: Settings, host: str, port: int, workers: int | None = None) -> None:
     address = _free_address(host, port)
+    gc.set_threshold(YOUNG_OBJECTS)  # Commands collect seldom, but each page leaves cycles behind.
     app = create_app(settings)
     print("Loading the models. The first start compiles them, in about a minute.", flush=True)
 
