@@ -1,7 +1,7 @@
 """The built-in entity models beside CRFsuite and its feature extraction, from ready tokens.
 
 Time grows with the number of types, so the CRF learns the model's own, from a slice that the model
-labels. A CRF of the whole corpus would be larger, and slower than this one.
+labels.
 """
 
 from collections.abc import Iterator

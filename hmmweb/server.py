@@ -47,13 +47,14 @@ def warm(app: Flask) -> None:
     client = app.test_client()
     for model in built_in_models():
         query = {"text": WARMING_TEXT[model.language], "model": model.id}
-        client.post("/", data=query)
-        if model.kind == "context":
-            for settings in {}, {"dictionary": "北京\n天气 5"}, {"pin": "[0, 2, null]"}:
-                for view in "text", "index":
-                    client.post(f"/?view={view}", data=query | settings)
-            for panel in PANELS:
-                client.post(f"/explain/{panel}", data=query | {"start": "0", "end": "1"})
+        if model.kind == "textbook":
+            client.post("/", data=query)
+            continue
+        for settings in {}, {"dictionary": "北京\n天气 5"}, {"pin": "[0, 2, null]"}:
+            for view in "text", "index":
+                client.post(f"/?view={view}", data=query | settings)
+        for panel in PANELS:
+            client.post(f"/explain/{panel}", data=query | {"start": "0", "end": "1"})
     client.get("/lab")
     # So cold a model underflows, and takes the sums that work in logarithms.
     replace(hmmcore.load("zh-words"), temperature=0.001).analyze(WARMING_TEXT["zh"])

@@ -18,20 +18,20 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["library.md", "../README.md"])
-def test_the_library_examples_give_what_they_show(page):
+@pytest.mark.parametrize(("page", "more_than"), [("library.md", 10), ("../README.md", 1)])
+def test_the_library_examples_give_what_they_show(page, more_than):
     failed, tried = doctest.testfile(
         str(DOCS / page), False, optionflags=doctest.ELLIPSIS, encoding="utf-8"
     )
-    assert tried > 1
+    assert tried > more_than
     assert not failed
 
 
-@pytest.mark.parametrize("name", ["commands.md", "../README.md"])
-def test_the_command_examples_give_what_they_show(name):
+@pytest.mark.parametrize(("name", "more_than"), [("commands.md", 5), ("../README.md", 1)])
+def test_the_command_examples_give_what_they_show(name, more_than):
     page = (DOCS / name).read_text(encoding="utf-8")
     examples = re.findall(r"^\$ (.*)\n((?:[^$`].*\n)*)", page, re.MULTILINE)
-    assert len(examples) > 1
+    assert len(examples) > more_than
     for command, shown in examples:
         match shlex.split(command):
             case ["echo", text, ">", file]:

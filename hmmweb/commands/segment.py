@@ -47,12 +47,10 @@ def segment(
             analysis = words.analyze(line, dictionary)
             if whole_names:
                 analysis = join_names(analysis, dictionary)
+            more = {}
             if search:
-                write_record(
-                    analysis, search=span_rows(search_spans(analysis.spans, words, dictionary))
-                )
-            else:
-                write_record(analysis)
+                more["search"] = span_rows(search_spans(analysis.spans, words, dictionary))
+            write_record(analysis, **more)
 
     for lines in read_blocks(files, encoding):
         if output_format == "text":

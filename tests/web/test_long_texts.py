@@ -77,9 +77,19 @@ def test_exports_and_the_index_are_those_of_the_whole_text(client, monkeypatch, 
 
 
 @pytest.mark.parametrize("extension", ["txt", "csv"])
-def test_a_fault_in_a_late_part_is_an_error_and_not_half_a_file(client, monkeypatch, extension):
+@pytest.mark.parametrize(
+    "pins",
+    [
+        [[100, 103, None], [101, 104, None]],
+        # A join beside a space is found only when its own part is read.
+        [[(CHINESE * 3).rindex("OK")] * 2 + ["join"]],
+    ],
+)
+def test_a_fault_in_a_late_part_is_an_error_and_not_half_a_file(
+    client, monkeypatch, extension, pins
+):
     in_small_pieces(monkeypatch)
-    form = {"text": CHINESE * 3, "pins": "[[100, 103, null], [101, 104, null]]"}
+    form = {"text": CHINESE * 3, "pins": json.dumps(pins)}
     assert client.post(f"/export/{extension}", data=form).status_code == 400
 
 
