@@ -1,23 +1,15 @@
-import json
 import os
 import re
-import shutil
-import sqlite3
 import sys
-from contextlib import closing
-from pathlib import Path
 
 import psutil
 import pytest
 
 from benchmarks.serving import kill
-from hmmcore.errors import InputError
-from hmmweb import storage
 from tests.drills import full_disk, kills
 from tests.drills.corpus import words_corpus
-from tests.web.training import cut, upload, wait_for
+from tests.web.training import upload, wait_for
 
-RELEASES = sorted(Path(__file__).parents[1].glob("data/format-*.zip"))
 RESULT = {"text": "北京", "model": "zh-words"}
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="Needs gunicorn and Linux's tools")
 
@@ -73,33 +65,3 @@ def test_a_killed_trainer_shows_as_failed_with_a_retry(client):
     assert client.get(f"{model['page']}/model.npz").status_code == 404
     client.post(re.search(r'action="([^"]*/retry)"', page)[1])
     assert wait_for(client, model["id"])["status"] == "ready"
-
-
-def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
-    make_app()
-    path = tmp_path / "data" / "trellis.db"
-    with closing(sqlite3.connect(path)) as database:
-        database.execute(f"PRAGMA user_version = {storage.FORMAT_VERSION + 1}")
-    before = path.read_bytes()
-    with pytest.raises(InputError, match="newer Trellis"):
-        make_app()
-    assert path.read_bytes() == before
-
-
-def test_this_format_has_a_sample_folder():
-    assert f"format-{storage.FORMAT_VERSION}" in [release.stem for release in RELEASES]
-
-
-@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.stem)
-def test_a_released_data_folder_still_opens(release, make_app, tmp_path):
-    shutil.unpack_archive(release, tmp_path / "data")
-    expected = json.loads((tmp_path / "data" / "expected.json").read_bytes())
-    client = make_app().test_client()
-    client.environ_base["HTTP_AUTHORIZATION"] = expected["authorization"]
-    for url, record in expected["links"].items():
-        assert client.get(f"{url}.json").json == record
-        assert client.get(url).status_code == 200
-    (model,) = client.get("/api/models").json["models"]
-    assert cut(client, model["id"]) == expected["words"]
-    for url in model["page"], f"{model['page']}/errors":
-        assert client.get(url).status_code == 200

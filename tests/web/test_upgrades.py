@@ -1,0 +1,76 @@
+"""What a released Trellis stored opens whole: see `tests/drills/release_data.py`."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import hmmcore
+from hmmcore.errors import InputError
+from hmmweb import storage
+
+RELEASES = sorted(Path(__file__).parents[1].glob("data/format-*.zip"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.stem)
+def stored(request, make_app, tmp_path):
+    """The owner's client on a released data folder, and what that release answered."""
+    shutil.unpack_archive(request.param, tmp_path / "data")
+    expected = json.loads((tmp_path / "data" / "expected.json").read_bytes())
+    client = make_app().test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = expected["authorization"]
+    return client, expected
+
+
+def test_every_kind_of_link_opens_as_it_was(stored):
+    client, expected = stored
+    for url, record in expected["links"].items():
+        for language in "zh", "en":
+            assert client.get(f"{url}?lang={language}").status_code == 200
+        assert client.get(f"{url}.json").json == record
+
+
+def test_every_kind_of_model_reads_as_it_did(stored, tmp_path):
+    client, expected = stored
+    models = client.get("/api/models").json["models"]
+    assert {model["id"] for model in models} == expected["models"].keys()
+    for model in models:
+        then = expected["models"][model["id"]]
+        reply = client.post("/api/analyze", json={"text": then["text"], "model": model["id"]})
+        assert [[span["text"], span["label"]] for span in reply.json["spans"]] == then["spans"]
+        assert client.get(model["page"]).status_code == 200
+        (tmp_path / "mine.npz").write_bytes(client.get(f"{model['page']}/model.npz").data)
+        spans = hmmcore.load(tmp_path / "mine.npz").spans(then["text"])
+        assert [[span.text, span.label] for span in spans] == then["spans"]
+
+
+def test_a_report_still_lists_its_errors(stored):
+    client, _ = stored
+    (model,) = (m for m in client.get("/api/models").json["models"] if m["name"] == "words")
+    assert client.get(f"{model['page']}/errors").status_code == 200
+
+
+def test_corrections_are_still_there(stored):
+    client, expected = stored
+    for text, model, pins in expected["corrections"]:
+        corpus = client.get(f"/corrections/{model}/corpus.txt").text
+        start, end, label = pins[0]
+        assert (label or text[start:end]) in corpus
+
+
+def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
+    make_app()
+    path = tmp_path / "data" / "trellis.db"
+    with closing(sqlite3.connect(path)) as database:
+        database.execute(f"PRAGMA user_version = {storage.FORMAT_VERSION + 1}")
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="newer Trellis"):
+        make_app()
+    assert path.read_bytes() == before
+
+
+def test_this_format_has_a_sample_folder():
+    assert f"format-{storage.FORMAT_VERSION}" in [release.stem for release in RELEASES]
