@@ -13,15 +13,15 @@ from typing import Any, NamedTuple, cast
 import click
 import jieba
 import numpy as np
-from hmmcore.models.recipe import PEOPLES_DAILY, WORLDWIDE_LABELS
 
 from benchmarks.crf import features, train_crf
 from hmmcore import Corpus, Model, evaluate, load, read_corpus, train
-from hmmcore.built_in import FOLDER, TRAINED, TWIN
 from hmmcore.corpus import Sentence, concatenate, relabel
-from hmmcore.corpus.data import Task
 from hmmcore.corpus.schemes import spans_from_tags
 from hmmcore.evaluation import Comparison, Scores
+from hmmcore.model.loading import FOLDER, TRAINED, TWIN
+from hmmcore.tasks import Task
+from models.recipe import PEOPLES_DAILY, WORLDWIDE_LABELS
 
 CRF_SCORES = Path(__file__).with_name("crf_scores.json")
 NAMES = ("PER", "LOC", "ORG")

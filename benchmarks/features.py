@@ -16,8 +16,8 @@ from click.testing import CliRunner
 
 import hmmcore
 from hmmcore import exports
-from hmmcore.ranking import keywords
-from hmmcore.report import train_and_report
+from hmmcore.keyword_weights import keywords
+from hmmcore.training.report import train_and_report
 from hmmweb.commands import main as trellis
 from hmmweb.factory import create_app
 from hmmweb.results.downloads import FORMATS

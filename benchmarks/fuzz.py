@@ -17,7 +17,6 @@ import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
 
@@ -26,13 +25,14 @@ import numpy as np
 
 import hmmcore
 from hmmcore.corpus import check_corpus
-from hmmcore.corpus.data import TASKS
 from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError
 from hmmcore.model import Kind, Model
-from hmmcore.model_file import model_bytes, model_from_bytes
-from hmmcore.report import train_and_report
+from hmmcore.model.file import model_bytes, model_from_bytes
+from hmmcore.tasks import TASKS
+from hmmcore.training.report import train_and_report
+from hmmweb.settings import STATIC
 
 Trial = tuple[bytes, Callable[[], None]]
 """An input, and the call that reads and uses it."""
@@ -94,7 +94,7 @@ def damage_value(rng: random.Random, value: Any) -> Any:
 
 @cache
 def samples() -> dict[str, str]:
-    found = files("hmmweb.static").joinpath("samples").iterdir()
+    found = STATIC.joinpath("samples").iterdir()
     texts = {file.name: file.read_text("utf-8") for file in sorted(found, key=str)}
     return texts | {
         "word_pos": texts["word-pos.txt"].replace("/", "_"),

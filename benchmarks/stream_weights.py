@@ -10,17 +10,17 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from hmmcore.models.lists import english_words
-from hmmcore.models.recipe import WORLDWIDE_LABELS
 from scipy.optimize import minimize
 
 from hmmcore import Corpus, Model, evaluate, read_corpus, train
 from hmmcore.corpus import relabel
-from hmmcore.corpus.data import Task
 from hmmcore.inference import forward_backward
 from hmmcore.inference.lattice import Floats
-from hmmcore.tags import write_tags
-from hmmcore.tokens import Tokens
+from hmmcore.scoring.tags import write_tags
+from hmmcore.tasks import Task
+from hmmcore.text.tokens import Tokens
+from models.lists import english_words
+from models.recipe import WORLDWIDE_LABELS
 
 HELD_TOKENS = 25_000
 
@@ -58,7 +58,7 @@ def loss(shares: Floats, model: Model, held: Corpus) -> float:
     """−log P(right tags | tokens), per span."""
     tokens, scorer = (
         Tokens.of_strings(held.strings())._replace(bounds=held.bounds),
-        model.learned.context,
+        model.scorers.context,
     )
     by_part = shares[[part.stream for part in scorer.layout.parts]]
     packed = scorer.pack(
@@ -74,7 +74,7 @@ def loss(shares: Floats, model: Model, held: Corpus) -> float:
 
 def main(corpora: Path, name: str) -> None:
     pairs = list(trials(corpora, name))
-    family = pairs[0][0].learned.context.family
+    family = pairs[0][0].scorers.context.family
     style = int(name in ("caseless", "tags"))
     weights = [*family.weights[style], family.span_costs[style]]
     print("F1 now:", *(f"{evaluate(model, held).f1:.4f}" for model, held in pairs))

@@ -12,7 +12,7 @@ import numpy as np
 import hmmcore
 from benchmarks.crf import train_crf
 from benchmarks.timing import Row, race
-from hmmcore.corpus.data import Task
+from hmmcore.tasks import Task
 
 TASKS: tuple[tuple[str, str, Task, int | None], ...] = (
     ("words, 10,000 paragraphs", "pd1998/199801.txt", "words", 10_000),

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hmmcore.analysis import Analysis, Reading, Span
-    from hmmcore.built_in import BUILT_IN, load
     from hmmcore.corpus import Corpus, read_corpus
     from hmmcore.dictionary import Dictionary
     from hmmcore.errors import InputError
     from hmmcore.evaluation import evaluate
     from hmmcore.explanation import explain
     from hmmcore.hmm import HMM
+    from hmmcore.keyword_weights import keywords
     from hmmcore.model import Model
-    from hmmcore.ranking import keywords
+    from hmmcore.model.loading import BUILT_IN, load
     from hmmcore.training import train
 
 __all__ = [
@@ -35,7 +35,7 @@ __all__ = [
 ]
 
 _HOMES = {
-    "BUILT_IN": "built_in",
+    "BUILT_IN": "model.loading",
     "HMM": "hmm",
     "Analysis": "analysis",
     "Corpus": "corpus",
@@ -46,8 +46,8 @@ _HOMES = {
     "Span": "analysis",
     "evaluate": "evaluation",
     "explain": "explanation",
-    "keywords": "ranking",
-    "load": "built_in",
+    "keywords": "keyword_weights",
+    "load": "model.loading",
     "read_corpus": "corpus",
     "train": "training",
 }

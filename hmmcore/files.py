@@ -1,4 +1,4 @@
-"""Writing a file so that a crash leaves all of it or none."""
+"""Where the project's own files are, and writing one so that a crash leaves all or none."""
 
 import os
 import secrets
@@ -6,6 +6,12 @@ import shutil
 from functools import partial
 from pathlib import Path
 from typing import IO
+
+
+def data_folder(package: str, name: str) -> Path:
+    """A wheel has it inside the package, and a checkout beside it."""
+    root = Path(__file__).parents[1]
+    return inside if (inside := root / package / name).is_dir() else root / name
 
 
 def write_file(path: Path, content: IO[bytes], mode: int = 0o600) -> None:

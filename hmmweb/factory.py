@@ -1,12 +1,13 @@
 """Builds the Flask app. A new page is a module of `hmmweb.pages`, named in `PAGES`."""
 
 from importlib import import_module
-from importlib.resources import files
 
 from flask import Flask
 
-from hmmweb import formatting, i18n, jobs, replies, security, storage
-from hmmweb.settings import Settings
+from hmmweb import database, jobs
+from hmmweb.display import formatting
+from hmmweb.http import i18n, replies, security
+from hmmweb.settings import STATIC, TEMPLATES, Settings
 
 PAGES = [
     "demo",
@@ -29,12 +30,12 @@ def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings.from_environment()
     app = Flask(
         "hmmweb",
-        template_folder=str(files("hmmweb.templates")),
-        static_folder=str(files("hmmweb.static")),
+        template_folder=TEMPLATES,
+        static_folder=STATIC,
         static_url_path="/static",
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    storage.init_app(app, settings)
+    database.init_app(app, settings)
     security.init_app(app, settings)
     i18n.init_app(app)
     replies.init_app(app)

@@ -13,10 +13,10 @@ from flask import Flask
 
 import hmmcore
 from hmmcore.errors import InputError
-from hmmweb.catalog import built_in_models
 from hmmweb.factory import create_app
 from hmmweb.pages.explain import PANELS
 from hmmweb.settings import Settings
+from hmmweb.store.catalog import built_in_models
 
 # A slow upload holds a thread, not a worker.
 THREADS = 16

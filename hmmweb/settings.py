@@ -10,8 +10,10 @@ from flask import current_app
 from platformdirs import user_data_path
 
 from hmmcore.errors import InputError
+from hmmcore.files import data_folder
 
 MEGABYTE = 2**20
+STATIC, TEMPLATES = data_folder("hmmweb", "static"), data_folder("hmmweb", "templates")
 
 
 @dataclass(frozen=True)

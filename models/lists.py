@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from hmmcore.models import patterns
-
-from hmmcore.built_in import FOLDER
 from hmmcore.corpus import Corpus
+from hmmcore.model.loading import FOLDER
 from hmmcore.scoring.word_classes import CLASSES
+
+from . import patterns
 
 # The segmenter hardly ever gives a longer word.
 _LONGEST_CHINESE = 5

@@ -10,8 +10,15 @@ from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
-from hmmcore.models import lists
-from hmmcore.models.labelling import (
+from hmmcore.corpus import read_corpus, relabel
+from hmmcore.model import Model
+from hmmcore.model.file import write_model
+from hmmcore.model.loading import FOLDER, TRAINED, load
+from hmmcore.text.characters import fold
+from hmmcore.training import train
+
+from . import lists
+from .labelling import (
     filled_in,
     in_standard_of,
     with_names_swapped,
@@ -21,14 +28,7 @@ from hmmcore.models.labelling import (
     without_titles,
     words_in_context,
 )
-from hmmcore.models.patterns import label_chinese, label_english
-
-from hmmcore.built_in import FOLDER, TRAINED, load
-from hmmcore.corpus import read_corpus, relabel
-from hmmcore.model import Model
-from hmmcore.model_file import write_model
-from hmmcore.text.characters import fold
-from hmmcore.training import train
+from .patterns import label_chinese, label_english
 
 PEOPLES_DAILY = "pd1998/199801.txt"
 # MSRA marks these as bodies where an article has said which one it means.

@@ -176,42 +176,6 @@ on("input", "#query [name=model]", ({ form, selectedOptions }) => {
   if (task) form.elements.task.value = task;
 });
 
-// The trellis. Arrow keys step through it, or move between its cells when one has the focus.
-
-on("keydown", ".trellis", (trellis, event) => {
-  if (event.altKey || event.metaKey) return;
-  const move = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-  const cell = event.target.closest("td");
-  let button = trellis.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
-  if (cell && move[event.key]) {
-    const [across, down] = move[event.key];
-    const row = cell.closest("table").rows[cell.parentElement.rowIndex + down];
-    button = row?.cells[cell.cellIndex + across]?.querySelector("button");
-  }
-  if (!button) return;
-  event.preventDefault();
-  button.focus();
-  button.click();
-});
-
-// A new table would start at its left edge. Keep it where it was, with the chosen cell in sight.
-let trellisScroll = 0;
-document.addEventListener("htmx:beforeSwap", () => {
-  trellisScroll = document.getElementById("trellis-window")?.scrollLeft ?? 0;
-});
-for (const type of ["htmx:afterSwap", "DOMContentLoaded"]) {
-  document.addEventListener(type, () => {
-    const frame = document.getElementById("trellis-window");
-    const cell = frame?.querySelector("[aria-current]").parentElement;
-    if (!cell) return;
-    const head = cell.parentElement.cells[0].offsetWidth;
-    const leftmost = cell.offsetLeft + cell.offsetWidth - frame.clientWidth;
-    const rightmost = cell.offsetLeft - cell.offsetWidth - head;
-    frame.scrollLeft = Math.max(leftmost, Math.min(trellisScroll, rightmost));
-    if (document.activeElement.closest(".stepper")) announce(document.querySelector(".narration").textContent);
-  });
-}
-
 // A new panel says its heading, and takes the focus if the button that opened it has gone.
 
 let focusWasInDetail = false;
@@ -223,15 +187,6 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (!heading) return;
   announce(heading.textContent);
   if (focusWasInDetail && document.activeElement === document.body) heading.focus({ preventScroll: true });
-});
-
-// The lab's fields are never replaced while typed in, so what depends on them is kept up here.
-
-on("input", "#lab [name=states]", ({ id, value }) => {
-  document.querySelectorAll(`[data-mirrors="${id}"]`).forEach((cell) => (cell.textContent = value));
-});
-on("input", "#lab [name=iterations]", ({ form, value }) => {
-  Object.assign(form.elements.iteration, { max: value, value });
 });
 
 // A form's <progress data-upload> follows its upload, and the text after it says how far that is.

@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmmcore.corpus.data import TASKS, Corpus, Sentence, Task, concatenate
+from hmmcore.corpus.data import Corpus, Sentence, concatenate
 from hmmcore.corpus.document import MAX_JSON_DEPTH, MAX_LISTED_PROBLEMS, Document, Problem
 from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.records import is_json
 from hmmcore.corpus.schemes import SCHEMES
-from hmmcore.corpus.sources import MAX_BYTES, Source, read_source, unpack
+from hmmcore.corpus.sources import MAX_BYTES, SourceFile, read_source, unpack
 from hmmcore.corpus.table import Extract, Offer
 from hmmcore.errors import InputError, LimitError, Message
+from hmmcore.tasks import TASKS, Task
 
 MAX_TYPES = 100
 _MAX_LABEL_LENGTH = 100
@@ -166,7 +167,7 @@ class _Parsed(NamedTuple):
 
 
 def _parse_all(
-    sources: Sequence[Source], format: str | None, encoding: str | None, **options: Any
+    sources: Sequence[SourceFile], format: str | None, encoding: str | None, **options: Any
 ) -> tuple[list[_Parsed], list[Problem]]:
     """The files that are corpora, and a problem for each other file of an archive."""
     parsed, skipped = [], []

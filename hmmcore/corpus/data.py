@@ -4,20 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Task = Literal["words", "entities", "tags"]
-TASKS: tuple[Task, ...] = ("words", "entities", "tags")
-
-
-def intern(strings: Iterable[str]) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct strings in order of appearance, and each string's index among them."""
-    indices: dict[str, int] = defaultdict(count().__next__)
-    ids = np.fromiter(map(indices.__getitem__, strings), np.int32)
-    return list(indices), ids
+from hmmcore.tasks import Task
+from hmmcore.text.vocabulary import intern
 
 
 class Sentence(NamedTuple):

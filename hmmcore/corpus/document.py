@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from hmmcore.errors import InputError, Message
-from hmmcore.text.decoding import decode
+from hmmcore.text.encodings import decode
 
 MAX_JSON_DEPTH = 32
 MAX_LISTED_PROBLEMS = 1_000

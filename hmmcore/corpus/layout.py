@@ -47,7 +47,7 @@ def _unquoted(cell: str) -> str:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnLayout:
     separator: str
     width: int
     regular: bool
@@ -115,7 +115,7 @@ class Layout:
         return not (split_tag(label) if self.marks_spans else _CODE.fullmatch(label))
 
 
-def find_layout(head: Sequence[str]) -> Layout:
+def find_layout(head: Sequence[str]) -> ColumnLayout:
     """The layout under the separator that finds labels, or one without labels if none does."""
     lines = [line for line in head if not Mark.of_line(line)]
     lines = [line for line in lines if not line.lstrip().startswith("#")] or lines
@@ -126,12 +126,12 @@ def find_layout(head: Sequence[str]) -> Layout:
     return max(labelled, key=lambda layout: layout.marks_spans, default=layouts[-1])
 
 
-def _layout_with(lines: Sequence[str], separator: str) -> Layout:
+def _layout_with(lines: Sequence[str], separator: str) -> ColumnLayout:
     split = [(line, cells) for line in lines if any(cells := split_cells(line, separator))]
     widths = Counter(len(cells) for _, cells in split)
     width = max(widths, key=lambda width: (widths[width], width), default=1)
     rows = [cells for _, cells in split if len(cells) == width]
-    layout = Layout(separator, width, regular=len(rows) >= 0.7 * (len(split) - 1))
+    layout = ColumnLayout(separator, width, regular=len(rows) >= 0.7 * (len(split) - 1))
     for line, cells in split[:5]:
         if len(cells) == width and _is_header(cells):
             layout = _with_header(layout, line, cells)
@@ -150,7 +150,7 @@ def _is_header(cells: list[str]) -> bool:
     return has_token and any(map(_LABEL_HEADING.fullmatch, cells))
 
 
-def _with_header(layout: Layout, line: str, cells: list[str]) -> Layout:
+def _with_header(layout: ColumnLayout, line: str, cells: list[str]) -> ColumnLayout:
     token, sentence = (
         next((column for column, cell in enumerate(cells) if heading.fullmatch(cell)), None)
         for heading in (_TOKEN_HEADING, _SENTENCE_HEADING)
@@ -158,7 +158,7 @@ def _with_header(layout: Layout, line: str, cells: list[str]) -> Layout:
     return replace(layout, header=line, token=token or 0, sentence=sentence)
 
 
-def _with_numbering(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layout:
+def _with_numbering(layout: ColumnLayout, columns: dict[int, tuple[str, ...]]) -> ColumnLayout:
     """Leading columns of numbers count the tokens, or the sentences."""
     last = columns[layout.width - 1]
     is_labelled = _looks_like_spans(last) or _looks_like_codes(last)
@@ -177,7 +177,7 @@ def _with_numbering(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layo
     return layout
 
 
-def _with_labels(layout: Layout, columns: dict[int, tuple[str, ...]]) -> Layout:
+def _with_labels(layout: ColumnLayout, columns: dict[int, tuple[str, ...]]) -> ColumnLayout:
     spanning = [column for column, values in columns.items() if _looks_like_spans(values)]
     label = spanning[-1] if spanning and len(columns) > 1 else None
     token = layout.token if layout.header else min(columns.keys() - {label}, default=0)

@@ -11,7 +11,7 @@ import numpy as np
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.records import Mention, Record
 from hmmcore.corpus.spelling import respelling, usual_spellings
-from hmmcore.corpus.table import Column, Extract, Table
+from hmmcore.corpus.table import Column, Extract, TokenTable
 from hmmcore.errors import Message
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
@@ -65,7 +65,7 @@ def as_entities(document: Document, records: Sequence[Record]) -> Extract:
     column = Column.of(tokens())
     lines, documents = np.array(sources, np.int32).reshape(-1, 2).T
     numbers = lines, np.arange(len(sizes), dtype=np.int32), documents
-    table = Table(column, *(np.repeat(values, sizes) for values in numbers))
+    table = TokenTable(column, *(np.repeat(values, sizes) for values in numbers))
     return table.as_entities(spans)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from hmmcore.corpus.document import Document
 from hmmcore.errors import InputError, LimitError, Message
-from hmmcore.text.decoding import SURROGATE
+from hmmcore.text.encodings import SURROGATE
 from hmmcore.text.nesting import json_levels
 
 _START = re.compile(r'(//.*\n)?\s*(\[\s*)?\{\s*["}]|\s*\[\s*(\]\s*$|\[\s*")')

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmcore.corpus.document import Document
-from hmmcore.corpus.table import Column, Table
+from hmmcore.corpus.table import Column, TokenTable
 from hmmcore.errors import Message
 
 _DOCUMENT = re.compile(r'\s*"?(-DOCSTART-|# newdoc\b)', re.IGNORECASE)
@@ -45,7 +45,7 @@ _NO_ROW = Row("", "")
 
 def read_rows(
     document: Document, parse_row: Callable[[str], Row | Mark], skip: int = 0
-) -> tuple[Table, Column, Column]:
+) -> tuple[TokenTable, Column, Column]:
     """The tokens after the first `skip` lines, their labels and their parts of speech."""
     lines = Column.of(document.lines())
     parsed = [parse_row(line) for line in lines.values]
@@ -67,7 +67,7 @@ def read_rows(
     tokens = lines.recode(row.token for row in rows).select(is_token)
     labels = lines.recode(row.label for row in rows).select(is_token)
     parts_of_speech = lines.recode(row.part_of_speech for row in rows).select(is_token)
-    table = Table(
+    table = TokenTable(
         tokens,
         np.arange(1, len(is_token) + 1, dtype=np.int32)[is_token],
         np.cumsum(opens_sentence, dtype=np.int32)[is_token],

@@ -12,7 +12,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.corpus.data import intern
+from hmmcore.text.vocabulary import intern
 
 # The prefixes of a span's first, middle, last and only token.
 SCHEMES = {

@@ -27,7 +27,7 @@ _DAMAGE = (
 )
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     name: str
     data: bytes
     packed: bool = False
@@ -45,12 +45,12 @@ def read_source(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> tup
         ) from None
 
 
-def unpack(files: Iterable[tuple[str, bytes]], max_bytes: int = MAX_BYTES) -> list[Source]:
+def unpack(files: Iterable[tuple[str, bytes]], max_bytes: int = MAX_BYTES) -> list[SourceFile]:
     """The plain files. Nothing is written to disk, and nothing past the limits is inflated."""
-    sources: list[Source] = []
+    sources: list[SourceFile] = []
     room, visited = max_bytes, 0
 
-    def visit(source: Source, depth: int) -> None:
+    def visit(source: SourceFile, depth: int) -> None:
         nonlocal room, visited
         visited += 1
         if len(source.data) > room:
@@ -70,7 +70,7 @@ def unpack(files: Iterable[tuple[str, bytes]], max_bytes: int = MAX_BYTES) -> li
         try:
             for name, stream in members:
                 packed = source.packed or name != source.name
-                visit(Source(name, stream.read(room + 1), packed), depth + 1)
+                visit(SourceFile(name, stream.read(room + 1), packed), depth + 1)
         except InputError:
             raise
         except _DAMAGE:
@@ -79,11 +79,11 @@ def unpack(files: Iterable[tuple[str, bytes]], max_bytes: int = MAX_BYTES) -> li
             ) from None
 
     for name, data in files:
-        visit(Source(name, data), 0)
+        visit(SourceFile(name, data), 0)
     return sources
 
 
-def _members(source: Source) -> Iterator[tuple[str, IO[bytes] | gzip.GzipFile]] | None:
+def _members(source: SourceFile) -> Iterator[tuple[str, IO[bytes] | gzip.GzipFile]] | None:
     if source.data.startswith(b"\x1f\x8b"):
         return iter([(source.name, gzip.GzipFile(fileobj=io.BytesIO(source.data)))])
     if source.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -93,7 +93,7 @@ def _members(source: Source) -> Iterator[tuple[str, IO[bytes] | gzip.GzipFile]] 
     return None
 
 
-def _zip_members(source: Source) -> Iterator[tuple[str, IO[bytes]]]:
+def _zip_members(source: SourceFile) -> Iterator[tuple[str, IO[bytes]]]:
     archive = zipfile.ZipFile(io.BytesIO(source.data))
     if {"[Content_Types].xml", "META-INF/manifest.xml"} & set(archive.namelist()):
         raise InputError(
@@ -110,7 +110,7 @@ def _zip_members(source: Source) -> Iterator[tuple[str, IO[bytes]]]:
             yield f"{source.name}/{member.filename}", archive.open(member)
 
 
-def _tar_members(source: Source) -> Iterator[tuple[str, IO[bytes]]]:
+def _tar_members(source: SourceFile) -> Iterator[tuple[str, IO[bytes]]]:
     with tarfile.open(fileobj=io.BytesIO(source.data), mode="r:") as archive:
         for member in archive:
             wanted = member.isfile() and not _is_hidden(member.name)

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.corpus.data import Corpus, Task, intern
+from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.document import Document
+from hmmcore.tasks import Task
+from hmmcore.text.vocabulary import intern
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ Offer = dict[Task, Callable[[], Extract]]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TokenTable:
     tokens: Column
     lines: NDArray[np.int32]
     sentences: NDArray[np.int32]
@@ -78,7 +80,7 @@ class Table:
     """Likewise for documents; 0 until the file marks one."""
 
     @classmethod
-    def of_lines(cls, document: Document, split: Callable[[str], list[str]]) -> "Table":
+    def of_lines(cls, document: Document, split: Callable[[str], list[str]]) -> "TokenTable":
         """For formats with a sentence on each line."""
         sizes: list[int] = []
 
@@ -90,11 +92,11 @@ class Table:
         lines = np.repeat(np.arange(1, len(sizes) + 1, dtype=np.int32), sizes)
         return cls(tokens, lines, lines, np.zeros_like(lines))
 
-    def select(self, keep: NDArray[np.bool_]) -> "Table":
+    def select(self, keep: NDArray[np.bool_]) -> "TokenTable":
         if keep.all():
             return self
         numbers = self.lines[keep], self.sentences[keep], self.documents[keep]
-        return Table(self.tokens.select(keep), *numbers)
+        return TokenTable(self.tokens.select(keep), *numbers)
 
     def bounds(self) -> NDArray[np.int64]:
         starts = np.ones(len(self.sentences) + 1, np.bool_)

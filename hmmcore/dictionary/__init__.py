@@ -107,7 +107,7 @@ def require_dictionary(given: object) -> None:
 
 
 def _lines(file: File, encoding: str | None) -> Iterable[str]:
-    from hmmcore.text.decoding import decode
+    from hmmcore.text.encodings import decode
 
     text, _ = decode(file if isinstance(file, bytes) else Path(file).read_bytes(), encoding)
     return io.StringIO(text, newline=None)

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy import uintp
 
-from hmmcore.compiled import inlined, kernel
 from hmmcore.dictionary.trie import (
     FORCED,
     LONG,
@@ -15,6 +14,7 @@ from hmmcore.dictionary.trie import (
     parent_of,
     search,
 )
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel
 from hmmcore.inference.semirings import (
     Best,
     BestInIntegers,
@@ -24,7 +23,8 @@ from hmmcore.inference.semirings import (
     times,
     zero,
 )
-from hmmcore.inference.vectors import AT_ONCE, best_sum
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.vectors import AT_ONCE, best_sum
 
 if TYPE_CHECKING:
     from hmmcore.inference.lattice import Lattice

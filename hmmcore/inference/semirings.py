@@ -11,7 +11,7 @@ import numpy as np
 from numba import float64
 from numba.extending import intrinsic, overload
 
-from hmmcore.compiled import inlined
+from hmmcore.native.compiled import inlined
 
 
 class Best(NamedTuple):

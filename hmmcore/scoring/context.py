@@ -12,20 +12,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uintp
 
-from hmmcore.cache import Arrays
-from hmmcore.compiled import inlined, kernel
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats, Indices
+from hmmcore.native.cache import Arrays
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.graph import Graph, open_sequence
 from hmmcore.scoring.lexicon import Lexicon, Spellings
 from hmmcore.scoring.observing import Observed, observe
-from hmmcore.scoring.packing import LANE_ZERO, Lanes, Packed, pack, sum_rows
+from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, Packed, pack, sum_rows
 from hmmcore.scoring.streams import Family
-from hmmcore.scoring.tables import UNIT, Layout, Table
+from hmmcore.scoring.tables import UNIT, TermLayout, TermTable
+from hmmcore.scoring.tags import BEGIN, SINGLE, Tags, has_place, label_of
 from hmmcore.scoring.word_classes import Segmenter
-from hmmcore.tags import BEGIN, SINGLE, Tags, has_place, label_of
 from hmmcore.text.characters import character_table
-from hmmcore.tokens import Offsets, Tokens
+from hmmcore.text.tokens import Offsets, Tokens
 
 
 class Scores(NamedTuple):
@@ -49,12 +49,12 @@ class ContextScorer:
     cached: Callable[[str, Callable[[], Arrays]], Arrays]
 
     @cached_property
-    def layout(self) -> Layout:
-        return Layout.of(self.family.streams, self.graph.facets())
+    def layout(self) -> TermLayout:
+        return TermLayout.of(self.family.streams, self.graph.facets())
 
     @cached_property
-    def table(self) -> Table:
-        return Table.among(self.arrays, "table")
+    def table(self) -> TermTable:
+        return TermTable.among(self.arrays, "table")
 
     @cached_property
     def lexicon(self) -> Lexicon | None:

@@ -3,17 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.cache import Arrays
-from hmmcore.counts import Counts
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.cache import Arrays
+from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.graph import Graph
 from hmmcore.scoring.lexicon import learn_lexicon
 from hmmcore.scoring.streams import WORDS, Column, Family, Stream
-from hmmcore.scoring.tables import Evidence, Layout, build_table
+from hmmcore.scoring.tables import Evidence, TermLayout, build_table
+from hmmcore.scoring.tags import Tags
 from hmmcore.scoring.views import CASELESS, character_views, word_views
-from hmmcore.tags import Tags
 from hmmcore.text.characters import character_table
-from hmmcore.tokens import Tokens
+from hmmcore.text.tokens import Tokens
 
 Events = NDArray[np.integer]
 
@@ -52,7 +52,7 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
             events, counts.times[events].astype(float), observed, edges[place], base, dull
         )
 
-    table, entry_counts = build_table(Layout.of(family.streams, graph.facets()), evidence_for)
+    table, entry_counts = build_table(TermLayout.of(family.streams, graph.facets()), evidence_for)
     return arrays | table.named("table") | {"entry_counts": entry_counts}
 
 

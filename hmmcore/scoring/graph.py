@@ -11,10 +11,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined
-from hmmcore.corpus.data import Task
 from hmmcore.inference.lattice import Floats, Indices, Lattice, edge_ends
-from hmmcore.tags import (
+from hmmcore.native.compiled import inlined
+from hmmcore.scoring.tags import (
     BEGIN,
     END,
     MIDDLE,
@@ -26,6 +25,7 @@ from hmmcore.tags import (
     label_of,
     tag_of,
 )
+from hmmcore.tasks import Task
 
 
 @dataclass(frozen=True, eq=False)

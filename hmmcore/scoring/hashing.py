@@ -10,7 +10,7 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel, prefetch, scrambled
+from hmmcore.native.compiled import inlined, kernel, prefetch, scrambled
 
 Keys = NDArray[np.int64]
 Pilots = NDArray[np.uint32]

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import kernel
-from hmmcore.counts import Counts
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.compiled import kernel
+from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.hashing import Index, find, group, mix_all
-from hmmcore.scoring.packing import LANE_ZERO, Integers, Packed, pack, sum_rows
+from hmmcore.scoring.packed.lanes import LANE_ZERO, Integers, Packed, pack, sum_rows
 from hmmcore.scoring.streams import SPELLING, Column
-from hmmcore.scoring.tables import UNIT, Evidence, Layout, build_table
+from hmmcore.scoring.tables import UNIT, Evidence, TermLayout, build_table
+from hmmcore.scoring.tags import label_of
 from hmmcore.scoring.views import (
     CASE,
     LIST_BITS,
@@ -28,9 +29,8 @@ from hmmcore.scoring.views import (
     letter,
     word_views,
 )
-from hmmcore.tags import label_of
 from hmmcore.text.characters import Codes, character_table
-from hmmcore.tokens import Offsets, Tokens
+from hmmcore.text.tokens import Offsets, Tokens
 
 Spellings = NDArray[np.int32]
 """log P(word | type) in units, words by types. The first type is O."""
@@ -94,7 +94,7 @@ def _learn_letters(codes: Codes, offsets: Offsets, word_types: Integers, types: 
     def observed(column: Column, events: NDArray[np.integer]) -> Integers:
         return letters[events + column.offset]
 
-    layout = Layout.of([SPELLING], {"type": np.arange(types)})
+    layout = TermLayout.of([SPELLING], {"type": np.arange(types)})
     evidence = Evidence(events, np.ones(len(events)), observed, word_types[owners])
     table, _ = build_table(layout, lambda _: evidence)
     spread = np.concatenate(

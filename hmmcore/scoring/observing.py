@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmcore.compiled import kernel
+from hmmcore.native.compiled import kernel
 from hmmcore.scoring.lexicon import Lexicon, Spellings, spell
 from hmmcore.scoring.views import (
     Marks,
@@ -20,7 +20,7 @@ from hmmcore.scoring.views import (
 )
 from hmmcore.scoring.word_classes import Segmenter, word_marks
 from hmmcore.text.characters import Codes
-from hmmcore.tokens import Tokens
+from hmmcore.text.tokens import Tokens
 
 
 class Observed(NamedTuple):

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, Keys, find, group, mix, mix_all, order_by
 from hmmcore.scoring.smoothing import Events, Level, Terms, kneser_ney
 from hmmcore.scoring.streams import Column, Stream
@@ -30,13 +30,13 @@ NO_KEY = 1 << 62
 ENTRY = np.dtype([("cell", np.uint32), ("part", np.uint16), ("value", np.int16)])
 
 
-class Table(NamedTuple):
+class TermTable(NamedTuple):
     extents: Index
     """A key's value is its first entry × 2³² + one past its last."""
     entries: np.ndarray
 
     @classmethod
-    def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Table":
+    def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "TermTable":
         return cls(Index.among(arrays, name), arrays[f"{name}_entries"])
 
     def named(self, name: str) -> dict[str, np.ndarray]:
@@ -75,7 +75,7 @@ class Evidence(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TermLayout:
     streams: Sequence[Stream]
     parts: list[Part]
     """For each stream: its even share, then outcomes and contexts level by level."""
@@ -85,7 +85,7 @@ class Layout:
     width: int
 
     @classmethod
-    def of(cls, streams: Sequence[Stream], facets: Mapping[str, Integers]) -> "Layout":
+    def of(cls, streams: Sequence[Stream], facets: Mapping[str, Integers]) -> "TermLayout":
         parts = []
         for number, stream in enumerate(streams):
             parts.append(Part(number, (), ()))
@@ -120,8 +120,8 @@ class Layout:
 
 
 def build_table(
-    layout: Layout, evidence_for: Callable[[Stream], Evidence]
-) -> tuple[Table, NDArray[np.uint32]]:
+    layout: TermLayout, evidence_for: Callable[[Stream], Evidence]
+) -> tuple[TermTable, NDArray[np.uint32]]:
     """The table, and the training count behind each of its entries."""
     keys, entries, counts = [], [], []
     for number, stream in enumerate(layout.streams):
@@ -146,10 +146,10 @@ def build_table(
     order = order_by(rows, starts)
     index = Index.of(all_keys[firsts], starts << 32 | ends)
     in_order = np.concatenate([found.view(np.int64) for found in entries])[order].view(ENTRY)
-    return Table(index, in_order), np.concatenate(counts)[order]
+    return TermTable(index, in_order), np.concatenate(counts)[order]
 
 
-def _smooth(layout: Layout, number: int, evidence: Evidence) -> list[tuple[int, Terms]]:
+def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> list[tuple[int, Terms]]:
     stream, (even, *parts) = layout.streams[number], layout.parts_of(number)
 
     def identify(part_number: int, events: Events) -> Keys:
@@ -188,7 +188,7 @@ def _smooth(layout: Layout, number: int, evidence: Evidence) -> list[tuple[int, 
     return found
 
 
-def entries_under(table: Table, key: int) -> slice:
+def entries_under(table: TermTable, key: int) -> slice:
     return slice(*divmod(find(table.extents, key), 1 << 32))
 
 

@@ -12,12 +12,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.corpus.data import intern
-from hmmcore.counts import Counts
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
+from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.graph import Graph
-from hmmcore.tokens import Tokens
+from hmmcore.text.tokens import Tokens
+from hmmcore.text.vocabulary import intern
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ a digit's place in its number, a character's word and place in it, or that a sen
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, find, mix
 from hmmcore.text.characters import DIGIT, LOWER, UPPER, Codes, folded, kind_of
-from hmmcore.tokens import Offsets, Tokens
+from hmmcore.text.tokens import Offsets, Tokens
 
 Marks = NDArray[np.uint8]
 Views = NDArray[np.int64]

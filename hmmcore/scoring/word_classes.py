@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uintp
 
-from hmmcore.compiled import inlined, kernel
-from hmmcore.scoring.cutting import Cutter, word_starts
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, Keys, ask_for_slots, group, mix, value_in
+from hmmcore.scoring.packed.cutter import Cutter, word_starts
+from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE
 from hmmcore.scoring.views import Marks, character_symbol, next_digit_mark
-from hmmcore.tags import BEGIN, END, MIDDLE, SINGLE
 from hmmcore.text.characters import Codes, character_table
 from hmmcore.text.gaps import CUT, mark_gaps
-from hmmcore.tokens import Offsets, Tokens
+from hmmcore.text.tokens import Offsets, Tokens
 
 # Unlisted words of one, two and more characters; Peking University's parts of speech; and two
 # lists of THUOCL. Saved models hold these numbers, so a new class goes at the end.

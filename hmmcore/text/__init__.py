@@ -1,0 +1,1 @@
+"""Characters, sentences and tokens, whatever the model."""

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.cache import Arrays, cached_arrays
-from hmmcore.compiled import inlined
-from hmmcore.text.pieces import Codes, codes_of
+from hmmcore.native.cache import Arrays, cached_arrays
+from hmmcore.native.compiled import inlined
+from hmmcore.native.strings import Codes, codes_of
 
 HAN, OTHER, DIGIT, LOWER, UPPER, LINK, CLUSTERING, APART, STOP, SPACE = range(10)
 STOPS = ".!?。！？｡"

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import inlined, kernel
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import (
     APART,

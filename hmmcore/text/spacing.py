@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.compiled import kernel
+from hmmcore.native.compiled import kernel
 from hmmcore.text.characters import SPACE, Codes, character_table, codes_of, kind_of, text_of
 
 _NEWLINE = ord("\n")

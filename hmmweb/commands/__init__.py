@@ -64,7 +64,7 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="trellis")
+@click.version_option(package_name="trellis-hmm")
 def main() -> None:
     """Chinese words and named entities from hidden Markov models."""
     if isinstance(sys.stdout, io.TextIOWrapper):

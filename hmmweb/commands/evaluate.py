@@ -48,7 +48,7 @@ def evaluate(
     **reading: Any,
 ) -> None:
     """Score a model, or a file of predictions, against GOLD."""
-    from hmmcore.predictions import read_predictions, score_predictions
+    from hmmcore.evaluation.predictions import read_predictions, score_predictions
 
     chosen = [label.strip() for label in labels.split(",")] if labels else None
     mapping = _mapping(renamings)

@@ -40,7 +40,7 @@ def segment(
 
     def write_records(lines: list[str]) -> None:
         from hmmcore.analysis import span_rows
-        from hmmcore.names import join_names
+        from hmmcore.model.whole_names import join_names
         from hmmcore.search import search_spans
 
         for line in lines:

@@ -13,7 +13,7 @@ def tag(file: str, model: str, output: str, encoding: str | None) -> None:
 
     Each line of FILE gives one line: `token label`, in the scheme of the model's corpus.
     """
-    from hmmcore.predictions import tag_rows
+    from hmmcore.evaluation.predictions import tag_rows
 
     tagger = load_single_model(model)
     # All of it comes before the first write, so a refusal leaves an earlier output as it was.

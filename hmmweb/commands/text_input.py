@@ -149,7 +149,7 @@ def _lines(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
 
 
 def _encoding_of(chunk: bytes, named: str | None) -> str:
-    from hmmcore.text.decoding import decode
+    from hmmcore.text.encodings import decode
 
     if named:
         return decode(b"", named)[1]

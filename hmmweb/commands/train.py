@@ -49,7 +49,7 @@ def train(
 ) -> None:
     """Train a model on all of CORPUS, which decides the task."""
     import hmmcore
-    from hmmcore.report import learning_curve, train_and_report
+    from hmmcore.training.report import learning_curve, train_and_report
 
     _require_room_for([output, report], inputs=[*corpus, test])
     start = load_single_model(base) if base else None

@@ -9,10 +9,10 @@ import numpy as np
 
 from hmmcore.analysis import Reading, Span
 from hmmcore.explanation import explain
+from hmmcore.explanation.inspection import lattice_of
 from hmmcore.inference import Lattice
-from hmmcore.inspection import lattice_of
+from hmmweb.display.trellis.tables import Tables
 from hmmweb.explain.focus import Focus
-from hmmweb.trellis.tables import Tables
 
 LISTED_TERMS = 5
 CONTEXT_TOKENS = 12

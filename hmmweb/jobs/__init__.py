@@ -18,13 +18,13 @@ from flask_babel import gettext as _
 
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmweb import messages, user_models
+from hmmweb.database import require_room, transaction
+from hmmweb.http.security import owner, rate_limit, require_uploads
 from hmmweb.jobs import queue
 from hmmweb.jobs.processes import spawn
-from hmmweb.security import owner, rate_limit, require_uploads
-from hmmweb.storage import require_room, transaction
-from hmmweb.training_recipe import Options, Recipe, Role, Upload
-from hmmweb.user_models import UserModel
+from hmmweb.store import messages, user_models
+from hmmweb.store.training_recipe import Options, Recipe, Role, Upload
+from hmmweb.store.user_models import UserModel
 
 # Reading a corpus takes many times its size in memory, so each worker runs few checkers at once.
 _checkers = threading.BoundedSemaphore(2)

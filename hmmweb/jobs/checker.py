@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import hmmcore
 from hmmcore.corpus import CorpusCheck, check_corpus
 from hmmcore.errors import InputError, LimitError
-from hmmweb import messages, user_models
-from hmmweb.catalog import find_model
 from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.settings import current_settings
-from hmmweb.training_recipe import Recipe, Role
-from hmmweb.user_models import UserModel
+from hmmweb.store import messages, user_models
+from hmmweb.store.catalog import find_model
+from hmmweb.store.training_recipe import Recipe, Role
+from hmmweb.store.user_models import UserModel
 
 if TYPE_CHECKING:
     from hmmcore import Model

@@ -10,8 +10,8 @@ from typing import Any
 from flask import Flask
 
 from hmmcore.errors import InputError
-from hmmweb import storage
-from hmmweb.security import log_without_text
+from hmmweb import database
+from hmmweb.http.security import log_without_text
 from hmmweb.settings import Settings, current_settings
 
 # Pages get nine tenths of a contested core, and training still ends.
@@ -38,7 +38,7 @@ def spawn(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[byt
 def data_folder_app() -> Flask:
     """An app with no pages. In its context a child uses the data folder as a view would."""
     app = Flask("trellis")
-    storage.init_app(app, Settings.from_environment())
+    database.init_app(app, Settings.from_environment())
     return app
 
 
@@ -52,7 +52,7 @@ def failures_explained() -> Iterator[None]:
     except MemoryError:
         raise InputError("The server ran out of memory. Try a smaller corpus.") from None
     except Exception as error:
-        if storage.is_full_disk(error):
-            raise storage.full_disk_error() from None
+        if database.is_full_disk(error):
+            raise database.full_disk_error() from None
         log_without_text(sys.exc_info())
         raise InputError("Trellis met a fault of its own. The server's log says where.") from None

@@ -16,11 +16,11 @@ from flask import abort
 from flask_babel import gettext as _
 
 from hmmcore.errors import InputError
-from hmmweb import messages, user_models
+from hmmweb.database import database, is_full_disk, transaction
 from hmmweb.jobs.processes import spawn
 from hmmweb.settings import current_settings
-from hmmweb.storage import database, is_full_disk, transaction
-from hmmweb.user_models import UserModel
+from hmmweb.store import messages, user_models
+from hmmweb.store.user_models import UserModel
 
 # A trainer that has not claimed its job by then may have died starting, so another is launched.
 LAUNCH_SECONDS = 5

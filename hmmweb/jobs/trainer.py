@@ -16,14 +16,14 @@ from flask import Flask
 from hmmcore.corrections import learn
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmcore.model_file import model_bytes
-from hmmcore.report import learning_curve, train_and_report
-from hmmweb import user_models
+from hmmcore.model.file import model_bytes
+from hmmcore.training.report import learning_curve, train_and_report
+from hmmweb.database import database, require_room, transaction
 from hmmweb.jobs import queue
 from hmmweb.jobs.checker import read_ingredients
 from hmmweb.jobs.processes import data_folder_app, failures_explained
-from hmmweb.storage import database, require_room, transaction
-from hmmweb.user_models import UserModel
+from hmmweb.store import user_models
+from hmmweb.store.user_models import UserModel
 
 HEARTBEAT_SECONDS = 0.25
 SHARE_OF_READING = 0.2

@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeVar
 
 from hmmcore.errors import InputError
 from hmmcore.hmm import HMM, Counts, Learning, Path
+from hmmweb.display.trellis.tables import Tables
 from hmmweb.lab.form import LARGEST_SEED, LabForm, whole_number
 from hmmweb.settings import current_settings
-from hmmweb.trellis.tables import Tables
 
 PATHS = 5
 Result = TypeVar("Result")

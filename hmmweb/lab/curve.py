@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from hmmweb import figures
-from hmmweb.charts import Chart
+from hmmweb.display import probabilities
+from hmmweb.display.charts import Chart
 
 
 def likelihood_curve(log_likelihoods: Sequence[float]) -> Chart:
@@ -15,7 +15,7 @@ def likelihood_curve(log_likelihoods: Sequence[float]) -> Chart:
     return Chart(
         list(enumerate(log_likelihoods)),
         [(iteration, f"{iteration:.0f}") for iteration in iterations],
-        [(level, figures.logarithm(level, decimals)) for level in levels],
+        [(level, probabilities.logarithm(level, decimals)) for level in levels],
     )
 
 

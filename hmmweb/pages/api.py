@@ -9,15 +9,16 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.exports import Record, stream_json
-from hmmcore.ranking import rank_keywords
-from hmmweb import links
-from hmmweb.bodies import json_body
-from hmmweb.query import Query, field
+from hmmcore.keyword_weights import rank_keywords
+from hmmweb.http.bodies import json_body
+from hmmweb.http.security import owner_token
 from hmmweb.results import sharing
 from hmmweb.results.live import KEYWORDS_SHOWN, Live
+from hmmweb.results.query import Query
 from hmmweb.results.records import gather
-from hmmweb.security import owner_token
+from hmmweb.results.requested import field, query_in_json
 from hmmweb.settings import current_settings
+from hmmweb.store import links
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -34,7 +35,7 @@ def analyze() -> ResponseReturnValue:
     is_batch = "texts" in body
     records = [
         _record(query, page, tokens, _keywords(body, query, default=0))
-        for query in (_batch(body, tokens) if is_batch else [Query.from_json(body)])
+        for query in (_batch(body, tokens) if is_batch else [query_in_json(body)])
     ]
     return Response(_json_pieces(records, is_batch), mimetype="application/json")
 
@@ -42,7 +43,7 @@ def analyze() -> ResponseReturnValue:
 @blueprint.post("/results")
 def share() -> ResponseReturnValue:
     body = json_body()
-    query = Query.from_json(body)
+    query = query_in_json(body)
     link_id = sharing.share(query, _keywords(body, query, default=KEYWORDS_SHOWN))
     url = url_for("shared.show", link_id=link_id, _external=True)
     return {"id": link_id, "url": url, "owner_token": owner_token()}, 201, {"Location": url}
@@ -91,7 +92,7 @@ def _batch(body: dict[str, Any], tokens: bool) -> list[Query]:
             "The batch is too large: the limit is %(limit)s texts.",
             limit=f"{settings.max_batch_texts:,}",
         )
-    together = Query.from_json(body | {"text": "".join(texts)})  # One limit holds for them all.
+    together = query_in_json(body | {"text": "".join(texts)})  # One limit holds for them all.
     if tokens and len(together.text) > settings.max_batch_characters:
         raise LimitError(
             'A batch with tokens is limited to %(limit)s characters. Add "tokens": false.',

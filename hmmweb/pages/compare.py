@@ -7,11 +7,12 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.text.sentences import split_sentences
-from hmmweb.bodies import json_body
-from hmmweb.catalog import find_model, listed_models
-from hmmweb.query import field, plain_newlines
-from hmmweb.replies import wants_fragment
+from hmmweb.http.bodies import json_body
+from hmmweb.http.replies import wants_fragment
+from hmmweb.results.query import plain_newlines
+from hmmweb.results.requested import field
 from hmmweb.settings import current_settings
+from hmmweb.store.catalog import find_model, listed_models
 
 blueprint = Blueprint("compare", __name__)
 EXAMPLES = {

@@ -8,15 +8,16 @@ from flask import Blueprint, Response, abort, redirect, render_template, send_fi
 from flask.typing import ResponseReturnValue
 
 from hmmcore import exports
-from hmmweb import correction_sets, jobs, user_models
-from hmmweb.catalog import find_model
-from hmmweb.correction_sets import Correction
+from hmmweb import jobs
+from hmmweb.http.replies import wants_fragment
+from hmmweb.http.security import owner
 from hmmweb.jobs import queue
 from hmmweb.pages.explain import requested_focus
-from hmmweb.query import Query
-from hmmweb.replies import wants_fragment
-from hmmweb.security import owner
-from hmmweb.user_models import UserModel
+from hmmweb.results.requested import query_in_form, web_query
+from hmmweb.store import correction_sets, user_models
+from hmmweb.store.catalog import find_model
+from hmmweb.store.correction_sets import Correction
+from hmmweb.store.user_models import UserModel
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/corrections")
 
@@ -40,10 +41,10 @@ def index() -> str:
 
 @blueprint.post("")
 def keep() -> ResponseReturnValue:
-    focus = requested_focus(Query.from_form())
+    focus = requested_focus(query_in_form())
     # On one line, and with its dictionary's effect in pins, it reads the same on its own.
     text = re.sub("[\r\n]", " ", focus.text)
-    sentence = Query(text, focus.model_id, entries=focus.query.entries, pins=tuple(focus.pins))
+    sentence = web_query(text, focus.model_id, entries=focus.query.entries, pins=tuple(focus.pins))
     spans = focus.model.spans(text, **focus.constraints)
     record = {**exports.record_of(text, focus.model, spans), "pins": sentence.with_entries("").pins}
     size = correction_sets.keep(focus.model_id, record)

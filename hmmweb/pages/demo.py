@@ -8,19 +8,20 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.analysis import filled
 from hmmcore.errors import InputError
-from hmmweb import links
-from hmmweb.catalog import find_model, listed_models
-from hmmweb.i18n import translate
+from hmmweb.http.i18n import translate
+from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.pages.shared import announce
-from hmmweb.query import Query, plain_newlines
-from hmmweb.replies import status_of, wants_fragment
 from hmmweb.results import sharing, views
 from hmmweb.results.downloads import download
 from hmmweb.results.examples import EXAMPLES, example_for
 from hmmweb.results.live import Live
 from hmmweb.results.paging import page_edges
+from hmmweb.results.query import Query, plain_newlines
 from hmmweb.results.records import gather
+from hmmweb.results.requested import query_in_form, web_query
 from hmmweb.results.uploads import ENCODINGS, with_uploads
+from hmmweb.store import links
+from hmmweb.store.catalog import find_model, listed_models
 
 blueprint = Blueprint("demo", __name__)
 
@@ -32,7 +33,7 @@ LONGEST_EDITABLE = 100_000
 def index() -> ResponseReturnValue:
     if request.method != "POST":
         return _workspace(_opening_query())
-    query = Query.from_form()
+    query = query_in_form()
     if wants_fragment() and request.headers.get("HX-Target") != "workspace":
         return render_template("demo/result.html", query=query, **_result(query))
     match request.args.get("remove"):
@@ -45,7 +46,7 @@ def index() -> ResponseReturnValue:
 
 @blueprint.post("/share")
 def share() -> ResponseReturnValue:
-    query = shared = Query.from_form()
+    query = shared = query_in_form()
     if not sharing.fits_a_link(query.text):
         page = views.requested_page(page_edges(query.text))
         shared = query.excerpt(page.start, page.end)
@@ -58,7 +59,7 @@ def share() -> ResponseReturnValue:
 
 @blueprint.post("/export/<extension>")
 def export(extension: str) -> Response:
-    return download(Live(replace(Query.from_form(), search=False)), extension)
+    return download(Live(replace(query_in_form(), search=False)), extension)
 
 
 @blueprint.get("/r/<link_id>/export/<extension>")
@@ -71,9 +72,9 @@ def _opening_query() -> Query:
         return sharing.copy_of(links.find(link_id))
     if model := request.args.get("model"):
         found = find_model(model)
-        return Query(example_for(found), model, found.task)
+        return web_query(example_for(found), model, found.task)
     example = EXAMPLES.get(request.args.get("example", "words")) or abort(404)
-    return Query(example.text, example.model, example.task)
+    return web_query(example.text, example.model, example.task)
 
 
 def _result(query: Query) -> dict[str, Any]:

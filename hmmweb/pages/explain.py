@@ -8,17 +8,18 @@ from markupsafe import Markup
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.explanation import explain
-from hmmweb import links
-from hmmweb.bodies import json_body
-from hmmweb.catalog import is_built_in
+from hmmweb.display.trellis.cursor import Cursor
+from hmmweb.display.trellis.view import TrellisView
 from hmmweb.explain import panels
 from hmmweb.explain.focus import Focus, doubts_on
+from hmmweb.http.bodies import json_body
 from hmmweb.pages.shared import announce
-from hmmweb.query import Query, field
+from hmmweb.results.query import Query
+from hmmweb.results.requested import field, query_in_form, query_in_json
 from hmmweb.results.sharing import fits_a_link
 from hmmweb.settings import current_settings
-from hmmweb.trellis.cursor import Cursor
-from hmmweb.trellis.view import TrellisView
+from hmmweb.store import links
+from hmmweb.store.catalog import is_built_in
 
 blueprint = Blueprint("explain", __name__)
 
@@ -36,12 +37,12 @@ def detail(query: Query) -> Markup:
 
 @blueprint.post("/explain/<panel>")
 def show(panel: str) -> str:
-    return _render(panel, Query.from_form())
+    return _render(panel, query_in_form())
 
 
 @blueprint.post("/explain/<panel>/share")
 def share(panel: str) -> ResponseReturnValue:
-    focus = requested_focus(Query.from_form())
+    focus = requested_focus(query_in_form())
     if not fits_a_link(focus.text):
         raise LimitError(
             "The text is too long to share: the limit is %(limit)s characters.",
@@ -56,7 +57,7 @@ def share(panel: str) -> ResponseReturnValue:
 
 @blueprint.post("/api/readings")
 def readings() -> Response:
-    query = Query.from_json(body := json_body())
+    query = query_in_json(body := json_body())
     n = _checked(field(body, "n", int, DEFAULT_READINGS))
     if len(query.text) * n > (limit := current_settings().max_text_characters):
         raise LimitError(
@@ -70,7 +71,7 @@ def readings() -> Response:
 
 @blueprint.post("/api/explain")
 def explanation() -> Response:
-    query = Query.from_json(body := json_body())
+    query = query_in_json(body := json_body())
     start, end = (field(body, name, int, None) for name in ("start", "end"))
     if start is None or end is None or not 0 <= start <= end <= len(query.text):
         raise InputError("“start” and “end” are required, in order, and within the text.")

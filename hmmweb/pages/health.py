@@ -1,6 +1,6 @@
 from flask import Blueprint
 
-from hmmweb.storage import database
+from hmmweb.database import database
 
 blueprint = Blueprint("health", __name__)
 

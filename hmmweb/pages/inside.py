@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from flask import Blueprint, Response, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
-from hmmcore import inspection
 from hmmcore.errors import LimitError
+from hmmcore.explanation import inspection
 from hmmcore.exports import csv_table
-from hmmweb import links
-from hmmweb.catalog import find_model
+from hmmweb.http.replies import wants_fragment
 from hmmweb.pages.shared import announce
-from hmmweb.replies import wants_fragment
+from hmmweb.store import links
+from hmmweb.store.catalog import find_model
 
 if TYPE_CHECKING:
     from hmmcore import Model

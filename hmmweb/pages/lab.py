@@ -8,21 +8,22 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError
 from hmmcore.hmm import HMM
-from hmmweb import figures, links
+from hmmweb.display import probabilities
+from hmmweb.display.trellis.cursor import Cursor
+from hmmweb.display.trellis.view import TrellisView
+from hmmweb.http.replies import status_of
 from hmmweb.lab import answers, curve, diagram
 from hmmweb.lab.answers import attempt
 from hmmweb.lab.form import LARGEST_SEED, LabForm, whole_number
 from hmmweb.lab.presets import PRESETS
 from hmmweb.pages.shared import announce
-from hmmweb.replies import status_of
 from hmmweb.settings import MEGABYTE, current_settings
-from hmmweb.trellis.cursor import Cursor
-from hmmweb.trellis.view import TrellisView
+from hmmweb.store import links
 
 blueprint = Blueprint("lab", __name__)
-blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(figures=figures))
+blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(probabilities=probabilities))
 blueprint.add_app_template_global(curve.likelihood_curve)
-blueprint.add_app_template_test(figures.is_impossible, "impossible")
+blueprint.add_app_template_test(probabilities.is_impossible, "impossible")
 blueprint.add_app_template_test(lambda value: isinstance(value, InputError), "input_error")
 
 

@@ -6,9 +6,9 @@ from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore.exports import bracketed, csv_table
-from hmmweb.model_requests import own_model
-from hmmweb.replies import wants_fragment
-from hmmweb.user_models import UserModel
+from hmmweb.http.replies import wants_fragment
+from hmmweb.pages.model_requests import own_model
+from hmmweb.store.user_models import UserModel
 
 blueprint = Blueprint("mistakes", __name__)
 PAGE_SIZE = 10

@@ -4,10 +4,11 @@ from flask import Blueprint, abort, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from hmmweb import charts, jobs, user_models
-from hmmweb.catalog import built_in_models, find_model
+from hmmweb import jobs
+from hmmweb.display import charts
+from hmmweb.http.security import owner
 from hmmweb.jobs import queue
-from hmmweb.model_requests import (
+from hmmweb.pages.model_requests import (
     expect_upload,
     linked_model,
     model_file,
@@ -15,8 +16,9 @@ from hmmweb.model_requests import (
     own_models,
     rename,
 )
-from hmmweb.security import owner
 from hmmweb.settings import current_settings
+from hmmweb.store import user_models
+from hmmweb.store.catalog import built_in_models, find_model
 
 blueprint = Blueprint("models", __name__, url_prefix="/models")
 BUILT_IN_NAMES = ", ".join(repr(model.id) for model in built_in_models())

@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hmmweb import jobs, user_models
-from hmmweb.bodies import json_body
-from hmmweb.catalog import built_in_models
+from hmmweb import jobs
+from hmmweb.http.bodies import json_body
+from hmmweb.http.security import owner, owner_token
 from hmmweb.jobs import queue
-from hmmweb.model_requests import (
+from hmmweb.pages.model_requests import (
     expect_upload,
     linked_model,
     model_file,
@@ -19,10 +19,11 @@ from hmmweb.model_requests import (
     rename,
     uploads_in,
 )
-from hmmweb.query import field
-from hmmweb.security import owner, owner_token
+from hmmweb.results.requested import field
 from hmmweb.settings import current_settings
-from hmmweb.user_models import UserModel
+from hmmweb.store import user_models
+from hmmweb.store.catalog import built_in_models
+from hmmweb.store.user_models import UserModel
 
 blueprint = Blueprint("models_api", __name__, url_prefix="/api/models")
 

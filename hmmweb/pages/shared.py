@@ -3,9 +3,9 @@
 from flask import Blueprint, Response, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from hmmweb import links
-from hmmweb.replies import wants_fragment
-from hmmweb.security import owner
+from hmmweb.http.replies import wants_fragment
+from hmmweb.http.security import owner
+from hmmweb.store import links
 
 blueprint = Blueprint("shared", __name__)
 blueprint.add_app_template_global(lambda link: link.owner == owner(), "is_mine")

@@ -11,12 +11,18 @@ from hmmcore.analysis import Span
 from hmmcore.corpus.document import is_unspaced
 from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
-from hmmcore.text.decoding import ENCODINGS
+from hmmcore.text.encodings import ENCODINGS
 from hmmweb import jobs
-from hmmweb.catalog import listed_models
-from hmmweb.model_requests import expect_upload, options_in_form, own_model, rename, uploads_in
-from hmmweb.replies import wants_fragment
+from hmmweb.http.replies import wants_fragment
+from hmmweb.pages.model_requests import (
+    expect_upload,
+    options_in_form,
+    own_model,
+    rename,
+    uploads_in,
+)
 from hmmweb.settings import current_settings
+from hmmweb.store.catalog import listed_models
 
 blueprint = Blueprint("train", __name__, url_prefix="/train")
 

@@ -1,15 +1,15 @@
 """A result as a file to keep."""
 
 from collections.abc import Callable, Iterable, Iterator
-from importlib.resources import files
 from typing import NamedTuple
 
 from flask import Response, abort, stream_template
 
 from hmmcore import exports
 from hmmcore.errors import Message
-from hmmweb.results.live import Source
+from hmmweb.results.live import Result
 from hmmweb.results.records import gather
+from hmmweb.settings import STATIC
 
 
 class Format(NamedTuple):
@@ -24,7 +24,7 @@ def _standalone_html(record: exports.Record) -> Iterator[str]:
         "demo/standalone.html",
         record=record,
         batches=exports.batches(record["spans"]),
-        stylesheet=(files("hmmweb.static") / "trellis.css").read_text("utf-8"),
+        stylesheet=(STATIC / "trellis.css").read_text("utf-8"),
     )
 
 
@@ -37,7 +37,7 @@ FORMATS = {
 }
 
 
-def download(source: Source, extension: str) -> Response:
+def download(source: Result, extension: str) -> Response:
     _title, mimetype, write, has_probabilities = FORMATS.get(extension) or abort(404)
     disposition = f"attachment; filename=trellis-{source.task}.{extension}"
     content: Iterable[bytes] | Iterable[str]
@@ -50,7 +50,7 @@ def download(source: Source, extension: str) -> Response:
     return Response(content, mimetype=mimetype, headers={"Content-Disposition": disposition})
 
 
-def _best_path(source: Source) -> exports.Record:
+def _best_path(source: Result) -> exports.Record:
     spans = (
         {"start": start, "end": start + len(text), "text": text, "label": label}
         for start, text, label in source.mentions()

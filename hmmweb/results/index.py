@@ -6,7 +6,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from hmmweb.results.live import Source
+from hmmweb.results.live import Result
 from hmmweb.results.paging import page_of
 
 CONTEXT_CHARACTERS = 40
@@ -29,7 +29,7 @@ class Occurrence(NamedTuple):
     after: str
 
 
-def entries(source: Source) -> list[Entry]:
+def entries(source: Result) -> list[Entry]:
     """The most frequent first, punctuation included."""
     tallies: dict[tuple[str, str | None], list[int]] = {}
     for start, text, label in source.mentions():
@@ -41,7 +41,7 @@ def entries(source: Source) -> list[Entry]:
     return sorted(found, key=attrgetter("occurrences"), reverse=True)
 
 
-def occurrences(source: Source, edges: Sequence[int], at: int) -> Iterator[Occurrence]:
+def occurrences(source: Result, edges: Sequence[int], at: int) -> Iterator[Occurrence]:
     """Those of the span that starts at `at`. Pages are analysed only as they are needed."""
     text, home = source.text, page_of(edges, bisect_right(edges, at))
     spans = source.excerpt(home.start, home.end).spans

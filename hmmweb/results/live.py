@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, compress, repeat
 
-from hmmcore.names import join_name_spans, join_names
-from hmmcore.ranking import rank_keywords
+from hmmcore.keyword_weights import rank_keywords
+from hmmcore.model.whole_names import join_name_spans, join_names
 from hmmcore.search import search_spans
-from hmmweb.query import Query
 from hmmweb.results.parts import split_query
+from hmmweb.results.query import Query
 from hmmweb.results.snapshot import Mention, Snapshot, mentions_of
 
 KEYWORDS_SHOWN = 30
@@ -48,7 +48,7 @@ class Live:
         return analyse(self.query.excerpt(start, end))
 
 
-Source = Live | Snapshot
+Result = Live | Snapshot
 """What a page can show: a query's result, or a link's."""
 
 

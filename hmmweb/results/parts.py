@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hmmcore.dictionary.entries import MAX_LINE_LENGTH
-from hmmcore.passage import checked_pins
+from hmmcore.pipeline.passage import checked_pins
 from hmmcore.text.characters import codes_of
 from hmmcore.text.gaps import CUT, find_gaps
 from hmmcore.text.sentences import HAN, split_sentences
-from hmmweb.query import Query
+from hmmweb.results.query import Query
 
 PART_CHARACTERS = 20_000
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from hmmweb.formatting import hue
+from hmmweb.display.formatting import hue
 
 ROW = 18
 """Pixels. The stylesheet rules its lines at the same distance."""

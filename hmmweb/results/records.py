@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from hmmcore.analysis import Span, span_rows
 from hmmcore.errors import InputError
-from hmmcore.ranking import Keyword
-from hmmweb.results.live import Live, Source
+from hmmcore.keyword_weights import Keyword
+from hmmweb.results.live import Live, Result
 from hmmweb.results.snapshot import with_tokens
 
 TOKENS_PER_PAGE = 10_000
@@ -72,7 +72,7 @@ class Whole:
         return record
 
 
-def gather(source: Source, page: int = 1, tokens: bool = True) -> Whole:
+def gather(source: Result, page: int = 1, tokens: bool = True) -> Whole:
     whole, models, total = Whole(source.text, source.task), set(), 0
     edges = (page - 1) * TOKENS_PER_PAGE, page * TOKENS_PER_PAGE
     for start, part in source.parts():

@@ -9,13 +9,14 @@ from flask import abort
 from hmmcore.dictionary.entries import read_entries
 from hmmcore.errors import LimitError
 from hmmcore.text.characters import fold
-from hmmweb import links, user_models
-from hmmweb.catalog import is_built_in
-from hmmweb.query import Query, plain_newlines
+from hmmweb.http.security import owner
 from hmmweb.results.live import KEYWORDS_SHOWN, analyse
+from hmmweb.results.query import Query, plain_newlines
+from hmmweb.results.requested import web_query
 from hmmweb.results.snapshot import Snapshot
-from hmmweb.security import owner
 from hmmweb.settings import current_settings
+from hmmweb.store import links, user_models
+from hmmweb.store.catalog import is_built_in
 
 VIEW = "result"
 
@@ -57,7 +58,7 @@ def copy_of(link: links.Link) -> Query:
     dropped = [match.start() for match in re.finditer("\r\n", text)]
     pins = tuple((a - bisect_left(dropped, a), b - bisect_left(dropped, b), c) for a, b, c in pins)
     settings.update(chosen_model=model, pins=pins)
-    return Query(plain_newlines(text).replace("\0", "\ufffd"), **settings)
+    return web_query(plain_newlines(text).replace("\0", "\ufffd"), **settings)
 
 
 def _entries_in_text(query: Query) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hmmcore.analysis import Analysis, Span, span_rows
-from hmmcore.ranking import Keyword
+from hmmcore.keyword_weights import Keyword
 
 Mention = tuple[int, str, str | None]
 """A span's start, text and label."""

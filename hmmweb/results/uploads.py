@@ -5,8 +5,8 @@ from dataclasses import replace
 from flask import request
 
 from hmmcore.errors import InputError
-from hmmcore.text.decoding import decode
-from hmmweb.query import Query, plain_newlines
+from hmmcore.text.encodings import decode
+from hmmweb.results.query import Query, plain_newlines
 
 ENCODINGS = {
     "utf-8": "UTF-8",

@@ -11,11 +11,11 @@ from typing import Any
 from flask import request
 
 from hmmcore.errors import Message
+from hmmcore.keyword_weights import rank_keywords
 from hmmcore.parts_of_speech import TAG_NAMES
-from hmmcore.ranking import rank_keywords
 from hmmweb.results import index, picture
 from hmmweb.results.downloads import FORMATS
-from hmmweb.results.live import KEYWORDS_SHOWN, Live, Source
+from hmmweb.results.live import KEYWORDS_SHOWN, Live, Result
 from hmmweb.results.paging import Page, listing, page_edges, page_of
 
 ENTRIES_PER_PAGE = 90
@@ -38,7 +38,7 @@ ENTITY_NAMES = {
 }
 
 
-def shown(source: Source, at: int | None = None) -> dict[str, Any]:
+def shown(source: Result, at: int | None = None) -> dict[str, Any]:
     """The context of demo/result.html, for the view and the page that the request asks for."""
     if not source.text.strip():
         return {"view": "empty", "page": page_of([0, 0], 1)}
@@ -62,7 +62,7 @@ def requested_page(edges: Sequence[int]) -> Page:
     return page_of(edges, request.values.get("page", 1, int))
 
 
-def _text(source: Source, page: Page, at: int | None) -> dict[str, Any]:
+def _text(source: Result, page: Page, at: int | None) -> dict[str, Any]:
     record = source.excerpt(page.start, page.end).record()
     labels = (span["label"] for span in record["spans"])
     return {
@@ -75,7 +75,7 @@ def _text(source: Source, page: Page, at: int | None) -> dict[str, Any]:
     }
 
 
-def _index(source: Source) -> dict[str, Any]:
+def _index(source: Result) -> dict[str, Any]:
     label = request.args.get("label")
     entries, label_counts = index.entries(source), Counter[str]()
     for entry in sorted(entries, key=attrgetter("first")):
@@ -94,7 +94,7 @@ def _index(source: Source) -> dict[str, Any]:
     }
 
 
-def _occurrences(source: Source, edges: Sequence[int], at: int) -> dict[str, Any]:
+def _occurrences(source: Result, edges: Sequence[int], at: int) -> dict[str, Any]:
     """The index passes on its count, which spares going through the whole text again."""
     part = min(max(_requested_part(), 1), len(source.text))
     found = list(islice(index.occurrences(source, edges, at), part * OCCURRENCES_PER_PAGE))
@@ -104,7 +104,7 @@ def _occurrences(source: Source, edges: Sequence[int], at: int) -> dict[str, Any
     return {"view": "occurrences", "at": at, "found": replace(shown, pages=pages, total=total)}
 
 
-def _keywords(source: Source) -> dict[str, Any]:
+def _keywords(source: Result) -> dict[str, Any]:
     entries = index.entries(source)
     if isinstance(source, Live):
         counts = Counter({entry.text: entry.occurrences for entry in entries})

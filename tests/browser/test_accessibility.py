@@ -1,9 +1,9 @@
 """Every page and view, in light and dark: axe-core finds nothing serious, and a phone fits it."""
 
-from importlib.resources import files
-
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from hmmweb.settings import STATIC
 
 SCHEMES_AND_WIDTHS = [("dark", 360), ("light", 1280)]
 
@@ -63,7 +63,7 @@ def test_a_result_in_each_view(page):
 
 def test_each_step_of_training(page):
     page.goto("/train")
-    sample = (files("hmmweb.static") / "samples/entities-bio.txt").read_text("utf-8")
+    sample = (STATIC / "samples/entities-bio.txt").read_text("utf-8")
     corpus = {"name": "corpus.txt", "mimeType": "text/plain", "buffer": f"{sample}\n".encode() * 30}
     page.get_by_label("Corpus files").set_input_files(corpus)
     page.get_by_role("button", name="Upload and check").click()

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import hmmcore
-from hmmcore.built_in import FOLDER
 from hmmcore.errors import InputError
+from hmmcore.model.loading import FOLDER
 
 
 def found(name, text):

@@ -1,13 +1,13 @@
 import json
-from importlib.resources import files
 
 import pytest
 
 from hmmcore.corpus import check_corpus
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.errors import InputError, LimitError
+from hmmweb.settings import STATIC
 
-SAMPLES = files("hmmweb.static") / "samples"
+SAMPLES = STATIC / "samples"
 
 
 def check(content, **options):

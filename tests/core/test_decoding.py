@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import hmmcore
 from hmmcore.corpus import Sentence
 from hmmcore.corpus.schemes import tags_from_spans
-from hmmcore.decoding import lattice_for, text_spans
 from hmmcore.errors import InputError
-from hmmcore.passage import read_text
-from hmmcore.tags import read_spans
+from hmmcore.pipeline.decoding import lattice_for, text_spans
+from hmmcore.pipeline.passage import read_text
+from hmmcore.scoring.tags import read_spans
 
 seeded = settings(derandomize=True, deadline=None, max_examples=25)
 

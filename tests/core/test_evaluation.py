@@ -10,8 +10,8 @@ from hmmcore.corpus import Corpus, Sentence, check_corpus
 from hmmcore.corpus.schemes import SCHEMES, spans_from_tags, tags_from_spans
 from hmmcore.errors import InputError
 from hmmcore.evaluation import Comparison
-from hmmcore.mistakes import confusion_matrix, list_mistakes
-from hmmcore.predictions import read_predictions, score_predictions
+from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes
+from hmmcore.evaluation.predictions import read_predictions, score_predictions
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 

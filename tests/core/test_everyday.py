@@ -5,7 +5,7 @@ import pytest
 import hmmcore
 from hmmcore import Dictionary
 from hmmcore.errors import InputError
-from hmmcore.names import join_name_spans, join_names
+from hmmcore.model.whole_names import join_name_spans, join_names
 from hmmcore.parts_of_speech import TAG_NAMES
 
 NEWS = "记者王小明采访了 李华。"

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.fuzz import attempt, models
 from hmmcore.errors import InputError
-from hmmcore.model_file import model_bytes, model_from_bytes
+from hmmcore.model.file import model_bytes, model_from_bytes
 
 
 @pytest.mark.parametrize(

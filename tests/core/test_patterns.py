@@ -1,5 +1,6 @@
 import pytest
-from hmmcore.models.patterns import label_chinese, label_english
+
+from models.patterns import label_chinese, label_english
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import hmmcore
 from hmmcore.errors import InputError
-from hmmcore.text.decoding import decode
+from hmmcore.text.encodings import decode
 
 MODELS = ["zh-words", "zh-words-textbook", "zh-news", "en-news", "zh-pos", "auto"]
 PIECES = [*"北京a1 \t\n\r\u3000\x00。.@'", "𠮷", "e\u0301", "👍🏽", "http://a.b", "Paris"]

@@ -1,14 +1,14 @@
 import json
-from importlib.resources import files
 
 import numpy as np
 import pytest
 
 import hmmcore
 from hmmcore.corpus import Corpus, Sentence
-from hmmcore.report import hold_out, learning_curve, train_and_report
+from hmmcore.training.report import hold_out, learning_curve, train_and_report
+from hmmweb.settings import STATIC
 
-SAMPLES = files("hmmweb.static") / "samples"
+SAMPLES = STATIC / "samples"
 
 
 def sample(name, task=None):

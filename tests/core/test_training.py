@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import hmmcore
-from hmmcore import inspection
 from hmmcore.corpus import Corpus, Sentence
 from hmmcore.corpus.schemes import SCHEMES, tags_from_spans
 from hmmcore.errors import InputError, LimitError
+from hmmcore.explanation import inspection
 from hmmcore.scoring.hashing import Index, find, mix, mix_all
 from hmmcore.scoring.smoothing import Level, kneser_ney
 

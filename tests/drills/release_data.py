@@ -9,12 +9,11 @@ rises, and keep the files of released formats.
 import json
 import shutil
 import tempfile
-from importlib.resources import files
 from pathlib import Path
 
+from hmmweb.database import FORMAT_VERSION
 from hmmweb.factory import create_app
-from hmmweb.settings import Settings
-from hmmweb.storage import FORMAT_VERSION
+from hmmweb.settings import STATIC, Settings
 from tests.drills.corpus import entities_corpus, words_corpus
 from tests.drills.kills import OWNER
 from tests.web.test_lab import fields
@@ -24,7 +23,7 @@ CHINESE, ENGLISH = "王小明在北京的图书馆学习语言。", "Ada Lovelac
 
 
 def sample(name):
-    return (files("hmmweb.static") / "samples" / name).read_bytes()
+    return (STATIC / "samples" / name).read_bytes()
 
 
 def train_models(client):

@@ -6,8 +6,9 @@ import re
 import shlex
 import time
 from argparse import ArgumentParser
-from importlib.resources import files
 from string import Template
+
+from hmmweb.settings import STATIC
 
 EXAMPLE = re.compile(r'<code class="command">(.*?)</code>.*?<code class="reply">(.*?)</code>', re.S)
 
@@ -24,7 +25,7 @@ def run(client, command):
     form = dict(field.split("=") for field in call.fields)
     for name, value in form.items():
         if value.startswith("@"):
-            form[name] = (files("hmmweb.static") / "samples" / value[1:]).open("rb"), value[1:]
+            form[name] = (STATIC / "samples" / value[1:]).open("rb"), value[1:]
     data = call.body or form
     method = call.method or ("POST" if data else "GET")
     headers = [tuple(header.split(": ")) for header in call.headers]

@@ -1,6 +1,5 @@
 import json
 import shutil
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -8,11 +7,12 @@ from click.testing import CliRunner
 
 import hmmcore
 from hmmweb.commands import main
+from hmmweb.settings import STATIC
 
 
 @pytest.fixture(autouse=True)
 def among_samples(tmp_path, monkeypatch):
-    shutil.copytree(files("hmmweb.static") / "samples", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(STATIC / "samples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
 
 

@@ -2,7 +2,7 @@ import json
 import re
 
 import hmmcore
-from hmmweb.catalog import find_model
+from hmmweb.store.catalog import find_model
 from tests.web.training import wait_for
 
 

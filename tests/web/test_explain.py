@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import hmmcore
-from hmmcore.model_file import model_bytes
-from hmmweb import user_models
+from hmmcore.model.file import model_bytes
+from hmmweb.store import user_models
 
 HTMX = {"HX-Request": "true"}
 PANELS = ["why", "readings", "trellis", "correct"]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from hmmcore.hmm import HMM
-from hmmweb import figures
+from hmmweb.display import probabilities
 from hmmweb.lab.presets import PRESETS
 
 WEATHER = PRESETS["weather"].form
@@ -175,4 +175,4 @@ def test_a_broken_lab_is_not_shared(client):
     [(0, "1"), (math.log(0.01344), "0.01344"), (math.log(9.9996e-7), "1e-6"), (-2000, "2.58e-869")],
 )
 def test_probabilities_are_written_from_their_logarithms(score, text):
-    assert figures.from_logarithm(score) == text
+    assert probabilities.from_logarithm(score) == text

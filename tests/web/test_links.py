@@ -4,8 +4,8 @@ import re
 import pytest
 
 import hmmcore
-from hmmweb import links
 from hmmweb.results import sharing
+from hmmweb.store import links
 
 TEXT = "他来到了北京，研究云计算。"
 

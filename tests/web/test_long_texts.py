@@ -8,9 +8,9 @@ import pytest
 import hmmcore
 from hmmcore import exports
 from hmmweb.explain.focus import Focus
-from hmmweb.query import Query
 from hmmweb.results import paging, parts, records
 from hmmweb.results.live import Live
+from hmmweb.results.requested import web_query
 
 CHINESE = "王小明来到了北京大学。他说：“上海很大。”李华笑了！\n\n  好。图书馆在南京 OK？是的\n"
 ENGLISH = "Angela Merkel visited Paris.\n1998\n$5\nShe met the head of\nSiemens there. It rained.\n"
@@ -44,7 +44,7 @@ def rounded(text):
 def test_a_long_text_is_parted_between_sentences_but_not_inside_an_entry(app, monkeypatch):
     in_small_pieces(monkeypatch)
     with app.test_request_context():
-        query = Query("他来了。好。图书馆。", entries="好。图书")
+        query = web_query("他来了。好。图书馆。", entries="好。图书")
         found = [(start, part.text) for start, part in parts.split_query(query)]
     assert found == [(0, "他来了。"), (4, "好。图书馆。")]
 
@@ -109,7 +109,7 @@ def test_pages_and_panels_read_as_the_whole_text_does(app, monkeypatch, text, si
     monkeypatch.setattr(paging, "PAGE_CHARACTERS", size)
     expected = [span[:4] for span in hmmcore.load("auto").spans(text)]
     with app.test_request_context():
-        query = Query(text, task="entities")
+        query = web_query(text, task="entities")
         pages = pairwise(paging.page_edges(text))
         on_pages = [s.shifted(a)[:4] for a, b in pages for s in Live(query).excerpt(a, b).spans]
         panels = [Focus.find(query, a, a, 1) for a, _ in query.prose.sentences]

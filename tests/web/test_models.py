@@ -4,9 +4,9 @@ import io
 import pytest
 
 import hmmcore
-from hmmweb.catalog import built_in_models
 from hmmweb.factory import create_app
 from hmmweb.settings import Settings
+from hmmweb.store.catalog import built_in_models
 from tests.drills.corpus import entities_corpus
 from tests.web.training import train, wait_for
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -41,8 +42,9 @@ def messages():
 
 @pytest.fixture(scope="module")
 def catalogue():
-    with (ROOT / "hmmweb/translations/zh.po").open("rb") as file:
-        entries = [entry for entry in read_po(file) if entry.id and not entry.fuzzy]
+    areas = sorted(ROOT.glob("hmmweb/translations/zh/*.po"))
+    entries = [entry for area in areas for entry in read_po(BytesIO(area.read_bytes()))]
+    entries = [entry for entry in entries if entry.id and not entry.fuzzy]
     return {entry.id: entry.string[0] if entry.pluralizable else entry.string for entry in entries}
 
 

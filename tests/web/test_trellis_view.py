@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from hmmcore.hmm import HMM
-from hmmweb.trellis.cursor import TABLES, Cursor
-from hmmweb.trellis.tables import Tables
-from hmmweb.trellis.view import TrellisView
+from hmmweb.display.trellis.cursor import TABLES, Cursor
+from hmmweb.display.trellis.tables import Tables
+from hmmweb.display.trellis.view import TrellisView
 
 
 def tables_of(states, length, seed=0):

@@ -10,7 +10,7 @@ import pytest
 
 import hmmcore
 from hmmcore.errors import InputError
-from hmmweb import storage
+from hmmweb import database
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/format-*.zip"))
 
@@ -64,8 +64,8 @@ def test_corrections_are_still_there(stored):
 def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
     make_app()
     path = tmp_path / "data" / "trellis.db"
-    with closing(sqlite3.connect(path)) as database:
-        database.execute(f"PRAGMA user_version = {storage.FORMAT_VERSION + 1}")
+    with closing(sqlite3.connect(path)) as connection:
+        connection.execute(f"PRAGMA user_version = {database.FORMAT_VERSION + 1}")
     before = path.read_bytes()
     with pytest.raises(InputError, match="newer Trellis"):
         make_app()
@@ -73,4 +73,4 @@ def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
 
 
 def test_this_format_has_a_sample_folder():
-    assert f"format-{storage.FORMAT_VERSION}" in [release.stem for release in RELEASES]
+    assert f"format-{database.FORMAT_VERSION}" in [release.stem for release in RELEASES]

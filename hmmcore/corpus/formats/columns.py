@@ -10,10 +10,10 @@ from itertools import islice
 import numpy as np
 
 from hmmcore.corpus.document import Document
-from hmmcore.corpus.layout import Layout, find_layout
+from hmmcore.corpus.layout import ColumnLayout, find_layout
 from hmmcore.corpus.rows import Row, read_rows
 from hmmcore.corpus.schemes import split_tag
-from hmmcore.corpus.table import Column, Offer, Table
+from hmmcore.corpus.table import Column, Offer, TokenTable
 from hmmcore.corpus.tagged import offer_tasks
 from hmmcore.errors import InputError, Message
 
@@ -26,7 +26,7 @@ def recognise(document: Document) -> bool:
     return find_layout(document.head).label is not None
 
 
-def read(document: Document, labelled: bool = False) -> tuple[Table, Column, Column]:
+def read(document: Document, labelled: bool = False) -> tuple[TokenTable, Column, Column]:
     """Its tokens, and its labels and parts of speech, which are empty where it has none."""
     layout = find_layout(document.head)
     if labelled and layout.label is None:
@@ -50,7 +50,7 @@ def parse(document: Document) -> Offer:
     return offer
 
 
-def _with_sentences(document: Document, table: Table, labels: Column) -> Table:
+def _with_sentences(document: Document, table: TokenTable, labels: Column) -> TokenTable:
     """A spreadsheet may have lost its blank rows, and a corpus of one sentence cannot be scored."""
     if len(table.lines) <= _LONGEST_SENTENCE or table.sentences[0] != table.sentences[-1]:
         return table
@@ -61,7 +61,7 @@ def _with_sentences(document: Document, table: Table, labels: Column) -> Table:
     return replace(table, sentences=np.cumsum(np.roll(is_stop, 1), dtype=np.int32))
 
 
-def _title_lines(document: Document, layout: Layout) -> int:
+def _title_lines(document: Document, layout: ColumnLayout) -> int:
     """How many lines stand before the data, with a problem noted for those that have text."""
     lines = list(islice(document.lines(), _MAX_TITLE_LINES))
     titles = []
@@ -76,7 +76,7 @@ def _title_lines(document: Document, layout: Layout) -> int:
     return max(titles, default=0)
 
 
-def _is_label(cell: str, layout: Layout) -> bool:
+def _is_label(cell: str, layout: ColumnLayout) -> bool:
     if layout.marks_spans:
         return bool(split_tag(cell)) or cell == "0" or cell.isupper()
     return bool(cell)

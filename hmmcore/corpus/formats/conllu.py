@@ -4,7 +4,7 @@ import re
 
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.rows import Mark, Row, read_rows
-from hmmcore.corpus.table import Column, Offer, Table
+from hmmcore.corpus.table import Column, Offer, TokenTable
 from hmmcore.corpus.tagged import offer_tasks, words_first
 
 _ID = re.compile(r"\d+([-.]\d+)?")
@@ -17,7 +17,7 @@ def recognise(document: Document) -> bool:
     return 2 * sum(row[_HEAD] == "_" or row[_HEAD].isdigit() for row in fitting) > len(rows)
 
 
-def read(document: Document) -> tuple[Table, Column, Column]:
+def read(document: Document) -> tuple[TokenTable, Column, Column]:
     return read_rows(document, _parse_row)
 
 

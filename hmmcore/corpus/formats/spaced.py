@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hmmcore.corpus.document import Document, is_unspaced
-from hmmcore.corpus.table import Offer, Table
+from hmmcore.corpus.table import Offer, TokenTable
 from hmmcore.errors import Message
 
 # Chinese words average under two characters; the clauses of raw text are far longer.
@@ -28,7 +28,7 @@ def recognise(document: Document) -> bool:
 
 
 def parse(document: Document) -> Offer:
-    table = Table.of_lines(document, _splitter(document))
+    table = TokenTable.of_lines(document, _splitter(document))
     raw = table.tokens.spread(map(_UNSEGMENTED.search, table.tokens.values))
     raw_lines = np.unique(table.lines[raw])
     for line in raw_lines:

@@ -8,7 +8,7 @@ import numpy as np
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.mentions import as_entities, settle
 from hmmcore.corpus.records import Mention, Record, first_objects, read_records
-from hmmcore.corpus.table import Column, Offer, Table
+from hmmcore.corpus.table import Column, Offer, TokenTable
 
 
 def recognise(document: Document) -> bool:
@@ -32,11 +32,11 @@ def _read(record: dict[str, Any]) -> tuple[str, list[Mention]]:
     ]
 
 
-def _spans_as_tokens(records: list[Record]) -> Table:
+def _spans_as_tokens(records: list[Record]) -> TokenTable:
     tokens = Column.of(
         record.text[start:end] for record in records for start, end, *_ in record.mentions
     )
     sizes = [len(record.mentions) for record in records]
     lines = np.repeat(np.array([record.line for record in records], np.int32), sizes)
     sentences = np.repeat(np.arange(len(records), dtype=np.int32), sizes)
-    return Table(tokens, lines, sentences, np.zeros_like(lines))
+    return TokenTable(tokens, lines, sentences, np.zeros_like(lines))

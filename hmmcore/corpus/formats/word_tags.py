@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmcore.corpus.document import Document
-from hmmcore.corpus.table import Column, Extract, Offer, Table
+from hmmcore.corpus.table import Column, Extract, Offer, TokenTable
 from hmmcore.corpus.tagged import offer_tasks, words_first
 from hmmcore.errors import Message
 
@@ -67,9 +67,9 @@ def _parse_item(item: str, separator: str) -> Item:
     return Item(word[opens_group:], tag, opens_group, group_tag)
 
 
-def _tagged_lines(document: Document, separator: str) -> Table:
+def _tagged_lines(document: Document, separator: str) -> TokenTable:
     """The items as written, without line ids (which name the article) and untagged lines."""
-    table = Table.of_lines(document, str.split)
+    table = TokenTable.of_lines(document, str.split)
     line_ids = [_LINE_ID.fullmatch(item) for item in table.tokens.values]
     is_id = table.tokens.spread(line_ids)
     articles = table.tokens.recode(match[1] if match else "" for match in line_ids).ids[is_id]
@@ -84,7 +84,7 @@ def _tagged_lines(document: Document, separator: str) -> Table:
     return table.select(~is_id & ~np.isin(table.lines, untagged))
 
 
-def _words(document: Document, table: Table, tags: Column) -> Extract:
+def _words(document: Document, table: TokenTable, tags: Column) -> Extract:
     for row in np.flatnonzero(~tags.spread(tags.values)):
         document.note(
             table.lines[row],
@@ -94,7 +94,9 @@ def _words(document: Document, table: Table, tags: Column) -> Extract:
     return table.as_words()
 
 
-def _entities(document: Document, table: Table, items: list[Item]) -> list[tuple[int, int, str]]:
+def _entities(
+    document: Document, table: TokenTable, items: list[Item]
+) -> list[tuple[int, int, str]]:
     """Named groups, and the names outside them."""
     entities = list(_groups(document, table, items))
     is_name = table.tokens.spread(item.tag[:2] in ENTITY_TAGS for item in items)
@@ -129,7 +131,9 @@ def _name_length(first: str, second: str, third: str) -> int:
     return 3 if two_surnames else 2
 
 
-def _groups(document: Document, table: Table, items: list[Item]) -> Iterator[tuple[int, int, str]]:
+def _groups(
+    document: Document, table: TokenTable, items: list[Item]
+) -> Iterator[tuple[int, int, str]]:
     def note_unmatched(row: int) -> None:
         message = Message("A bracket has no partner.")
         document.note(table.lines[row], message, Message("Its words were read one by one."))

@@ -1,0 +1,121 @@
+"""Results as plain data. Offsets count code points in the text as given, end exclusive."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.tasks import Task
+
+DecidedBy = Literal["model", "dictionary", "pin"]
+DOUBTFUL_BELOW = 0.8
+"""The probability under which a span is drawn as doubtful."""
+_TOKENS_AT_A_TIME = 1_000
+
+
+class Span(NamedTuple):
+    """A word (no label), an entity, or a token with its tag."""
+
+    start: int
+    end: int
+    text: str
+    label: str | None
+    probability: float | None = None
+    """That of the whole span with exactly these ends; None where it was not computed."""
+    source: DecidedBy = "model"
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by, *self[2:])
+
+
+def span_rows(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[dict[str, Any]]:
+    """Spans as a record has them, moved on by `offset`. Twice as quick as `_asdict`."""
+    for start, end, text, label, probability, source in spans:
+        yield {
+            "start": start + offset,
+            "end": end + offset,
+            "text": text,
+            "label": label,
+            "probability": probability,
+            "source": source,
+        }
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    state: str
+    probabilities: dict[str, float]
+
+
+class Reading(NamedTuple):
+    spans: list[Span]
+    probability: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"spans": list(span_rows(self.spans)), "probability": self.probability}
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    text: str
+    model: str
+    task: Task
+    spans: list[Span]
+    sentences: list[tuple[int, int]]
+    states: Sequence[str]
+    """The labels that a user knows: B, M, E and S; or O and the entity types; or the tags."""
+    offsets: NDArray[np.int64]
+    """A row of (start, end) for each token."""
+    path: NDArray[np.int32]
+    """Each token's index into `states` on the best path."""
+    posteriors: NDArray[np.float64]
+    """Tokens by `states`."""
+
+    @property
+    def tokens(self) -> list[Token]:
+        return [Token(**row) for row in self.token_rows()]
+
+    def token_rows(self) -> Iterator[dict[str, Any]]:
+        for first in range(0, len(self.path), _TOKENS_AT_A_TIME):
+            columns = (
+                column[first : first + _TOKENS_AT_A_TIME].tolist()
+                for column in (self.offsets, self.path, self.posteriors)
+            )
+            for (start, end), state, row in zip(*columns, strict=True):
+                yield {
+                    "start": start,
+                    "end": end,
+                    "state": self.states[state],
+                    "probabilities": dict(zip(self.states, row, strict=True)),
+                }
+
+    def _repr_html_(self) -> str:
+        from hmmcore.analysis.notebook import render
+
+        return render(self)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that pages, links, the JSON API and `--format jsonl` share."""
+        return filled(self.to_lazy_dict())
+
+    def to_lazy_dict(self) -> dict[str, Any]:
+        """The record with iterators for its lists, which for a book would take a gigabyte."""
+        return {
+            "text": str(self.text),
+            "model": self.model,
+            "task": self.task,
+            "spans": span_rows(self.spans),
+            "sentences": map(list, self.sentences),
+            "tokens": self.token_rows(),
+        }
+
+
+def filled(record: dict[str, Any]) -> dict[str, Any]:
+    """A lazy record with its iterators read into lists."""
+    return {
+        name: list(value) if isinstance(value, Iterator) else value
+        for name, value in record.items()
+    }

@@ -1,0 +1,82 @@
+"""The inside of a model, as data.
+
+A context model's scores change with the text around each token. Its (π, A, B) here are those that
+its counts give with the context left out: its textbook twin's.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hmmcore.errors import InputError
+from hmmcore.inference import Lattice
+from hmmcore.inference.lattice import Floats
+from hmmcore.model import Model
+from hmmcore.pipeline.decoding import best_path, lattice_for
+from hmmcore.pipeline.passage import Pin, read_text
+
+if TYPE_CHECKING:
+    from hmmcore.dictionary import Dictionary
+
+
+def lattice_of(
+    model: Model, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+) -> tuple[list[str], list[str], Lattice]:
+    """The tokens, the states' names, and the tempered lattice of `text`."""
+    passage = read_text(model, text, dictionary, pins)
+    if not len(passage.gaps):
+        raise InputError("There is no text to decode.")
+    lattice = lattice_for(model, passage).tempered(model.temperature)
+    best_path(lattice)
+    return passage.tokens.strings(), model.graph.names, lattice
+
+
+def parameters(model: Model) -> tuple[list[str], Floats, Floats]:
+    """The states' names, π and A."""
+    scorer, order = model.scorers.textbook, _reading_order(model)
+    names = [scorer.graph.names[state] for state in order]
+    return names, scorer.start[order], scorer.transition[np.ix_(order, order)]
+
+
+def emission_rows(model: Model, most: int | None = None) -> Iterator[tuple[str, str, int, float]]:
+    """(state, symbol, count, probability) for what each state was seen to emit, likeliest first."""
+    scorer = model.scorers.textbook
+    names = list(scorer.symbols)
+    for state in _reading_order(model):
+        symbols, _, counts = scorer.emitted[:, scorer.emitted[1] == state]
+        order = np.argsort(-counts, kind="stable")[:most]
+        total = float(scorer.emission_totals[state])
+        for symbol, count in zip(symbols[order].tolist(), counts[order].tolist(), strict=True):
+            yield scorer.graph.names[state], names[symbol], count, (count + 1) / total
+
+
+def likeliest(model: Model, n: int) -> dict[str, list[tuple[str, int, float]]]:
+    found: dict[str, list[tuple[str, int, float]]] = {name: [] for name in parameters(model)[0]}
+    for state, symbol, count, probability in emission_rows(model, n):
+        found[state].append((symbol, count, probability))
+    return found
+
+
+def look_up(model: Model, text: str) -> list[tuple[str, dict[str, tuple[int, float]]]]:
+    """For each token of `text`, its count and its probability in each state."""
+    scorer, tokens = model.scorers.textbook, read_text(model, text, None, ()).tokens.strings()
+    order = _reading_order(model)
+    return [
+        (
+            token,
+            {
+                scorer.graph.names[j]: (
+                    int(row[j]),
+                    float((row[j] + 1) / scorer.emission_totals[j]),
+                )
+                for j in order
+            },
+        )
+        for token, row in zip(tokens, scorer.emission_counts(tokens), strict=True)
+    ]
+
+
+def _reading_order(model: Model) -> list[int]:
+    """O, then B, M, E and S of each type in turn."""
+    return np.argsort(model.scorers.textbook.graph.tags).tolist()

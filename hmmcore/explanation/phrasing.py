@@ -1,0 +1,130 @@
+"""What a stream scored at one position of a path, in plain words."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+from hmmcore.errors import Message
+from hmmcore.model import Model
+from hmmcore.scoring.streams import Column
+from hmmcore.scoring.tables import Part
+from hmmcore.scoring.tags import END, SINGLE, Tags, has_place
+from hmmcore.scoring.views import (
+    BEGINNING,
+    CASE,
+    COMMONNESS,
+    ENDING,
+    LISTS,
+    MARK,
+    OPENING,
+    SHAPE,
+    SYMBOL,
+    Views,
+)
+from hmmcore.scoring.word_classes import CLASSES, UNKNOWN_CLASSES
+
+
+@dataclass(frozen=True)
+class Place:
+    model: Model
+    words: list[str]
+    views: Views
+    path: Tags
+    t: int
+
+    def describe(self, outcome: Column | str, context: Part) -> Message:
+        if self.model.task == "words":
+            return self._describe_cut(outcome, context)
+        names, state = self.model.graph.names, self.path[self.t]
+        conditions = []
+        name = (
+            names[state]
+            if {outcome, *context.hidden} & {"state"}
+            else names[state].split(" after ")[0]
+        )
+        if "type" in context.hidden:
+            name = self.model.graph.shown_names[self.model.graph.shown[state]]
+        if isinstance(outcome, str):
+            said = Message("the next state is %(state)s", state=name)
+        elif outcome.offset == 0:
+            said = Message("%(state)s emits %(thing)s", state=name, thing=self._thing(outcome))
+        else:
+            said = Message("%(state)s comes %(where)s", state=name, where=self._condition(outcome))
+        if "previous" in context.hidden and self.t:
+            conditions.append(Message("following %(state)s", state=names[self.path[self.t - 1]]))
+        symbols = [column.offset for column in context.columns if column.view == SYMBOL]
+        if before := [offset for offset in symbols if offset < 0]:
+            conditions.append(self._condition(Column(SYMBOL, -1), min(before)))
+        if after := [offset for offset in symbols if offset > 0]:
+            conditions.append(self._condition(Column(SYMBOL, 1), max(after)))
+        conditions += [
+            self._condition(column)
+            for column in context.columns
+            if column.offset == 0 or (column.view != SYMBOL and column.offset < 0)
+        ]
+        distinct = {str(condition): condition for condition in conditions}.values()
+        return reduce(
+            lambda a, b: Message("%(first)s, %(second)s", first=a, second=b), distinct, said
+        )
+
+    def _describe_cut(self, outcome: Column | str, context: Part) -> Message:
+        """Shows the characters that were taken into account, with a bar where this path cuts."""
+        closes = has_place(self.model.graph.tags[self.path], END, SINGLE)
+        offsets = [column.offset for column in context.columns]
+        first = max(0, self.t + min(offsets, default=0))
+        history = "|" if first == 0 or closes[first - 1] else "…"
+        history += "".join(self.words[t] + "|" * int(closes[t]) for t in range(first, self.t))
+        if isinstance(outcome, Column):
+            if history == "|":
+                return Message("“%(token)s” starts a word", token=self.words[self.t])
+            if history == "…":
+                return Message("“%(token)s” continues a word", token=self.words[self.t])
+            return Message(
+                "“%(token)s” follows “%(history)s”", token=self.words[self.t], history=history
+            )
+        history += self.words[self.t] if 0 in offsets else "□"
+        if closes[self.t]:
+            return Message("the word ends after “%(history)s”", history=history)
+        return Message("the word goes on after “%(history)s”", history=history)
+
+    def _condition(self, column: Column, farthest: int | None = None) -> Message:
+        if column.view == OPENING:
+            return Message("which counts extra for a first word")
+        if column.offset == 0:
+            return Message("given %(thing)s", thing=self._thing(column))
+        if self.t + column.offset < 0:
+            return Message("at the start of the sentence")
+        if self.t + column.offset >= len(self.words):
+            return Message("at the end of the sentence")
+        if column.offset < 0:
+            return Message("after %(thing)s", thing=self._thing(column, farthest))
+        return Message("before %(thing)s", thing=self._thing(column, farthest))
+
+    def _thing(self, column: Column, farthest: int | None = None) -> Message:
+        first, last = sorted((column.offset, farthest or column.offset))
+        words = self.words[max(0, self.t + first) : self.t + last + 1]
+        token = ("" if self.model.reads_characters else " ").join(words)
+        return {
+            SYMBOL: Message("“%(token)s”", token=token),
+            MARK: Message(
+                "“%(token)s” as part of %(word)s", token=token, word=self._word_class(column)
+            ),
+            CASE: Message("capitals as in “%(token)s”", token=token),
+            SHAPE: Message("a word shaped like “%(token)s”", token=token),
+            ENDING: Message("the ending “%(token)s”", token=token[-3:]),
+            BEGINNING: Message("the beginning “%(token)s”", token=token[:3]),
+            COMMONNESS: Message("a word as common in small letters as “%(token)s”", token=token),
+            LISTS: Message("a word on the same name lists as “%(token)s”", token=token),
+        }[column.view]
+
+    def _word_class(self, column: Column) -> Message:
+        number = (self.views[self.t + column.offset, MARK] - 1) // 4
+        if not UNKNOWN_CLASSES <= number < len(CLASSES):
+            return Message("an unknown word")
+        return {
+            "nr": Message("a known personal name"),
+            "ns": Message("a known place name"),
+            "nt": Message("a known organisation"),
+            "j": Message("an abbreviation"),
+            "place": Message("a word on the list of places"),
+            "term": Message("a technical term"),
+        }.get(CLASSES[number], Message("a word usually tagged %(tag)s", tag=CLASSES[number]))

@@ -1,0 +1,125 @@
+"""Entities in a text of either language or both: each sentence goes to the model of its script."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from heapq import nlargest
+from itertools import groupby, product
+from typing import TYPE_CHECKING, ClassVar, NoReturn
+
+import numpy as np
+
+from hmmcore.analysis import Analysis, Reading, Span
+from hmmcore.errors import InputError
+from hmmcore.model import Model
+from hmmcore.pipeline.decoding import most_tokens, too_long
+from hmmcore.pipeline.passage import Pin
+from hmmcore.tasks import Task
+from hmmcore.text.sentences import Prose
+
+if TYPE_CHECKING:
+    from hmmcore.dictionary import Dictionary
+
+
+@dataclass(frozen=True, eq=False)
+class Bilingual:
+    chinese: Model
+    english: Model
+    name: ClassVar[str] = "auto"
+    task: ClassVar[Task] = "entities"
+    kind: ClassVar[str] = "context"
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(sorted({*self.chinese.labels, *self.english.labels}))
+
+    @property
+    def language(self) -> NoReturn:
+        """What evaluation and training ask first, and so where they are turned away."""
+        raise InputError('"auto" is two models. Choose zh-news or en-news.')
+
+    def choose(self, text: str) -> Model:
+        return self.chinese if Prose.of(text).language == "zh" else self.english
+
+    def tag(self, tokens: Iterable[str]) -> list[str]:
+        tokens = tokens if isinstance(tokens, str) else list(tokens)
+        return self.choose(" ".join(tokens)).tag(tokens)
+
+    def tag_many(self, sentences: Iterable[Iterable[str]]) -> list[list[str]]:
+        return list(map(self.tag, sentences))
+
+    def readings(
+        self,
+        text: str,
+        n: int = 5,
+        dictionary: "Dictionary | None" = None,
+        pins: Iterable[Pin] = (),
+    ) -> list[Reading]:
+        if len(text) > most_tokens(self.chinese) and len(list(self._parts(text, ()))) > 1:
+            raise too_long(self.chinese)
+        best = [Reading([], 1.0)]
+        for model, start, part, own_pins in self._parts(text, pins):
+            pairs = product(best, model.readings(part, n, dictionary, own_pins))
+            best = [
+                Reading(
+                    a.spans + [s.shifted(start) for s in b.spans], a.probability * b.probability
+                )
+                for a, b in nlargest(
+                    n, pairs, lambda pair: pair[0].probability * pair[1].probability
+                )
+            ]
+        return best
+
+    def spans(
+        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+    ) -> list[Span]:
+        return [
+            span.shifted(start)
+            for model, start, part, own_pins in self._parts(text, pins)
+            for span in model.spans(part, dictionary, own_pins)
+        ]
+
+    def analyze(
+        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+    ) -> Analysis:
+        parts = [
+            (start, model.analyze(part, dictionary, own_pins))
+            for model, start, part, own_pins in self._parts(text, pins)
+        ]
+        if len(parts) == 1:
+            return parts[0][1]
+        states = ("O", *self.labels)
+        paths, posteriors = [], []
+        for _, part in parts:
+            columns = np.array([states.index(state) for state in part.states], np.int32)
+            paths.append(columns[part.path])
+            posteriors.append(part.posteriors @ np.eye(len(states))[columns])
+        return Analysis(
+            text,
+            self.name,
+            self.task,
+            [span.shifted(start) for start, part in parts for span in part.spans],
+            [(start + a, start + b) for start, part in parts for a, b in part.sentences],
+            states,
+            np.concatenate([part.offsets + start for start, part in parts]),
+            np.concatenate(paths),
+            np.concatenate(posteriors),
+        )
+
+    def _parts(self, text: str, pins: Iterable[Pin]) -> Iterator[tuple[Model, int, str, list[Pin]]]:
+        """Runs of sentences in one language, never parted at a pin, with starts and pins."""
+        pins, prose = list(pins), Prose.of(text)
+        by_model = groupby(prose.sentences, lambda sentence: self.choose(prose.excerpt(*sentence)))
+        runs = [(next(run)[0], model) for model, run in by_model] or [(0, self.choose(prose))]
+        runs = [(0, runs[0][1])] + [
+            (start, model)
+            for start, model in runs[1:]
+            if not any(a < start < b or a == b == start for a, b, _ in pins)
+        ]
+        ends = [start for start, _ in runs[1:]]
+        for (start, model), end in zip(runs, [*ends, None], strict=True):
+            own = [
+                (a - start, b - start, label)
+                for a, b, label in pins
+                if (start <= a or not start) and (end is None or a < end)
+            ]
+            yield model, start, prose.excerpt(start, len(text) if end is None else end), own

@@ -1,0 +1,186 @@
+"""A model on disk: an `.npz` of counts with a JSON header. It is data, and is checked as such."""
+
+import io
+import json
+import math
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, get_args
+
+import numpy as np
+
+from hmmcore.corpus.schemes import SCHEMES
+from hmmcore.errors import InputError, LimitError
+from hmmcore.files import write_file
+from hmmcore.model import Model
+from hmmcore.scoring.counts import MARKS, MOST_ITEMS, Counts
+from hmmcore.scoring.scorers import Scorers
+from hmmcore.tasks import Kind, Language, Task
+
+FORMAT, VERSION = "trellis-model", 1
+MAX_BYTES = 1 << 30
+MOST_LABELS = 500
+_DESCRIPTION = ("name", "task", "kind", "language", "labels", "scheme", "temperature")
+
+
+def write_model(model: Model, path: Path, compression: int = 1) -> None:
+    write_file(path, io.BytesIO(model_bytes(model, compression)), mode=0o666)
+
+
+def model_bytes(model: Model, compression: int = 1) -> bytes:
+    counts = model.scorers.read_counts()
+    header = {"format": FORMAT, "version": VERSION} | {k: getattr(model, k) for k in _DESCRIPTION}
+    arrays = {
+        "header": _as_json(header),
+        "words": _as_json({"vocabulary": counts.vocabulary, "lists": counts.lists}),
+        "items": _narrowed(counts.items.T),
+        "trigrams": _narrowed(counts.trigrams),
+        "times": _narrowed(counts.times),
+    }
+    buffer = io.BytesIO()
+    # `np.savez_compressed` has no level to choose, and stamps each member with the time.
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, array in arrays.items():
+            np.save(member := io.BytesIO(), array)
+            info = zipfile.ZipInfo(f"{name}.npy")
+            archive.writestr(info, member.getvalue(), zipfile.ZIP_DEFLATED, compression)
+    return buffer.getvalue()
+
+
+def model_from_bytes(data: bytes, max_bytes: int = MAX_BYTES) -> Model:
+    return read_model(io.BytesIO(data), max_bytes)
+
+
+def read_model(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Model:
+    description = read_description(file, max_bytes)
+    counts = read_counts(file, description["labels"])
+    model = described(description, lambda: counts)
+    with _refusing_damage():
+        _check_counts(model, counts)
+    return model
+
+
+def described(
+    description: dict[str, Any], counts: Callable[[], Counts], built_in_file: Path | None = None
+) -> Model:
+    name, task, kind, language, labels, scheme, temperature = map(
+        description.__getitem__, _DESCRIPTION
+    )
+    scorers = Scorers(task, kind, language, labels, counts, built_in_file)
+    return Model(name, scheme, temperature, scorers)
+
+
+def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> dict[str, Any]:
+    with _refusing_damage(), zipfile.ZipFile(file) as archive:
+        if sum(member.file_size for member in archive.infolist()) > max_bytes:
+            raise LimitError(
+                "The model unpacks to more than the limit of %(limit)s bytes.",
+                limit=f"{max_bytes:,}",
+            )
+        header = json.loads(_array(archive, "header").tobytes())
+        _require(header["format"] == FORMAT)
+        if header["version"] > VERSION:
+            raise InputError("This model was made by a newer Trellis. Upgrade Trellis to use it.")
+        labels = header["labels"] = tuple(header["labels"])
+        _require(
+            header["version"] == VERSION
+            and header["task"] in get_args(Task)
+            and header["kind"] in get_args(Kind)
+            and header["language"] in get_args(Language)
+            and header["scheme"] in SCHEMES
+            and 0.01 <= header["temperature"] <= 100
+            and list(labels) == sorted(set(labels))
+            and len(labels) <= MOST_LABELS
+            and bool(labels) == (header["task"] != "words")
+        )
+        _require_text(header["name"], *labels)
+        return {key: header[key] for key in _DESCRIPTION}
+
+
+def read_counts(file: Path | IO[bytes], labels: tuple[str, ...]) -> Counts:
+    with _refusing_damage(), zipfile.ZipFile(file) as archive:
+        words = json.loads(_array(archive, "words").tobytes())
+        return Counts(
+            labels,
+            words["vocabulary"],
+            _array(archive, "items").T.astype(np.int32),
+            _array(archive, "trigrams").astype(np.int32),
+            _array(archive, "times").astype(np.int64),
+            words["lists"],
+        )
+
+
+def _check_counts(model: Model, counts: Counts) -> None:
+    items, trigrams, legal = counts.items, counts.trigrams, model.graph.state_after >= 0
+    _require(
+        isinstance(counts.vocabulary, list)
+        and all(counts.vocabulary[1:])
+        and counts.vocabulary[0] == ""
+        and all(
+            word and type(count) is int and 0 < count < 2**40
+            for words in counts.lists.values()
+            for word, count in words.items()
+        )
+        and items.shape == (len(items), 3)
+        and 1 < len(items) <= MOST_ITEMS
+        and not items[0].any()
+        and items[1:, 0].all()
+        and items.min() >= 0
+        and (items.max(axis=0) < (len(counts.vocabulary), MARKS, len(legal))).all()
+        and np.isin(items[1:, 2], model.graph.tags).all()
+        and trigrams.shape == (3, len(counts.times))
+        and counts.times.ndim == 1
+        and 0 <= trigrams.min() <= trigrams.max() < len(items)
+        and 0 < counts.times.min() <= counts.times.max() < 2**40
+        and (trigrams != 0).any(axis=1).all()
+    )
+    _require_text(*counts.vocabulary, *chain.from_iterable(counts.lists.values()))
+    tags = items[trigrams, 2]
+    _require(bool((legal[tags[:-1], tags[1:]] | (trigrams[1:] == 0)).all()))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (FileNotFoundError, IsADirectoryError, PermissionError):
+        raise
+    except Exception as error:
+        # zipfile, zlib, numpy and json between them raise a dozen kinds for a damaged file.
+        raise InputError("This is not a Trellis model, or the file is damaged.") from error
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError("inconsistent model")
+
+
+def _require_text(*strings: str) -> None:
+    """Raises for what is not a string, or holds half of a surrogate pair."""
+    "".join(strings).encode()
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    """Read from the bytes that are there, whatever size the array declares."""
+    info = archive.getinfo(f"{name}.npy")
+    _require(info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED))
+    with archive.open(info) as packed:
+        member = io.BytesIO(packed.read(info.file_size))
+    _require(np.lib.format.read_magic(member) == (1, 0))
+    shape, by_column, dtype = np.lib.format.read_array_header_1_0(member)
+    _require(dtype.kind in "iu" and not by_column)
+    return np.frombuffer(member.getvalue(), dtype, math.prod(shape), member.tell()).reshape(shape)
+
+
+def _as_json(value: object) -> np.ndarray:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+def _narrowed(array: np.ndarray) -> np.ndarray:
+    return array.astype(np.min_scalar_type(array.max()), order="C")

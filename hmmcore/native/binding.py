@@ -1,0 +1,87 @@
+"""Calls to a compiled loop that cost little, however many arrays a model has.
+
+numba finds the type of each argument and unpacks it at every call, which for a short text takes
+longer than the work. Here a model's arrays are unpacked once.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+from numba import typeof, types
+from numba.core.cgutils import unpack_tuple
+from numba.extending import NativeValue, intrinsic, models, register_model, unbox
+
+from hmmcore.native.compiled import kernel
+
+
+class Fixed(types.Type):
+    """The address of a tuple that is unpacked already. A loop reads it with `contents`."""
+
+    def __init__(self, content: types.Type) -> None:
+        self.content = content
+        super().__init__(f"Fixed({content})")
+
+
+register_model(Fixed)(models.OpaqueModel)
+
+
+def bound(loop: Any, fixed: tuple[Any, ...], *rest: types.Type) -> Callable[..., Any]:
+    """`loop` with `fixed` as its first argument, for further ones of exactly these types."""
+    unpacked = _unpacked(fixed)
+    call: Any = partial(loop.compile((Fixed(typeof(fixed)), *rest)), unpacked.ctypes.data)
+    call.keeps_alive = fixed, unpacked
+    return call
+
+
+@unbox(Fixed)
+def _unbox(kind: Fixed, address: Any, unboxing: Any) -> NativeValue:
+    return NativeValue(unboxing.pyapi.long_as_voidptr(address))
+
+
+def _contents(_: Any, fixed: Fixed) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer = context.get_value_type(fixed.content).as_pointer()
+        return builder.load(builder.bitcast(arguments[0], pointer))
+
+    return fixed.content(fixed), generate
+
+
+def _size_of(_: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.get_constant(types.intp, context.get_abi_sizeof(arguments[0].type))
+
+    return types.intp(value), generate
+
+
+def _store(_: Any, target: Any, content: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def borrowed(kind: Any, value: Any) -> Any:
+            """Its arrays count no references: Python keeps them alive."""
+            if isinstance(kind, types.BaseTuple):
+                members = map(borrowed, cast(Any, kind), unpack_tuple(builder, value))
+                return context.make_tuple(builder, kind, list(members))
+            if not isinstance(kind, types.Array):
+                return value
+            array = context.make_array(kind)(context, builder, value)
+            array.meminfo = array.meminfo.type(None)
+            return array._getvalue()
+
+        value = borrowed(content, arguments[1])
+        place = context.make_array(target)(context, builder, arguments[0]).data
+        builder.store(value, builder.bitcast(place, value.type.as_pointer()))
+
+    return types.void(target, content), generate
+
+
+contents: Any = intrinsic(_contents)
+size_of: Any = intrinsic(_size_of)
+store: Any = intrinsic(_store)
+
+
+@kernel
+def _unpacked(fixed: tuple[Any, ...]) -> np.ndarray:
+    unpacked = np.empty(size_of(fixed), np.uint8)
+    store(unpacked, fixed)
+    return unpacked

@@ -1,0 +1,1 @@
+"""Scores repacked as integers, for speed. The architecture page has a glossary."""

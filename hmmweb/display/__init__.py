@@ -1,0 +1,1 @@
+"""How numbers, labels, charts and trellises are shown."""

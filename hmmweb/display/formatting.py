@@ -1,0 +1,71 @@
+"""Template filters that turn a record's numbers, labels and spans into what is shown."""
+
+import zlib
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
+from typing import Any
+
+from flask import Flask
+
+from hmmcore.analysis import DOUBTFUL_BELOW
+from hmmcore.text.sentences import HAN
+from hmmweb.http.i18n import LANGUAGES
+
+HUES = 10
+"""The stylesheet has the classes hue-0 to hue-9."""
+LABEL_HUES = {
+    label: hue
+    for hue, labels in enumerate(
+        ["PER NAME", "LOC", "ORG", "MISC TITLE", "DATE EDU", "TIME CONT", "QUANTITY PRO", "MONEY"]
+    )
+    for label in labels.split()
+}
+
+Fields = Mapping[str, Any]
+
+
+def init_app(app: Flask) -> None:
+    for function in percent, number, hue, language_tag, stretches, within:
+        app.add_template_filter(function)
+    app.add_template_test(doubtful)
+    app.jinja_env.globals.update(doubtful_below=DOUBTFUL_BELOW)
+
+
+def percent(probability: float, digits: int = 1) -> str:
+    return f"{probability:.{digits}%}"
+
+
+def number(count: int) -> str:
+    return f"{count:,}"
+
+
+def hue(label: str) -> str:
+    """The class that colours a label, the same on every page and in every process."""
+    return f"hue-{LABEL_HUES.get(label, zlib.crc32(label.encode()) % HUES)}"
+
+
+def language_tag(text: str) -> str:
+    """One Chinese character is enough: untagged, it may be drawn in a Japanese font."""
+    return LANGUAGES["zh" if HAN.search(text) else "en"]
+
+
+def doubtful(probability: float | None) -> bool:
+    return probability is not None and probability < DOUBTFUL_BELOW
+
+
+def stretches(
+    text: str, spans: Sequence[Any], start: int = 0, end: int | None = None
+) -> Iterator[tuple[str, Fields | None]]:
+    """Each span with the text before it, then the rest of `text[start:end]` with None."""
+    for span in spans:
+        fields = span if isinstance(span, Mapping) else span._asdict()
+        yield text[start : fields["start"]], fields
+        start = fields["end"]
+    yield text[start:end], None
+
+
+def within(items: Sequence[Fields], start: int, end: int) -> Sequence[Fields]:
+    """Those of a record's spans or tokens that start in a range."""
+    first, last = (bisect_left(items, edge, key=itemgetter("start")) for edge in (start, end))
+    return items[first:last]

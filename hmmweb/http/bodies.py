@@ -1,0 +1,36 @@
+"""JSON from a client, refused unless it is well-formed text of bounded depth."""
+
+import json
+from typing import Any
+
+from flask import request
+
+from hmmcore.errors import InputError, LimitError
+from hmmcore.text.encodings import SURROGATE
+from hmmcore.text.nesting import json_levels
+from hmmweb.settings import current_settings
+
+
+def json_body() -> dict[str, Any]:
+    """The request's JSON object, whatever its Content-Type: `curl -d` sends the wrong one."""
+    body = parse_json(request.get_data())
+    if not isinstance(body, dict):
+        raise InputError("The body must be a JSON object.")
+    return body
+
+
+def parse_json(source: str | bytes) -> Any:
+    limit = current_settings().max_json_depth
+    too_deep = LimitError("The JSON is nested too deeply: the limit is %(limit)s.", limit=limit)
+    try:
+        value = json.loads(source)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise InputError("That is not valid JSON (%(reason)s).", reason=str(error)) from None
+    for depth, level in enumerate(json_levels(value)):
+        if depth > limit:
+            raise too_deep
+        if any(SURROGATE.search(item) for item in level if isinstance(item, str)):
+            raise InputError("The JSON has a lone surrogate, which is not text.")
+    return value

@@ -1,0 +1,167 @@
+"""Who is asking, and the guards that every request passes."""
+
+import hashlib
+import hmac
+import io
+import ipaddress
+import secrets
+import sqlite3
+import time
+import traceback
+from datetime import timedelta
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from filelock import FileLock
+from flask import Flask, Response, abort, current_app, request, session
+from flask.sessions import SecureCookieSessionInterface
+from flask_babel import gettext as _
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.sansio.utils import host_is_trusted
+
+from hmmcore.files import write_file
+from hmmweb import database
+from hmmweb.settings import Settings, current_settings
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    # The address of a link or a model is its key, so other sites must not be told it.
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+RATE_WINDOW_SECONDS = 60
+SHORTEST_TOKEN = 16
+
+
+def init_app(app: Flask, settings: Settings) -> None:
+    """Install the guards. Call it after `database.init_app`, which makes the data folder."""
+    key = _secret_key(settings)
+    app.config.update(
+        SECRET_KEY=key,
+        # Cookies ignore the port, so two servers on one host would overwrite each other's owners.
+        SESSION_COOKIE_NAME=f"trellis_{hashlib.sha256(key).hexdigest()[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=timedelta(days=400),  # The longest that browsers allow.
+        MAX_CONTENT_LENGTH=settings.max_request_bytes,
+        MAX_FORM_MEMORY_SIZE=settings.max_request_bytes,
+    )
+    app.session_interface = _SessionsWhereMounted()
+    if hops := settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, hops, hops, hops, x_prefix=hops)  # type: ignore[method-assign]
+    app.log_exception = log_without_text  # type: ignore[method-assign]
+    app.before_request(_refuse_unknown_host)
+    app.before_request(_refuse_cross_site_post)
+    app.after_request(_add_headers)
+    app.register_error_handler(OSError, _explain_full_disk)
+    app.register_error_handler(sqlite3.OperationalError, _explain_full_disk)
+
+
+def owner_token() -> str:
+    """The client's secret: from `Authorization: Bearer`, else from its cookie, made on demand."""
+    if (credentials := request.authorization) and credentials.type == "bearer":
+        if len(credentials.token or "") < SHORTEST_TOKEN:
+            abort(400, _("That is not an owner token. Use the one that came with your model."))
+        return str(credentials.token)
+    if "owner" not in session:
+        session["owner"] = secrets.token_urlsafe(24)
+        session.permanent = True
+    return session["owner"]
+
+
+def owner() -> str:
+    """What rows store to name this client. It cannot be turned back into the token."""
+    return hashlib.sha256(owner_token().encode()).hexdigest()
+
+
+def rate_limit(action: Literal["train", "share", "correct"]) -> None:
+    """Count one action, or refuse it. Dropping the cookie escapes only to the address's limit."""
+    settings = current_settings()
+    limit = {
+        "train": settings.trainings_per_minute,
+        "share": settings.shares_per_minute,
+        "correct": settings.corrections_per_minute,
+    }[action]
+    address = hmac.digest(
+        current_app.config["SECRET_KEY"], str(request.remote_addr).encode(), "sha256"
+    ).hex()
+    now = time.time()
+    with database.transaction() as connection:
+        connection.execute("DELETE FROM actions WHERE time < ?", [now - RATE_WINDOW_SECONDS])
+        for client, allowed in (owner(), limit), (address, limit * settings.clients_per_address):
+            (done,) = connection.execute(
+                "SELECT count(*) FROM actions WHERE client = ? AND action = ?", [client, action]
+            ).fetchone()
+            if done >= allowed:
+                message = _(
+                    "Too many requests: the limit is %(limit)s a minute. Try again shortly.",
+                    limit=allowed,
+                )
+                abort(429, message, retry_after=RATE_WINDOW_SECONDS)
+            connection.execute("INSERT INTO actions VALUES (?, ?, ?)", [client, action, now])
+
+
+def require_uploads() -> None:
+    if not current_settings().uploads:
+        abort(403, _("Training and importing models are turned off on this server."))
+
+
+def log_without_text(exc_info: tuple[Any, ...]) -> None:
+    """Log where an exception arose, but not its message or the URL: both may quote a user."""
+    kind, _error, trace = exc_info
+    current_app.logger.error("%s at\n%s", kind.__name__, "".join(traceback.format_tb(trace)))
+
+
+def _secret_key(settings: Settings) -> bytes:
+    path = settings.data / "secret_key"
+    if not path.exists():
+        with FileLock(path.with_suffix(".lock")):  # Workers may start together.
+            if not path.exists():
+                write_file(path, io.BytesIO(secrets.token_hex(32).encode()))
+    return path.read_bytes()
+
+
+class _SessionsWhereMounted(SecureCookieSessionInterface):
+    """A cookie that keeps to the app's sub-path, and to HTTPS where that is in use."""
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+
+def _refuse_unknown_host() -> None:
+    """Stop DNS rebinding. It needs a name, so a numeric address is always answered."""
+    if host_is_trusted(request.host, ["localhost", *current_settings().hosts]):
+        return
+    try:
+        ipaddress.ip_address(urlsplit(f"//{request.host}").hostname or "")
+    except ValueError:
+        abort(400, _("This server does not answer to that host name. Add it to TRELLIS_HOSTS."))
+
+
+def _refuse_cross_site_post() -> None:
+    """Browsers say where a request comes from. Other clients send neither header, and may pass."""
+    if request.method in ("GET", "HEAD", "OPTIONS"):
+        return
+    if site := request.headers.get("Sec-Fetch-Site"):
+        allowed = site in ("same-origin", "none")
+    else:
+        allowed = request.origin is None or request.origin.partition("://")[2] == request.host
+    if not allowed:
+        abort(403, _("This request came from another site, so it was refused."))
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response
+
+
+def _explain_full_disk(error: Exception) -> Any:
+    if not database.is_full_disk(error):
+        raise error
+    return current_app.handle_user_exception(database.full_disk_error())

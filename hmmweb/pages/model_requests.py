@@ -1,0 +1,78 @@
+"""What the pages and the JSON API both read from a request about users' models."""
+
+import io
+from typing import Any
+
+from flask import abort, request
+
+from hmmcore.errors import InputError
+from hmmweb.http.security import owner, require_uploads
+from hmmweb.jobs import queue
+from hmmweb.store import user_models
+from hmmweb.store.training_recipe import Options, Upload
+from hmmweb.store.user_models import UserModel
+
+KINDS = ("context", "textbook")
+FORM_OVERHEAD_BYTES = 2**15
+
+
+def linked_model(model_id: str) -> UserModel:
+    """For anyone who has its id. Looking moves the queue on, so a dead job shows as failed."""
+    queue.advance()
+    return user_models.get(model_id) or abort(404)
+
+
+def own_model(model_id: str) -> UserModel:
+    model = linked_model(model_id)
+    return model if model.owner == owner() else abort(403)
+
+
+def own_models() -> list[UserModel]:
+    queue.advance()
+    return user_models.owned_by(owner())
+
+
+def expect_upload(max_bytes: int) -> None:
+    """Call this before reading the form, so that a refusal comes before the body does."""
+    require_uploads()
+    request.max_content_length = max_bytes + FORM_OVERHEAD_BYTES
+
+
+def uploads_in(field: str) -> list[Upload]:
+    """The field's files, and its text if some was pasted."""
+    files: list[Upload] = [
+        (user_models.tidy_name(file.filename), file.stream)
+        for file in request.files.getlist(field)
+        if file.filename
+    ]
+    if (pasted := request.form.get(field, "")).strip():
+        # With a byte-order mark, so that the encoding is known and not guessed.
+        files.append(("pasted.txt", io.BytesIO(pasted.encode("utf-8-sig"))))
+    return files
+
+
+def model_file() -> Upload:
+    if not (files := uploads_in("model")):
+        raise InputError("Choose a model file: an .npz that Trellis wrote.")
+    return files[0]
+
+
+def options_in_form() -> Options:
+    """The corpus reader judges its own choices: task, format, encoding and scheme."""
+    chosen: dict[str, Any] = {
+        name: request.form.get(name, "").strip() or None
+        for name in ("task", "format", "encoding", "scheme", "base")
+    }
+    if (kind := request.form.get("kind") or "context") not in KINDS:
+        raise InputError(
+            "“%(choice)s” is not one of %(choices)s.", choice=kind, choices=", ".join(KINDS)
+        )
+    if chosen["base"] == "auto":
+        raise InputError("Name one model to start from: “auto” is a choice between two.")
+    return Options(**chosen, kind=kind)
+
+
+def rename(model: UserModel, name: str) -> None:
+    if not name.strip():
+        raise InputError("A model needs a name.")
+    user_models.update(model.id, name=user_models.tidy_name(name))

@@ -1,0 +1,1 @@
+"""What the data folder holds: links, users' models and corrections."""

@@ -1,0 +1,74 @@
+"""The models that a request may name: the built-in ones, and users' own by their ids."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import hmmcore
+from hmmcore.errors import InputError
+from hmmcore.model.loading import TRAINED
+from hmmweb.http.security import owner
+from hmmweb.settings import current_settings
+from hmmweb.store import user_models
+
+if TYPE_CHECKING:
+    from hmmcore import Model
+
+
+@dataclass(frozen=True)
+class ListedModel:
+    id: str
+    """What to pass as `model`. For a user's model it grants use, so keep it out of links."""
+    name: str
+    task: str
+    kind: str
+    language: str
+    built_in: bool
+
+
+def built_in_models() -> list[ListedModel]:
+    return [
+        ListedModel(m.name, m.name, m.task, m.kind, m.language, built_in=True)
+        for m in map(hmmcore.load, hmmcore.BUILT_IN)
+    ]
+
+
+def listed_models(also: str | None = None) -> list[ListedModel]:
+    """The built-in models, this client's ready ones, and the one whose id it has brought."""
+    stored = [user_models.get(also or ""), *user_models.owned_by(owner())]
+    ready = {model.id: model for model in stored if model and model.status == "ready"}
+    return built_in_models() + [
+        ListedModel(m.id, m.name, str(m.task), str(m.kind), str(m.language), built_in=False)
+        for m in ready.values()
+    ]
+
+
+def is_built_in(name_or_id: str) -> bool:
+    return name_or_id == "auto" or name_or_id in hmmcore.BUILT_IN
+
+
+def find_model(name_or_id: str) -> "Model":
+    """A built-in model, "auto", or a user's model under its display name. Never a path."""
+    if is_built_in(name_or_id):
+        return hmmcore.load(name_or_id)
+    stored = user_models.get(name_or_id)
+    if stored is None:
+        raise InputError(
+            "There is no such model; it may have been deleted. The built-in ones are %(names)s.",
+            names=", ".join(TRAINED),
+        )
+    if stored.status != "ready":
+        raise InputError("The model “%(name)s” has not finished training.", name=stored.name)
+    return _load(stored.path).renamed(stored.name)
+
+
+def _load(path: Path) -> "Model":
+    # The file was made here or checked on import, so only the folder's limit applies to it.
+    return _loaders[path.stat().st_size > _LARGE_FILE](path, current_settings().max_data_bytes)
+
+
+# A model's file never changes. Its scores take about forty times the file's size in memory, so a
+# worker keeps a whole class's small models, and few of those that started from a built-in one.
+_LARGE_FILE = 100_000
+_loaders = [lru_cache(most)(lambda *file: hmmcore.load(*file)) for most in (64, 4)]

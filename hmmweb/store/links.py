@@ -1,0 +1,67 @@
+"""Shared results. A link stores what was shown, so it outlives the model and never changes."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from flask import abort
+
+from hmmweb.database import database, new_id, require_room
+from hmmweb.http.security import owner, rate_limit
+from hmmweb.store import messages
+
+
+@dataclass(frozen=True)
+class Link:
+    id: str
+    owner: str
+    view: str
+    payload: Any
+
+
+class View(NamedTuple):
+    page: Callable[[Link], str]
+    record: Callable[[Link], Any]
+
+
+VIEWS: dict[str, View] = {}
+
+
+def register(
+    view: str,
+    page: Callable[[Link], str],
+    record: Callable[[Link], Any] = lambda link: link.payload,
+) -> None:
+    """Say how links of one view are shown at /r/<id> and at /r/<id>.json."""
+    VIEWS[view] = View(page, record)
+
+
+def create(view: str, payload: Any) -> str:
+    """Store JSON data, which may hold messages, and return the link's id.
+
+    A model's id grants its use, so no view may show one that it stored.
+    """
+    rate_limit("share")
+    packed = zlib.compress(messages.dumps(payload).encode(), level=1)
+    require_room(len(packed))
+    link_id = new_id()
+    database().execute(
+        "INSERT INTO links (id, owner, view, payload) VALUES (?, ?, ?, ?)",
+        [link_id, owner(), view, packed],
+    )
+    return link_id
+
+
+def find(link_id: str) -> Link:
+    row = database().execute("SELECT * FROM links WHERE id = ?", [link_id]).fetchone()
+    if row is None:
+        abort(404)
+    payload = messages.loads(zlib.decompress(row["payload"]))
+    return Link(link_id, row["owner"], row["view"], payload)
+
+
+def delete(link_id: str) -> None:
+    if find(link_id).owner != owner():
+        abort(403)
+    database().execute("DELETE FROM links WHERE id = ?", [link_id])
