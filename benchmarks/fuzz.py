@@ -29,7 +29,7 @@ from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError
 from hmmcore.model import Kind, Model
-from hmmcore.model.file import model_bytes, model_from_bytes
+from hmmcore.model.loading import model_from_bytes
 from hmmcore.tasks import TASKS
 from hmmcore.training.report import train_and_report
 from hmmweb.settings import STATIC
@@ -135,7 +135,7 @@ def corpus_trial(rng: random.Random, train: bool = False) -> Trial:
         if train:
             model, report = train_and_report(corpus)
             json.dumps(report, allow_nan=False)
-            _use(model_from_bytes(model_bytes(model)), TEXT)
+            _use(model_from_bytes(model.to_bytes()), TEXT)
 
     return data, read
 
@@ -151,7 +151,7 @@ def dictionary_trial(rng: random.Random) -> Trial:
 
 def model_trial(rng: random.Random) -> Trial:
     """Mostly a sound archive around altered contents, since its checksums catch anything else."""
-    data = model_bytes(rng.choice(models()))
+    data = rng.choice(models()).to_bytes()
     if rng.random() < 0.1:
         data = damage_bytes(rng, data)
     else:

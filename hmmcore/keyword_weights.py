@@ -53,7 +53,7 @@ def keywords(
     text: str,
     n: int = 20,
     dictionary: "Dictionary | None" = None,
-    whole_names: bool = False,
+    whole_names: bool = True,
     model: "Model | None" = None,
 ) -> list[Keyword]:
     """The words that best tell `text` from the training text of `model`, or of `zh-words`."""

@@ -1,14 +1,6 @@
-"""Parts of speech: the names of the tags of `zh-pos`, and the tags that a dictionary sets."""
+"""The names of the tags of `zh-pos`."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-from hmmcore.analysis import Span
 from hmmcore.errors import Message
-
-if TYPE_CHECKING:
-    from hmmcore.dictionary import Dictionary
-    from hmmcore.model import Model
 
 TAG_NAMES = {
     "a": Message("adjective"),
@@ -55,15 +47,3 @@ TAG_NAMES = {
     "Yg": Message("modal morpheme"),
     "z": Message("descriptive word"),
 }
-
-
-def tagged_by(
-    dictionary: "Dictionary", model: "Model", text: str, words: Iterable[tuple[int, int]]
-) -> list[Span]:
-    """A forced entry always sets its tag; one with a frequency, only for an unseen word."""
-    spans = []
-    for start, end in words:
-        word = text[start:end]
-        if (tag := dictionary.tag_of(word, forced_only=model.knows(word))) in model.labels:
-            spans.append(Span(start, end, word, tag, None, "dictionary"))
-    return spans

@@ -6,13 +6,11 @@ temperature is fitted on real text and its own labels.
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
 from hmmcore.corpus import read_corpus, relabel
 from hmmcore.model import Model
-from hmmcore.model.file import write_model
 from hmmcore.model.loading import FOLDER, TRAINED, load
 from hmmcore.text.characters import fold
 from hmmcore.training import train
@@ -26,11 +24,10 @@ from .labelling import (
     with_raw_spelling,
     without_spans,
     without_titles,
-    words_in_context,
 )
 from .patterns import label_chinese, label_english
+from .word_recipe import PEOPLES_DAILY, zh_pos, zh_words
 
-PEOPLES_DAILY = "pd1998/199801.txt"
 # MSRA marks these as bodies where an article has said which one it means.
 BARE_NOUNS = {"公司", "集团", "集团公司", "总公司", "分局", "总局", "党委", "支部", "团支部", "厂"}
 WORLDWIDE_LABELS = {
@@ -44,20 +41,6 @@ WORLDWIDE_LABELS = {
     "Date": "DATE",
     "Money": "MONEY",
 }
-
-
-def zh_words(corpora: Path) -> Model:
-    tagged, names = read_corpus(corpora / PEOPLES_DAILY, task="tags"), corpora / "names"
-    listed = {tag: words * 4 for tag, words in lists.recent_chinese_words().items()}
-    phrases = words_in_context(tagged, listed | {"i": lists.idioms(names) * 2})
-    daily = read_corpus(corpora / PEOPLES_DAILY)
-    return train(
-        [daily], base=train(phrases), weights=[1], name_lists=lists.word_classes(tagged, names)
-    )
-
-
-def zh_pos(corpora: Path) -> Model:
-    return train(read_corpus(corpora / PEOPLES_DAILY, task="tags"))
 
 
 def zh_resume(corpora: Path) -> Model:
@@ -114,9 +97,12 @@ def en_news(corpora: Path) -> Model:
     )
 
 
+RECIPES = dict(zip(TRAINED, (zh_words, zh_news, en_news, zh_resume, zh_pos), strict=True))
+
+
 def rebuild(corpora: Path, name: str) -> None:
-    model = globals()[name.replace("-", "_")](corpora)
-    write_model(replace(model, name=name), FOLDER / f"{name}.npz", compression=9)
+    model = RECIPES[name](corpora)
+    (FOLDER / f"{name}.npz").write_bytes(model.renamed(name).to_bytes(compression=9))
     print(f"{name}: temperature {model.temperature}")
 
 

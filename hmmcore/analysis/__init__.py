@@ -1,46 +1,19 @@
 """Results as plain data. Offsets count code points in the text as given, end exclusive."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.analysis.notebook import render
+from hmmcore.analysis.spans import DOUBTFUL_BELOW, Span, span_rows
 from hmmcore.tasks import Task
 
-DecidedBy = Literal["model", "dictionary", "pin"]
-DOUBTFUL_BELOW = 0.8
-"""The probability under which a span is drawn as doubtful."""
+__all__ = ["DOUBTFUL_BELOW", "Analysis", "Reading", "Span", "Token", "filled", "span_rows"]
+
 _TOKENS_AT_A_TIME = 1_000
-
-
-class Span(NamedTuple):
-    """A word (no label), an entity, or a token with its tag."""
-
-    start: int
-    end: int
-    text: str
-    label: str | None
-    probability: float | None = None
-    """That of the whole span with exactly these ends; None where it was not computed."""
-    source: DecidedBy = "model"
-
-    def shifted(self, by: int) -> "Span":
-        return Span(self.start + by, self.end + by, *self[2:])
-
-
-def span_rows(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[dict[str, Any]]:
-    """Spans as a record has them, moved on by `offset`. Twice as quick as `_asdict`."""
-    for start, end, text, label, probability, source in spans:
-        yield {
-            "start": start + offset,
-            "end": end + offset,
-            "text": text,
-            "label": label,
-            "probability": probability,
-            "source": source,
-        }
 
 
 class Token(NamedTuple):
@@ -93,9 +66,7 @@ class Analysis:
                 }
 
     def _repr_html_(self) -> str:
-        from hmmcore.analysis.notebook import render
-
-        return render(self)
+        return render(self.text, self.spans)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that pages, links, the JSON API and `--format jsonl` share."""

@@ -2,19 +2,19 @@
 
 from html import escape
 
-from hmmcore.analysis import DOUBTFUL_BELOW, Analysis, Span
+from hmmcore.analysis.spans import DOUBTFUL_BELOW, Span
 from hmmcore.text.sentences import language_of
 
 MAX_CHARACTERS = 10_000
 _GOLDEN_ANGLE = 137
 
 
-def render(analysis: Analysis) -> str:
+def render(text: str, spans: list[Span]) -> str:
     """Tints are translucent, so that they suit light and dark themes alike."""
-    text, position = analysis.text, 0
+    position = 0
     pieces: list[str] = []
-    labels = sorted({span.label or "" for span in analysis.spans})
-    for span in analysis.spans:
+    labels = sorted({span.label or "" for span in spans})
+    for span in spans:
         if span.end > MAX_CHARACTERS:
             break
         hue = 210 + _GOLDEN_ANGLE * labels.index(span.label or "")

@@ -8,7 +8,8 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import inlined, kernel, prefetch, scrambled
+from hmmcore.native.compiled import inlined, kernel, scrambled
+from hmmcore.native.prefetching import prefetch
 from hmmcore.text.characters import UPPER, Codes, folded, kind_of
 
 Slots = NDArray[np.int64]

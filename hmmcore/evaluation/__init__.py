@@ -215,9 +215,10 @@ def evaluate(
     gold: Corpus,
     labels: Collection[str] | None = None,
     mapping: Mapping[str, str | None] | None = None,
+    whole_names: bool = True,
 ) -> Scores:
     """Score `model` on `gold`, after renaming labels by `mapping`, over `labels` or all."""
-    return Comparison.of_model(model, gold, labels, mapping).scores()
+    return Comparison.of_model(model.with_names(whole_names), gold, labels, mapping).scores()
 
 
 def as_read_by(model: "Model", corpus: Corpus) -> Corpus:

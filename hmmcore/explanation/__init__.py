@@ -12,7 +12,8 @@ from hmmcore.explanation.factors import Account, Share, shares_in
 from hmmcore.inference import best_that_differs
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import best_path, describe_paths, lattice_for
-from hmmcore.pipeline.passage import Passage, Pin, read_text
+from hmmcore.pipeline.passage import Passage
+from hmmcore.pipeline.pins import Pin
 from hmmcore.scoring.tags import BEGIN, END, SINGLE, Tags, has_place
 from hmmcore.text.sentences import split_sentences
 
@@ -73,23 +74,24 @@ def explain(
     end: int,
     dictionary: "Dictionary | None" = None,
     pins: Iterable[Pin] = (),
+    whole_names: bool = True,
 ) -> Explanation:
     """Explains `text[start:end]`, or the gap before `text[start]` when the two are equal."""
     if not 0 <= start <= end <= len(text) or not text.strip():
         raise InputError("Choose a word, an entity or a gap within the text.")
-    model = model.choose(_sentence_at(text, start))
-    passage = read_text(model, text, dictionary, pins).around(text, start, end)
+    model = model.choose(_sentence_at(text, start)).with_names(whole_names)
+    passage = model.reader.read(text, dictionary, pins).around(text, start, end)
     offsets = passage.tokens.offsets
-    lattice = lattice_for(model, passage).tempered(model.temperature)
+    lattice = lattice_for(model.scorers, passage).tempered(model.temperature)
     best = best_path(lattice)
     rival = best_that_differs(lattice, _disagreements(model, passage, best, start, end))
     sentence = int(offsets[0, 0]), int(offsets[-1, 1])
     if rival is None:
-        (only,) = describe_paths(model, text, passage, lattice, [best])
+        (only,) = describe_paths(model.scorers, text, passage, lattice, [best])
         return Explanation(sentence, only, None, 0.0, [])
     terms = sorted(_terms(model, passage, best, rival), key=lambda t: -abs(t.difference))
     log_odds = float((lattice.steps(best) - lattice.steps(rival)).sum())
-    chosen, other = describe_paths(model, text, passage, lattice, [best, rival])
+    chosen, other = describe_paths(model.scorers, text, passage, lattice, [best, rival])
     return Explanation(sentence, chosen, other, log_odds, terms)
 
 

@@ -14,7 +14,7 @@ from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import best_path, lattice_for
-from hmmcore.pipeline.passage import Pin, read_text
+from hmmcore.pipeline.pins import Pin
 
 if TYPE_CHECKING:
     from hmmcore.dictionary import Dictionary
@@ -24,10 +24,10 @@ def lattice_of(
     model: Model, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
 ) -> tuple[list[str], list[str], Lattice]:
     """The tokens, the states' names, and the tempered lattice of `text`."""
-    passage = read_text(model, text, dictionary, pins)
+    passage = model.reader.read(text, dictionary, pins)
     if not len(passage.gaps):
         raise InputError("There is no text to decode.")
-    lattice = lattice_for(model, passage).tempered(model.temperature)
+    lattice = lattice_for(model.scorers, passage).tempered(model.temperature)
     best_path(lattice)
     return passage.tokens.strings(), model.graph.names, lattice
 
@@ -60,7 +60,7 @@ def likeliest(model: Model, n: int) -> dict[str, list[tuple[str, int, float]]]:
 
 def look_up(model: Model, text: str) -> list[tuple[str, dict[str, tuple[int, float]]]]:
     """For each token of `text`, its count and its probability in each state."""
-    scorer, tokens = model.scorers.textbook, read_text(model, text, None, ()).tokens.strings()
+    scorer, tokens = model.scorers.textbook, model.reader.read(text).tokens.strings()
     order = _reading_order(model)
     return [
         (

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import float64
-from numba.extending import intrinsic, overload
+from numba.extending import overload
 
 from hmmcore.native.compiled import inlined
+from hmmcore.native.vectors import larger
 
 
 class Best(NamedTuple):
@@ -43,7 +43,7 @@ _ZEROS: dict[type, Any] = {
     Logarithmic: -math.inf,
 }
 _PLUSES: dict[type, Callable[..., Any]] = {
-    Best: lambda semiring, a, b: _vector_max(a, b),
+    Best: lambda semiring, a, b: larger(a, b),
     BestInIntegers: lambda semiring, a, b: max(np.int32(a), np.int32(b)),
     Scaled: lambda semiring, a, b: a + b,
     Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
@@ -82,19 +82,6 @@ def _compile_zero(semiring: Any) -> Callable[..., float]:
 @overload(plus, **_compiled_as)
 def _compile_plus(semiring: Any, a: Any, b: Any) -> Callable[..., float]:
     return _PLUSES[semiring.instance_class]
-
-
-def _larger(typing_context: Any, a: Any, b: Any) -> Any:
-    """`max`, flagged as numba's own is not, so that LLVM may vectorise a running maximum."""
-
-    def generate(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
-        flags = ("nnan", "nsz")
-        return builder.select(builder.fcmp_ordered(">", *pair, flags=flags), *pair, flags=flags)
-
-    return float64(float64, float64), generate
-
-
-_vector_max: Any = intrinsic(_larger)
 
 
 @inlined

@@ -1,5 +1,6 @@
 """A trained model, and everything that a program asks of one."""
 
+import io
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,19 +10,24 @@ from typing import Any, NamedTuple
 
 from hmmcore.analysis import Analysis, Reading, Span
 from hmmcore.corpus.data import Corpus
+from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
+from hmmcore.files import write_file
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.strings import split_at
-from hmmcore.pipeline import decoding, pretokenized
-from hmmcore.pipeline.passage import Pin, read_text
-from hmmcore.pipeline.word_starts import SHORT, find_starts, in_one_call, require_words
+from hmmcore.model.file import Description, file_bytes
+from hmmcore.pipeline import decoding
+from hmmcore.pipeline.inner_words import search_terms
+from hmmcore.pipeline.pins import Pin
+from hmmcore.pipeline.quick_tags import tagger
+from hmmcore.pipeline.reader import Reader
+from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.graph import Graph
 from hmmcore.scoring.scorers import Scorers
 from hmmcore.scoring.tags import Spans
 from hmmcore.tasks import Kind, Language, Task
-from hmmcore.text.characters import codes_of, fold
-from hmmcore.text.spacing import spaced
+from hmmcore.text.characters import fold
+from hmmcore.text.sentences import split_sentences
 
 
 class Prediction(NamedTuple):
@@ -37,8 +43,13 @@ class Model:
     name: str
     scheme: str
     temperature: float
-    scorers: Scorers = field(repr=False)
+    reader: Reader = field(repr=False)
+    whole_names: bool = field(default=True, repr=False)
     card: Mapping[str, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def scorers(self) -> Scorers:
+        return self.reader.scorers
 
     @property
     def task(self) -> Task:
@@ -62,50 +73,47 @@ class Model:
 
     @property
     def reads_characters(self) -> bool:
-        return self.task == "words" or (self.task == "entities" and self.language == "zh")
+        return self.reader.reads_characters
+
+    @property
+    def description(self) -> Description:
+        return Description(*(getattr(self, key) for key in Description._fields))
+
+    def with_names(self, whole: bool) -> "Model":
+        """Itself, or a word model that cuts off the surnames that its corpus marked."""
+        return self if whole else self._with_names_split
 
     def cut(
-        self, text: str, dictionary: Dictionary | None = None, whole_names: bool = False
+        self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
-        if not whole_names and type(text) is str and len(text) < SHORT:
-            if dictionary is None and (words := self._cut_plainly(text, None)):
-                return words
-            if isinstance(dictionary, Dictionary) and (
-                words := self._cut_with_entries(text, dictionary.matcher)
-            ):
-                return words
-        codes = codes_of(text)
-        return split_at(text, codes, find_starts(self, text, codes, dictionary, whole_names))
+        return self.with_names(whole_names)._word_reader.cut(text, dictionary)
 
     def segment(
         self,
         text: str,
         separator: str = " ",
         dictionary: Dictionary | None = None,
-        whole_names: bool = False,
+        whole_names: bool = True,
     ) -> str:
         """The words of each line with `separator` between them: the fastest way through a file."""
-        codes = codes_of(text)
-        return spaced(codes, find_starts(self, text, codes, dictionary, whole_names), separator)
+        return self.with_names(whole_names)._word_reader.segment(text, separator, dictionary)
 
     def cut_many(
         self,
         lines: Iterable[str],
         dictionary: Dictionary | None = None,
-        whole_names: bool = False,
+        whole_names: bool = True,
     ) -> list[list[str]]:
         if isinstance(lines, str):
             raise TypeError("`cut_many` takes a list of texts. For one text, use `cut`.")
         return [self.cut(line, dictionary, whole_names) for line in lines]
 
     def cut_for_search(
-        self, text: str, dictionary: Dictionary | None = None, whole_names: bool = False
+        self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """Terms for an index: each word, after the shorter words inside it. No whitespace."""
-        from hmmcore.search import search_terms
-
-        return search_terms(self.cut(text, dictionary, whole_names), self, dictionary)
+        return search_terms(self.cut(text, dictionary, whole_names), self.scorers, dictionary)
 
     def tag(self, tokens: Iterable[str]) -> list[str]:
         """A tag for each token of one sentence, in the scheme of the model's corpus."""
@@ -115,29 +123,35 @@ class Model:
         return list(map(self._tagger, sentences))
 
     def predict(self, corpus: Corpus) -> Prediction:
-        passage, given = pretokenized.read(self, corpus.strings(), corpus.bounds)
-        _, spans, probabilities, _ = decoding.decode(self, passage)
-        return Prediction(pretokenized.over_given(self, spans, passage, given), probabilities)
+        passage, given = self.reader.read_tokens(corpus.strings(), corpus.bounds)
+        _, spans, probabilities, _ = decoding.decode(self.scorers, passage, self.temperature)
+        return Prediction(self.reader.over_given(spans, passage, given), probabilities)
 
     def spans(
-        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
+        self,
+        text: str,
+        dictionary: Dictionary | None = None,
+        pins: Iterable[Pin] = (),
+        whole_names: bool = True,
     ) -> list[Span]:
         """The spans of `analyze`, several times faster for leaving out their probabilities."""
-        passage = read_text(self, text, dictionary, pins)
-        return decoding.text_spans(self, text, passage, decoding.best_spans(self, passage))
+        return self.with_names(whole_names).reader.spans(text, dictionary, pins)
 
     def analyze(
-        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
+        self,
+        text: str,
+        dictionary: Dictionary | None = None,
+        pins: Iterable[Pin] = (),
+        whole_names: bool = True,
     ) -> Analysis:
-        from hmmcore.text.sentences import split_sentences
-
-        passage = read_text(self, text, dictionary, pins)
-        path, rows, probabilities, posteriors = decoding.decode(self, passage)
+        reader = self.with_names(whole_names).reader
+        scorers, passage = reader.scorers, reader.read(text, dictionary, pins)
+        path, rows, probabilities, posteriors = decoding.decode(scorers, passage, self.temperature)
         return Analysis(
             text,
             self.name,
             self.task,
-            decoding.text_spans(self, text, passage, rows, probabilities),
+            decoding.text_spans(scorers, text, passage, rows, probabilities),
             split_sentences(text),
             self.graph.shown_names,
             passage.tokens.offsets,
@@ -151,11 +165,17 @@ class Model:
         n: int = 5,
         dictionary: Dictionary | None = None,
         pins: Iterable[Pin] = (),
+        whole_names: bool = True,
     ) -> list[Reading]:
         """The n likeliest ways to read the whole text, best first."""
         if n < 1:
             raise InputError("Ask for at least one reading.")
-        return decoding.readings(self, text, read_text(self, text, dictionary, pins), n)
+        reader = self.with_names(whole_names).reader
+        passage = reader.read(text, dictionary, pins)
+        return decoding.readings(reader.scorers, text, passage, self.temperature, n)
+
+    def check_pins(self, text: str, pins: Iterable[Pin]) -> None:
+        self.reader.check_pins(text, pins)
 
     def choose(self, text: str) -> "Model":
         """The model that reads this text: itself, where "auto" has two to choose from."""
@@ -166,33 +186,33 @@ class Model:
         return fold(word) in self.scorers.known
 
     def word_counts(self) -> Mapping[str, int]:
-        require_words(self)
-        return self.scorers.word_counts
+        return self._word_reader.scorers.word_counts
 
     def renamed(self, name: str) -> "Model":
         return replace(self, name=name)
 
     def save(self, path: str | PathLike[str]) -> None:
-        from hmmcore.model.file import write_model
+        write_file(Path(path), io.BytesIO(self.to_bytes()), mode=0o666)
 
-        write_model(self, Path(path))
+    def to_bytes(self, compression: int = 1) -> bytes:
+        """Its file."""
+        return file_bytes(self.description, self.scorers.read_counts(), compression)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from hmmcore.model.file import model_bytes, model_from_bytes
-        from hmmcore.model.loading import load
+    @cached_property
+    def _with_names_split(self) -> "Model":
+        return replace(self, reader=self.reader.with_names_split)
 
-        if self.card and load(self.card["name"]) is self:
-            return load, (self.name,)
-        return model_from_bytes, (model_bytes(self),)
+    @cached_property
+    def _word_reader(self) -> WordReader:
+        if not isinstance(self.reader, WordReader):
+            raise InputError("The model %(name)s does not cut words.", name=self.name)
+        return self.reader
 
     @cached_property
     def _tagger(self) -> Callable[[Iterable[str]], list[str]]:
-        return pretokenized.tagger(self)
-
-    @cached_property
-    def _cut_plainly(self) -> Callable[..., list[str]]:
-        return in_one_call(self, None)
-
-    @cached_property
-    def _cut_with_entries(self) -> Callable[..., list[str]]:
-        return in_one_call(self, Dictionary([]))
+        names = ["O", "O"]
+        for label in self.labels or [""]:
+            for prefix in SCHEMES[self.scheme]:
+                name = prefix + label if label else prefix[:1]
+                names += [name, f"B-{label}" if self.scheme == "IOB1" else name]
+        return tagger(self.reader, names)

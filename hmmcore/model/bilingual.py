@@ -12,7 +12,7 @@ from hmmcore.analysis import Analysis, Reading, Span
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import most_tokens, too_long
-from hmmcore.pipeline.passage import Pin
+from hmmcore.pipeline.pins import Pin, checked_pins
 from hmmcore.tasks import Task
 from hmmcore.text.sentences import Prose
 
@@ -40,6 +40,12 @@ class Bilingual:
     def choose(self, text: str) -> Model:
         return self.chinese if Prose.of(text).language == "zh" else self.english
 
+    def with_names(self, whole: bool) -> "Bilingual":
+        return self
+
+    def check_pins(self, text: str, pins: Iterable[Pin]) -> None:
+        checked_pins(self.labels, text, pins)
+
     def tag(self, tokens: Iterable[str]) -> list[str]:
         tokens = tokens if isinstance(tokens, str) else list(tokens)
         return self.choose(" ".join(tokens)).tag(tokens)
@@ -54,8 +60,8 @@ class Bilingual:
         dictionary: "Dictionary | None" = None,
         pins: Iterable[Pin] = (),
     ) -> list[Reading]:
-        if len(text) > most_tokens(self.chinese) and len(list(self._parts(text, ()))) > 1:
-            raise too_long(self.chinese)
+        if len(text) > most_tokens(self.chinese.scorers) and len(list(self._parts(text, ()))) > 1:
+            raise too_long(self.chinese.scorers)
         best = [Reading([], 1.0)]
         for model, start, part, own_pins in self._parts(text, pins):
             pairs = product(best, model.readings(part, n, dictionary, own_pins))

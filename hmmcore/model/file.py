@@ -8,31 +8,40 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, get_args
+from typing import IO, Any, NamedTuple, get_args
 
 import numpy as np
 
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError, LimitError
-from hmmcore.files import write_file
-from hmmcore.model import Model
 from hmmcore.scoring.counts import MARKS, MOST_ITEMS, Counts
-from hmmcore.scoring.scorers import Scorers
+from hmmcore.scoring.graph import Graph, graph_for
+from hmmcore.scoring.surnames import split_names
 from hmmcore.tasks import Kind, Language, Task
 
-FORMAT, VERSION = "trellis-model", 1
+FORMAT, VERSION = "trellis-model", 2
 MAX_BYTES = 1 << 30
 MOST_LABELS = 500
-_DESCRIPTION = ("name", "task", "kind", "language", "labels", "scheme", "temperature")
+UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    1: lambda header: header | {"whole_names": False},
+}
+"""For each earlier version, from its header to that of the next. A released one never changes."""
 
 
-def write_model(model: Model, path: Path, compression: int = 1) -> None:
-    write_file(path, io.BytesIO(model_bytes(model, compression)), mode=0o666)
+class Description(NamedTuple):
+    name: str
+    task: Task
+    kind: Kind
+    language: Language
+    labels: tuple[str, ...]
+    scheme: str
+    temperature: float
+    whole_names: bool = True
+    """Whether it reads Chinese through the words of `zh-words` with names whole, or split."""
 
 
-def model_bytes(model: Model, compression: int = 1) -> bytes:
-    counts = model.scorers.read_counts()
-    header = {"format": FORMAT, "version": VERSION} | {k: getattr(model, k) for k in _DESCRIPTION}
+def file_bytes(description: Description, counts: Counts, compression: int = 1) -> bytes:
+    header = {"format": FORMAT, "version": VERSION} | description._asdict()
     arrays = {
         "header": _as_json(header),
         "words": _as_json({"vocabulary": counts.vocabulary, "lists": counts.lists}),
@@ -50,30 +59,19 @@ def model_bytes(model: Model, compression: int = 1) -> bytes:
     return buffer.getvalue()
 
 
-def model_from_bytes(data: bytes, max_bytes: int = MAX_BYTES) -> Model:
-    return read_model(io.BytesIO(data), max_bytes)
-
-
-def read_model(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Model:
+def read_file(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> tuple[Description, Counts]:
+    """Checked in full."""
     description = read_description(file, max_bytes)
-    counts = read_counts(file, description["labels"])
-    model = described(description, lambda: counts)
+    counts = read_counts(file, description.labels)
+    graph = graph_for(description.task, description.labels, remembers=False)
     with _refusing_damage():
-        _check_counts(model, counts)
-    return model
+        _check_counts(graph, counts)
+        if description.task == "words":
+            _check_counts(graph, split_names(counts))
+    return description, counts
 
 
-def described(
-    description: dict[str, Any], counts: Callable[[], Counts], built_in_file: Path | None = None
-) -> Model:
-    name, task, kind, language, labels, scheme, temperature = map(
-        description.__getitem__, _DESCRIPTION
-    )
-    scorers = Scorers(task, kind, language, labels, counts, built_in_file)
-    return Model(name, scheme, temperature, scorers)
-
-
-def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> dict[str, Any]:
+def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Description:
     with _refusing_damage(), zipfile.ZipFile(file) as archive:
         if sum(member.file_size for member in archive.infolist()) > max_bytes:
             raise LimitError(
@@ -84,12 +82,14 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> dict
         _require(header["format"] == FORMAT)
         if header["version"] > VERSION:
             raise InputError("This model was made by a newer Trellis. Upgrade Trellis to use it.")
+        for version in range(header["version"], VERSION):
+            header = UPGRADES[version](header)
         labels = header["labels"] = tuple(header["labels"])
         _require(
-            header["version"] == VERSION
-            and header["task"] in get_args(Task)
+            header["task"] in get_args(Task)
             and header["kind"] in get_args(Kind)
             and header["language"] in get_args(Language)
+            and isinstance(header["whole_names"], bool)
             and header["scheme"] in SCHEMES
             and 0.01 <= header["temperature"] <= 100
             and list(labels) == sorted(set(labels))
@@ -97,7 +97,7 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> dict
             and bool(labels) == (header["task"] != "words")
         )
         _require_text(header["name"], *labels)
-        return {key: header[key] for key in _DESCRIPTION}
+        return Description(*(header[key] for key in Description._fields))
 
 
 def read_counts(file: Path | IO[bytes], labels: tuple[str, ...]) -> Counts:
@@ -113,8 +113,8 @@ def read_counts(file: Path | IO[bytes], labels: tuple[str, ...]) -> Counts:
         )
 
 
-def _check_counts(model: Model, counts: Counts) -> None:
-    items, trigrams, legal = counts.items, counts.trigrams, model.graph.state_after >= 0
+def _check_counts(graph: Graph, counts: Counts) -> None:
+    items, trigrams, legal = counts.items, counts.trigrams, graph.state_after >= 0
     _require(
         isinstance(counts.vocabulary, list)
         and all(counts.vocabulary[1:])
@@ -130,7 +130,7 @@ def _check_counts(model: Model, counts: Counts) -> None:
         and items[1:, 0].all()
         and items.min() >= 0
         and (items.max(axis=0) < (len(counts.vocabulary), MARKS, len(legal))).all()
-        and np.isin(items[1:, 2], model.graph.tags).all()
+        and np.isin(items[1:, 2], graph.tags).all()
         and trigrams.shape == (3, len(counts.times))
         and counts.times.ndim == 1
         and 0 <= trigrams.min() <= trigrams.max() < len(items)

@@ -1,16 +1,29 @@
-"""Finding a model: a built-in one by its name, or any other by its file."""
+"""Putting a model together: a built-in one by its name, any other from its file or counts."""
 
+import copyreg
+import io
 import json
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+from weakref import WeakKeyDictionary
 
 from hmmcore.errors import InputError
 from hmmcore.files import data_folder
 from hmmcore.model import Model
-from hmmcore.model.file import MAX_BYTES, described, read_counts, read_description, read_model
+from hmmcore.model.bilingual import Bilingual
+from hmmcore.model.file import MAX_BYTES, Description, read_counts, read_description, read_file
+from hmmcore.native.cache import Arrays, cached_arrays
+from hmmcore.pipeline.label_readers import ChineseEntityReader, EntityReader, TagReader
+from hmmcore.pipeline.reader import Reader
+from hmmcore.pipeline.word_reader import WordReader
+from hmmcore.scoring import streams
+from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.scorers import Keeper, Scorers, keep_nothing
+from hmmcore.scoring.word_classes import Segmenter
 
 FOLDER = data_folder("hmmcore", "models")
 TRAINED = ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos")
@@ -33,25 +46,90 @@ def load(model: str | PathLike[str], max_bytes: int = MAX_BYTES) -> Model:
             name=fspath(model),
             names=", ".join(TRAINED),
         )
-    return read_model(Path(model), max_bytes)
+    return _read(Path(model), max_bytes)
+
+
+def model_from_bytes(data: bytes, max_bytes: int = MAX_BYTES) -> Model:
+    return _read(io.BytesIO(data), max_bytes)
+
+
+def assemble(
+    description: Description, counts: Callable[[], Counts], keep: Keeper = keep_nothing
+) -> Model:
+    """The one place where the task and the language choose a model's streams and its reader."""
+    name, task, kind, language, labels, scheme, temperature, whole_names = description
+    scorers = partial(Scorers, task, kind, language, labels, counts, keep=keep)
+    reader: Reader
+    match task, language:
+        case "words", _:
+            reader = WordReader(scorers(streams.WORDS))
+        case "entities", "zh":
+            reader = ChineseEntityReader(scorers(streams.CHINESE_ENTITIES, _segmenter))
+        case "entities", _:
+            reader = EntityReader(scorers(streams.SPACED_ENTITIES))
+        case "tags", "zh":
+            reader = TagReader(scorers(streams.TAGS), partial(_word_reader, whole_names))
+        case _:
+            reader = TagReader(scorers(streams.TAGS))
+    return Model(name, scheme, temperature, reader, whole_names)
+
+
+def keeper(file: Path, home: Path | None = None) -> Keeper:
+    """Keeps the tables of the model in `file` on disk, under `home` or in the user's cache."""
+
+    def keep(what: str, derive: Callable[[], Arrays]) -> Arrays:
+        return cached_arrays(f"{file.stem}-{what}", file.read_bytes(), derive, "scoring", home)
+
+    return keep
+
+
+def _word_reader(whole_names: bool) -> Reader:
+    return _built_in("zh-words").with_names(whole_names).reader
+
+
+def _segmenter() -> Segmenter:
+    return _word_reader(whole_names=False).scorers.as_segmenter
+
+
+def _read(file: Path | IO[bytes], max_bytes: int) -> Model:
+    description, counts = read_file(file, max_bytes)
+    return assemble(description, lambda: counts)
 
 
 @cache
 def _built_in(name: str) -> Model:
     """Both kinds come from the same counts, so a textbook twin shares its model's file."""
     file = FOLDER / f"{name.removesuffix(TWIN)}.npz"
-    description: dict[str, Any] = read_description(file) | {"name": name}
+    description = read_description(file)._replace(name=name)
     card = json.loads(file.with_suffix(".json").read_bytes())
     of_twin = card.pop("textbook")
     if name.endswith(TWIN):
         card |= of_twin
-        description |= {"kind": "textbook", "temperature": 1.0}
-    counts = partial(read_counts, file, description["labels"])
-    return replace(described(description, counts, file), card=card | {"name": name})
+        description = description._replace(kind="textbook", temperature=1.0)
+    model = assemble(description, partial(read_counts, file, description.labels), keeper(file))
+    return replace(model, card=card | {"name": name})
 
 
 @cache
 def _bilingual() -> Any:
-    from hmmcore.model.bilingual import Bilingual
-
     return Bilingual(_built_in("zh-news"), _built_in("en-news"))
+
+
+# A pool of processes pickles a model again with every task, so both ends remember it.
+_pickled: WeakKeyDictionary[Model, bytes] = WeakKeyDictionary()
+
+
+def _pickle(model: Model) -> tuple[Any, ...]:
+    if model.card and _built_in(model.card["name"]) is model:
+        return load, (model.name,)
+    if model not in _pickled:
+        _pickled[model] = model.to_bytes()
+    return _unpickle, (_pickled[model],)
+
+
+@lru_cache(maxsize=4)
+def _unpickle(data: bytes) -> Model:
+    return model_from_bytes(data)
+
+
+copyreg.pickle(Model, _pickle)

@@ -27,10 +27,11 @@ class Fixed(types.Type):
 register_model(Fixed)(models.OpaqueModel)
 
 
-def bound(loop: Any, fixed: tuple[Any, ...], *rest: types.Type) -> Callable[..., Any]:
-    """`loop` with `fixed` as its first argument, for further ones of exactly these types."""
+def bound(loop: Any, fixed: tuple[Any, ...], *rest: Any) -> Callable[..., Any]:
+    """`loop` with `fixed` as its first argument, for further ones like `rest`, or OBJECTs."""
+    kinds = (like if isinstance(like, types.Type) else typeof(like) for like in rest)
     unpacked = _unpacked(fixed)
-    call: Any = partial(loop.compile((Fixed(typeof(fixed)), *rest)), unpacked.ctypes.data)
+    call: Any = partial(loop.compile((Fixed(typeof(fixed)), *kinds)), unpacked.ctypes.data)
     call.keeps_alive = fixed, unpacked
     return call
 

@@ -1,42 +1,83 @@
-"""Arrays that are slow to derive, kept in the user's cache folder and shared between processes."""
+"""Arrays that are slow to derive, kept on disk and shared between processes."""
 
 import hashlib
+import json
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 from platformdirs import user_cache_path
 
-from hmmcore.native.compiled import CODE_DIGEST
+from hmmcore.native.compiled import code_digest
 
 Arrays = dict[str, np.ndarray]
 
+_CHECKSUMS = "checksums.json"
+_CHUNK_BYTES = 1 << 18
 
-def cached_arrays(name: str, source: bytes, derive: Callable[[], Arrays]) -> Arrays:
-    """What `derive` returns, mapped from disk unless `source` or the code has changed."""
-    digest = hashlib.sha256(CODE_DIGEST.encode() + source)
-    folder = user_cache_path("trellis", appauthor=False) / name / digest.hexdigest()[:20]
-    if not folder.is_dir():
+
+def cached_arrays(
+    name: str, source: bytes, derive: Callable[[], Arrays], stage: str, home: Path | None = None
+) -> Arrays:
+    """What `derive` returns, mapped from under `home` or the user's cache folder.
+
+    It is derived again if the files are damaged, or if `source`, the code up to `stage` or the
+    libraries' tables of characters have changed.
+    """
+    digest = hashlib.sha256(f"{code_digest(stage)} {_libraries()}".encode() + source)
+    home = home or user_cache_path("trellis", appauthor=False)
+    folder = home / name / digest.hexdigest()[:20]
+    if (arrays := _mapped(folder)) is None:
         arrays = derive()
         with suppress(OSError):
             _store(arrays, folder)
-        if not folder.is_dir():
-            return arrays
-    # Copy-on-write rather than read-only, which numba would compile for a second time.
-    return {path.stem: np.asarray(np.load(path, mmap_mode="c")) for path in folder.iterdir()}
+        return _mapped(folder) or arrays
+    return arrays
+
+
+@cache
+def _libraries() -> list[str]:
+    return [version("opencc"), version("regex")]
+
+
+def _mapped(folder: Path) -> Arrays | None:
+    with suppress(OSError, ValueError, AttributeError):
+        checksums = json.loads((folder / _CHECKSUMS).read_bytes())
+        files = {key: folder / f"{key}.npy" for key in checksums.keys()}  # noqa: SIM118
+        if files and all(_checksum(file) == checksums[key] for key, file in files.items()):
+            # Copy-on-write rather than read-only, which numba would compile for a second time.
+            return {key: np.asarray(np.load(file, mmap_mode="c")) for key, file in files.items()}
+    return None
+
+
+def _checksum(path: Path) -> int:
+    """Read and not mapped, which would make all of it resident."""
+    total = 0
+    with path.open("rb", buffering=0) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            total = zlib.crc32(chunk, total)
+    return total
 
 
 def _store(arrays: Arrays, folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent.parent) as scratch:
-        draft = Path(scratch, folder.name)
+        draft = Path(scratch, "draft")
         draft.mkdir()
         for key, array in arrays.items():
             np.save(draft / key, array)
+        checksums = {key: _checksum(draft / f"{key}.npy") for key in arrays}
+        (draft / _CHECKSUMS).write_text(json.dumps(checksums))
+        if folder.exists():  # Damaged, or as good as this draft.
+            folder.rename(Path(scratch, folder.name))
         draft.rename(folder)
         # Two are kept, so that two installations do not evict each other's at every start.
-        for stale in sorted(folder.parent.iterdir(), key=lambda path: path.stat().st_mtime)[:-2]:
+        versions = filter(Path.is_dir, folder.parent.iterdir())
+        for stale in sorted(versions, key=lambda path: path.stat().st_mtime)[:-2]:
             shutil.rmtree(stale.rename(Path(scratch, stale.name)))

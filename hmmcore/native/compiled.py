@@ -1,40 +1,69 @@
-"""The numba settings that every inner loop shares."""
+"""The numba settings that every inner loop shares, and the cache of their machine code."""
 
 import hashlib
-import re
+import sysconfig
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from llvmlite import ir
-from numba import int64, intp, njit, uint64, void
-from numba.core.cgutils import get_item_pointer, unpack_tuple, voidptr_t
-from numba.extending import intrinsic
+from numba import config, int64, njit, uint64
+from numba.core.caching import FunctionCache
+
+if sysconfig.get_config_var("Py_GIL_DISABLED"):
+    raise ImportError(
+        "Trellis cannot run on a free-threaded Python: its loops rely on the GIL to guard the "
+        "memory that they share. Use an ordinary build."
+    )
+
+STAGES = ("native", "text", "inference", "scoring", "analysis", "dictionary", "pipeline")
+"""The lowest folders, from the bottom. Each imports only those before it."""
 
 # Lets sums and maxima be vectorised. "ninf" is left out: -inf marks what is impossible.
 _REORDER = {"reassoc", "nsz", "nnan", "contract"}
+_CHECKS_BOUNDS = bool(vars(config)["BOUNDSCHECK"])
+_LIBRARY = Path(__file__).parents[1]
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
 
-def _digest_of_code() -> str:
-    """Of every module that is compiled or that shapes a derived table, as it was on import."""
-    library, digest = Path(__file__).parent, hashlib.sha256()
-    for file in sorted(library.rglob("*.py")):
-        code = file.read_bytes()
-        if re.search(rb"from (numba|hmmcore.native.compiled|hmmcore.scoring)", code):
-            digest.update(code)
-    return digest.hexdigest()[:12]
+def code_under(stage: str) -> list[Path]:
+    """Every file that a stage's loops and tables can depend on. For a higher one, that is all."""
+    folders = STAGES[: STAGES.index(stage) + 1] if stage in STAGES else [""]
+    return sorted(file for folder in folders for file in (_LIBRARY / folder).rglob("*.py"))
 
 
-CODE_DIGEST = _digest_of_code()
+@cache
+def code_digest(stage: str) -> str:
+    return hashlib.sha256(b"".join(map(_contents, code_under(stage)))).hexdigest()[:12]
+
+
+@cache
+def _contents(file: Path) -> bytes:
+    return hashlib.sha256(file.read_bytes()).digest()
+
+
+class _ForgivingCache(FunctionCache):
+    """Compiles again where a file of machine code is damaged, which numba's own would raise for."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # Unpickling can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
 
 
 def _compiler(**options: Any) -> Decorator:
     def decorate(function: Callable[..., Any]) -> Any:
         # numba names a cache after this, and would not notice a change to a callee in another file.
-        function.__qualname__ += f"_{CODE_DIGEST}"
-        return njit(cache=True, error_model="numpy", fastmath=_REORDER, **options)(function)
+        stage = function.__module__.removeprefix("hmmcore.").partition(".")[0]
+        function.__qualname__ += f"_{code_digest(stage)}" + "_checked" * _CHECKS_BOUNDS
+        compiled = njit(error_model="numpy", fastmath=_REORDER, **options)(function)
+        compiled._cache = _ForgivingCache(function)
+        return compiled
 
     return decorate
 
@@ -53,33 +82,3 @@ inlined = _compiler(nogil=True, forceinline=True, _nrt=False)
 def scrambled(value: int, plus: int = 0) -> Any:
     """(value + plus) × a large odd number, wrapping round. Signed overflow would be undefined."""
     return int64((uint64(value) + uint64(plus)) * uint64(0x2545F4914F6CDD1D))
-
-
-def _prefetch(typing_context: Any, matrix: Any, index: Any) -> Any:
-    """Asks for `matrix[index]` ahead of its use, so that many waits for memory overlap."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        array = context.make_array(matrix)(context, builder, arguments[0])
-        parts = zip(unpack_tuple(builder, arguments[1]), index, strict=True)
-        place = [context.cast(builder, value, kind, intp) for value, kind in parts]
-        _emit_prefetch(builder, get_item_pointer(context, builder, matrix, array, place))
-
-    return void(matrix, index), generate
-
-
-def _prefetch_address(typing_context: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        _emit_prefetch(builder, builder.inttoptr(arguments[0], voidptr_t))
-
-    return void(intp), generate
-
-
-def _emit_prefetch(builder: Any, pointer: Any) -> None:
-    read, keep_close, data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
-    kind = ir.FunctionType(ir.VoidType(), [voidptr_t, *[read.type] * 3])
-    function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
-    builder.call(function, [builder.bitcast(pointer, voidptr_t), read, keep_close, data])
-
-
-prefetch: Any = intrinsic(_prefetch)
-prefetch_address: Any = intrinsic(_prefetch_address)

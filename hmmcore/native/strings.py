@@ -13,7 +13,8 @@ from numba.extending import intrinsic
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import holding_gil, inlined, prefetch, prefetch_address, scrambled
+from hmmcore.native.compiled import holding_gil, inlined, scrambled
+from hmmcore.native.prefetching import prefetch, prefetch_address
 
 Codes = NDArray[np.uint32]
 

@@ -6,7 +6,7 @@ LLVM vectorises a loop only from 32 steps up, and few states have that many move
 from typing import Any
 
 from llvmlite import ir
-from numba import intp, types, uintp
+from numba import float64, intp, types, uintp
 from numba.core import cgutils
 from numba.extending import intrinsic
 
@@ -57,4 +57,15 @@ def _best_sum(_: Any, left: Any, a: Any, right: Any, b: Any, count: Any) -> Any:
     return left.dtype(left, uintp, right, uintp, uintp), generate
 
 
+def _larger(typing_context: Any, a: Any, b: Any) -> Any:
+    """`max`, flagged as numba's own is not, so that LLVM may vectorise a running maximum."""
+
+    def generate(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
+        flags = ("nnan", "nsz")
+        return builder.select(builder.fcmp_ordered(">", *pair, flags=flags), *pair, flags=flags)
+
+    return float64(float64, float64), generate
+
+
 best_sum: Any = intrinsic(_best_sum)
+larger: Any = intrinsic(_larger)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,12 @@ from hmmcore.errors import LimitError
 from hmmcore.inference import Lattice, forward_backward, n_best, viterbi
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
-from hmmcore.pipeline.passage import FREE, Passage, contradiction
+from hmmcore.pipeline.passage import FREE, Passage
+from hmmcore.pipeline.pins import contradiction
+from hmmcore.scoring.scorers import Scorers
 from hmmcore.scoring.tags import Spans, Tags, glue, read_spans
 from hmmcore.text.gaps import Gaps
 from hmmcore.text.tokens import Offsets, weigh_gap
-
-if TYPE_CHECKING:
-    from hmmcore.model import Model
 
 _SCORES_A_BLOCK = 100_000
 _MOST_TOKENS, _MOST_SCORES = 30_000, 10_000_000
@@ -33,29 +32,29 @@ class Decoded(NamedTuple):
     """Tokens by the labels that a user knows."""
 
 
-def most_tokens(model: "Model") -> int:
+def most_tokens(scorers: Scorers) -> int:
     """In one lattice, which readings, an explanation or a pinned span need whole."""
-    return min(_MOST_TOKENS, _MOST_SCORES // int(model.graph.first_edge[-1]))
+    return min(_MOST_TOKENS, _MOST_SCORES // int(scorers.graph.first_edge[-1]))
 
 
-def too_long(model: "Model") -> LimitError:
+def too_long(scorers: Scorers) -> LimitError:
     return LimitError(
         "Readings, an explanation or a pin can cover at most %(limit)s tokens with this model.",
-        limit=most_tokens(model),
+        limit=most_tokens(scorers),
     )
 
 
-def lattice_for(model: "Model", passage: Passage) -> Lattice:
+def lattice_for(scorers: Scorers, passage: Passage) -> Lattice:
     """The model's scores, with what the passage has settled written into the emissions."""
-    if len(passage.gaps) > most_tokens(model):
-        raise too_long(model)
-    graph, lattice = model.graph, model.scorers.lattice(passage.tokens)
+    if len(passage.gaps) > most_tokens(scorers):
+        raise too_long(scorers)
+    graph, lattice = scorers.graph, scorers.lattice(passage.tokens)
     _constrain(lattice.emissions, lattice.bounds, graph.tags, graph.continues, *passage[1:4])
     return lattice
 
 
-def blocks(model: "Model", passage: Passage) -> Iterator[Passage]:
-    size = max(1, _SCORES_A_BLOCK // int(model.graph.first_edge[-1]))
+def blocks(scorers: Scorers, passage: Passage) -> Iterator[Passage]:
+    size = max(1, _SCORES_A_BLOCK // int(scorers.graph.first_edge[-1]))
     if 0 < len(passage.gaps) <= size:
         yield passage
         return
@@ -72,19 +71,19 @@ def best_path(lattice: Lattice) -> Tags:
     return path
 
 
-def best_spans(model: "Model", passage: Passage) -> Spans:
-    paths = [best_path(lattice_for(model, block)) for block in blocks(model, passage)]
-    return read_spans(model.graph.tags[np.concatenate(paths or [np.empty(0, np.int32)])])
+def best_spans(scorers: Scorers, passage: Passage) -> Spans:
+    paths = [best_path(lattice_for(scorers, block)) for block in blocks(scorers, passage)]
+    return read_spans(scorers.graph.tags[np.concatenate(paths or [np.empty(0, np.int32)])])
 
 
-def decode(model: "Model", passage: Passage) -> Decoded:
+def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
     """The best path, and how sure the model is of each token and span on it."""
-    graph = model.graph
+    graph = scorers.graph
     merge = np.eye(len(graph.shown_names))[graph.shown]
     paths, probabilities, posteriors = [np.empty(0, np.int32)], [np.empty(0)], [merge[:0]]
-    for block in blocks(model, passage):
-        lattice = lattice_for(model, block)
-        path, sums = best_path(lattice), forward_backward(lattice.tempered(model.temperature))
+    for block in blocks(scorers, passage):
+        lattice = lattice_for(scorers, block)
+        path, sums = best_path(lattice), forward_backward(lattice.tempered(temperature))
         paths.append(path)
         probabilities.append(
             sums.span_probabilities(read_spans(graph.tags[path]), path, graph.tags)
@@ -95,30 +94,32 @@ def decode(model: "Model", passage: Passage) -> Decoded:
     return Decoded(path, spans, np.concatenate(probabilities), np.concatenate(posteriors))
 
 
-def readings(model: "Model", text: str, passage: Passage, n: int) -> list[Reading]:
+def readings(
+    scorers: Scorers, text: str, passage: Passage, temperature: float, n: int
+) -> list[Reading]:
     if not len(passage.gaps):
         return [Reading([], 1.0)][:n]
-    lattice = lattice_for(model, passage).tempered(model.temperature)
+    lattice = lattice_for(scorers, passage).tempered(temperature)
     best_path(lattice)
-    return describe_paths(model, text, passage, lattice, [path for path, _ in n_best(lattice, n)])
+    return describe_paths(scorers, text, passage, lattice, [path for path, _ in n_best(lattice, n)])
 
 
 def describe_paths(
-    model: "Model", text: str, passage: Passage, lattice: Lattice, paths: list[Tags]
+    scorers: Scorers, text: str, passage: Passage, lattice: Lattice, paths: list[Tags]
 ) -> list[Reading]:
-    sums, tags = forward_backward(lattice), model.graph.tags
+    sums, tags = forward_backward(lattice), scorers.graph.tags
     total, found = sums.log_likelihoods().sum(), []
     for path in paths:
         rows = read_spans(tags[path])
-        spans = text_spans(model, text, passage, rows, sums.span_probabilities(rows, path, tags))
+        spans = text_spans(scorers, text, passage, rows, sums.span_probabilities(rows, path, tags))
         found.append(Reading(spans, min(1.0, float(np.exp(lattice.steps(path).sum() - total)))))
     return found
 
 
 def text_spans(
-    model: "Model", text: str, passage: Passage, rows: Spans, probabilities: Floats | None = None
+    scorers: Scorers, text: str, passage: Passage, rows: Spans, probabilities: Floats | None = None
 ) -> list[Span]:
-    offsets, labels = passage.tokens.offsets, model.labels or (None,)
+    offsets, labels = passage.tokens.offsets, scorers.labels or (None,)
     spans = [
         Span(start, end, text[start:end], labels[label], probability)
         for start, end, label, probability in zip(
@@ -129,13 +130,15 @@ def text_spans(
             strict=True,
         )
     ]
+    if passage.swayed:
+        spans = [s._replace(source="pin") if s.place in passage.swayed else s for s in spans]
     if not passage.given:
         return spans
     # A dictionary's label may be one that the model lacks, so its spans are laid over the rest.
     by_place = {span[:2]: span for span in spans}
     for span in passage.given:
-        labelled = model.task == "entities" and span.label
-        if labelled or (span[:2] in by_place and by_place[span[:2]].label == span.label):
+        is_foreign = span.label and span.label not in scorers.labels
+        if is_foreign or (span[:2] in by_place and by_place[span[:2]].label == span.label):
             by_place[span[:2]] = span._replace(probability=1.0)
     return [by_place[place] for place in sorted(by_place)]
 

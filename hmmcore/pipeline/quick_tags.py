@@ -3,26 +3,31 @@
 It runs the steps of `decoding` on the packed integers, as calls cost more than a sentence does.
 """
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
 
+from hmmcore.errors import InputError
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Indices
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestInIntegers
-from hmmcore.native.binding import Fixed, contents
+from hmmcore.native.binding import Fixed, bound, contents
 from hmmcore.native.compiled import holding_gil, inlined, kernel
-from hmmcore.native.strings import address, as_object, read_codes, read_offsets, take_items
+from hmmcore.native.strings import OBJECT, address, as_object, read_codes, read_offsets, take_items
+from hmmcore.pipeline.decoding import best_spans
+from hmmcore.pipeline.label_readers import LabelReader
+from hmmcore.pipeline.reader import Reader
 from hmmcore.scoring.context import Scores, write_emissions
 from hmmcore.scoring.graph import Graph, open_sequence
 from hmmcore.scoring.lexicon import Lexicon
 from hmmcore.scoring.observing import observe
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
-from hmmcore.scoring.tags import Tags, glue, mark_neighbours
+from hmmcore.scoring.tags import Tags, glue, mark_neighbours, write_tags
 from hmmcore.scoring.word_classes import Segmenter
-from hmmcore.text.characters import SPACE, Codes, kind_of
+from hmmcore.text.characters import SPACE, Codes, character_table, kind_of
 from hmmcore.text.gaps import JOIN, mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens
 
@@ -38,6 +43,32 @@ class IntegerGraph(NamedTuple):
     def of(cls, graph: Graph) -> "IntegerGraph":
         start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
         return cls(graph.first_source, graph.first_edge, start, stop, graph.tags)
+
+
+def tagger(reader: Reader, names: list[str]) -> Callable[[Iterable[str]], list[str]]:
+    """`names` are indexed by `mark_neighbours`."""
+    scorers, longest, in_one_call = reader.scorers, 0, None
+    if scorers.kind == "context" and isinstance(reader, LabelReader):
+        scorer, longest = scorers.context, reader.longest_sequence
+        graph = IntegerGraph.of(scorers.graph)
+        fixed = graph, scorer.scores, character_table(), scorer.segmenter, scorer.lexicon
+        in_one_call = bound(tag_plainly, fixed, OBJECT, OBJECT, OBJECT)
+
+    def tag(tokens: Iterable[str]) -> list[str]:
+        if isinstance(tokens, str) and not reader.reads_characters:
+            raise TypeError("`tag` takes a list of tokens. For raw text, use `analyze`.")
+        strings = list(tokens)
+        joined, length = "".join(strings), len(strings)
+        if not all(strings):
+            raise InputError("A token to tag is empty.")
+        if in_one_call and 0 < length <= longest and (tags := in_one_call(strings, joined, names)):
+            return tags
+        passage, given = reader.read_tokens(strings, np.unique([0, length]))
+        spans = reader.over_given(best_spans(scorers, passage), passage, given)
+        numbers = mark_neighbours(write_tags(spans, np.zeros(length, np.int32)))
+        return [names[number] for number in numbers.tolist()]
+
+    return tag
 
 
 @holding_gil

@@ -68,7 +68,7 @@ class ContextScorer:
 
     @cached_property
     def span_scores(self) -> Offsets:
-        """For each style and state, in units."""
+        """For each style and state, what starting a span there scores, in multiples of UNIT."""
         costs = np.rint(self.family.span_costs / UNIT).astype(np.int64)
         return np.outer(-costs, has_place(self.graph.tags, BEGIN, SINGLE))
 
@@ -145,7 +145,7 @@ def _in_logarithms(scores: Scores, observed: Observed, bounds: Offsets) -> tuple
 def write_emissions(
     scores: Scores, style: int, lanes: Lanes, spellings: Spellings, emissions: np.ndarray
 ) -> None:
-    """In units."""
+    """Fills in each state's own lane and its spelling score, as whole multiples of UNIT."""
     edges, weight = uintp(len(scores.sources)), scores.spelling_weights[style]
     for t in range(len(lanes)):
         for j in range(len(scores.types)):

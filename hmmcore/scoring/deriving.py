@@ -8,7 +8,7 @@ from hmmcore.native.cache import Arrays
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.graph import Graph
 from hmmcore.scoring.lexicon import learn_lexicon
-from hmmcore.scoring.streams import WORDS, Column, Family, Stream
+from hmmcore.scoring.streams import Column, Family, Stream
 from hmmcore.scoring.tables import Evidence, TermLayout, build_table
 from hmmcore.scoring.tags import Tags
 from hmmcore.scoring.views import CASELESS, character_views, word_views
@@ -26,11 +26,12 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
         lexicon, spelling = learn_lexicon(counts, items)
         arrays, views = lexicon.named(), word_views(items, marks, character_table(), lexicon.words)
     else:
-        arrays, views = {}, character_views(items, marks, character_table(), family is WORDS)
+        arrays, views = {}, character_views(items, marks, character_table(), family.marks_digits)
     views, edges = views.T.copy(), _edges_by_place(graph, tags[counts.trigrams])
     far_from_spans = ~tags[counts.trigrams].any(axis=0)
 
     def evidence_for(stream: Stream) -> Evidence:
+        _require_counted(stream, len(views))
         place = 2 - stream.ahead
         scored = counts.trigrams[place]
         wanted = scored != 0
@@ -54,6 +55,16 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
 
     table, entry_counts = build_table(TermLayout.of(family.streams, graph.facets()), evidence_for)
     return arrays | table.named("table") | {"entry_counts": entry_counts}
+
+
+def _require_counted(stream: Stream, views: int) -> None:
+    if stream.ahead > 1 or any(column.offset < stream.ahead - 2 for column in stream.columns):
+        raise ValueError(
+            f"“{stream.formula}” reads beyond what is counted: three tokens in a row, of which "
+            "at most one is ahead."
+        )
+    if any(column.view >= views for column in stream.columns):
+        raise ValueError(f"“{stream.formula}” reads a view that this kind of token lacks.")
 
 
 def _edges_by_place(graph: Graph, tags: Tags) -> dict[int, Tags]:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import inlined, kernel, prefetch, scrambled
+from hmmcore.native.compiled import inlined, kernel, scrambled
+from hmmcore.native.prefetching import prefetch
 
 Keys = NDArray[np.int64]
 Pilots = NDArray[np.uint32]

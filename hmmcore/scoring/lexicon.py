@@ -33,8 +33,9 @@ from hmmcore.text.characters import Codes, character_table
 from hmmcore.text.tokens import Offsets, Tokens
 
 Spellings = NDArray[np.int32]
-"""log P(word | type) in units, words by types. The first type is O."""
+"""log P(word | type) in multiples of UNIT, words by types. The first type is O."""
 
+MOST_LISTS = LIST_BITS
 _HISTORY = 4
 # Sightings in small letters at which a word counts as known, usual and common.
 _COMMON_FROM = (3, 15, 63)
@@ -78,7 +79,7 @@ def learn_lexicon(counts: Counts, items: Tokens) -> tuple[Lexicon, Floats]:
     commonness = np.digitize(in_small_letters, _COMMON_FROM)
     known = np.arange(len(firsts)) << ROW_SHIFT | commonness << LIST_BITS
     keys, values = [symbols[firsts[1:]]], [known[1:]]
-    for bit, name in enumerate(sorted(counts.lists)[:LIST_BITS]):
+    for bit, name in enumerate(sorted(counts.lists)[:MOST_LISTS]):
         keys.append(np.unique(views_of(Tokens.of_strings(list(counts.lists[name])))[:, SYMBOL]))
         values.append(np.full(len(keys[-1]), 1 << bit))
     numbers, firsts = group(np.concatenate(keys))

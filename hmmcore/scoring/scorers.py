@@ -1,19 +1,19 @@
 """A model's counts, and the scorers that follow from them, each derived when first needed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 from hmmcore.inference import Lattice
-from hmmcore.native.cache import Arrays, cached_arrays
-from hmmcore.scoring import streams
+from hmmcore.native.cache import Arrays
 from hmmcore.scoring.context import ContextScorer
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.deriving import derive
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.packed.cutter import Cutter, pack_rows, word_scores
+from hmmcore.scoring.streams import Family
+from hmmcore.scoring.surnames import split_names
 from hmmcore.scoring.tags import OUTSIDE
 from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
@@ -21,6 +21,13 @@ from hmmcore.scoring.word_classes import Segmenter, index_classes, word_marks
 from hmmcore.tasks import Kind, Language, Task
 from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.text.tokens import Tokens
+
+Keeper = Callable[[str, Callable[[], Arrays]], Arrays]
+"""From a name and a way to derive arrays to those arrays, which it may have kept on disk."""
+
+
+def keep_nothing(what: str, derive: Callable[[], Arrays]) -> Arrays:
+    return derive()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +38,10 @@ class Scorers:
     labels: tuple[str, ...]
     read_counts: Callable[[], Counts]
     """A built-in model reads them from its file each time, so that they take no memory."""
-    built_in_file: Path | None = None
-    """A built-in model's scores are cached on disk. A user's leave nothing behind."""
+    family: Family
+    segmenter: Callable[[], Segmenter] | None = None
+    """Gives the words whose boundaries and classes are this model's marks."""
+    keep: Keeper = keep_nothing
 
     @cached_property
     def graph(self) -> Graph:
@@ -46,23 +55,29 @@ class Scorers:
 
     @cached_property
     def context(self) -> ContextScorer:
-        if self.task == "entities":
-            family = streams.CHINESE_ENTITIES if self.language == "zh" else streams.SPACED_ENTITIES
-        else:
-            family = streams.WORDS if self.task == "words" else streams.TAGS
-        arrays = self._cached("scores", lambda: derive(family, self.graph, self.read_counts()))
-        return ContextScorer(family, self.graph, arrays, self._segmenter_used(), self._cached)
+        arrays = self.keep("scores", lambda: derive(self.family, self.graph, self.read_counts()))
+        segmenter = self.segmenter() if self.segmenter else None
+        return ContextScorer(self.family, self.graph, arrays, segmenter, self.keep)
 
     @cached_property
     def cutter(self) -> Cutter:
-        arrays = self._cached("cutter", lambda: pack_rows(self.context.table, self.context.layout))
-        return Cutter(**arrays, table=character_table())
+        def pack() -> Arrays:
+            return pack_rows(self.context.table, self.context.layout, self.family.span_cost)
+
+        return Cutter(**self.keep("cutter", pack), table=character_table())
+
+    @cached_property
+    def with_names_split(self) -> "Scorers":
+        read_counts, keep = self.read_counts, self.keep
+        return replace(
+            self,
+            read_counts=lambda: split_names(read_counts()),
+            keep=lambda what, derive: keep(f"split-{what}", derive),
+        )
 
     @cached_property
     def as_segmenter(self) -> Segmenter:
-        arrays = self._cached(
-            "classes", lambda: index_classes(self.read_counts().lists).named("by")
-        )
+        arrays = self.keep("classes", lambda: index_classes(self.read_counts().lists).named("by"))
         return Segmenter(self.cutter, Index.among(arrays, "by"))
 
     @cached_property
@@ -84,9 +99,10 @@ class Scorers:
 
     def marks(self, tokens: Tokens) -> Marks:
         """As training counts them."""
-        if segmenter := self._segmenter_used():
-            return word_marks(segmenter, tokens)
-        return (digit_marks if self.task == "words" else caseless_marks)(tokens, character_table())
+        if self.segmenter:
+            return word_marks(self.segmenter(), tokens)
+        mark = digit_marks if self.family.marks_digits else caseless_marks
+        return mark(tokens, character_table())
 
     def lattice(self, tokens: Tokens) -> Lattice:
         if self.kind == "textbook":
@@ -95,14 +111,3 @@ class Scorers:
             moves, emissions = word_scores(*self.cutter, tokens)
             return self.graph.lattice(moves, emissions, tokens.bounds)
         return self.context.lattice(tokens)
-
-    def _segmenter_used(self) -> Segmenter | None:
-        from hmmcore.model.loading import load
-
-        wanted = self.task == "entities" and self.language == "zh"
-        return load("zh-words").scorers.as_segmenter if wanted else None
-
-    def _cached(self, what: str, derive: Callable[[], Arrays]) -> Arrays:
-        if (file := self.built_in_file) is None:
-            return derive()
-        return cached_arrays(f"{file.stem}-{what}", file.read_bytes(), derive)

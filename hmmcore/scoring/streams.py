@@ -12,6 +12,7 @@ same for every corpus, and were set on slices of training data: see `benchmarks/
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,11 @@ class Stream:
     spelled: bool = False
     """Whether the chain ends in the spelling model."""
 
+    def __post_init__(self) -> None:
+        for more, less in pairwise(self.levels):
+            if any(isinstance(name, Column) and name not in more for name in less):
+                raise ValueError(f"In “{self.formula}”, a context reads what the one before lacks.")
+
     @cached_property
     def outcome(self) -> Column | str:
         return _name(self.formula.split()[0])
@@ -51,8 +57,11 @@ class Stream:
 
     @cached_property
     def ahead(self) -> int:
-        names = self.outcome, *self.levels[0]
-        return max(0, *(name.offset for name in names if isinstance(name, Column)), 0)
+        return max([0, *(column.offset for column in self.columns)])
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        return [name for name in (self.outcome, *self.levels[0]) if isinstance(name, Column)]
 
 
 def _name(written: str) -> Column | str:
@@ -64,6 +73,8 @@ class Family(NamedTuple):
     streams: tuple[Stream, ...]
     span_cost: float = 0.0
     caseless_span_cost: float = 0.0
+    marks_digits: bool = False
+    """Whether a token's mark is its place in a number, as for a word model."""
 
     @property
     def reads_words(self) -> bool:
@@ -99,6 +110,7 @@ WORDS = Family(
         Stream("closes | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.45),
     ),
     span_cost=-0.3,
+    marks_digits=True,
 )
 
 CHINESE_ENTITIES = Family(

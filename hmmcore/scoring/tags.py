@@ -3,12 +3,9 @@
 Tag 0 is O. The rest are numbered 1 + 4 × label + place. Words have the one label 0.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.native.compiled import inlined, kernel
 
 Tags = NDArray[np.int32]
@@ -73,7 +70,7 @@ def glue(tags: Tags, emissions: np.ndarray, t: int, never: float) -> None:
 def mark_neighbours(tags: Tags) -> Tags:
     """Doubles each tag, plus 1 where a span starts right after one of its own label.
 
-    The result indexes `tag_names`.
+    The result indexes the names of a scheme, which IOB1 needs this for.
     """
     before = OUTSIDE
     for t in range(len(tags)):
@@ -81,12 +78,3 @@ def mark_neighbours(tags: Tags) -> Tags:
         tags[t] = 2 * tag + ((tag - 1) // 4 == (before - 1) // 4 and (before - 1) % 4 >= END)
         before = tag
     return tags
-
-
-def tag_names(labels: Sequence[str], scheme: str) -> list[str]:
-    names = ["O", "O"]
-    for label in labels or [""]:
-        for prefix in SCHEMES[scheme]:
-            name = prefix + label if label else prefix[:1]
-            names += [name, f"B-{label}" if scheme == "IOB1" else name]
-    return names

@@ -47,7 +47,7 @@ def text_of(codes: Codes) -> str:
 @cache
 def character_table() -> Codes:
     """Indexed by code point, and read with `kind_of` and `folded`."""
-    return cached_arrays("characters", b"", _derive_table)["table"]
+    return cached_arrays("characters", b"", _derive_table, "text")["table"]
 
 
 @inlined

@@ -12,15 +12,18 @@ from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.document import is_unspaced
 from hmmcore.errors import InputError, LimitError
 from hmmcore.model import Model
-from hmmcore.model.file import MOST_LABELS
+from hmmcore.model.file import MOST_LABELS, Description
+from hmmcore.model.loading import assemble, load
 from hmmcore.scoring.counts import Counts, add_counts
-from hmmcore.scoring.scorers import Scorers
+from hmmcore.scoring.lexicon import MOST_LISTS
+from hmmcore.scoring.surnames import flags_surnames, split_names
 from hmmcore.scoring.tags import write_tags
 from hmmcore.tasks import Kind, Language
 from hmmcore.text.characters import STOP, kinds, text_of
 from hmmcore.text.encodings import SURROGATE
 from hmmcore.text.tokens import Tokens
 from hmmcore.training.calibration import fit_temperature, held_out
+from hmmcore.training.name_standard import keeps_names_whole
 
 # Against a base that has seen far more, a new corpus counts up to this many times over.
 _MOST_WEIGHT = 5
@@ -45,7 +48,7 @@ def train(
     blank = _blank_model(corpora, kind, base, name)
     if blank.reads_characters:
         corpora = [corpus.by_characters() for corpus in corpora]
-    inherited = [base.scorers.read_counts()] if base else []
+    inherited = [_counts_to_start_from(base, corpora[0])] if base else []
     if weights is None:
         size = sum(len(corpus.tokens) for corpus in corpora)
         weight = min(_MOST_WEIGHT, int(inherited[0].times.sum()) // size) if inherited else 1
@@ -62,11 +65,9 @@ def train(
     def model_of(parts: list[Counts], temperature: float) -> Model:
         counts = add_counts(parts)
         counts = replace(counts, lists={**counts.lists, **lists})
-        return replace(
-            blank,
-            temperature=temperature,
-            scorers=replace(blank.scorers, read_counts=lambda: counts),
-        )
+        if blank.scorers.family.reads_words and len(counts.lists) > MOST_LISTS:
+            raise LimitError("A model can have at most %(limit)s name lists.", limit=MOST_LISTS)
+        return assemble(blank.description._replace(temperature=temperature), lambda: counts)
 
     kept, held, slices = inherited, [], []
     for corpus, weight in zip(corpora, weights, strict=True):
@@ -118,8 +119,19 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
 
     temperature = base.temperature if base and base.kind == kind else 1.0
     scheme = "BMES" if first.task == "words" else first.scheme
-    scorers = Scorers(first.task, kind, language, tuple(sorted(labels)), no_counts)
-    return Model(name, scheme, temperature, scorers)
+    whole = (first.task, language) != ("tags", "zh") or keeps_names_whole(first, load("zh-words"))
+    description = Description(
+        name, first.task, kind, language, tuple(sorted(labels)), scheme, temperature, whole
+    )
+    return assemble(description, no_counts)
+
+
+def _counts_to_start_from(base: Model, corpus: Corpus) -> Counts:
+    """A word model cuts names as the new corpus does."""
+    counts = base.scorers.read_counts()
+    if base.task == "words" and flags_surnames(counts) and not keeps_names_whole(corpus, base):
+        return split_names(counts)
+    return counts
 
 
 def _language_of(corpus: Corpus) -> Language:

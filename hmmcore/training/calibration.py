@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Corpus
 from hmmcore.inference import forward_backward
 from hmmcore.model import Model
-from hmmcore.pipeline import pretokenized
 from hmmcore.pipeline.decoding import best_path, blocks, lattice_for, most_tokens
 from hmmcore.scoring.tags import read_spans
 
@@ -20,7 +19,7 @@ _INERTIA = 10
 
 def held_out(corpus: Corpus, model: Model, share: float) -> NDArray[np.bool_]:
     """The last sentences, at most a tenth: a scattered sample would share names with the rest."""
-    most = share * most_tokens(model)
+    most = share * most_tokens(model.scorers)
     first_token = len(corpus.tokens) - min(most, len(corpus.tokens) / 10)
     held = corpus.bounds[:-1] >= first_token
     enough = (corpus.spans[:, 0] >= corpus.bounds[np.argmax(held)]).sum() >= _FEWEST_SPANS
@@ -31,15 +30,15 @@ def fit_temperature(model: Model, slices: Sequence[Corpus]) -> float:
     """Minimises the log loss of "this predicted span is right"."""
     tags, trials = model.graph.tags, []
     for corpus in slices:
-        passage, given = pretokenized.read(model, corpus.strings(), corpus.bounds)
+        passage, given = model.reader.read_tokens(corpus.strings(), corpus.bounds)
         labels = [model.labels.index(label) for label in corpus.labels] or [0]
         gold = {(start, end, labels[label]) for start, end, label in corpus.spans.tolist()}
         shift = np.zeros(3, np.int32)
-        for block in blocks(model, passage):
-            lattice = lattice_for(model, block)
+        for block in blocks(model.scorers, passage):
+            lattice = lattice_for(model.scorers, block)
             path = best_path(lattice)
             spans = read_spans(tags[path])
-            found = pretokenized.over_given(model, spans + shift, passage, given)
+            found = model.reader.over_given(spans + shift, passage, given)
             shift[:2] += len(path)
             trials.append((lattice, path, spans, [tuple(span) in gold for span in found.tolist()]))
 

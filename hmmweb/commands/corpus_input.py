@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
 _SHOWN_PROBLEMS = 5
 
+whole_names_option = click.option(
+    "--whole-names/--split-names",
+    default=True,
+    help="Keep a surname with its given name, or cut it off as Peking University does.",
+)
 encoding_option = click.option("--encoding", help="Such as gbk or big5.  [default: recognised]")
 _READING_OPTIONS = (
     click.option(

@@ -10,6 +10,7 @@ from hmmweb.commands.corpus_input import (
     read_files,
     reading_options,
     warn_of_problems,
+    whole_names_option,
 )
 from hmmweb.commands.score_table import score_lines
 
@@ -35,6 +36,7 @@ class _TakesManyRenamings(click.Command):
     "--map", "renamings", metavar="OLD=NEW…", multiple=True, help="Rename labels; O drops one."
 )
 @click.option("--strict", is_flag=True, help="A span that breaks its tag scheme is none.")
+@whole_names_option
 @reading_options
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def evaluate(
@@ -44,6 +46,7 @@ def evaluate(
     labels: str | None,
     renamings: tuple[str, ...],
     strict: bool,
+    whole_names: bool,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -53,7 +56,7 @@ def evaluate(
     chosen = [label.strip() for label in labels.split(",")] if labels else None
     mapping = _mapping(renamings)
     if model and not predicted:
-        tagger = load_single_model(model)
+        tagger = load_single_model(model).with_names(whole_names)
         truth = check_files([gold], **reading | {"task": reading["task"] or tagger.task})
         scores = score_predictions(truth, tagger, chosen, mapping, strict)
         warn_of_problems(truth)

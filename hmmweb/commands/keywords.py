@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
+from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
     read_blocks,
     text_options,
-    whole_names_option,
     write,
 )
 

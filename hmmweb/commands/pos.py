@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
@@ -16,17 +17,20 @@ from hmmweb.commands.text_input import (
 
 @click.command()
 @text_options("zh-pos", ["text", "jsonl", "conll"])
+@whole_names_option
 def pos(
     files: Sequence[str],
     model: str,
     dictionaries: Sequence[Path],
     output_format: str,
     encoding: str | None,
+    whole_names: bool,
 ) -> None:
     """Cut text into words and give each its part of speech, as `word/tag`."""
     from hmmcore import exports
 
-    tagger, dictionary = load_model(model, "tags"), load_dictionary(dictionaries)
+    tagger = load_model(model, "tags").with_names(whole_names)
+    dictionary = load_dictionary(dictionaries)
     for line in chain.from_iterable(read_blocks(files, encoding)):
         if output_format == "jsonl":
             write_record(tagger.analyze(line, dictionary))

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
+from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
     read_blocks,
     text_options,
-    whole_names_option,
     write,
     write_record,
 )
@@ -30,23 +30,21 @@ def segment(
     search: bool,
 ) -> None:
     """Cut Chinese text into words, a line out for each line in."""
-    words, dictionary = load_model(model, "words"), load_dictionary(dictionaries)
+    words = load_model(model, "words").with_names(whole_names)
+    dictionary = load_dictionary(dictionaries)
 
     def text_lines(lines: list[str]) -> str:
         if not search:
-            return words.segment("\n".join(lines), separator, dictionary, whole_names) + "\n"
-        terms = (words.cut_for_search(line, dictionary, whole_names) for line in lines)
+            return words.segment("\n".join(lines), separator, dictionary) + "\n"
+        terms = (words.cut_for_search(line, dictionary) for line in lines)
         return "".join(separator.join(each) + "\n" for each in terms)
 
     def write_records(lines: list[str]) -> None:
         from hmmcore.analysis import span_rows
-        from hmmcore.model.whole_names import join_names
         from hmmcore.search import search_spans
 
         for line in lines:
             analysis = words.analyze(line, dictionary)
-            if whole_names:
-                analysis = join_names(analysis, dictionary)
             more = {}
             if search:
                 more["search"] = span_rows(search_spans(analysis.spans, words, dictionary))

@@ -23,9 +23,6 @@ _BLOCK_BYTES = 1 << 18
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 Command = Callable[..., None]
-whole_names_option = click.option(
-    "--whole-names", is_flag=True, help="Keep a surname and a given name together."
-)
 
 
 def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Command], Command]:

@@ -16,7 +16,6 @@ from flask import Flask
 from hmmcore.corrections import learn
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmcore.model.file import model_bytes
 from hmmcore.training.report import learning_curve, train_and_report
 from hmmweb.database import database, require_room, transaction
 from hmmweb.jobs import queue
@@ -57,7 +56,7 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
         trained = learn(base, corpus.corpus, model.name, progress.of_training)
     else:
         trained, report = train_and_report(name=model.name, **arguments)
-    content = model_bytes(trained)
+    content = trained.to_bytes()
     require_room(len(content))
     write_file(model.path, io.BytesIO(content))
     if report:

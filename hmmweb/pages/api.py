@@ -78,8 +78,8 @@ def _keywords(body: dict[str, Any], query: Query, default: int) -> int:
     count = field(body, "keywords", int, None)
     if count is not None and count < 0:
         raise InputError("“keywords” cannot be negative.")
-    if (count or query.whole_names or query.search) and query.model.task != "words":
-        raise InputError("“whole_names”, “search” and “keywords” need a model that cuts words.")
+    if (count or query.search) and query.model.task != "words":
+        raise InputError("“search” and “keywords” need a model that cuts words.")
     return default if count is None else count
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import accumulate, compress, repeat
 
 from hmmcore.keyword_weights import rank_keywords
-from hmmcore.model.whole_names import join_name_spans, join_names
 from hmmcore.search import search_spans
 from hmmweb.results.parts import split_query
 from hmmweb.results.query import Query
@@ -35,13 +34,11 @@ class Live:
         for start, part in split_query(self.query):
             model, dictionary = part.model, part.dictionary
             if self.task == "words" and not part.pins:
-                words = model.cut(part.text, dictionary, part.whole_names)
+                words = model.cut(part.text, dictionary)
                 pieces = zip(accumulate(map(len, words), initial=start), words, repeat(None))
                 yield from compress(pieces, map(str.strip, words))
                 continue
             spans = model.spans(part.text, dictionary, part.pins)
-            if self.task == "words" and part.whole_names:
-                spans = join_name_spans(part.text, spans, dictionary, part.pins)
             yield from mentions_of(spans, start)
 
     def excerpt(self, start: int, end: int) -> Snapshot:
@@ -58,8 +55,6 @@ def analyse(query: Query, keywords: int = 0) -> Snapshot:
     analysis = model.analyze(query.text, dictionary, query.pins)
     if model.task != "words":
         return Snapshot(analysis)
-    if query.whole_names:
-        analysis = join_names(analysis, dictionary, query.pins)
     words = (span.text for span in analysis.spans)
     return Snapshot(
         analysis,

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hmmcore.dictionary.entries import MAX_LINE_LENGTH
-from hmmcore.pipeline.passage import checked_pins
 from hmmcore.text.characters import codes_of
 from hmmcore.text.gaps import CUT, find_gaps
 from hmmcore.text.sentences import HAN, split_sentences
@@ -18,7 +17,7 @@ def split_query(query: Query) -> Iterator[tuple[int, Query]]:
     if len(query.text) <= PART_CHARACTERS:
         yield 0, query
         return
-    checked_pins(query.model, query.text, query.pins)  # A faulty one may lie in no part.
+    query.model.check_pins(query.text, query.pins)  # A faulty one may lie in no part.
     for start, end in pairwise(_edges(query)):
         yield start, query.excerpt(start, end)
 

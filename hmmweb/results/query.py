@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import hmmcore
 from hmmcore.errors import InputError, LimitError
-from hmmcore.pipeline.passage import Pin
+from hmmcore.pipeline.pins import Pin
 from hmmcore.text.sentences import HAN, Prose
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Query:
     entries: str = ""
     """The dictionary, an entry a line."""
     pins: tuple[Pin, ...] = ()
-    whole_names: bool = False
+    whole_names: bool = True
     search: bool = False
     access: Access = field(kw_only=True, repr=False)
 
@@ -68,7 +68,7 @@ class Query:
 
     @cached_property
     def model(self) -> "Model":
-        return self.access.find_model(self.model_id)
+        return self.access.find_model(self.model_id).with_names(self.whole_names)
 
     @cached_property
     def dictionary(self) -> "Dictionary | None":

@@ -7,7 +7,7 @@ from typing import Any
 from flask import request
 
 from hmmcore.errors import InputError, LimitError
-from hmmcore.pipeline.passage import Pin
+from hmmcore.pipeline.pins import Pin
 from hmmweb.http.bodies import parse_json
 from hmmweb.results.query import AUTOMATIC_MODELS, Access, Query, plain_newlines
 from hmmweb.settings import current_settings
@@ -37,7 +37,7 @@ def query_in_json(body: Mapping[str, Any]) -> Query:
         task="words" if task is None else task,
         entries="\n".join(lines),
         pins=_pins(field(body, "pins", list, [])),
-        whole_names=field(body, "whole_names", bool, False),
+        whole_names=field(body, "whole_names", bool, True),
         search=field(body, "search", bool, False),
     )
 
@@ -51,7 +51,7 @@ def query_in_form() -> Query:
         chosen_model=form.get("model", ""),
         task=form.get("task", "words"),
         entries=plain_newlines("\n".join(entries)),
-        whole_names="whole_names" in form,
+        whole_names="split_names" not in form,
         search="search" in form,
     )
     if form.get("pinned_to", query.fingerprint) != query.fingerprint:

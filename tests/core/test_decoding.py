@@ -13,7 +13,6 @@ from hmmcore.corpus import Sentence
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.errors import InputError
 from hmmcore.pipeline.decoding import lattice_for, text_spans
-from hmmcore.pipeline.passage import read_text
 from hmmcore.scoring.tags import read_spans
 
 seeded = settings(derandomize=True, deadline=None, max_examples=25)
@@ -37,8 +36,8 @@ def outline(spans):
 
 def every_reading(model, text):
     """The probability of each reading, by walking every path of the lattice."""
-    passage = read_text(model, text, None, ())
-    lattice = lattice_for(model, passage).tempered(model.temperature)
+    passage = model.reader.read(text)
+    lattice = lattice_for(model.scorers, passage).tempered(model.temperature)
     emissions, paths = lattice.emission_table(), {(): 0.0}
     for first, end in pairwise(lattice.bounds):
         for t in range(first, end):
@@ -51,7 +50,7 @@ def every_reading(model, text):
     total = np.logaddexp.reduce(list(paths.values()))
     readings = {}
     for path, score in paths.items():
-        spans = text_spans(model, text, passage, read_spans(model.graph.tags[list(path)]))
+        spans = text_spans(model.scorers, text, passage, read_spans(model.graph.tags[list(path)]))
         readings[outline(spans)] = math.exp(score - total)
     assert len(readings) == len(paths), "two paths gave one reading"
     return readings

@@ -5,7 +5,6 @@ import pytest
 import hmmcore
 from hmmcore import Dictionary
 from hmmcore.errors import InputError
-from hmmcore.model.whole_names import join_name_spans, join_names
 from hmmcore.parts_of_speech import TAG_NAMES
 
 NEWS = "记者王小明采访了 李华。"
@@ -16,30 +15,22 @@ def words():
     return hmmcore.load("zh-words")
 
 
-def test_whole_names_join_the_surname_and_change_nothing_else(words):
-    assert words.cut(NEWS)[:3] == ["记者", "王", "小明"]
-    whole = words.cut(NEWS, whole_names=True)
+def test_names_are_whole_unless_split(words):
+    whole = words.cut(NEWS)
     assert whole == ["记者", "王小明", "采访", "了", " ", "李华", "。"]
-    assert words.cut_many([NEWS, ""], whole_names=True) == [whole, []]
+    assert words.cut_many([NEWS, ""]) == [whole, []]
+    split = words.cut(NEWS, whole_names=False)
+    assert split == ["记者", "王", "小明", "采访", "了", " ", "李", "华", "。"]
+    for model in words, hmmcore.load("zh-pos"):
+        assert model.analyze(NEWS).spans[1].text == "王小明"
+        assert model.analyze(NEWS, whole_names=False).spans[1].text == "王"
+        assert model.spans(NEWS, whole_names=False)[1].text == "王"
 
 
-def test_tokens_agree_with_a_joined_name(words):
-    analysis = join_names(words.analyze(NEWS))
-    assert analysis.spans[1][:4] == (2, 5, "王小明", None)
-    for token, state in zip(analysis.tokens[2:5], "BME", strict=True):
-        assert token.state == max(token.probabilities, key=token.probabilities.get) == state
-        assert sum(token.probabilities.values()) == pytest.approx(1)
-
-
-@pytest.mark.parametrize("entry", ["小明", "王|小明"])
-def test_the_dictionary_outranks_whole_names(words, entry):
-    assert words.cut(NEWS, Dictionary([entry]), whole_names=True)[1:3] == ["王", "小明"]
-
-
-def test_a_pinned_cut_outranks_whole_names(words):
-    pins = [(3, 3, "cut")]
-    spans = join_name_spans(NEWS, words.spans(NEWS, pins=pins), pins=pins)
-    assert [span.text for span in spans] == ["记者", "王", "小明", "采访", "了", "李华", "。"]
+def test_a_pinned_cut_or_an_entry_outranks_whole_names(words):
+    assert words.cut(NEWS, Dictionary(["小明"]))[1:3] == ["王", "小明"]
+    assert words.cut(NEWS, Dictionary(["王|小明"]))[1:3] == ["王", "小明"]
+    assert [span.text for span in words.spans(NEWS, pins=[(3, 3, "cut")])][1:3] == ["王", "小明"]
 
 
 def test_search_mode_gives_inner_words_before_the_long_one(words):

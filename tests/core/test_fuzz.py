@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.fuzz import attempt, models
 from hmmcore.errors import InputError
-from hmmcore.model.file import model_bytes, model_from_bytes
+from hmmcore.model.loading import model_from_bytes
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ def test_damaged_input_is_read_or_refused(target, count):
     ids=["every token is the padding", "a lone surrogate in the name"],
 )
 def test_model_files_that_fuzzing_found_are_refused(member, alter):
-    arrays = dict(np.load(io.BytesIO(model_bytes(models()[-1]))))
+    arrays = dict(np.load(io.BytesIO(models()[-1].to_bytes())))
     np.savez(buffer := io.BytesIO(), **arrays | {member: alter(arrays[member])})
     with pytest.raises(InputError, match="damaged"):
         model_from_bytes(buffer.getvalue())

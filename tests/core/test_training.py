@@ -194,7 +194,7 @@ def test_a_cut_off_newer_or_oversized_file_is_refused(saved):
     path, whole = saved[1], saved[1].read_bytes()
     with pytest.raises(LimitError, match="100 bytes"):
         hmmcore.load(path, max_bytes=100)
-    rewrite(path, header={"version": 2})
+    rewrite(path, header={"version": 99})
     with pytest.raises(InputError, match="newer"):
         hmmcore.load(path)
     path.write_bytes(whole[:-30])

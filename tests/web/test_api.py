@@ -70,8 +70,8 @@ def test_a_dictionary_affects_only_its_own_request(app):
 
 def test_options_reach_the_library(client):
     text = "记者王小明参观了图书馆"
-    assert "王小明" not in words(analyze(client, text=text).json)
-    record = analyze(client, text=text, whole_names=True, search=True, keywords=2).json
+    assert "王小明" not in words(analyze(client, text=text, whole_names=False).json)
+    record = analyze(client, text=text, search=True, keywords=2).json
     assert "王小明" in words(record)
     assert {"图书", "图书馆"} <= {span["text"] for span in record["search"]}
     assert len(record["keywords"]) == 2

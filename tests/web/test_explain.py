@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 import hmmcore
-from hmmcore.model.file import model_bytes
 from hmmweb.store import user_models
 
 HTMX = {"HX-Request": "true"}
@@ -123,7 +122,7 @@ def test_a_shared_panel_outlives_its_private_model_and_does_not_name_it(app, mak
 
 def _import_model(app):
     model = hmmcore.train(hmmcore.read_corpus(Path(app.static_folder, "samples", "words.txt")))
-    files = {user_models.MODEL_FILE: io.BytesIO(model_bytes(model))}
+    files = {user_models.MODEL_FILE: io.BytesIO(model.to_bytes())}
     with app.app_context():
         return user_models.create(files, "mine", owner="someone", status="ready").id
 

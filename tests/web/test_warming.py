@@ -18,7 +18,7 @@ TEXTS = (
     "哈" * 11_000,
 )
 PATHS = "/", "/?view=index", "/?view=keywords", "/export/csv", "/explain/why?start=0&end=1"
-OPTIONS = {}, {"whole_names": 1, "search": 1, "dictionary": "王|小明\n记者 5", "pin": "[0,1,null]"}
+OPTIONS = {}, {"search": 1, "dictionary": "王|小明\n记者 5", "pin": "[0,1,null]"}
 
 
 def compiled():

@@ -1,4 +1,4 @@
-"""The scores of a word model, and its best path from text to words in one compiled call.
+"""The scores of a word model, and its best path.
 
 A word model has only 8 edges, so its table is repacked with a full row for each look-up: its key,
 the 8 scores of that character's moves, and 8 that carry over to the next character's.
@@ -10,23 +10,20 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.dictionary.matching import Matcher, weigh_gaps
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestInIntegers
-from hmmcore.native.binding import Fixed, contents
 from hmmcore.native.cache import Arrays
-from hmmcore.native.compiled import holding_gil, inlined, kernel, prefetch
-from hmmcore.native.strings import address, as_object, list_pieces, new_list, read_codes
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.graph import graph_for, open_sequence
 from hmmcore.scoring.hashing import Pilots, bucket_of, slot_of
 from hmmcore.scoring.packed.lanes import LANE_ZERO, in_lanes
-from hmmcore.scoring.streams import WORDS
 from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, TermLayout, TermTable, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
 from hmmcore.text.characters import Codes
-from hmmcore.text.gaps import JOIN, Gaps, mark_gaps
+from hmmcore.text.gaps import JOIN, Gaps
 from hmmcore.text.tokens import (
     LONGEST_RUN,
     LONGEST_SEQUENCE,
@@ -62,7 +59,8 @@ class Cutter(NamedTuple):
     table: Codes
 
 
-def pack_rows(table: TermTable, layout: TermLayout) -> Arrays:
+def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Arrays:
+    _require_packable(layout)
     covers = np.zeros((layout.width, _EDGES), np.int64)
     for cells in layout.cells.values():
         covers[cells, np.arange(_EDGES)] = 1
@@ -73,12 +71,24 @@ def pack_rows(table: TermTable, layout: TermLayout) -> Arrays:
         return row * (row[0] == key)
 
     opens = ~_CONTINUES[_GRAPH.ends[1]]
-    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + in_lanes(
-        LANE_ZERO - round(WORDS.span_cost / UNIT) * opens
-    )
+    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + in_lanes(LANE_ZERO - round(span_cost / UNIT) * opens)
     padding = extend_key(NO_KEY, SYMBOL, 0, 0)
     rows[-1, 3:] = row_of(padding)[3:] + row_of(extend_key(padding, SYMBOL, 1, 0))[3:]
     return {"pilots": table.extents.pilots, "rows": rows}
+
+
+def _require_packable(layout: TermLayout) -> None:
+    """A row carries nothing back, and only the two shorter look-ups carry anything forward."""
+    for part in layout.parts:
+        length = len(part.template)
+        is_run = part.template == tuple((SYMBOL, back) for back in range(length))
+        if not (
+            is_run and length <= _GRAMS and part.last in ((0, -1) if length < _GRAMS else (0,))
+        ):
+            raise ValueError(
+                f"The cutter cannot pack “{layout.streams[part.stream].formula}”: a word model "
+                "reads only runs of symbols that end at `symbol` or `symbol-1`, back to `symbol-2`."
+            )
 
 
 @kernel
@@ -121,11 +131,11 @@ def scratch_for(characters: int) -> Scratch:
 @kernel
 def word_starts(pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps) -> Flags:
     """Whether a word, or a run of whitespace, starts at each character; True past the end."""
-    return _word_starts(pilots, rows, table, codes, gaps, scratch_for(len(codes)))
+    return word_starts_in(pilots, rows, table, codes, gaps, scratch_for(len(codes)))
 
 
 @kernel
-def _word_starts(
+def word_starts_in(
     pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps, scratch: Scratch
 ) -> Flags:
     starts, pairs, wanted, tables, columns = scratch
@@ -224,21 +234,3 @@ def _weigh_gaps(block: Tokens, gaps: Gaps, moves: NDArray[np.uint16], emissions:
                 emissions[t, j] = 0
             weigh_gap(gap, _CONTINUES, emissions, t)
         open_sequence(_OPENING_EDGES, moves, emissions, block.bounds[sequence])
-
-
-@holding_gil
-def cut_plainly(fixed: Fixed, text: str, matcher: Matcher | None) -> list[str]:
-    """`find_gaps`, `word_starts` and `split_at` in one call, as a call costs more than a phrase.
-
-    `fixed` holds a `Cutter`, scratch that is long enough and that the GIL guards, and INTERNED.
-    No words come back if the text needs the patterns of `find_gaps`.
-    """
-    pilots, rows, table, scratch, interned, strings = contents(fixed)
-    codes = read_codes(address(text))
-    gaps = np.empty(len(codes) + 1, np.float32)
-    if mark_gaps(codes, table, gaps):
-        return as_object(new_list(0))
-    if matcher is not None:
-        weigh_gaps(matcher, table, codes, gaps)
-    starts = _word_starts(pilots, rows, table, codes, gaps, scratch)
-    return as_object(list_pieces(interned, strings, address(text), codes, starts))

@@ -12,7 +12,8 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.compiled import inlined, kernel, prefetch
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.hashing import Index, Pilots, ask_for_slots, slot_of
 from hmmcore.scoring.tables import NO_KEY, REACH, TermLayout, TermTable, extend_key
 

@@ -1,0 +1,191 @@
+"""Text as a model of entities or tags reads it: in sentences of characters or of words."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hmmcore.analysis import Span
+from hmmcore.dictionary import Dictionary
+from hmmcore.pipeline.passage import FREE, Passage
+from hmmcore.pipeline.pins import Pins
+from hmmcore.pipeline.pretokenized import Lines
+from hmmcore.pipeline.reader import Reader
+from hmmcore.scoring.tags import OUTSIDE, SINGLE, tag_of, write_tags
+from hmmcore.text.characters import HAN, SPACE, Codes, are_pictures, codes_of, fold, kinds, text_of
+from hmmcore.text.english import tokenize
+from hmmcore.text.gaps import CUT, JOIN, find_gaps
+from hmmcore.text.sentences import split_sentences
+from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
+
+_MOST_SCORES_A_SEQUENCE = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class LabelReader(Reader):
+    @cached_property
+    def longest_sequence(self) -> int:
+        edges = int(self.scorers.graph.first_edge[-1])
+        return min(LONGEST_SEQUENCE, _MOST_SCORES_A_SEQUENCE // edges)
+
+    def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
+        sentences = np.array(split_sentences(text), np.int64).reshape(-1, 2)
+        passage = self._tokens(text, sentences, dictionary, pins)
+        starts, labels = passage.tokens.offsets[:, 0], self.scorers.labels
+        places = np.array([span[:2] for span in passage.given], np.int64).reshape(-1, 2)
+        for (first, end), span in zip(
+            starts.searchsorted(places).tolist(), passage.given, strict=True
+        ):
+            self._fix(passage, first, end, labels.index(span.label) if span.label in labels else -1)
+        for gap, odds in pins.gaps.items():
+            passage.gaps[starts.searchsorted(gap) :][:1] = odds
+        return self._in_sequences(passage, starts.searchsorted(sentences[:, 0]))
+
+    def _read_tokens(self, tokens: Tokens) -> Passage:
+        return self._in_sequences(Passage.free(tokens), tokens.bounds)
+
+    def _in_sequences(self, passage: Passage, sentence_starts: Offsets) -> Passage:
+        """Sentences, but never parted inside a pinned span, and a very long one in pieces."""
+        joined, glued = passage.gaps == JOIN, passage.glued
+        length, longest = len(joined), self.longest_sequence
+        starts = sentence_starts[sentence_starts < length]
+        bounds = np.unique(np.concatenate([[0, length], starts[~joined[starts]]]))
+        extra = []
+        for index in np.flatnonzero(np.diff(bounds) > longest).tolist():
+            for limit in range(bounds[index] + longest, bounds[index + 1], longest):
+                window = slice(limit, limit - longest, -1)
+                limit -= int(np.argmin(2 * joined[window] + glued[window]))
+                if not joined[limit]:
+                    extra.append(limit)
+        bounds = np.union1d(bounds, extra).astype(np.int64) if extra else bounds
+        return passage._replace(tokens=passage.tokens._replace(bounds=bounds))
+
+    @abstractmethod
+    def _tokens(
+        self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins
+    ) -> Passage:
+        """With its `given` spans, whose ends are those of tokens. It is not yet in sequences."""
+
+    @abstractmethod
+    def _fix(self, passage: Passage, first: int, end: int, label: int) -> None:
+        """Holds these tokens to a label, or to -1 for none that the model has."""
+
+
+@dataclass(frozen=True, eq=False)
+class EntityReader(LabelReader):
+    """For spaced words."""
+
+    def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
+        passage = super()._read(text, dictionary, pins)
+        # Smoothing would give a run of unseen emoji to the type with the fewest examples.
+        initials, joined = passage.tokens.codes[passage.tokens.offsets[:, 0]], passage.gaps == JOIN
+        if (pictures := are_pictures(initials)).any():
+            pictures &= (passage.fixed == FREE) & ~joined & ~np.roll(joined, -1)
+            passage.fixed[pictures & ~np.isin(initials, self.scorers.span_initials)] = OUTSIDE
+        return passage
+
+    def _tokens(
+        self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins
+    ) -> Passage:
+        entries = dictionary.forced_spans(text) if dictionary is not None else []
+        given = pins.over(entry for entry in entries if entry.label)
+        return self._parted_at(text, sentences, _edges(given, pins))._replace(given=given)
+
+    def _parted_at(self, text: str, sentences: Offsets, edges: list[int]) -> Passage:
+        return _passage_of(text, _split_at(_spaced_words(text, sentences), edges))
+
+    def _fix(self, passage: Passage, first: int, end: int, label: int) -> None:
+        write_tags(np.array([[first, end, label]], np.int32), passage.fixed)
+        passage.gaps[first:end] = 0
+        passage.gaps[first + 1 : end] = JOIN if label >= 0 else 0
+
+
+@dataclass(frozen=True, eq=False)
+class ChineseEntityReader(EntityReader):
+    reads_characters = True
+
+    def _parted_at(self, text: str, sentences: Offsets, edges: list[int]) -> Passage:
+        passage = _characters(text, codes_of(text))
+        if edges:
+            passage.glued[np.isin(passage.tokens.offsets[:, 0], edges)] = False
+        return passage
+
+    def _read_tokens(self, tokens: Tokens) -> Passage:
+        lines = Lines.of(tokens)
+        passage = _characters(text_of(lines.codes), lines.codes)
+        starts = passage.tokens.offsets[:, 0]
+        passage.glued[lines.inner[starts]] = True
+        firsts = lines.origins[starts].searchsorted(tokens.offsets[tokens.bounds[1:-1], 0])
+        return lines.restored(self._in_sequences(passage, firsts))
+
+
+@dataclass(frozen=True, eq=False)
+class TagReader(LabelReader):
+    word_reader: Callable[[], Reader] | None = None
+    """What finds the words, in a language without spaces."""
+
+    @cached_property
+    def with_names_split(self) -> "TagReader":
+        whole = self.word_reader
+        return TagReader(self.scorers, whole and (lambda: whole().with_names_split))
+
+    def _tokens(
+        self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins
+    ) -> Passage:
+        if self.word_reader:
+            words = self.word_reader().spans(text, dictionary, [(*s[:2], None) for s in pins.spans])
+            offsets = np.array([word[:2] for word in words], np.int64).reshape(-1, 2)
+        else:
+            offsets = _spaced_words(text, sentences)
+        offsets = _split_at(offsets, _edges(pins.spans, pins))
+        entries = self._entries(text, offsets, dictionary) if dictionary is not None else []
+        return _passage_of(text, offsets)._replace(given=pins.over(entries))
+
+    def _entries(self, text: str, words: Offsets, dictionary: Dictionary) -> list[Span]:
+        """A forced entry always sets its tag; one with a frequency, only for an unseen word."""
+        spans = []
+        for start, end in words.tolist():
+            word = text[start:end]
+            tag = dictionary.tag_of(word, forced_only=fold(word) in self.scorers.known)
+            if tag in self.scorers.labels:
+                spans.append(Span(start, end, word, tag, None, "dictionary"))
+        return spans
+
+    def _fix(self, passage: Passage, first: int, end: int, label: int) -> None:
+        passage.fixed[first:end] = tag_of(label, SINGLE) if label >= 0 else FREE
+
+
+def _edges(given: list[Span], pins: Pins) -> list[int]:
+    return [edge for span in given for edge in span[:2]] + list(pins.gaps)
+
+
+def _passage_of(text: str, offsets: Offsets) -> Passage:
+    return Passage.free(Tokens(codes_of(text), offsets, np.array([0, len(offsets)])))
+
+
+def _spaced_words(text: str, sentences: Offsets) -> Offsets:
+    found = [token for start, end in sentences.tolist() for token in tokenize(text, start, end)]
+    return np.array(found, np.int64).reshape(-1, 2)
+
+
+def _characters(text: str, codes: Codes) -> Passage:
+    """A span may hold spaces, as `2024 年` does, but not a space between Chinese characters."""
+    kind = kinds(codes)
+    starts = np.flatnonzero(kind != SPACE)
+    gaps = np.zeros(len(starts), np.float32)
+    if len(starts) < len(codes):
+        han = kind[starts] == HAN
+        gaps[1:][(np.diff(starts) > 1) & han[1:] & han[:-1]] = CUT
+    tokens = Tokens(codes, np.column_stack([starts, starts + 1]), np.array([0, len(starts)]))
+    return Passage.free(tokens)._replace(gaps=gaps, glued=find_gaps(text, codes)[starts] == JOIN)
+
+
+def _split_at(offsets: Offsets, edges: list[int]) -> Offsets:
+    if not edges or not len(offsets):
+        return offsets
+    cuts = np.unique(edges)
+    around = offsets[(np.searchsorted(offsets[:, 0], cuts) - 1).clip(0)]
+    cuts = cuts[(around[:, 0] < cuts) & (cuts < around[:, 1])]
+    return np.sort(np.concatenate([offsets, np.column_stack([cuts, cuts])]), axis=0)

@@ -1,0 +1,82 @@
+"""What every task's reader shares. A reader turns a text, or ready tokens, into a `Passage`."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from hmmcore.analysis import Span
+from hmmcore.dictionary import Dictionary, require_dictionary
+from hmmcore.pipeline.decoding import best_spans, text_spans
+from hmmcore.pipeline.passage import Passage
+from hmmcore.pipeline.pins import Pin, Pins, checked_pins
+from hmmcore.scoring.scorers import Scorers
+from hmmcore.scoring.tags import Spans
+from hmmcore.text.tokens import Offsets, Tokens
+
+
+@dataclass(frozen=True, eq=False)
+class Reader(ABC):
+    scorers: Scorers
+    reads_characters: ClassVar[bool] = False
+
+    @property
+    def with_names_split(self) -> "Reader":
+        """Only where a reader finds Chinese words is this another."""
+        return self
+
+    def read(
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
+    ) -> Passage:
+        checked = self.check_pins(text, pins)
+        if dictionary is not None:
+            require_dictionary(dictionary)
+        passage = self._read(text, dictionary, checked)
+        if not any(checked):
+            return passage
+        unpinned = self._best(text, self._read(text, dictionary, Pins([], {})))
+        unswayed, gaps = {span.place for span in unpinned}, [*sorted(checked.gaps), np.inf]
+        return passage._replace(
+            swayed=frozenset(
+                span.place
+                for span in self._best(text, passage)
+                if span.place not in unswayed or gaps[bisect_left(gaps, span.start)] <= span.end
+            )
+        )
+
+    def check_pins(self, text: str, pins: Iterable[Pin]) -> Pins:
+        return checked_pins(self.scorers.labels, text, pins)
+
+    def spans(
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
+    ) -> list[Span]:
+        return self._best(text, self.read(text, dictionary, pins))
+
+    def read_tokens(self, strings: Sequence[str], bounds: Offsets) -> tuple[Passage, Tokens]:
+        """Tokens in sentences, as the model reads them and as they were given.
+
+        No span will end inside a token.
+        """
+        given = Tokens.of_strings(strings)._replace(bounds=bounds)
+        return self._read_tokens(given), given
+
+    def over_given(self, spans: Spans, passage: Passage, given: Tokens) -> Spans:
+        """Spans over the tokens that the model read, as spans over those it was given."""
+        if self.reads_characters:
+            places = passage.tokens.offsets[spans[:, :2] - (0, 1), (0, 1)] - (0, 1)
+            spans = spans.copy()
+            spans[:, :2] = np.searchsorted(given.offsets[:, 1], places, "right")
+            spans[:, 1] += 1
+        return spans
+
+    def _best(self, text: str, passage: Passage) -> list[Span]:
+        return text_spans(self.scorers, text, passage, best_spans(self.scorers, passage))
+
+    @abstractmethod
+    def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage: ...
+
+    @abstractmethod
+    def _read_tokens(self, tokens: Tokens) -> Passage: ...
