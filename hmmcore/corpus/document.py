@@ -14,7 +14,6 @@ MAX_JSON_DEPTH = 32
 MAX_LISTED_PROBLEMS = 1_000
 _ROW_WIDTH = 200
 _BLOCK = 2**18
-_OTHER_FILE_TYPES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 # Marks left where files were joined, and the end-of-file character of DOS.
 _STRAY_MARKS = ("\n\ufeff", "\n\x1a")
 # Around a corpus that was copied from a chat or a README.
@@ -54,11 +53,8 @@ class Document:
 
     @classmethod
     def decode(cls, name: str, data: bytes, encoding: str | None, **options: Any) -> "Document":
-        if data.startswith(_OTHER_FILE_TYPES):
-            raise InputError("It is a PDF, a picture or an office document, not plain text.")
         text, encoding = decode(data, encoding)
-        if "\0" in text:
-            raise InputError("It is not plain text. If it is UTF-16, name the encoding utf-16-le.")
+        text = text.replace("\0", "")
         if not text or text.isspace():
             raise InputError("It is empty.")
         # Two carriage returns are what a second conversion to Windows line ends leaves.

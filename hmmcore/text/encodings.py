@@ -1,61 +1,136 @@
-"""The one place where bytes become text."""
+"""The one place where bytes become text, and where what is not text is refused."""
 
 import codecs
 import re
 
-from charset_normalizer import CharsetMatch, from_bytes
-
 from hmmcore.errors import InputError
 
-# Without this short list, a small GBK file is taken for another script.
-ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5hkscs", "cp1252")
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "gb18030": "GBK / GB18030",
+    "big5hkscs": "Big5",
+    "utf-16": "UTF-16",
+    "cp1252": "Windows-1252",
+}
+"""Those that are recognised, and offered for when the guess is wrong, with their usual names."""
 SURROGATE = re.compile("[\ud800-\udfff]")
 """Half of a character, which JSON and Python's strings can hold but no file can."""
+
 _NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7"}
+_OTHER_FILE_TYPES = (
+    b"%PDF-",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"\xd0\xcf\x11\xe0",
+    b"PK\x03\x04",
+    b"{\\rtf",
+)
+# Windows adds the euro sign to GBK and to Big5. Python's widest codecs for the two lack it.
+_EURO = {"gb18030": b"\x80", "big5hkscs": b"\xa3\xe1"}
+_NOT_ASCII = re.compile(b"[\x80-\xff]+")
+_SAMPLE_BYTES = 2**16
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text without its byte-order mark, and the name of its encoding."""
-    if encoding:
-        return _decode_as(data, encoding)
-    candidates = [name.replace("-", "_") for name in ENCODINGS]
-    # Tags and spaced characters look like noise to the library's default threshold and ranking.
-    matches = from_bytes(data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False)
-    best = min(
-        matches,
-        key=lambda m: (m.encoding != "utf_8", m.chaos, candidates.index(m.encoding)),
-        default=None,
-    )
-    # Where nothing fits, reading as UTF-8 names the line at fault.
-    return _decode_as(data, best.encoding if best and _is_credible(best) else "utf-8")
+    decoder = TextDecoder(encoding)
+    return decoder.read(data, final=True), decoder.encoding or "utf-8"
 
 
-def _is_credible(match: CharsetMatch) -> bool:
-    """A damaged UTF-8 file may well be valid GBK, and nearly anything is valid Windows-1252."""
-    if match.encoding.startswith("utf"):
-        return True
-    data = match.raw
-    plain = len(data.decode("ascii", "ignore"))
-    share_in_utf8 = (len(data.decode("utf-8", "ignore").encode()) - plain) / max(
-        len(data) - plain, 1
-    )
-    if match.encoding == "cp1252":
-        return match.chaos < 0.1 and share_in_utf8 == 0
-    return share_in_utf8 < 0.8
+class TextDecoder:
+    """Reads a stream in chunks. Unless it is named, the encoding is None while all is ASCII."""
 
+    def __init__(self, encoding: str | None = None) -> None:
+        self.encoding = _codec_name(encoding) if encoding else None
+        self._decoder = _decoder(self.encoding or "utf-8")
+        self._at_start = True
+        self._line = 1
 
-def _decode_as(data: bytes, encoding: str) -> tuple[str, str]:
-    try:
-        name = codecs.lookup(encoding).name
-        if name in _NOT_FOR_FILES:
-            raise LookupError(name)
-        return data.decode(name).removeprefix("\ufeff"), name
-    except UnicodeDecodeError as error:
-        raise InputError(
+    def read(self, chunk: bytes, final: bool = False) -> str:
+        if self._at_start and chunk.startswith(_OTHER_FILE_TYPES):
+            raise InputError("It is a PDF, a picture or an office document, not plain text.")
+        if not self.encoding and not chunk.isascii():
+            self.encoding = guess_encoding(chunk)
+            self._decoder = _decoder(self.encoding)
+        try:
+            text = self._decoder.decode(chunk, final)
+        except UnicodeError as error:
+            raise self._refusal(error) from None
+        # A stray NUL turns up in crawled text. Many are a binary file, or wide characters.
+        if text.count("\0") > max(len(text) // 100, 1):
+            raise InputError("It is not plain text. If it is UTF-16, name the encoding utf-16-le.")
+        self._line += _line_ends(text)
+        if self._at_start and text:
+            text, self._at_start = text.removeprefix("\ufeff"), False
+        return text
+
+    def _refusal(self, error: UnicodeError) -> InputError:
+        encoding = self.encoding or "utf-8"
+        intact = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        return InputError(
             "Line %(line)s is not valid %(encoding)s: the file is damaged, is not text, or has "
             "another encoding. Name its encoding, or save it as UTF-8.",
-            line=data[: error.start].decode(name, "replace").count("\n") + 1,
-            encoding=name.upper(),
-        ) from None
+            line=self._line + _line_ends(intact.decode(encoding, "replace")),
+            encoding=ENCODINGS.get(encoding, encoding.upper()),
+        )
+
+
+def guess_encoding(data: bytes) -> str:
+    """One of `ENCODINGS`. A damaged file gets the one that it had, which then finds the fault."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"  # A chunk of it may stop halfway through a character.
+    first = _NOT_ASCII.search(data)
+    start = max(first.start() - 100, 0) if first else 0
+    sample = data[start : start + _SAMPLE_BYTES]
+    # A damaged UTF-8 file may well be valid GBK.
+    if _share_read(sample, "utf-8") > 0.9:
+        return "utf-8"
+    import chardet
+
+    # One bad line would rule Big5 out, and leave the file to GB18030, which takes far more.
+    lines = [line for line in sample.splitlines(keepends=True) if not line.isascii()]
+    sound = [line for line in lines if _share_read(line, "big5hkscs") == 1]
+    evidence = b"".join(sound) if 2 * len(sound) >= len(lines) else sample
+    found = chardet.detect(evidence, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+    # Nearly anything is valid Windows-1252, but in Western text most accents stand alone.
+    runs = _NOT_ASCII.findall(sample)
+    is_western = 2 * sum(len(run) == 1 for run in runs) >= sum(map(len, runs))
+    if found and (found != "cp1252" or is_western):
+        return found
+    return max(("utf-8", "gb18030"), key=lambda name: _share_read(sample, name))
+
+
+def _share_read(sample: bytes, encoding: str) -> float:
+    """Of the bytes past ASCII, the share that are valid in this encoding."""
+    lost = sample.decode(encoding, "replace").count("\ufffd") - sample.count(b"\xef\xbf\xbd")
+    return 1 - lost / max(sum(map(len, _NOT_ASCII.findall(sample))), 1)
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\n") or text.count("\r")
+
+
+def _codec_name(encoding: str) -> str:
+    try:
+        name = codecs.lookup(encoding).name
+        "".encode(name)  # Refuses a codec that is not for text, such as base64.
     except (LookupError, ValueError):
-        raise InputError("There is no encoding called “%(name)s”.", name=encoding) from None
+        name = None
+    if name is None or name in _NOT_FOR_FILES:
+        raise InputError("There is no encoding called “%(name)s”.", name=encoding)
+    return name
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    return codecs.getincrementaldecoder(encoding)("windows-euro")
+
+
+def _read_euro(error: UnicodeError) -> tuple[str, int]:
+    if isinstance(error, UnicodeDecodeError) and (euro := _EURO.get(error.encoding)):
+        end = error.start + len(euro)
+        if error.object[error.start : end] == euro:
+            return "€", end
+    raise error
+
+
+codecs.register_error("windows-euro", _read_euro)

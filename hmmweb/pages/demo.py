@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.analysis import filled
 from hmmcore.errors import InputError
+from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.pages.shared import announce
@@ -19,7 +20,7 @@ from hmmweb.results.paging import page_edges
 from hmmweb.results.query import Query, plain_newlines
 from hmmweb.results.records import gather
 from hmmweb.results.requested import query_in_form, web_query
-from hmmweb.results.uploads import ENCODINGS, with_uploads
+from hmmweb.results.uploads import with_uploads
 from hmmweb.store import links
 from hmmweb.store.catalog import find_model, listed_models
 

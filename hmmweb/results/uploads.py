@@ -8,15 +8,6 @@ from hmmcore.errors import InputError
 from hmmcore.text.encodings import decode
 from hmmweb.results.query import Query, plain_newlines
 
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "gb18030": "GBK / GB18030",
-    "big5hkscs": "Big5",
-    "utf-16": "UTF-16",
-    "cp1252": "Windows-1252",
-}
-"""Those offered for when the guess is wrong."""
-
 
 def with_uploads(query: Query) -> tuple[Query, dict[str, str]]:
     """The query with a text file in place of its text and a dictionary file added to its entries,
@@ -33,11 +24,10 @@ def _read(field: str, encodings: dict[str, str]) -> str | None:
     file = request.files.get(field)
     if not file or not (name := file.filename):
         return None
-    data = file.read()
-    if not data.startswith((b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        text, encodings[name] = decode(data, request.form.get("encoding"))
-        if not text.strip():
-            raise InputError("The file %(name)s is empty.", name=name)
-        if "\0" not in text:
-            return plain_newlines(text)
-    raise InputError("%(name)s is not plain text. Save it as a .txt file first.", name=name)
+    try:
+        text, encodings[name] = decode(file.read(), request.form.get("encoding"))
+    except InputError as error:
+        raise InputError("%(file)s: %(cause)s", file=name, cause=error) from None
+    if not text.strip():
+        raise InputError("The file %(name)s is empty.", name=name)
+    return plain_newlines(text)
