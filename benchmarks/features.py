@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 import hmmcore
 from hmmcore import exports
-from hmmcore.keyword_weights import keywords
+from hmmcore.frequencies.keywords import keywords
 from hmmcore.training.report import train_and_report
 from hmmweb.commands import main as trellis
 from hmmweb.factory import create_app

@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from hmmcore.errors import InputError
     from hmmcore.evaluation import evaluate
     from hmmcore.explanation import explain
+    from hmmcore.frequencies.counting import count_words
+    from hmmcore.frequencies.filters import WordFilter
+    from hmmcore.frequencies.keywords import keywords
     from hmmcore.hmm import HMM
-    from hmmcore.keyword_weights import keywords
     from hmmcore.model import Model
     from hmmcore.model.loading import BUILT_IN, load
     from hmmcore.training import train
@@ -26,6 +28,8 @@ __all__ = [
     "Model",
     "Reading",
     "Span",
+    "WordFilter",
+    "count_words",
     "evaluate",
     "explain",
     "keywords",
@@ -46,7 +50,9 @@ _HOMES = {
     "Span": "analysis",
     "evaluate": "evaluation",
     "explain": "explanation",
-    "keywords": "keyword_weights",
+    "keywords": "frequencies.keywords",
+    "count_words": "frequencies.counting",
+    "WordFilter": "frequencies.filters",
     "load": "model.loading",
     "read_corpus": "corpus",
     "train": "training",

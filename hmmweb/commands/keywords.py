@@ -29,7 +29,7 @@ def keywords(
 ) -> None:
     """List the keywords of all the input by TF-IDF: word, weight and count."""
     from hmmcore import exports
-    from hmmcore.keyword_weights import Keyword, rank_keywords
+    from hmmcore.frequencies.keywords import Keyword, rank_keywords
 
     words, dictionary = load_model(model, "words"), load_dictionary(dictionaries)
     blocks = read_blocks(files, encoding)

@@ -1,0 +1,74 @@
+"""The words that set each group of texts apart from the others.
+
+A word's score is its log odds in the group less those in the rest, over the standard error. Both
+sides start from a prior in proportion to the word's share of all the words, which keeps a word
+that was seen twice from the top:
+
+    odds = (count + prior) / (size + PRIOR_WORDS - count - prior)
+    score = log(odds in the group / odds in the rest) / √(1/(count + prior) + 1/(rest + prior))
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import NamedTuple
+
+from hmmcore.errors import InputError, LimitError
+from hmmcore.frequencies.counting import rank_counts
+from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
+
+MAX_GROUPS = 100
+_PRIOR_WORDS = 500
+
+
+class DistinctiveWord(NamedTuple):
+    word: str
+    score: float
+    count: int  # type: ignore[assignment]
+    elsewhere: int
+    """Its count in the other groups."""
+
+
+def require_groups(count: int) -> None:
+    if count < 2:
+        raise InputError("Every row is in the same group. Group by another column.")
+    if count > MAX_GROUPS:
+        raise LimitError(
+            "That column has %(count)s different values, and at most %(limit)s groups can be "
+            "compared. Group by a column such as a rating or a category.",
+            count=f"{count:,}",
+            limit=MAX_GROUPS,
+        )
+
+
+def distinctive_words(
+    groups: Mapping[str, Mapping[str, int]], n: int | None = 20, keep: WordFilter = DEFAULT_FILTER
+) -> dict[str, list[DistinctiveWord]]:
+    """From each group's counts of words, the `n` that it most uses more than the others do."""
+    require_groups(len(groups))
+    everywhere: Counter[str] = Counter()
+    for counts in groups.values():
+        everywhere.update(counts)
+    keys = {word: keep.key_of(word) for word in everywhere}
+    totals = {keys[found.word]: found for found in rank_counts(everywhere, keep)}
+    total_size = sum(found.count for found in totals.values())
+
+    def of_group(counts: Mapping[str, int]) -> list[DistinctiveWord]:
+        own: Counter[str] = Counter()
+        for word, count in counts.items():
+            if key := keys[word]:
+                own[key] += count
+        size, found = own.total(), []
+        for key, count in own.items():
+            word, total = totals[key]
+            if count * total_size > total * size:
+                prior = _PRIOR_WORDS * total / total_size
+                here, there = count + prior, total - count + prior
+                odds_here = here / (size + _PRIOR_WORDS - here)
+                odds_there = there / (total_size - size + _PRIOR_WORDS - there)
+                score = math.log(odds_here / odds_there) / math.sqrt(1 / here + 1 / there)
+                found.append(DistinctiveWord(word, score, count, total - count))
+        return sorted(found, key=attrgetter("score"), reverse=True)[:n]
+
+    return {group: of_group(counts) for group, counts in groups.items()}

@@ -1,0 +1,86 @@
+"""Which words to count, as a JSON body or the form in `macros/word_counts.html` says it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from werkzeug.datastructures import FileStorage, MultiDict
+
+from hmmcore.errors import InputError, LimitError
+from hmmcore.frequencies.filters import DEFAULT_FILTER, WORD_KINDS, WordFilter
+from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
+from hmmcore.text.encodings import decode
+
+MAX_STOP_CHARACTERS = 1_000_000
+LONGEST_WORD = 99
+
+
+@dataclass(frozen=True)
+class WordChoices:
+    own_stop_words: str = ""
+    replaces_stop_words: bool = False
+    pos: tuple[str, ...] = ()
+    min_length: int | None = None
+    max_length: int | None = None
+
+    built_in_stop_words = STOP_WORDS
+    kinds = WORD_KINDS
+
+    @classmethod
+    def in_form(
+        cls, form: MultiDict[str, str], files: Mapping[str, FileStorage] | None = None
+    ) -> "WordChoices":
+        """A file of stop words joins those that were typed."""
+        own = form.get("stop_words", "").replace("\r\n", "\n")
+        if file := (files or {}).get("stop_words_file"):
+            own = f"{own.rstrip()}\n{decode(file.read())[0]}".strip()
+        return cls(
+            own,
+            form.get("stop_list") == "own",
+            tuple(form.getlist("pos")),
+            *(_length(form.get(name, type=int)) for name in ("min_length", "max_length")),
+        )
+
+    @classmethod
+    def in_json(cls, body: Mapping[str, Any]) -> "WordChoices":
+        """`stop_words` replaces the built-in list, and `more_stop_words` adds to either."""
+        lists = {name: body.get(name) or [] for name in ("stop_words", "more_stop_words", "pos")}
+        for name, words in lists.items():
+            if not (isinstance(words, list) and all(isinstance(word, str) for word in words)):
+                raise InputError("“%(name)s” must be a list of strings.", name=name)
+        for name in "min_length", "max_length":
+            if body.get(name) is not None and type(body[name]) is not int:
+                raise InputError("“%(name)s” must be of type %(type)s.", name=name, type="integer")
+        return cls(
+            "\n".join(lists["stop_words"] + lists["more_stop_words"]),
+            body.get("stop_words") is not None,
+            tuple(lists["pos"]),
+            _length(body.get("min_length")),
+            _length(body.get("max_length")),
+        )
+
+    @property
+    def is_default(self) -> bool:
+        return self == WordChoices()
+
+    @cached_property
+    def filter(self) -> WordFilter:
+        if self.is_default:
+            return DEFAULT_FILTER
+        if len(self.own_stop_words) > MAX_STOP_CHARACTERS:
+            raise LimitError(
+                "The list of stop words is too long: the limit is %(limit)s characters.",
+                limit=f"{MAX_STOP_CHARACTERS:,}",
+            )
+        built_in = () if self.replaces_stop_words else STOP_WORDS
+        return WordFilter(
+            stop_words=[*built_in, *listed_words(self.own_stop_words)],
+            pos=self.pos,
+            min_length=self.min_length,
+            max_length=self.max_length,
+        )
+
+
+def _length(given: int | None) -> int | None:
+    return min(given, LONGEST_WORD) if given and given > 0 else None
