@@ -4,43 +4,29 @@
 中|将                   cut at the bar
 Blue Harbor<TAB>ORG     an entity with that label
 云计算 5 n              jieba's form: a frequency, which is evidence; and a part of speech
+黛玉<TAB>312<TAB>PER    a frequency and a label
 "Apple Watch 9"         in quotes, taken literally
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
 from sys import intern
 
+from hmmcore.dictionary.fields import LABELS, Fields, Header, read_fields, read_header
 from hmmcore.errors import InputError, LimitError
 
 MAX_LINE_LENGTH = 200
 
-# Without a tab, only these are told from the last word of a phrase.
-_LABELS = "PER|LOC|ORG|MISC|DATE|TIME|QUANTITY|MONEY|NAME|CONT|EDU|TITLE|RACE|PRO"
-_TAGS = "[a-z]|n[rstzxgw]|nrfg|nrt|v[dgniq]|a[dgn]|u[djglvz]|[bdmrtz]g|df|mq|r[rz]|eng"
-_FREQUENCY = r"(?P<frequency>\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)"
-_WORD = r"(?P<word>[^\t]+?)(?<![\s,;，])"
-_SEPARATOR = r"(?:\s*+[,;，]\s*+|\s++)"
-_FORMS = [
-    re.compile(form + r"[\s,;]*+")
-    for form in (
-        rf"(?P<word>[^\t]++)\t\s*+(?:{_FREQUENCY}(?!\S)\s*+)?"
-        rf"(?:(?P<tag>{_TAGS})|(?P<label>[^\t]*[^\s,;]))?",
-        rf"{_WORD}{_SEPARATOR}[,;]?(?P<label>{_LABELS})",
-        rf"{_WORD}[,;](?P<label>[A-Z][A-Z_]{{2,}}+)",
-        # "iPhone 15" and "48,512" are entries, not words with frequencies.
-        rf"(?![A-Za-z]+ \d+$|[\d,]+$){_WORD}{_SEPARATOR}{_FREQUENCY}"
-        rf"(?:{_SEPARATOR}(?P<tag>[A-Za-z]{{1,4}}))?",
-        rf"(?![A-Za-z ]+ [a-z]$){_WORD}{_SEPARATOR}[,;]?(?P<tag>{_TAGS})",
-    )
-]
-_QUOTED_COLUMN = re.compile(r'([\t,;])"([^"]*+)"')
 # What nearly every line of a large file is: a Chinese word, alone or in jieba's form.
 _PLAIN = re.compile(
-    r"([^\s,;，|\"\ufeff]{1,99}+)(?<![ -~])(?:[ \t]([1-9]\d*+)(?: ([a-z]++))?)?\s*+"
+    r"([^\s,;，；、|｜/:：=)）\"\ufeff]{1,99}+)(?<![ -~])"
+    r"(?:[ \t]++([1-9][0-9]*+)(?: ([a-z]{1,2}+))?)?\s*+"
 )
+_BAR = re.compile("[|｜]")
+_LIST = re.compile(r"(?:[\u4e00-\u9fff]{2,}+[、，；]\s*+){2,}+[\u4e00-\u9fff]*+")
 
 
 @dataclass(frozen=True)
@@ -54,21 +40,65 @@ class Entries:
     tags: dict[int, str] = field(default_factory=dict)
     bars: list[tuple[int, int]] = field(default_factory=list)
     """An entry's index, and an offset in its word at which it forces a cut."""
+    removed: list[int] = field(default_factory=list)
+    """The entries with a frequency of 0, which in jieba marks what must not be a word."""
 
 
 def read_entries(lines: Iterable[str], max_entries: int) -> Entries:
     entries = Entries()
+    header: Header | None = None
+    unclear: list[tuple[int, Fields]] = []
+    lists: list[int] = []
     for number, line in enumerate(lines, 1):
-        if plain := _PLAIN.fullmatch(line):
+        if (plain := _PLAIN.fullmatch(line)) and not header:
             _add(entries, *plain.groups())
-        else:
-            _read_line(entries, line.lstrip("\ufeff").strip(), number)
+        elif line := _cleaned(line, number):
+            if found := read_header(line):
+                header = found
+                continue
+            fields = read_fields(line, number, header)
+            if fields.unclear:
+                unclear.append((number, fields))
+            elif _LIST.fullmatch(line):
+                lists.append(number)
+            _add_fields(entries, fields, number)
         if len(entries.words) > max_entries:
             raise LimitError(
                 "The dictionary is too large: the limit is %(limit)s entries.",
                 limit=f"{max_entries:,}",
             )
+    _require_labels(unclear, Counter(entries.labels.values()))
+    # Among many entries, such a line is a saying or a title.
+    if 2 * len(lists) > len(entries.words):
+        raise InputError(
+            "Line %(line)s of the dictionary looks like a list. Put each entry on a line of its "
+            "own, or put the line in quotes.",
+            line=lists[0],
+        )
     return entries
+
+
+def entry_line(word: str, frequency: float | None = None, label: str | None = None) -> str:
+    """A line that reads back as this entry."""
+    if not word.isalpha() or word.isascii():
+        word = '"' + word.replace('"', '""') + '"'
+    columns = word, None if frequency is None else f"{frequency:.12g}", label
+    return "\t".join(filter(None, columns))
+
+
+def _cleaned(line: str, number: int) -> str:
+    """Empty for a comment, or for a spreadsheet's empty row."""
+    line = line.lstrip("\ufeff").rstrip().lstrip(" \u3000")
+    if not line.replace('""', "").strip(",; \t") or line.lstrip().startswith("# "):
+        return ""
+    if len(line) > MAX_LINE_LENGTH:
+        raise LimitError(
+            "Line %(line)s of the dictionary is too long: the limit is %(limit)s characters. "
+            "Put each entry on a line of its own.",
+            line=number,
+            limit=MAX_LINE_LENGTH,
+        )
+    return line
 
 
 def _add(entries: Entries, word: str, frequency: str | None, tag: str | None) -> None:
@@ -78,46 +108,34 @@ def _add(entries: Entries, word: str, frequency: str | None, tag: str | None) ->
     entries.frequencies.append(float(frequency or 0))
 
 
-def _read_line(entries: Entries, line: str, number: int) -> None:
-    if not line.replace('""', "").strip(",; \t") or line.startswith("# "):
-        return
-    fields = _fields(line, number)
-    word, frequency = fields["word"].strip(), fields.get("frequency")
-    index, cuts = len(entries.words), []
+def _add_fields(entries: Entries, fields: Fields, number: int) -> None:
+    word, frequency, index, cuts = fields.word, fields.frequency, len(entries.words), []
     if len(word) > 2 and word[0] == word[-1] == '"' and word[1:-1].strip():
-        word = word[1:-1].strip()
-    elif "|" in word and all(pieces := [piece.strip() for piece in word.split("|")]):
-        word, cuts = "".join(pieces), list(accumulate(map(len, pieces[:-1])))
-    # In jieba, a frequency of 0 marks what must not be a word.
-    if frequency and not float(frequency) and not cuts and len(word) > 1:
-        cuts = [len(word) // 2]
-    if label := fields.get("label"):
-        if re.fullmatch(_LABELS, word) and not label.isupper():
-            raise InputError(
-                "Line %(line)s of the dictionary has its label first. Put the entry first.",
-                line=number,
-            )
-        entries.labels[index] = label
-    entries.bars.extend((index, cut) for cut in cuts)
-    _add(entries, word, None if label or cuts else frequency, fields.get("tag"))
-
-
-def _fields(line: str, number: int) -> dict[str, str]:
-    if len(line) > MAX_LINE_LENGTH:
-        raise LimitError(
-            "Line %(line)s of the dictionary is too long: the limit is %(limit)s characters. "
-            "Put each entry on a line of its own.",
-            line=number,
-            limit=MAX_LINE_LENGTH,
-        )
-    line = _QUOTED_COLUMN.sub(r"\1\2", line)
-    for form in _FORMS:
-        if match := form.fullmatch(line):
-            return match.groupdict()
-    if "\t" in line:
+        word = word[1:-1].strip().replace('""', '"')
+    elif fields.label and word in LABELS and not re.fullmatch("[A-Z_]+", fields.label):
         raise InputError(
-            "Line %(line)s of the dictionary has too many columns. Write an entry, then a tab and "
-            "its label or its frequency.",
-            line=number,
+            "Line %(line)s of the dictionary has its label first. Put the entry first.", line=number
         )
-    return {"word": line.rstrip(",;")}
+    elif len(pieces := [piece.strip() for piece in _BAR.split(word)]) > 1 and all(pieces):
+        word, cuts = "".join(pieces), list(accumulate(map(len, pieces[:-1])))
+    if frequency and not float(frequency) and not cuts and len(word) > 1:
+        entries.removed.append(index)
+        cuts = [len(word) // 2]
+    if fields.label:
+        entries.labels[index] = fields.label
+    entries.bars.extend((index, cut) for cut in cuts)
+    _add(entries, word, None if cuts else frequency, fields.tag)
+
+
+def _require_labels(unclear: list[tuple[int, Fields]], uses: Counter[str]) -> None:
+    """`阿司匹林,药品` has a label and `北京,上海` has none. Labels show by coming again."""
+    once = [(number, fields) for number, fields in unclear if uses[fields.label or ""] < 2]
+    if 2 * len(once) > len(unclear):
+        number, fields = once[0]
+        raise InputError(
+            "Line %(line)s of the dictionary may be one entry or several, or have the label "
+            "“%(label)s”. Put a tab before a label, each entry on a line of its own, or the line "
+            "in quotes.",
+            line=number,
+            label=fields.label,
+        )
