@@ -1,0 +1,179 @@
+"""Joins hard-wrapped lines, and leaves alone a text that has a sentence or a record on each line.
+
+One line cannot tell which it is, so the lines are judged together. They are wrapped if much of the
+text is in lines of one width that stop in mid-sentence. Chinese and other lines are judged apart,
+since Chinese breaks at any character and so fills its lines more evenly.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from hmmcore.documents.paragraphs import is_heading
+from hmmcore.text.abbreviations import TITLE
+
+_WIDE = re.compile("[\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff60\U00020000-\U000323af]")
+_STOPS = ".!?。！？｡．…:："
+_CLOSERS = "\"'”’»)]）」』】_*"
+_STOP = re.compile(r"[。！？｡．]|\w[.!?](?!\w)")
+_BULLET = re.compile(
+    r"\s*(?:[-*•·–—#>|]+\s|[•●■◆]|\(?\d{1,2}[.)]\s|[（(]?[\d一-十]{1,3}[、）](?=\D))"
+)
+_TITLE = re.compile(rf"\b(?:{TITLE})\.$")
+_WORD = re.compile(r"[^\W\d_]+")
+_HYPHENATED = re.compile(r"(?<![^\W\d_])([A-Za-z]+)-$")
+_WIDTHS = {True: range(12, 121), False: range(24, 161)}
+"""In characters, for Chinese lines and for others."""
+_SHORTEST_BROKEN_LINE = 18
+
+
+def unwrap(lines: Sequence[str], typeset: bool = False) -> list[str]:
+    """The lines with each wrapped paragraph as one. A `typeset` text is known to be wrapped."""
+    runs = list(wrapped_runs(lines, typeset))
+    if not runs:
+        return list(lines)
+    has_hyphens = any(line.rstrip().endswith("-") for line in lines)
+    words = Counter(_WORD.findall("\n".join(lines).lower()) if has_hyphens else ())
+    joined: list[str] = []
+    done = 0
+    for run in runs:
+        joined += lines[done : run.start]
+        joined.append(join_lines(lines[run.start : run.stop], words, typeset))
+        done = run.stop
+    return [*joined, *lines[done:]]
+
+
+def join_lines(
+    lines: Sequence[str], words: Counter[str] | None = None, typeset: bool = False
+) -> str:
+    """With a space between Latin words only. `words` tells a split word from a compound."""
+    pieces = [lines[0].rstrip()]
+    for line in filter(None, map(str.strip, lines[1:])):
+        last = pieces[-1]
+        if words and (half := _HYPHENATED.search(last)) and (rest := _WORD.match(line)):
+            is_known = (half[1] + rest[0]).lower() in words
+            if line[0].islower() and (is_known or (typeset and words[rest[0].lower()] == 1)):
+                pieces[-1] = last[:-1]
+        elif last and not last.endswith("\xad") and _needs_space(last[-4:], line[:4]):
+            pieces.append(" ")
+        pieces.append(line)
+    return "".join(piece.removesuffix("\xad") for piece in pieces)
+
+
+def _needs_space(before: str, after: str) -> bool:
+    """A quotation mark or digit at the break is judged by its neighbours."""
+    both_letters = (before[-1] + after[0]).isascii() and (before[-1] + after[0]).isalpha()
+    return both_letters or not _WIDE.search(before + after)
+
+
+def wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range]:
+    """Which lines make up each wrapped paragraph, with any empty lines that part them."""
+    solid = [number for number, line in enumerate(lines) if line and not line.isspace()]
+    texts = [lines[number].rstrip() for number in solid]
+    chinese = [not text.isascii() and bool(_WIDE.search(text)) for text in texts]
+    widths = {}
+    for script in set(chinese):
+        own = [text for text, its in zip(texts, chinese, strict=True) if its == script]
+        width = _full_width(own, script)
+        is_wrapped = typeset or (10 * len(own) > len(texts) and _are_wrapped(own, width, script))
+        widths[script] = width if is_wrapped and width in _WIDTHS[script] else None
+    is_indented = 2 * sum(text[0].isspace() for text in texts) > len(texts)
+    if not any(widths.values()) and not is_indented:
+        return
+    is_double_spaced = len(solid) > 3 and solid[-1] - solid[0] >= 2 * (len(solid) - 1)
+    first = 0
+    for at, line in enumerate(texts):
+        if at + 1 < len(texts) and solid[at + 1] - solid[at] <= 1 + is_double_spaced:
+            following, width = texts[at + 1], widths[chinese[at]]
+            if _can_follow(line, following) and (
+                _runs_on(line, following, width, chinese[at], at == first)
+                if width
+                else is_indented and chinese[at] and _is_broken_off(line, following)
+            ):
+                continue
+        # Items of a list can be as even in length as wrapped lines, but have no full stops.
+        if at > first and (_ends_sentence(line) or any(map(_STOP.search, texts[first : at + 1]))):
+            yield range(solid[first], solid[at] + 1)
+        first = at + 1
+
+
+def _full_width(lines: list[str], chinese: bool) -> int:
+    """The usual length of a full line, were the lines wrapped."""
+    lengths = sorted(map(len, lines))
+    # Chinese lines are longer where they hold digits or letters, and others never pass the width.
+    wanted = sum(lengths) * (0.5 if chinese else 0.85)
+    return next(n for n, done in zip(lengths, accumulate(lengths), strict=True) if done >= wanted)
+
+
+def _are_wrapped(lines: list[str], width: int, chinese: bool) -> bool:
+    """Full lines hold half the text and stop anywhere, and the short ones end sentences."""
+    if width not in _WIDTHS[chinese]:
+        return False
+    least, most = (width - 2, width + 2) if chinese else (width * 0.8, width * 1.1)
+    full = [line for line in lines if least <= len(line) <= most]
+    total = sum(map(len, lines))
+    if 2 * sum(map(len, full)) < total:
+        return False
+    broken = [line for line in full if not _ends_sentence(line) and line[-1] not in "，,；;"]
+    endings = [line for above, line in pairwise(lines) if len(line) < least <= len(above)]
+    too_long = [line for line in lines if len(line) > most and not _has_narrow(line, chinese)]
+    # With so few lines, equal lengths may be chance. A sentence that visibly goes on is not.
+    goes_on = not chinese and any(a[0].isupper() and b[0].islower() for a, b in pairwise(lines))
+    is_exact = len(lines) > 2 and max(Counter(map(len, full)).values()) > 1
+    return (
+        2 * len(broken) >= len(full)
+        and (len(full) > 5 or (is_exact if chinese else goes_on or len(broken) > 2))
+        and 3 * sum(map(_ends_sentence, [*endings, lines[-1]])) >= 2 * max(len(endings), 1)
+        and 10 * sum(map(len, too_long)) < total
+        and 10 * sum(bool(_STOP.search(line)) for line in lines) >= len(lines)
+    )
+
+
+def _has_narrow(line: str, chinese: bool) -> bool:
+    """Digits and letters, of which two fit in the place of one Chinese character."""
+    return chinese and len(line.encode("ascii", "ignore")) > 3
+
+
+def _ends_sentence(line: str) -> bool:
+    return line.rstrip(_CLOSERS + " ")[-1:] in _STOPS
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _can_follow(line: str, following: str) -> bool:
+    return (
+        _indent(following) <= _indent(line) + 1
+        and "\t" not in line.lstrip()
+        and not (is_heading(line) or is_heading(following))
+        and not (_BULLET.match(following) and (not line[-1].isalpha() or _BULLET.match(line)))
+    )
+
+
+def _runs_on(line: str, following: str, width: int, chinese: bool, opens: bool) -> bool:
+    """Whether the line ends only because the next character or word did not fit."""
+    if chinese:
+        # A paragraph's indent may have been lost, and a Latin word moves down whole.
+        latin = re.match(r"[!-~]*+", following.lstrip())
+        room = max(2, width // 8) + 2 * opens + (latin.end() if latin else 0)
+        is_full = len(line) + room >= width
+    else:
+        is_full = len(line) + 1 + len(following.split(maxsplit=1)[0]) > 0.8 * width
+        if following.lstrip()[0].islower() and not _ends_sentence(line):
+            return True
+    if not is_full or not _ends_sentence(line) or _TITLE.search(line):
+        return is_full
+    # After a full stop, a short line without one may be a heading.
+    return len(following) > 0.8 * width or bool(_STOP.search(following))
+
+
+def _is_broken_off(line: str, following: str) -> bool:
+    """Books with a paragraph on each indented line still have wrapped letters and songs."""
+    return (
+        len(line.lstrip()) >= _SHORTEST_BROKEN_LINE
+        and _indent(line) == _indent(following) > 0
+        and (line[-1].isalpha() or line[-1] in "，、")
+        and (bool(_STOP.search(line)) or line.count("，") > 1)
+    )
