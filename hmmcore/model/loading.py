@@ -1,6 +1,7 @@
 """Putting a model together: a built-in one by its name, any other from its file or counts."""
 
 import copyreg
+import gzip
 import io
 import json
 from collections.abc import Callable
@@ -22,8 +23,9 @@ from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring import streams
 from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.scorers import Keeper, Scorers, keep_nothing
-from hmmcore.scoring.word_classes import Segmenter
+from hmmcore.scoring.word_classes import Segmenter, index_classes
 
 FOLDER = data_folder("hmmcore", "models")
 TRAINED = ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos")
@@ -87,8 +89,15 @@ def _word_reader(whole_names: bool) -> Reader:
     return _built_in("zh-words").with_names(whole_names).reader
 
 
+@cache
 def _segmenter() -> Segmenter:
-    return _word_reader(whole_names=False).scorers.as_segmenter
+    file = FOLDER / "word-classes" / "split-names.json.gz"
+
+    def derive() -> Arrays:
+        return index_classes(json.loads(gzip.decompress(file.read_bytes()))).named("by")
+
+    classes = Index.among(keeper(file)("classes", derive), "by")
+    return Segmenter(_word_reader(whole_names=False).scorers.cutter, classes)
 
 
 def _read(file: Path | IO[bytes], max_bytes: int) -> Model:
