@@ -1,6 +1,6 @@
 """Predictions kept in files: writing them row by row, and scoring them against a gold file."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from hmmcore.corpus.check import CorpusCheck, check_corpus
 from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.formats import columns, conllu
-from hmmcore.corpus.sources import unpack
+from hmmcore.corpus.sources import SourceFile
 from hmmcore.errors import InputError
 from hmmcore.evaluation import Comparison, Scores
 
@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 File = tuple[str, bytes]
 
 
-def tag_rows(model: "Model", file: File, encoding: str | None = None) -> Iterator[str]:
+def tag_rows(
+    model: "Model", files: Iterable[SourceFile], encoding: str | None = None
+) -> Iterator[str]:
     """A line for each line of a column file: `token label`, a comment or a blank."""
-    for name, data, _ in unpack([file]):
+    for name, data, _ in files:
         try:
             document = Document.decode(name, data, encoding)
         except InputError as error:

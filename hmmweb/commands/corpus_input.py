@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from hmmcore.text.encodings import ENCODINGS
+
 if TYPE_CHECKING:
     from hmmcore.corpus import CorpusCheck
     from hmmcore.model import Model
@@ -81,7 +83,23 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 def check_files(paths: Sequence[str], **options: Any) -> "CorpusCheck":
     from hmmcore.corpus import check_corpus
 
-    return check_corpus(read_files(paths, options["max_bytes"]), **given(options))
+    check = check_corpus(read_files(paths, options["max_bytes"]), **given(options))
+    if not options["encoding"]:
+        note_encodings(check)
+    return check
+
+
+def note_encoding(file: str, encoding: str) -> None:
+    """Any guess but UTF-8 can be wrong, and the output alone may not show it."""
+    if encoding != "utf-8":
+        click.echo(f"Read {file} as {ENCODINGS.get(encoding, encoding)}.", err=True)
+
+
+def note_encodings(check: "CorpusCheck") -> None:
+    """A line for each encoding, since an archive may hold a thousand files."""
+    for encoding in dict.fromkeys(file.encoding for file in check.files):
+        first, *others = (file.name for file in check.files if file.encoding == encoding)
+        note_encoding(f"{first} and {len(others):,} more" if others else first, encoding)
 
 
 def warn_of_problems(*checks: "CorpusCheck") -> None:

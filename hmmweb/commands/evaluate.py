@@ -7,6 +7,7 @@ from hmmweb.commands.corpus_input import (
     check_files,
     given,
     load_single_model,
+    note_encodings,
     read_files,
     reading_options,
     warn_of_problems,
@@ -66,6 +67,7 @@ def evaluate(
         guess = read_predictions(
             next(read_files([predicted], reading["max_bytes"])), truth, **shared
         )
+        note_encodings(guess)
         scores = score_predictions(truth, guess, chosen, mapping, strict)
         warn_of_problems(truth, guess)
     else:

@@ -1,6 +1,12 @@
 import click
 
-from hmmweb.commands.corpus_input import encoding_option, load_single_model, read_files
+from hmmcore.text.encodings import guess_encoding
+from hmmweb.commands.corpus_input import (
+    encoding_option,
+    load_single_model,
+    note_encoding,
+    read_files,
+)
 
 
 @click.command()
@@ -13,10 +19,14 @@ def tag(file: str, model: str, output: str, encoding: str | None) -> None:
 
     Each line of FILE gives one line: `token label`, in the scheme of the model's corpus.
     """
+    from hmmcore.corpus.sources import unpack
     from hmmcore.evaluation.predictions import tag_rows
 
     tagger = load_single_model(model)
+    sources = unpack(read_files([file]))
     # All of it comes before the first write, so a refusal leaves an earlier output as it was.
-    rows = "".join(f"{row}\n" for row in tag_rows(tagger, next(read_files([file])), encoding))
+    rows = "".join(f"{row}\n" for row in tag_rows(tagger, sources, encoding))
+    for name, data, _ in () if encoding else sources:
+        note_encoding(name, guess_encoding(data))
     with click.open_file(output, "wb", lazy=True) as stream:
         stream.write(rows.encode())

@@ -1,6 +1,5 @@
 """What the commands that read raw text share: their options, and lines streamed in blocks."""
 
-import codecs
 import io
 import os
 import sys
@@ -13,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hmmcore.errors import InputError
-from hmmweb.commands.corpus_input import encoding_option
+from hmmcore.text.encodings import TextDecoder, guess_encoding
+from hmmweb.commands.corpus_input import encoding_option, note_encoding
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
@@ -75,7 +75,11 @@ def load_dictionary(paths: Sequence[Path]) -> "Dictionary | None":
         return None
     from hmmcore.dictionary import Dictionary
 
-    return Dictionary.read(*paths)
+    files = [path.read_bytes() for path in paths]
+    dictionary = Dictionary.read(*files)
+    for path, data in zip(paths, files, strict=True):
+        note_encoding(str(path), guess_encoding(data))
+    return dictionary
 
 
 def write(text: str) -> None:
@@ -118,44 +122,22 @@ def _chunks(stream: Any, advance: Callable[[int], None]) -> Iterator[bytes]:
 
 
 def _lines(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[list[str]]:
-    decoder, rest, count = None, "", 0
+    decoder, rest = TextDecoder(encoding), ""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     for chunk in chunks:
+        undecided = decoder.encoding is None
         try:
-            # ASCII reads the same in all the candidates, so it cannot decide between them.
-            if decoder is None and (encoding or not chunk.isascii()):
-                decoder = codecs.getincrementaldecoder(_encoding_of(chunk, encoding))()
-            text = decoder.decode(chunk, final=not chunk) if decoder else chunk.decode()
-        except UnicodeDecodeError as error:
-            line = count + error.object.count(b"\n", 0, error.start) + 1
-            raise click.ClickException(
-                f"Line {line} of {name} is not valid {error.encoding.upper()}. "
-                "Name its encoding with --encoding, or save it as UTF-8."
-            ) from None
-        if not encoding and text.count("\0") > max(len(text) // 4, 2):
-            raise click.ClickException(
-                f"{name} is not text, or is UTF-16 or UTF-32. Name its encoding with --encoding."
-            )
+            text = decoder.read(chunk, final=not chunk)
+        except InputError as error:
+            raise click.ClickException(f"{name}: {error} (The option is --encoding.)") from None
+        if undecided and decoder.encoding:
+            note_encoding(name, decoder.encoding)
         *lines, rest = (rest + newlines.decode(text, final=not chunk)).split("\n")
         if rest and not chunk:
             lines.append(rest)
         if lines:
-            count += len(lines)
             # Files joined by `cat` bring a byte-order mark each.
             yield [line.removeprefix("\ufeff") for line in lines]
-
-
-def _encoding_of(chunk: bytes, named: str | None) -> str:
-    from hmmcore.text.encodings import decode
-
-    if named:
-        return decode(b"", named)[1]
-    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"  # The chunk may stop halfway through a line end.
-    try:
-        return decode(chunk)[1]
-    except InputError:
-        return "utf-8"  # Which will name the line at fault, counted from the start of the file.
 
 
 @contextmanager

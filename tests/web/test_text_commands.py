@@ -37,14 +37,24 @@ def started(*arguments, **streams):
 def test_a_line_out_for_each_line_in(monkeypatch, encoding, newline, block_bytes):
     monkeypatch.setattr(text_input, "_BLOCK_BYTES", block_bytes)
     data = ("a title\n" + TEXT).replace("\n", newline).encode(encoding)
-    assert run("segment", input=data).output == "a title\n" + WORDS
+    assert run("segment", input=data).stdout == "a title\n" + WORDS
 
 
 def test_each_file_has_its_own_encoding_and_its_last_line(tmp_path):
     (tmp_path / "a").write_bytes("他来到了北京".encode("gbk"))
     (tmp_path / "b").write_bytes("我們在臺灣學習".encode("big5"))
-    output = run("segment", tmp_path / "a", "-", tmp_path / "b", "--sep", "/", input="你好").output
-    assert output == "他/来到/了/北京\n你好\n我們/在/臺灣/學習\n"
+    result = run("segment", tmp_path / "a", "-", tmp_path / "b", "--sep", "/", input="你好")
+    assert result.stdout == "他/来到/了/北京\n你好\n我們/在/臺灣/學習\n"
+    assert result.stderr.splitlines() == [
+        f"Read {tmp_path / 'a'} as GBK / GB18030.",
+        f"Read {tmp_path / 'b'} as Big5.",
+    ]
+
+
+def test_a_short_first_line_of_big5_decides_a_pipe_rightly(monkeypatch):
+    monkeypatch.setattr(text_input, "_BLOCK_BYTES", 5)
+    result = run("segment", "--sep", "", input="抗癌\n我們在臺灣學習\n".encode("big5"))
+    assert result.stdout == "抗癌\n我們在臺灣學習\n"
 
 
 def test_a_named_encoding_is_used():
@@ -57,7 +67,8 @@ def test_dictionaries_add_up(tmp_path):
     result = run(
         "segment", "--dict", tmp_path / "a", "--dict", tmp_path / "b", input="他来到了北京"
     )
-    assert result.output == "他 来到了 北 京\n"
+    assert result.stdout == "他 来到了 北 京\n"
+    assert "as GBK" in result.stderr
 
 
 @pytest.mark.parametrize(
