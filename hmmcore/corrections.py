@@ -1,6 +1,6 @@
 """Which sentences most need a person's eye, and how to teach a model what that person says."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,6 +53,7 @@ def learn(
     corrected: Corpus,
     name: str = "corrected",
     progress: Callable[[float], None] | None = None,
+    attempts: Sequence[int] = WEIGHTS,
 ) -> Model:
     """`base`, with the counts of the corrected sentences added.
 
@@ -61,7 +62,7 @@ def learn(
     once, and only the phrases that the model gets wrong count more, each no more than it needs.
     """
     model, corpora, weights = base, [corrected], [1]
-    for attempt, weight in enumerate(WEIGHTS, 1):
+    for attempt, weight in enumerate(attempts, 1):
         if phrases := list(_missed_phrases(model, corrected)):
             corpora.append(Corpus.from_sentences(corrected.task, phrases, corrected.scheme))
             weights.append(weight)
@@ -69,7 +70,7 @@ def learn(
             break
         model = train(corpora, kind=base.kind, base=base, name=name, weights=weights)
         if progress:
-            progress(attempt / len(WEIGHTS))
+            progress(attempt / len(attempts))
     return model
 
 

@@ -3,6 +3,7 @@
     task, kind, base    the model's task and kind, and the name of the model it started from
     training            sentences, tokens and spans of the whole corpus, which the model is made of
     source              what was scored: "test", "held-out", or None if there was too little
+    terms               only from a `Lesson` with terms: given, found, and the raw sentences
 
 With a source, there are also:
 
@@ -56,9 +57,13 @@ def train_and_report(
     name: str = "custom",
     weight: int | None = None,
     progress: Progress | None = None,
+    trainer: Callable[..., Model] = train,
 ) -> tuple[Model, dict[str, Any]]:
-    """A model of the whole corpus, and its report from `test` or from a held-out slice."""
-    fit = partial(train, base=base, name=name, weights=None if weight is None else [weight])
+    """A model of the whole corpus, and its report from `test` or from a held-out slice.
+
+    A `trainer` other than `train` may know more than the corpus, which can then be empty.
+    """
+    fit = partial(trainer, base=base, name=name, weights=None if weight is None else [weight])
     split = (corpus, test) if test is not None else hold_out(corpus)
     steps = _steps(progress, [1, 0 if test is not None else 1, 1, 0.3] if split else [1])
     model = fit(corpus, kind=kind, progress=steps[0])
@@ -96,6 +101,7 @@ def learning_curve(
     base: Model | None = None,
     weight: int | None = None,
     progress: Progress | None = None,
+    trainer: Callable[..., Model] = train,
 ) -> dict[str, Any]:
     """F1 on what the report scored, as the training data doubles.
 
@@ -110,7 +116,7 @@ def learning_curve(
         for share, step in zip(_CURVE_SHARES, _steps(progress, _CURVE_SHARES), strict=True):
             part = seen.select(ranks < int(share * len(seen)))
             if len(part.spans):
-                model = train(part, kind=kind, base=base, weights=weights, progress=step)
+                model = trainer(part, kind=kind, base=base, weights=weights, progress=step)
                 points.append({"sentences": len(part), "f1": evaluate(model, scored).f1})
     gain = points[-1]["f1"] - points[-2]["f1"] if len(points) > 1 else None
     helps = None if gain is None else gain >= _WORTHWHILE_GAIN

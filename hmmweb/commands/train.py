@@ -14,6 +14,7 @@ from hmmweb.commands.corpus_input import (
     warn_of_problems,
 )
 from hmmweb.commands.score_table import score_lines
+from hmmweb.commands.term_input import read_lesson
 
 if TYPE_CHECKING:
     from hmmcore.model import Kind
@@ -29,6 +30,13 @@ _BAR_STEPS = 200
     "--kind", type=click.Choice(["context", "textbook"]), default="context", show_default=True
 )
 @click.option("--base", metavar="MODEL", help="Start from this model, and add the corpus to it.")
+@click.option(
+    "--dict",
+    "term_files",
+    metavar="TERMS",
+    multiple=True,
+    help="A list of labelled terms. CORPUS is then raw text. May be repeated.",
+)
 @click.option("--name", help="What results call the model.  [default: the output's name]")
 @click.option("--score", is_flag=True, help="Also score a held-out slice of the corpus.")
 @click.option("--test", metavar="FILE", help="Score this file instead.")
@@ -40,6 +48,7 @@ def train(
     output: Path,
     kind: "Kind",
     base: str | None,
+    term_files: tuple[str, ...],
     name: str | None,
     score: bool,
     test: str | None,
@@ -47,12 +56,28 @@ def train(
     report: Path | None,
     **reading: Any,
 ) -> None:
-    """Train a model on all of CORPUS, which decides the task."""
+    """Train a model on all of CORPUS, which decides the task, or on raw text and terms."""
     import hmmcore
     from hmmcore.training.report import learning_curve, train_and_report
 
-    _require_room_for([output, report], inputs=[*corpus, test])
+    _require_room_for([output, report], inputs=[*corpus, *term_files, test])
     start = load_single_model(base) if base else None
+    if term_files:
+        if curve or (not test and (score or report)):
+            raise click.UsageError("Raw text has no labels to score. Name a labelled --test FILE.")
+        lesson = read_lesson(corpus, term_files, reading["encoding"])
+        gold = check_files([test], **reading | {"task": "entities"}).corpus if test else None
+        model, found = lesson.train_and_report(gold, kind, start, name or output.stem)
+        model.save(output)
+        click.echo(
+            "Saved {}: a {} model for entities, from {sentences:,} raw sentences in which "
+            "{found:,} of {given:,} terms occur.".format(output, kind, **found["terms"])
+        )
+        if report:
+            report.write_text(json.dumps(found, ensure_ascii=False), encoding="utf-8")
+        if test:
+            click.echo("\n".join(_report_lines(found | {"familiarity": {}})))
+        return
     if start and not reading["task"]:
         reading["task"] = start.task
     checks = [check_files(corpus, **reading)]

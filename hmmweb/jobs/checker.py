@@ -69,7 +69,9 @@ def answer(question: dict[str, str]) -> dict[str, Any]:
         return describe_model(question["path"])
     if (model := user_models.get(question["id"])) is None:
         return {}
-    corpus, test, _ = read_ingredients(replace(model, recipe=Recipe.from_json(question["recipe"])))
+    if (recipe := Recipe.from_json(question["recipe"])).options.lesson:
+        return {}  # Trellis wrote it.
+    corpus, test, _ = read_ingredients(replace(model, recipe=recipe))
     checks = {"corpus": corpus, "test": test}
     untranslated: Any = lambda message: message  # noqa: E731
     return {role: check.to_dict(untranslated) for role, check in checks.items() if check}

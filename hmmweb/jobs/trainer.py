@@ -16,12 +16,14 @@ from flask import Flask
 from hmmcore.corrections import learn
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmcore.training.report import learning_curve, train_and_report
+from hmmcore.labelling.lesson import Lesson
+from hmmcore.training import report as reports
 from hmmweb.database import database, require_room, transaction
 from hmmweb.jobs import queue
 from hmmweb.jobs.checker import read_ingredients
 from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.store import user_models
+from hmmweb.store.catalog import find_model
 from hmmweb.store.user_models import UserModel
 
 HEARTBEAT_SECONDS = 0.25
@@ -39,23 +41,24 @@ class Progress:
 def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     """Write the job's files, and return the columns to set on the model's row."""
     assert model.recipe
-    corpus, test, base = read_ingredients(model)
+    options = model.recipe.options
+    arguments: dict[str, Any] = {"kind": options.kind, "progress": progress.of_training}
+    teacher: Any = reports
+    if options.lesson:
+        teacher = Lesson.from_json(model.sources("corpus")[0][1])
+        arguments["base"] = find_model(options.base) if options.base else None
+    else:
+        corpus, test, base = read_ingredients(model)
+        arguments |= {"corpus": corpus.corpus, "test": test.corpus if test else None, "base": base}
     progress.of_training(0)
-    arguments: dict[str, Any] = {
-        "corpus": corpus.corpus,
-        "test": test.corpus if test else None,
-        "kind": model.recipe.options.kind,
-        "base": base,
-        "progress": progress.of_training,
-    }
     if work == "curve":
-        model.write("curve", learning_curve(**arguments))
+        model.write("curve", teacher.learning_curve(**arguments))
         return {}
     report: dict[str, Any] = {}
-    if base and model.recipe.options.corrections:
+    if options.corrections and base:
         trained = learn(base, corpus.corpus, model.name, progress.of_training)
     else:
-        trained, report = train_and_report(name=model.name, **arguments)
+        trained, report = teacher.train_and_report(name=model.name, **arguments)
     content = trained.to_bytes()
     require_room(len(content))
     write_file(model.path, io.BytesIO(content))

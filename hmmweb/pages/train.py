@@ -43,7 +43,7 @@ def upload() -> ResponseReturnValue:
 @blueprint.get("/<model_id>")
 def check(model_id: str) -> ResponseReturnValue:
     model = own_model(model_id)
-    if model.recipe is None or not model.is_trainable:
+    if model.recipe is None or model.recipe.options.lesson or not model.is_trainable:
         return redirect(url_for("models.show", model_id=model_id))
     return render_template(
         "train/check.html",

@@ -24,6 +24,8 @@ class Options:
     """The name or id of a model to start from."""
     corrections: bool = False
     """Whether the corpus corrects `base`, and so is weighted until it takes effect."""
+    lesson: bool = False
+    """Whether the one file is no corpus, but the `Lesson` of a labelling project."""
 
 
 @dataclass(frozen=True)

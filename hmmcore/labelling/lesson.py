@@ -1,0 +1,184 @@
+"""All that a model is taught from, besides the model that it starts from."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+
+from hmmcore import corrections
+from hmmcore.corpus.data import Corpus
+from hmmcore.errors import InputError
+from hmmcore.labelling.filling import fill_in
+from hmmcore.labelling.marks import Marked, corpus_of, main_language, sentences_in
+from hmmcore.labelling.terms import Terms, matched
+from hmmcore.model import Model
+from hmmcore.model.loading import assemble
+from hmmcore.scoring.counts import add_counts
+from hmmcore.scoring.tags import OUTSIDE, label_of
+from hmmcore.tasks import Kind, Language, Task
+from hmmcore.training import report, train
+from hmmcore.training.report import Progress
+
+# How many times a sentence that a person labelled counts, beside one that the model labelled.
+_PERSON_WEIGHT = 3
+# With a base, each attempt at a missed phrase takes seconds, so a model in a hurry makes one.
+_ONE_ATTEMPT = (32,)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    task: Task
+    language: Language
+    labelled: Sequence[Marked] = ()
+    unlabelled: Sequence[str] = ()
+    """Sentences for the terms to be found in."""
+    terms: Terms = field(default_factory=dict)
+    base_labels: Mapping[str, str | None] = field(default_factory=dict)
+    """New names for labels of the base. None drops one."""
+
+    @classmethod
+    def of_terms(cls, texts: Sequence[str], terms: Terms) -> "Lesson":
+        sentences = sentences_in([texts] if isinstance(texts, str) else texts)
+        return cls("entities", main_language(sentences), unlabelled=sentences, terms=terms)
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Lesson":
+        values = json.loads(text)
+        labelled = [Marked(line, list(map(tuple, marks))) for line, marks in values["labelled"]]
+        return cls(**values | {"labelled": labelled})
+
+    def to_json(self) -> str:
+        values = {column.name: getattr(self, column.name) for column in fields(self)}
+        return json.dumps(values, ensure_ascii=False)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """What a person labelled."""
+        return corpus_of(self.labelled, self.task, self.language)
+
+    @cached_property
+    def matches(self) -> list[Marked]:
+        """The unlabelled sentences with their terms marked, or none if no term occurs."""
+        found = matched(self.unlabelled, self.terms) if self.terms else []
+        return found if any(sentence.marks for sentence in found) else []
+
+    @cached_property
+    def absent_terms(self) -> dict[str, str]:
+        met = {text[a:b].casefold() for text, marks in self.matches for a, b, _ in marks}
+        return {term: label for term, label in self.terms.items() if term.casefold() not in met}
+
+    def model(
+        self,
+        base: Model | None = None,
+        kind: Kind = "context",
+        name: str = "custom",
+        hurried: bool = False,
+    ) -> Model | None:
+        """None while there is nothing to learn from."""
+        base = self._relabelled(base)
+        if not (self.matches or len(self.corpus.spans) or (base and self.labelled)):
+            return base
+        return self._fit(self.corpus, kind, base, name, hurried=hurried)
+
+    def train_and_report(
+        self,
+        test: Corpus | None = None,
+        kind: Kind = "context",
+        base: Model | None = None,
+        name: str = "custom",
+        progress: Progress | None = None,
+    ) -> tuple[Model, dict[str, Any]]:
+        """Only what a person labelled is scored: a model agrees with its own labels too well."""
+        base = self._relabelled(base)
+        if self.terms and not (self.matches or self.labelled):
+            raise InputError("None of the terms occurs in the text.")
+        model, findings = report.train_and_report(
+            self.corpus, test, kind, base, name, progress=progress, trainer=self._fit
+        )
+        if self.matches:
+            findings["terms"] = {
+                "given": len(self.terms),
+                "found": len(self.terms) - len(self.absent_terms),
+                "sentences": len(self.matches),
+            }
+        return model, findings
+
+    def learning_curve(
+        self,
+        test: Corpus | None = None,
+        kind: Kind = "context",
+        base: Model | None = None,
+        progress: Progress | None = None,
+    ) -> dict[str, Any]:
+        base, fit = self._relabelled(base), partial(self._fit, hurried=True)
+        return report.learning_curve(self.corpus, test, kind, base, progress=progress, trainer=fit)
+
+    def _fit(
+        self,
+        corpus: Corpus,
+        kind: Kind = "context",
+        base: Model | None = None,
+        name: str = "custom",
+        weights: None = None,
+        progress: Progress | None = None,
+        hurried: bool = False,
+    ) -> Model:
+        """Called as `train` is, with the labelled sentences or a part of them."""
+        if self.matches:
+            own = [corpus] if len(corpus) else []
+
+            def train_on(filled: Corpus, kind: Kind = "context") -> Model:
+                weights = [1] + [_PERSON_WEIGHT] * len(own)
+                return train([filled, *own], kind, base, name, weights)
+
+            matches = corpus_of(self.matches, self.task, self.language)
+            absent = corpus_of(self._absent_terms_in_context(), self.task, self.language)
+            return train_on(fill_in(matches, absent, self.language, train_on), kind)
+        if base and kind == base.kind:
+            attempts = _ONE_ATTEMPT if hurried else corrections.WEIGHTS
+            return corrections.learn(base, corpus, name, progress, attempts)
+        return train(corpus, kind, base, name, progress=progress)
+
+    def _absent_terms_in_context(self) -> Iterator[Marked]:
+        """Each in the place of a match of its label, so that the model knows it all the same."""
+        contexts = defaultdict(list)
+        for text, marks in self.matches:
+            edges = [0, *(edge for mark in marks for edge in mark[:2]), len(text)]
+            for index, (start, end, label) in enumerate(marks):
+                before, after = text[edges[2 * index] : start], text[end : edges[2 * index + 3]]
+                contexts[label].append(_nearest(before, after, self.language))
+        turns = {label: cycle(contexts[label] or [("", "")]) for label in set(self.terms.values())}
+        for term, label in self.absent_terms.items():
+            before, after = next(turns[label])
+            yield Marked(before + term + after, [(len(before), len(before + term), label)])
+
+    def _relabelled(self, base: Model | None) -> Model | None:
+        """None if the base would have no label left."""
+        names = [self.base_labels.get(label, label) for label in base.labels] if base else []
+        if base is None or tuple(names) == base.labels:
+            return base
+        labels = tuple(sorted({name for name in names if name}))
+        if not labels:
+            return None
+        counts = base.scorers.read_counts()
+        items, tags = counts.items.copy(), counts.items[:, 2]
+        moved = np.array([labels.index(name) if name else -1 for name in names] + [-1])
+        new = moved[label_of(tags)]
+        items[:, 2] = np.where(new < 0, OUTSIDE, tags + 4 * (new - label_of(tags)))
+        counts = replace(counts, labels=labels, items=items)
+        # Adding to them makes one of the rows that have become equal.
+        nothing = replace(counts, trigrams=counts.trigrams[:, :0], times=counts.times[:0], lists={})
+        counts = add_counts([counts, nothing])
+        return assemble(base.description._replace(labels=labels), lambda: counts)
+
+
+def _nearest(before: str, after: str, language: Language) -> tuple[str, str]:
+    """The two tokens or so on each side of a match."""
+    if language == "zh":
+        return before[-2:], after[:2]
+    return " ".join(before.split(" ")[-3:]), " ".join(after.split(" ")[:3])

@@ -1,0 +1,127 @@
+"""Sentences as a person labels them: a text, and marks that count its code points."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from hmmcore.corpus.data import Corpus, Sentence
+from hmmcore.tasks import Language, Task
+from hmmcore.text.english import tokenize
+from hmmcore.text.sentences import language_of, split_sentences
+
+Mark = tuple[int, int, str | None]
+"""(start, end, label). A word has no label."""
+Place = tuple[int, int]
+
+LONGEST_SENTENCE = 500
+_PART = re.compile(
+    rf"(?s).{{1,{LONGEST_SENTENCE}}}$|.{{100,{LONGEST_SENTENCE - 1}}}[,;，；、\s]"
+    rf"|.{{{LONGEST_SENTENCE}}}"
+)
+_LINE_BREAK = re.compile(r"[^\S\n]*+\n\s*+")
+_CHINESE_PIECE = regex.compile(r"(?:[A-Za-z]\p{M}*)+|[0-9]+(?!\p{M})|(?!\s)\X")
+
+
+class Marked(NamedTuple):
+    text: str
+    marks: Sequence[Mark]
+    """In order, and not overlapping."""
+
+
+def sentences_in(texts: Iterable[str]) -> list[str]:
+    """Each different sentence once, on one line. A very long one comes in parts."""
+    whole = (text[start:end] for text in texts for start, end in split_sentences(text))
+    parts = (part.strip() for line in whole for part in _PART.findall(_LINE_BREAK.sub(" ", line)))
+    return list(dict.fromkeys(filter(None, parts)))
+
+
+def main_language(texts: Sequence[str]) -> Language:
+    return language_of("\n".join(texts[:: 1 + len(texts) // 500]))
+
+
+def pieces(sentence: Marked, task: Task, language: Language) -> list[Place]:
+    """What a person can choose: words, or in Chinese each character, number and Latin word."""
+    text, marks = sentence
+    if task == "tags":
+        return [mark[:2] for mark in marks]
+    whole = (
+        [m.span() for m in _CHINESE_PIECE.finditer(text)] if language == "zh" else tokenize(text)
+    )
+    edges = sorted({edge for mark in marks for edge in mark[:2]})
+    return [
+        piece
+        for start, end in whole
+        for piece in pairwise(
+            [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
+        )
+    ]
+
+
+def corpus_of(sentences: Iterable[Marked], task: Task, language: Language) -> Corpus:
+    def tokenized(sentence: Marked) -> Sentence:
+        text, marks = sentence
+        if language == "zh" and task != "tags":
+            starts = [at for at, character in enumerate(text) if not character.isspace()]
+            tokens = [text[at] for at in starts]
+        else:
+            places = pieces(sentence, task, language)
+            starts, tokens = [start for start, _ in places], [text[a:b] for a, b in places]
+        spans = [(bisect_left(starts, a), bisect_left(starts, b), label) for a, b, label in marks]
+        return Sentence(tokens, [span for span in spans if span[0] < span[1]])
+
+    return Corpus.from_sentences(task, map(tokenized, sentences))
+
+
+def relabelled(marks: Iterable[Mark], names: Mapping[str, str | None]) -> list[Mark]:
+    """Without the marks whose label has no new name."""
+    return [
+        (start, end, label and names[label])
+        for start, end, label in marks
+        if label is None or names.get(label)
+    ]
+
+
+def occurrences(phrase: str, text: str, places: Sequence[Place]) -> Iterator[Place]:
+    """Where the phrase is made of whole pieces."""
+    starts, ends = {start for start, _ in places}, {end for _, end in places}
+    found = (match.span() for match in re.finditer(re.escape(phrase), text))
+    return ((start, end) for start, end in found if start in starts and end in ends)
+
+
+def cleared(sentence: Marked, start: int, end: int, task: Task) -> list[Mark]:
+    """The marks outside a stretch. An entity that reaches into it goes; a word keeps its rest."""
+    text, kept = sentence.text, list[Mark]()
+    for first, last, label in sentence.marks:
+        if last <= start or end <= first:
+            kept.append((first, last, label))
+        elif task == "words":
+            before, after = text[first:start].rstrip(), text[end:last].lstrip()
+            kept += [(first, first + len(before), None)] * bool(before)
+            kept += [(last - len(after), last, None)] * bool(after)
+    return kept
+
+
+def with_mark(sentence: Marked, mark: Mark, task: Task) -> Marked:
+    return Marked(sentence.text, sorted([*cleared(sentence, *mark[:2], task), mark]))
+
+
+def joined(texts: Sequence[str]) -> tuple[str, list[int]]:
+    """One text in which no sentence runs on into the next, and where each starts."""
+    starts = [0]
+    for text in texts:
+        starts.append(starts[-1] + len(text) + 2)
+    return "\n\n".join(texts), starts[:-1]
+
+
+def parted(texts: Sequence[str], starts: Sequence[int], marks: Iterable[Mark]) -> list[Marked]:
+    """The marks of a `joined` text, each given back to its sentence."""
+    own: list[list[Mark]] = [[] for _ in texts]
+    for start, end, label in marks:
+        index = bisect_right(starts, start) - 1
+        if end - starts[index] <= len(texts[index]):
+            own[index].append((start - starts[index], end - starts[index], label))
+    return list(map(Marked, texts, own))

@@ -1,0 +1,41 @@
+"""Raw texts and terms from the files that people have: documents, tables and lists."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from hmmcore.documents import MAX_CHARACTERS, read_document
+from hmmcore.errors import InputError
+from hmmcore.labelling.terms import read_terms
+from hmmcore.tables import is_table, read_table
+from hmmcore.text.encodings import decode
+
+File = tuple[str, bytes]
+"""Its name and its content."""
+
+
+def texts_in(
+    files: Iterable[File],
+    column: str | None = None,
+    encoding: str | None = None,
+    max_characters: int = MAX_CHARACTERS,
+) -> Iterator[str]:
+    """Each document, and each cell of a table's `column`: the likeliest one, unless named."""
+    for name, data in files:
+        if is_table(name):
+            table = read_table(data, name, encoding=encoding, column=column)
+            yield from table.texts(column or table.text_column())
+        else:
+            yield read_document(name, data, encoding, max_characters).text
+
+
+def terms_in(
+    files: Iterable[File], labels: Sequence[str] = (), encoding: str | None = None
+) -> dict[str, str]:
+    terms: dict[str, str] = {}
+    for name, data in files:
+        try:
+            if not (found := read_terms(decode(data, encoding)[0].splitlines(), labels)):
+                raise InputError("There are no terms in it.")
+        except InputError as error:
+            raise type(error)("%(file)s: %(cause)s", file=name, cause=error) from None
+        terms |= found
+    return terms

@@ -1,0 +1,17 @@
+"""The raw text and the terms of `trellis train RAW --dict TERMS`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from hmmweb.commands.corpus_input import read_files
+
+if TYPE_CHECKING:
+    from hmmcore.labelling.lesson import Lesson
+
+
+def read_lesson(paths: Sequence[str], term_paths: Sequence[str], encoding: str | None) -> "Lesson":
+    from hmmcore.labelling.lesson import Lesson
+    from hmmcore.labelling.sources import terms_in, texts_in
+
+    terms = terms_in(read_files(term_paths))
+    return Lesson.of_terms(list(texts_in(read_files(paths), encoding=encoding)), terms)
