@@ -1,6 +1,7 @@
 """Users' word lists: entries that keep a word whole, force a cut, label an entity, or, with a
 frequency, are evidence for the model to weigh."""
 
+import copy
 import io
 from collections.abc import Iterable
 from itertools import chain
@@ -13,14 +14,14 @@ from numpy.typing import NDArray
 from hmmcore.analysis import Span
 from hmmcore.dictionary import matching, trie
 from hmmcore.dictionary.entries import read_entries
-from hmmcore.errors import InputError, LimitError
+from hmmcore.dictionary.findings import HEADING, Finding, Findings, set_findings_aside
+from hmmcore.errors import InputError
 from hmmcore.text.characters import Codes, character_table, codes_of
 from hmmcore.text.gaps import Gaps, find_gaps
 
 File = str | PathLike[str] | bytes
 
 MAX_ENTRIES = 1_000_000
-MAX_CHARACTERS = 30_000_000
 
 # The log-odds that a weighed entry adds at its gaps. In a list of terms it is `_STRONGEST` for
 # an entry that holds the whole total, and less by `_FADING` for each nat by which its share is
@@ -37,12 +38,15 @@ class Dictionary:
     def __init__(self, lines: Iterable[str], max_entries: int = MAX_ENTRIES) -> None:
         if isinstance(lines, str | bytes | PathLike):
             raise InputError("Give Dictionary a list of entries, or give Dictionary.read a file.")
-        entries = read_entries(lines, max_entries)
+        findings: list[Finding] = []
+        entries = read_entries(set_findings_aside(lines, findings), max_entries)
+        self.evidence = Findings(findings) if findings else None
         self._size = len(entries.words)
         lengths = np.fromiter(map(len, entries.words), np.int64)
-        self._slots, nodes = _build_trie(entries.words, np.cumsum(lengths))
+        self._slots, nodes = trie.build(entries.words)
         frequencies = np.array(entries.frequencies)
         forced = frequencies == 0
+        forced[list(entries.labels)] = True
         self._slots[nodes[forced]] |= trie.FORCED
         self._forces = bool(forced.any())
         nats = _add_costs(self._slots, nodes[~forced], frequencies[~forced])
@@ -63,11 +67,26 @@ class Dictionary:
         """One dictionary from files, each a path or bytes, in any usual encoding."""
         return cls(chain.from_iterable(_lines(file, encoding) for file in files), max_entries)
 
+    def with_findings(self, findings: Iterable[Finding]) -> "Dictionary":
+        """Its own entries, beside these findings in place of any that it had."""
+        other, findings = copy.copy(self), list(findings)
+        other.evidence = Findings(findings) if findings else None
+        return other
+
+    @property
+    def findings(self) -> list[Finding]:
+        """What `discover` found, the commonest first."""
+        return list(self.evidence.all) if self.evidence else []
+
+    def lines(self) -> list[str]:
+        """Its findings as the lines of a dictionary file."""
+        return [HEADING, *(finding.line() for finding in self.findings)]
+
     def __len__(self) -> int:
-        return self._size
+        return self._size + len(self.findings)
 
     def __repr__(self) -> str:
-        return f"<Dictionary of {self._size:,} entries>"
+        return f"<Dictionary of {len(self):,} entries>"
 
     def __contains__(self, word: str) -> bool:
         node = self._find(word)
@@ -111,19 +130,6 @@ def _lines(file: File, encoding: str | None) -> Iterable[str]:
 
     text, _ = decode(file if isinstance(file, bytes) else Path(file).read_bytes(), encoding)
     return io.StringIO(text, newline=None)
-
-
-def _build_trie(words: list[str], ends: trie.Integers) -> tuple[trie.Slots, trie.Integers]:
-    """The table, and each word's node in it."""
-    characters = int(ends[-1]) if words else 0
-    if characters > MAX_CHARACTERS:
-        raise LimitError(
-            "The dictionary is too large: the limit is %(limit)s characters.",
-            limit=f"{MAX_CHARACTERS:,}",
-        )
-    # A small table is kept almost empty, so that a character in no entry costs one look.
-    slots = np.zeros(trie.DIRECT + characters * 3 // 2 + 4096, np.int64)
-    return slots, trie.insert(slots, character_table(), codes_of("".join(words)), ends)
 
 
 def _add_costs(

@@ -8,9 +8,10 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
+from hmmcore.errors import LimitError
 from hmmcore.native.compiled import inlined, kernel, scrambled
 from hmmcore.native.prefetching import prefetch
-from hmmcore.text.characters import UPPER, Codes, folded, kind_of
+from hmmcore.text.characters import UPPER, Codes, character_table, codes_of, folded, kind_of
 
 Slots = NDArray[np.int64]
 Integers = NDArray[np.int64]
@@ -18,13 +19,29 @@ Integers = NDArray[np.int64]
 HAS_CHILDREN, WEIGHED, FORCED = 1, 2, 4
 COST_SHIFT, KEY_SHIFT, PARENT_SHIFT = 3, 15, 22
 MAX_COST = (1 << (KEY_SHIFT - COST_SHIFT)) - 1
-ROOT = 0
+ROOT, NOWHERE = 0, -1
 DIRECT = 1 << 16
 """A key below this, as that of nearly any first character is, is the index of its own slot."""
 LONG = 5
 """Of the entries with this many characters or more, a search keeps the longest at each place."""
 
+MAX_CHARACTERS = 30_000_000
+
 _CAPITAL = 1 << 21
+
+
+def build(words: list[str]) -> tuple[Slots, Integers]:
+    """The table, and each word's node in it."""
+    ends = np.cumsum(np.fromiter(map(len, words), np.int64))
+    characters = int(ends[-1]) if words else 0
+    if characters > MAX_CHARACTERS:
+        raise LimitError(
+            "The dictionary is too large: the limit is %(limit)s characters.",
+            limit=f"{MAX_CHARACTERS:,}",
+        )
+    # A small table is kept almost empty, so that a character in no entry costs one look.
+    slots = np.zeros(DIRECT + characters * 3 // 2 + 4096, np.int64)
+    return slots, _insert(slots, character_table(), codes_of("".join(words)), ends)
 
 
 @inlined
@@ -60,8 +77,16 @@ def cost_of(slots: Slots, node: int) -> int:
     return slots[uintp(node)] >> COST_SHIFT & MAX_COST
 
 
+@inlined
+def child(slots: Slots, table: Codes, node: int, code: int) -> int:
+    """The node one character further on, or NOWHERE."""
+    key = node << PARENT_SHIFT | _symbol(table, code)
+    node = _probe(slots, key, _home(slots, key))
+    return node if slots[uintp(node)] else NOWHERE
+
+
 @kernel
-def insert(slots: Slots, table: Codes, codes: Codes, ends: Integers) -> Integers:
+def _insert(slots: Slots, table: Codes, codes: Codes, ends: Integers) -> Integers:
     """Add the words that end at `ends` in `codes`, and give the node of each."""
     nodes = np.empty(len(ends), np.int64)
     start = 0
@@ -81,9 +106,8 @@ def find(slots: Slots, table: Codes, codes: Codes) -> int:
     """The node of a whole word, or ROOT if the trie has none."""
     node = ROOT
     for code in codes:
-        key = node << PARENT_SHIFT | _symbol(table, code)
-        node = _probe(slots, key, _home(slots, key))
-        if slots[node] == 0:
+        node = child(slots, table, node, code)
+        if node == NOWHERE:
             return ROOT
     return node
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from hmmcore.analysis import Reading
 from hmmcore.errors import InputError, Message
+from hmmcore.explanation.document import document_shares
 from hmmcore.explanation.factors import Account, Share, shares_in
 from hmmcore.inference import best_that_differs
 from hmmcore.model import Model
@@ -122,7 +123,7 @@ def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[
     number = int(np.searchsorted(passage.tokens.bounds, np.argmax(best != rival), "right")) - 1
     own = slice(*passage.tokens.bounds[number : number + 2].tolist())
     passage, best, rival = passage.part(number, number + 1), best[own], rival[own]
-    shares = shares_in(model, passage.tokens)
+    shares, document = shares_in(model, passage.tokens), document_shares(model, passage)
 
     def evidence(path: Tags, t: int) -> Share:
         if joins := model.graph.continues[path[t]]:
@@ -135,7 +136,7 @@ def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[
     differs = best != rival
     for t in np.flatnonzero(differs | np.append(False, differs[:-1])).tolist():
         start, end = passage.tokens.offsets[t].tolist()
-        both = ([*shares(path, t), evidence(path, t)] for path in (best, rival))
+        both = ([*shares(path, t), evidence(path, t), document(path, t)] for path in (best, rival))
         for ours, theirs in zip(*both, strict=True):
             if ours.score != theirs.score:
                 accounts = _most_telling(ours.accounts(), theirs.accounts())

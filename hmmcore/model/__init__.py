@@ -174,6 +174,24 @@ class Model:
         passage = reader.read(text, dictionary, pins)
         return decoding.readings(reader.scorers, text, passage, self.temperature, n)
 
+    def discover(
+        self,
+        texts: str | Iterable[str],
+        dictionary: Dictionary | None = None,
+        progress: Callable[[float], None] | None = None,
+        whole_names: bool = True,
+    ) -> Dictionary:
+        """The words or names of one document, or of several as one, to pass as `dictionary`.
+
+        The result holds the entries of the `dictionary` given here too, which outrank the rest.
+        `progress` is told the share of the work that is done.
+        """
+        from hmmcore.discovery import find, one_text
+
+        reader = self.with_names(whole_names).reader
+        findings = find(reader, self.temperature, one_text(texts), dictionary, progress)
+        return (dictionary or Dictionary([])).with_findings(findings)
+
     def check_pins(self, text: str, pins: Iterable[Pin]) -> None:
         self.reader.check_pins(text, pins)
 

@@ -1,23 +1,21 @@
 """Entities in a text of either language or both: each sentence goes to the model of its script."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import groupby, product
-from typing import TYPE_CHECKING, ClassVar, NoReturn
+from typing import ClassVar, NoReturn
 
 import numpy as np
 
 from hmmcore.analysis import Analysis, Reading, Span
+from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import most_tokens, too_long
 from hmmcore.pipeline.pins import Pin, checked_pins
 from hmmcore.tasks import Task
 from hmmcore.text.sentences import Prose
-
-if TYPE_CHECKING:
-    from hmmcore.dictionary import Dictionary
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +55,7 @@ class Bilingual:
         self,
         text: str,
         n: int = 5,
-        dictionary: "Dictionary | None" = None,
+        dictionary: Dictionary | None = None,
         pins: Iterable[Pin] = (),
     ) -> list[Reading]:
         if len(text) > most_tokens(self.chinese.scorers) and len(list(self._parts(text, ()))) > 1:
@@ -76,7 +74,7 @@ class Bilingual:
         return best
 
     def spans(
-        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> list[Span]:
         return [
             span.shifted(start)
@@ -85,7 +83,7 @@ class Bilingual:
         ]
 
     def analyze(
-        self, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> Analysis:
         parts = [
             (start, model.analyze(part, dictionary, own_pins))
@@ -110,6 +108,27 @@ class Bilingual:
             np.concatenate(paths),
             np.concatenate(posteriors),
         )
+
+    def discover(
+        self,
+        texts: str | Iterable[str],
+        dictionary: Dictionary | None = None,
+        progress: Callable[[float], None] | None = None,
+    ) -> Dictionary:
+        from hmmcore.discovery import one_text, part_of
+
+        text, done = one_text(texts), 0.0
+        parts: dict[Model, list[str]] = {}
+        for model, _, part, _ in self._parts(text, ()):
+            parts.setdefault(model, []).append(part)
+        findings = []
+        for model, own in parts.items():
+            share = sum(map(len, own)) / max(len(text), 1)
+            findings += model.discover(own, dictionary, part_of(progress, done, share)).findings
+            done += share
+        # Of a name in both languages, the commoner reading stands.
+        by_text = {f.text: f for f in sorted(findings, key=lambda finding: finding.count)}
+        return (dictionary or Dictionary([])).with_findings(by_text.values())
 
     def _parts(self, text: str, pins: Iterable[Pin]) -> Iterator[tuple[Model, int, str, list[Pin]]]:
         """Runs of sentences in one language, never parted at a pin, with starts and pins."""

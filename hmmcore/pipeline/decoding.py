@@ -12,6 +12,7 @@ from hmmcore.errors import LimitError
 from hmmcore.inference import Lattice, forward_backward, n_best, viterbi
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
+from hmmcore.pipeline.evidence import weigh_findings
 from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import contradiction
 from hmmcore.scoring.scorers import Scorers
@@ -49,6 +50,8 @@ def lattice_for(scorers: Scorers, passage: Passage) -> Lattice:
     if len(passage.gaps) > most_tokens(scorers):
         raise too_long(scorers)
     graph, lattice = scorers.graph, scorers.lattice(passage.tokens)
+    if passage.findings:
+        weigh_findings(scorers, passage.findings, passage.tokens, lattice.emissions)
     _constrain(lattice.emissions, lattice.bounds, graph.tags, graph.continues, *passage[1:4])
     return lattice
 

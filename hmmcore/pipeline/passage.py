@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.analysis import Span
+from hmmcore.dictionary.findings import Findings
 from hmmcore.scoring.tags import Tags
 from hmmcore.text.gaps import Gaps
 from hmmcore.text.sentences import split_sentences
@@ -31,6 +32,8 @@ class Passage(NamedTuple):
     """The spans that came from pins or the dictionary."""
     swayed: frozenset[tuple[int, int, str | None]] = frozenset()
     """The other spans of the best reading that a pin decided."""
+    findings: Findings | None = None
+    """What the whole document showed, which the lattice weighs."""
 
     @classmethod
     def free(cls, tokens: Tokens) -> "Passage":
@@ -46,7 +49,7 @@ class Passage(NamedTuple):
         tokens = Tokens(codes, offsets[own], bounds - bounds[0])
         start, end = tokens.offsets[0, 0], tokens.offsets[-1, 1]
         given = self.given[bisect_left(self.given, (start,)) : bisect_left(self.given, (end,))]
-        return Passage(tokens, self.gaps[own], self.glued[own], self.fixed[own], given, self.swayed)
+        return Passage(tokens, self.gaps[own], self.glued[own], self.fixed[own], given, *self[5:])
 
     def around(self, text: str, start: int, end: int) -> "Passage":
         """The whole sentences, and so the whole sequences, that hold this stretch of the text."""

@@ -34,10 +34,11 @@ class Reader(ABC):
         checked = self.check_pins(text, pins)
         if dictionary is not None:
             require_dictionary(dictionary)
-        passage = self._read(text, dictionary, checked)
+        findings = None if dictionary is None else dictionary.evidence
+        passage = self._read(text, dictionary, checked)._replace(findings=findings)
         if not any(checked):
             return passage
-        unpinned = self._best(text, self._read(text, dictionary, Pins([], {})))
+        unpinned = self.spans(text, dictionary)
         unswayed, gaps = {span.place for span in unpinned}, [*sorted(checked.gaps), np.inf]
         return passage._replace(
             swayed=frozenset(

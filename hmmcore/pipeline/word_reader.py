@@ -49,8 +49,10 @@ class WordReader(Reader):
         if type(text) is str and len(text) < SHORT:
             if dictionary is None and (words := self._cut_plainly(text, None)):
                 return words
-            if isinstance(dictionary, Dictionary) and (
-                words := self._cut_with_entries(text, dictionary.matcher)
+            if (
+                isinstance(dictionary, Dictionary)
+                and not dictionary.evidence
+                and (words := self._cut_with_entries(text, dictionary.matcher))
             ):
                 return words
         codes = codes_of(text)
@@ -87,9 +89,10 @@ class WordReader(Reader):
 
     def _starts(self, text: str, codes: Codes, dictionary: Dictionary | None) -> Flags:
         gaps = _weighed_gaps(text, codes, dictionary)
-        if self.scorers.kind == "context":
+        findings = None if dictionary is None else dictionary.evidence
+        if self.scorers.kind == "context" and not findings:
             return word_starts(*self.scorers.cutter, codes, gaps)
-        passage, starts = _passage(codes, gaps), gaps != JOIN
+        passage, starts = _passage(codes, gaps)._replace(findings=findings), gaps != JOIN
         firsts = passage.tokens.offsets[:, 0]
         starts[firsts] = False
         starts[firsts[best_spans(self.scorers, passage)[:, 0]]] = True

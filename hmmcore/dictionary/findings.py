@@ -1,0 +1,105 @@
+"""What a document showed of its own words or names: entries that are evidence, never a rule.
+
+In a dictionary file each is a line of five columns:
+
+    宝玉<TAB>PER<TAB>3843<TAB>0.99<TAB>+4.5
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmcore.dictionary import trie
+from hmmcore.native.compiled import kernel
+from hmmcore.text.characters import Codes, character_table
+from hmmcore.text.tokens import Offsets, Tokens
+
+LONGEST_FINDING = 80
+HEADING = "# text\tlabel\tcount\tconfidence\tweight"
+
+_LINE = re.compile(
+    rf"\ufeff?(?P<text>\S[^\t]{{,{LONGEST_FINDING}}})\t(?P<label>[^\t]*+)\t(?P<count>[0-9]{{1,12}}+)"
+    r"\t(?P<confidence>[01](?:\.[0-9]++)?)\t(?P<weight>[-+]?[0-9]{1,2}+(?:\.[0-9]++)?)\s*+"
+)
+_SPACE = ord(" ")
+
+
+class Finding(NamedTuple):
+    text: str
+    label: str | None
+    """None for a word."""
+    count: int  # type: ignore[assignment]
+    """How often the document has it."""
+    confidence: float
+    """That it is a word, or a name, in this document."""
+    weight: float
+    """The log-odds that it adds at each of its tokens. Below 0 for a scrap or a common word that
+    the model tends to take for a name."""
+
+    def line(self) -> str:
+        text, label, count, confidence, weight = self
+        return f"{text}\t{label or ''}\t{count}\t{confidence:.2f}\t{weight:+.2f}"
+
+
+class Finder:
+    """Finds strings among tokens. Any whitespace in the text matches one space."""
+
+    def __init__(self, strings: list[str]) -> None:
+        self._slots, nodes = trie.build(strings)
+        self._numbers = np.full(len(self._slots), -1, np.int32)
+        self._numbers[nodes] = np.arange(len(strings))
+
+    def occurrences(self, tokens: Tokens) -> Offsets:
+        """Rows of (first token, one past the last, which string), in order. They may overlap."""
+        return _occurrences(self._slots, self._numbers, character_table(), tokens)
+
+
+class Findings:
+    """The commonest first, and ready to be found in a text."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.all = sorted(set(findings), key=lambda f: (-f.count, f.text, f.weight, f.label or ""))
+        self.finder = Finder([finding.text for finding in self.all])
+        self.weights = np.array([finding.weight for finding in self.all])
+        numbers: dict[str | None, int] = {}
+        self.label_numbers = np.array(
+            [numbers.setdefault(finding.label, len(numbers)) for finding in self.all], np.int64
+        )
+        self.labels = list(numbers)
+
+
+def set_findings_aside(lines: Iterable[str], findings: list[Finding]) -> Iterator[str]:
+    """Adds to `findings`, and leaves a blank for each, so that other lines keep their numbers."""
+    for line in lines:
+        if "\t" in line and (match := _LINE.fullmatch(line)):
+            text, label, count, confidence, weight = match.groups()
+            numbers = int(count), float(confidence), float(weight)
+            findings.append(Finding(" ".join(text.split()), label.strip() or None, *numbers))
+            yield ""
+        else:
+            yield line
+
+
+@kernel
+def _occurrences(slots: trie.Slots, numbers: Offsets, table: Codes, tokens: Tokens) -> Offsets:
+    codes, offsets, bounds = tokens
+    found = [0][:0]
+    for sequence in range(len(bounds) - 1):
+        for first in range(bounds[sequence], bounds[sequence + 1]):
+            node = trie.ROOT
+            for last in range(first, bounds[sequence + 1]):
+                if last > first and offsets[last, 0] > offsets[last - 1, 1]:
+                    node = trie.child(slots, table, node, _SPACE)
+                at = offsets[last, 0]
+                while at < offsets[last, 1] and node != trie.NOWHERE:
+                    node = trie.child(slots, table, node, codes[at])
+                    at += 1
+                if node == trie.NOWHERE:
+                    break
+                if numbers[node] >= 0:
+                    found.append(first)
+                    found.append(last + 1)
+                    found.append(numbers[node])
+    return np.array(found).reshape(-1, 3)
