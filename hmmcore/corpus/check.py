@@ -131,12 +131,19 @@ def check_corpus(
     max_types: int = MAX_TYPES,
     max_json_depth: int = MAX_JSON_DEPTH,
     require_spans: bool = True,
+    is_prediction: bool = False,
 ) -> CorpusCheck:
     """Read files given as (name, bytes), or raise an `InputError` that says why they won't do."""
     for choice, choices in ((task, TASKS), (format, FORMATS), (scheme, SCHEMES)):
         _require_choice(choice, choices)
     parsed, skipped = _parse_all(
-        unpack(sources, max_bytes), format, encoding, scheme=scheme, max_json_depth=max_json_depth
+        unpack(sources, max_bytes),
+        format,
+        encoding,
+        scheme=scheme,
+        max_json_depth=max_json_depth,
+        is_prediction=is_prediction and task == "words",
+        versions={},
     )
     tasks = _shared_tasks(parsed, task)
     files = [

@@ -1,7 +1,7 @@
 """One file as text, and the problems met while reading it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -48,6 +48,10 @@ class Document:
     scheme: str | None = None
     """The user's choice, which outranks what the tags suggest."""
     max_json_depth: int = MAX_JSON_DEPTH
+    is_prediction: bool = False
+    """Whether a tool wrote it, so that a line left whole is its answer and not a slip."""
+    versions: dict[Hashable, list[Any]] = field(default_factory=dict)
+    """The records of each annotated example, shared by all the files that are read together."""
     problem_count: int = 0
     _noted: list[Problem] = field(default_factory=list)
 

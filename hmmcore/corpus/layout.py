@@ -20,6 +20,7 @@ _LABEL_HEADING = re.compile(
 _SENTENCE_HEADING = re.compile(r"sent(ence)?[ _-]?(#|id|idx|no|num(ber)?)?|句子?(编?号)?", re.I)
 _CODE = re.compile(r"[A-Z][A-Z\d$+|_-]{0,11}|[A-Za-z][a-z\d]?|[^\w\s]{1,2}|-\w+-")
 _NAME = re.compile(r"[A-Za-z][!-~]{0,40}|.{1,4}词|标点(符号)?")
+_FUSED = re.compile("(O|[BIMES](-[A-Z]+)?)[^ -~]$|[BIMES]-[A-Z]{3,}[a-z.,]")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
@@ -38,7 +39,8 @@ def split_cells(line: str, separator: str) -> list[str]:
         if '"' in line:
             cells = [_unquoted(cell) for cell in cells]
     else:
-        return line.split()
+        # Label Studio writes the label last, spaces and all.
+        return line.strip().split(maxsplit=3 if " -X- _ " in line else -1)
     return [cell.strip() or cell[:1] for cell in cells]
 
 
@@ -60,13 +62,18 @@ class ColumnLayout:
     first_index: str = "1"
     sentence: int | None = None
     header: str | None = None
+    has_long_labels: bool = False
+    """Whether words after a tag are the rest of its label, as in `Ann B-Person Name`."""
 
     def parse_row(self, line: str) -> Row | Mark:
         if self.width == 1 and line == "\u3000":
             return Row(line, "")
         if mark := Mark.of_line(line):
             return mark
-        cells = self._fitted(split_cells(line, self.separator), line)
+        cells = split_cells(line, self.separator)
+        if self._joins_rows(cells) and not line.lstrip().startswith("# "):
+            return Mark.UNREADABLE
+        cells = self._fitted(cells, line)
         if line == self.header or not any(cells):
             return Mark.BLANK
         token, label, part_of_speech, index, sentence = (
@@ -79,6 +86,19 @@ class ColumnLayout:
             return Mark.UNREADABLE
         # An editor that trims lines leaves nothing of a token that was a space.
         return Row(token or " ", label, part_of_speech, index == self.first_index, sentence)
+
+    def _joins_rows(self, cells: list[str]) -> bool:
+        """Whether a line end was lost, as in `新 M-ORG 华 M-ORG` and `新 M-ORG华 M-ORG`."""
+        if self.label is None or len(cells) < 2 * self.width - 1:
+            return False
+        if len(cells) == 2 * self.width - 1:
+            return self.marks_spans and bool(_FUSED.match(cells[self.width - 1]))
+        first, second = cells[self.label], cells[self.label + self.width]
+        if not self.marks_spans:
+            return all(_CODE.fullmatch(cell) and cell.isalpha() for cell in (first, second))
+        # In the token "U S A", the S is no tag.
+        is_tag = first == "O" or len(first) > 1 or (len(second) == 1 and second != "O")
+        return bool(is_tag and split_tag(first) and split_tag(second))
 
     def _fitted(self, cells: list[str], line: str) -> list[str]:
         """Mend a row whose token is a space, or has one inside."""
@@ -94,7 +114,8 @@ class ColumnLayout:
                 return [*cells[: self.token], space, *cells[self.token :]]
         if extra > 0 and self.marks_spans and self.token < self.label == self.width - 1:
             if not split_tag(cells[-1]):
-                return cells
+                label = " ".join(cells[self.label :])
+                return [*cells[: self.label], label] if self.has_long_labels else cells
             end = self.token + extra + 1 if self.label == self.token + 1 else self.token + 1
             joiner = self.separator.replace("\t", " ")
             token = joiner.join(cells[self.token : end])
@@ -142,7 +163,18 @@ def _layout_with(lines: Sequence[str], separator: str) -> ColumnLayout:
     columns = dict(enumerate(zip(*rows, strict=True)))
     layout = _with_numbering(layout, columns)
     taken = layout.index, layout.sentence
-    return _with_labels(layout, {key: columns[key] for key in columns if key not in taken})
+    layout = _with_labels(layout, {key: columns[key] for key in columns if key not in taken})
+    return replace(layout, has_long_labels=_has_long_labels(layout, [cells for _, cells in split]))
+
+
+def _has_long_labels(layout: ColumnLayout, rows: list[list[str]]) -> bool:
+    """Some tag has more words after it every time. After a slip or a remark, it has them once."""
+    if layout.separator != " " or not layout.marks_spans:
+        return False
+    tagged = [cells[layout.width - 1 :] for cells in rows if len(cells) >= layout.width]
+    types = [(tag[1], len(cells) > 1) for cells in tagged if (tag := split_tag(cells[0]))]
+    uses = Counter(types)
+    return any(name and uses[name, True] > 1 and not uses[name, False] for name, _ in types)
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -12,6 +12,7 @@ from hmmcore.corpus.document import Document
 from hmmcore.corpus.records import Mention, Record
 from hmmcore.corpus.spelling import respelling, usual_spellings
 from hmmcore.corpus.table import Column, Extract, TokenTable
+from hmmcore.corpus.versions import chosen, register
 from hmmcore.errors import Message
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
@@ -29,11 +30,14 @@ def settle(document: Document, records: list[Record], utf16: bool = False) -> li
     `utf16` says how the tool usually counts, for a file that does not show it.
     """
     records = _in_code_points(document, records, utf16)
-    return [record._replace(mentions=_mended(document, record)) for record in records]
+    records = [record._replace(mentions=_mended(document, record)) for record in records]
+    register(document, records)
+    return records
 
 
 def as_entities(document: Document, records: Sequence[Record]) -> Extract:
     """Chinese is read by characters, English by words. Only long texts are cut into sentences."""
+    records = list(chosen(document, records))
     spans: list[tuple[int, int, str]] = []
     sizes: list[int] = []
     sources: list[tuple[int, int]] = []

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
 from hmmcore.corpus.document import Document
@@ -31,10 +31,20 @@ class Record(NamedTuple):
     line: int
     text: str
     mentions: list[Mention]
+    example: Hashable = None
+    """Equal for the records that annotate one example."""
+    recency: int = 0
 
 
-RecordReader = Callable[[dict[str, Any]], tuple[str, list[Mention]]]
-"""Gives a record's text and mentions. It may fail in any way on a record of another shape."""
+class Annotation(NamedTuple):
+    text: str
+    mentions: list[Mention]
+    recency: int = 0
+    """Greater for one that was made later, where the tool says."""
+
+
+RecordReader = Callable[[dict[str, Any]], list[Annotation]]
+"""Gives what a JSON object holds. It may fail in any way on an object of another shape."""
 
 
 def is_json(document: Document) -> bool:
@@ -53,11 +63,13 @@ def first_objects(document: Document, count: int = 50) -> list[dict[str, Any]]:
 
 def read_records(document: Document, reader: RecordReader) -> list[Record]:
     records = []
-    for line, row, value in _values(document):
+    for number, (line, row, value) in enumerate(_values(document)):
         try:
             if isinstance(value, InputError):
                 raise value
-            records.append(_checked(line, *reader(value)))
+            annotations = reader(value)
+            example = str(value["id"]) if "id" in value else (document, number)
+            records += [_checked(line, example, *annotation) for annotation in annotations]
         except InputError as error:
             document.note(line, error, Message("It was left out."), row)
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
@@ -66,7 +78,9 @@ def read_records(document: Document, reader: RecordReader) -> list[Record]:
     return records
 
 
-def _checked(line: int, text: str, mentions: list[Mention]) -> Record:
+def _checked(
+    line: int, example: Hashable, text: str, mentions: list[Mention], recency: int
+) -> Record:
     """Offsets may be written as strings, and labels as numbers."""
     mentions = [
         Mention(int(start), int(end), _label(label), quote if isinstance(quote, str) else None)
@@ -74,7 +88,7 @@ def _checked(line: int, text: str, mentions: list[Mention]) -> Record:
     ]
     if any(map(SURROGATE.search, [text, *(mention.label or "" for mention in mentions)])):
         raise InputError("The record has half of a character, a lone surrogate.")
-    return Record(line, text, mentions)
+    return Record(line, text, mentions, (example, text), recency)
 
 
 def _label(value: Any) -> str | None:

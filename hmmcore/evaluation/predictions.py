@@ -51,11 +51,12 @@ def tag_rows(
 def read_predictions(file: File, gold: CorpusCheck, **options: Any) -> CorpusCheck:
     """A file read as `gold` was, and refused unless it has the same tokens."""
     task = gold.corpus.task
-    predicted = check_corpus([file], task, require_spans=False, **options)
+    options |= {"require_spans": False, "is_prediction": True}
+    predicted = check_corpus([file], task, **options)
     if predicted.scheme == "IOB1" and gold.scheme != "IOB1":
         # Spans that open with I are faults of the tagger, not a change of scheme.
         options["scheme"] = gold.scheme
-        predicted = check_corpus([file], task, require_spans=False, **options)
+        predicted = check_corpus([file], task, **options)
     _require_same_tokens(gold, predicted)
     return predicted
 

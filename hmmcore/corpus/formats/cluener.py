@@ -5,7 +5,7 @@ from typing import Any
 
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.mentions import as_entities, settle
-from hmmcore.corpus.records import Mention, first_objects, read_records
+from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
 from hmmcore.corpus.table import Offer
 
 
@@ -18,10 +18,11 @@ def parse(document: Document) -> Offer:
     return {"entities": partial(as_entities, document, records)}
 
 
-def _read(record: dict[str, Any]) -> tuple[str, list[Mention]]:
-    return record["text"], [
+def _read(record: dict[str, Any]) -> list[Annotation]:
+    mentions = [
         Mention(first, int(last) + 1, label, quote)
         for label, places in record["label"].items()
         for quote, ranges in places.items()
         for first, last in ranges
     ]
+    return [Annotation(record["text"], mentions)]

@@ -3,6 +3,7 @@
 The cells are separated by tabs, spaces, commas or semicolons. Other columns may stand beside them.
 """
 
+import re
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -19,6 +20,8 @@ from hmmcore.errors import InputError, Message
 
 _MAX_TITLE_LINES = 10
 _LONGEST_SENTENCE = 2_000
+_CLAUSE = re.compile("[\u4e00-\u9fff]{2}[。，！？；]")
+_LONG_RUN = re.compile("[\u4e00-\u9fff]{5}")
 _STOPS = frozenset(".!?。！？")
 
 
@@ -43,11 +46,26 @@ def read(document: Document, labelled: bool = False) -> tuple[TokenTable, Column
 
 def parse(document: Document) -> Offer:
     table, labels, parts = read(document, labelled=True)
+    _require_cut(table, labels)
     table = _with_sentences(document, table, labels)
     offer = offer_tasks(document, table, labels)
     if any(parts.values):
         offer.setdefault("tags", partial(table.as_tags, parts))
     return offer
+
+
+def _require_cut(table: TokenTable, labels: Column) -> None:
+    """A tool that cuts at spaces writes a Chinese sentence as one token, with one label."""
+    tokens = table.tokens.head()
+    outside = [token for token, label in zip(tokens, labels.head(), strict=True) if label == "O"]
+    clauses = [token for token in tokens if _CLAUSE.search(token)]
+    long = [token for token in outside if _LONG_RUN.search(token)]
+    if 3 * len(clauses) > len(tokens) or 2 * len(long) > len(outside):
+        raise InputError(
+            "Its tokens are whole sentences, such as “%(token)s”, so the labels do not say where "
+            "a name is. Label Studio writes Chinese so: export JSON in place of CoNLL.",
+            token=(clauses or long)[0][:40],
+        )
 
 
 def _with_sentences(document: Document, table: TokenTable, labels: Column) -> TokenTable:

@@ -1,13 +1,17 @@
 """Label Studio's two exports, JSON and JSON-MIN."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from hmmcore.corpus.document import Document
 from hmmcore.corpus.mentions import as_entities, settle
-from hmmcore.corpus.records import Mention, first_objects, read_records
+from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
 from hmmcore.corpus.table import Offer
 from hmmcore.errors import InputError
+
+_ADDRESS = re.compile(r"/(data|storage-data|tasks)/.+|(https?|s3|gs|azure-blob)://\S+")
 
 
 def recognise(document: Document) -> bool:
@@ -21,28 +25,48 @@ def parse(document: Document) -> Offer:
     return {"entities": partial(as_entities, document, records)}
 
 
-def _read(task: dict[str, Any]) -> tuple[str, list[Mention]]:
+def _read(task: dict[str, Any]) -> list[Annotation]:
     if isinstance(task.get("data"), dict):
-        fields, regions = task["data"], _annotated_regions(task)
+        annotations = [_annotation(task["data"], *each) for each in _finished(task)]
     else:
-        fields, regions = task, _regions(task)
+        regions, number = _regions(task), task.get("annotation_id")
+        is_done = regions or task.get("annotation_id", task.get("annotator", True)) not in (
+            "",
+            None,
+        )
+        annotations = [_annotation(task, regions, number)] if is_done else []
+    if not annotations or _is_skipped(task):
+        raise InputError("The task was skipped, or is not annotated yet.")
+    return annotations
+
+
+def _annotation(fields: dict[str, Any], regions: list[dict[str, Any]], number: Any) -> Annotation:
     mentions = [
         Mention(region["start"], region["end"], label, region.get("text"))
         for region in regions
         for label in region["labels"] or [None]
     ]
-    return _text(fields, mentions), mentions
+    text = _text(fields, mentions)
+    if _ADDRESS.fullmatch(text) and not any(each.quote and each.quote in text for each in mentions):
+        raise InputError(
+            "The task has the address of a file in place of its text. Put the text itself in the "
+            "task, or import it into Label Studio as a list of tasks."
+        )
+    return Annotation(text, mentions, number if isinstance(number, int) else 0)
 
 
-def _annotated_regions(task: dict[str, Any]) -> list[dict[str, Any]]:
-    """Those of the annotation marked as ground truth, or else of the last one."""
+def _finished(task: dict[str, Any]) -> Iterator[tuple[list[dict[str, Any]], Any]]:
+    """The regions and the id of each annotation, or of those marked as ground truth."""
     annotations = task.get("annotations") or task.get("completions") or []
-    done = [annotation for annotation in annotations if not annotation.get("was_cancelled")]
-    if not done:
-        raise InputError("The task was skipped, or is not annotated yet.")
-    chosen = next((annotation for annotation in done if annotation.get("ground_truth")), done[-1])
-    values = [result.get("value", {}) for result in chosen["result"]]
-    return [value for value in values if "labels" in value]
+    done = [annotation for annotation in annotations if not _is_skipped(annotation)]
+    for annotation in [each for each in done if each.get("ground_truth")] or done:
+        values = [result.get("value", {}) for result in annotation["result"]]
+        yield [value for value in values if "labels" in value], annotation.get("id")
+
+
+def _is_skipped(annotation: dict[str, Any]) -> bool:
+    """Older versions have the second name."""
+    return annotation.get("was_cancelled") is True or annotation.get("skipped") is True
 
 
 def _regions(task: dict[str, Any]) -> list[dict[str, Any]]:

@@ -11,10 +11,14 @@ from hmmcore.errors import Message
 
 # Chinese words average under two characters; the clauses of raw text are far longer.
 _MAX_MEAN_LENGTH = 4.5
+_LONGEST_SAYING = 16
+_QUOTES = {"「」", "『』", "“”", "‘’", "《》", "〈〉", '""'}
 _UNSEGMENTED = re.compile("[\u4e00-\u9fff]{24}|[\u4e00-\u9fff]{4}[，。][\u4e00-\u9fff]{4}")
 
 
 def recognise(document: Document) -> bool:
+    if document.is_prediction:
+        return True
     lines = list(map(_splitter(document), document.head))
     words = [word for line in lines for word in line]
     lengths = [len(word) for word in words if not word.isascii()]
@@ -29,11 +33,26 @@ def recognise(document: Document) -> bool:
 
 def parse(document: Document) -> Offer:
     table = TokenTable.of_lines(document, _splitter(document))
-    raw = table.tokens.spread(map(_UNSEGMENTED.search, table.tokens.values))
-    raw_lines = np.unique(table.lines[raw])
+    raw_lines = [] if document.is_prediction else _uncut_lines(table)
     for line in raw_lines:
         document.note(line, Message("The line is not cut into words."), Message("It was left out."))
     return {"words": table.select(~np.isin(table.lines, raw_lines)).as_words}
+
+
+def _uncut_lines(table: TokenTable) -> list[int]:
+    """Some standards keep a saying or a title whole, commas and all, in a line that is cut."""
+    rows = np.flatnonzero(table.tokens.spread(map(_UNSEGMENTED.search, table.tokens.values)))
+    starts, ends = np.searchsorted(table.lines, [table.lines[rows], table.lines[rows] + 1])
+    uncut = set()
+    for row, start, end in zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True):
+        near = [table.tokens[each] for each in range(max(start, row - 9), min(end, row + 10))]
+        is_quoted = (
+            start < row < end - 1 and table.tokens[row - 1] + table.tokens[row + 1] in _QUOTES
+        )
+        is_among_words = sum(map(len, near)) < _MAX_MEAN_LENGTH * len(near)
+        if not is_quoted and not (is_among_words and len(table.tokens[row]) <= _LONGEST_SAYING):
+            uncut.add(int(table.lines[row]))
+    return sorted(uncut)
 
 
 def _splitter(document: Document) -> Callable[[str], list[str]]:

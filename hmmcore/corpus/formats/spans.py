@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from hmmcore.corpus.document import Document
+from hmmcore.corpus.formats import doccano
 from hmmcore.corpus.mentions import as_entities, settle
-from hmmcore.corpus.records import Mention, Record, first_objects, read_records
+from hmmcore.corpus.records import Annotation, Mention, Record, first_objects, read_records
 from hmmcore.corpus.table import Column, Offer, TokenTable
+from hmmcore.corpus.versions import chosen
 
 
 def recognise(document: Document) -> bool:
@@ -17,26 +19,34 @@ def recognise(document: Document) -> bool:
 
 def parse(document: Document) -> Offer:
     records = settle(document, read_records(document, _read))
-    labels = Column.of(mention.label or "" for record in records for mention in record.mentions)
-    if labels.values == [""]:
-        return {"words": _spans_as_tokens(records).as_words}
+    if {mention.label for record in records for mention in record.mentions} == {None}:
+        return {"words": lambda: _spans_as_tokens(document, records)[0].as_words()}
     if any(record.get("task") == "tags" for record in first_objects(document)):
-        return {"tags": partial(_spans_as_tokens(records).as_tags, labels)}
+        return {"tags": lambda: TokenTable.as_tags(*_spans_as_tokens(document, records))}
     return {"entities": partial(as_entities, document, records)}
 
 
-def _read(record: dict[str, Any]) -> tuple[str, list[Mention]]:
-    return record["text"], [
+def _read(record: dict[str, Any]) -> list[Annotation]:
+    """An export that was corrected in doccano has the corrections beside its stale `spans`."""
+    mentions = [
         Mention(span["start"], span["end"], span.get("label"), span.get("text"))
         for span in record["spans"]
     ]
+    edited = doccano.mentions_in(record) if record.keys() & {"label", "relations"} else None
+    if edited is None or [each[:3] for each in edited] == [each[:3] for each in mentions]:
+        return [Annotation(record["text"], mentions)]
+    # doccano numbers its records. Without a number, either list may be the one that was edited.
+    doubtful = [] if "id" in record else [Annotation(record["text"], mentions)]
+    return [*doubtful, Annotation(record["text"], edited, recency=1)]
 
 
-def _spans_as_tokens(records: list[Record]) -> TokenTable:
+def _spans_as_tokens(document: Document, records: list[Record]) -> tuple[TokenTable, Column]:
+    records = list(chosen(document, records))
+    labels = Column.of(mention.label or "" for record in records for mention in record.mentions)
     tokens = Column.of(
         record.text[start:end] for record in records for start, end, *_ in record.mentions
     )
     sizes = [len(record.mentions) for record in records]
     lines = np.repeat(np.array([record.line for record in records], np.int32), sizes)
     sentences = np.repeat(np.arange(len(records), dtype=np.int32), sizes)
-    return TokenTable(tokens, lines, sentences, np.zeros_like(lines))
+    return TokenTable(tokens, lines, sentences, np.zeros_like(lines)), labels

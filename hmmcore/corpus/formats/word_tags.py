@@ -1,11 +1,11 @@
 """A sentence on each line, with a tag on each word: `北京/ns` or `北京_NR`.
 
 People's Daily adds a line id, and brackets around a name of several words:
-`19980101-01-001-001/m [华北/ns 电力/n 大学/n]nt 王/nr 晓/nr`.
+`19980101-01-001-001/m [华北/ns 电力/n 大学/n]nt 王/nr 晓/nr`. Later issues nest the
+brackets, and give the pinyin of a character that has several: `地{de5}/ui`.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -23,16 +23,17 @@ _DOUBLE_SURNAMES = re.compile(
     "欧阳|司马|诸葛|上官|司徒|东方|皇甫|尉迟|公孙|慕容|长孙|宇文|夏侯|令狐|端木|申屠|呼延|南宫|西门|淳于|闾丘"
 )
 _LINE_ID = re.compile(r"(\d{8}-\d\d-\d{3})-\d{3}(/m)?")
-_GROUP_END = re.compile(r"(.+/\w{1,12})\]/?([A-Za-z]{1,12})")
+_GROUP_ENDS = re.compile(r"(.+?/\w{1,12})((?:\]/?[A-Za-z]{1,12})+)")
+_PINYIN = re.compile(r"(?<=[^ -~])\{[A-Za-zü][A-Za-zü:1-5]*\}")
 _TAG = re.compile(r"[A-Za-z][!-~]{0,30}|[BIMESLU]-\w{1,30}|-[A-Z]{3,4}-|[.,:;$#()'`\"]{1,2}")
 
 
 class Item(NamedTuple):
     word: str
     tag: str
-    opens_group: bool = False
-    group_tag: str = ""
-    """Of the group that this word closes."""
+    groups_opened: int = 0
+    group_tags: tuple[str, ...] = ()
+    """Of the groups that this word closes, the innermost first."""
 
 
 def recognise(document: Document, separator: str) -> bool:
@@ -51,20 +52,22 @@ def parse(document: Document, separator: str) -> Offer:
         return offer
     if "words" in offer:
         offer["words"] = partial(_words, document, words, tags)
-    if any(item.tag[:2] in ENTITY_TAGS or item.group_tag in ENTITY_TAGS for item in items):
+    if any(tag[:2] in ENTITY_TAGS for item in items for tag in (item.tag, *item.group_tags)):
         offer["entities"] = lambda: words.as_entities(_entities(document, table, items))
     return words_first(offer)
 
 
 def _parse_item(item: str, separator: str) -> Item:
-    group_tag = ""
-    if "]" in item and len(item) < 200 and (match := _GROUP_END.fullmatch(item)):
-        item, group_tag = match.groups()
+    group_tags: tuple[str, ...] = ()
+    if "{" in item:
+        item = _PINYIN.sub("", item)
+    if "]" in item and len(item) < 200 and (match := _GROUP_ENDS.fullmatch(item)):
+        item, group_tags = match[1], tuple(re.findall("[A-Za-z]+", match[2]))
     word, _, tag = item.rpartition(separator)
     if not word or not _TAG.fullmatch(tag):
         return Item(word if word and not tag else item, "")
-    opens_group = separator == "/" and len(word) > 1 and word[0] == "["
-    return Item(word[opens_group:], tag, opens_group, group_tag)
+    bare = (word.lstrip("[") or "[") if separator == "/" else word
+    return Item(bare, tag, len(word) - len(bare), group_tags)
 
 
 def _tagged_lines(document: Document, separator: str) -> TokenTable:
@@ -98,7 +101,7 @@ def _entities(
     document: Document, table: TokenTable, items: list[Item]
 ) -> list[tuple[int, int, str]]:
     """Named groups, and the names outside them."""
-    entities = list(_groups(document, table, items))
+    entities = _groups(document, table, items)
     is_name = table.tokens.spread(item.tag[:2] in ENTITY_TAGS for item in items)
     for start, end, _ in entities:
         is_name[start:end] = False
@@ -131,27 +134,31 @@ def _name_length(first: str, second: str, third: str) -> int:
     return 3 if two_surnames else 2
 
 
-def _groups(
-    document: Document, table: TokenTable, items: list[Item]
-) -> Iterator[tuple[int, int, str]]:
-    def note_unmatched(row: int) -> None:
-        message = Message("A bracket has no partner.")
-        document.note(table.lines[row], message, Message("Its words were read one by one."))
+def _groups(document: Document, table: TokenTable, items: list[Item]) -> list[tuple[int, int, str]]:
+    """The outermost groups that are names."""
 
-    start = None
-    brackets = table.tokens.spread(item.opens_group or item.group_tag for item in items)
+    def note_unmatched(rows: list[int]) -> None:
+        for row in rows:
+            message = Message("A bracket has no partner.")
+            document.note(table.lines[row], message, Message("Its words were read one by one."))
+
+    groups: list[tuple[int, int, str]] = []
+    starts: list[int] = []
+    brackets = table.tokens.spread(item.groups_opened or item.group_tags for item in items)
     for row in np.flatnonzero(brackets).tolist():
         item = items[table.tokens.ids[row]]
-        if start is not None and (item.opens_group or table.lines[start] != table.lines[row]):
-            note_unmatched(start)
-            start = None
-        if item.opens_group:
-            start = row
-        if item.group_tag:
-            if start is None:
-                note_unmatched(row)
-            elif label := ENTITY_TAGS.get(item.group_tag[:2]):
-                yield start, row + 1, label
-            start = None
-    if start is not None:
-        note_unmatched(start)
+        if starts and table.lines[starts[0]] != table.lines[row]:
+            note_unmatched(starts)
+            starts = []
+        starts += [row] * item.groups_opened
+        for tag in item.group_tags:
+            if not starts:
+                note_unmatched([row])
+                continue
+            start = starts.pop()
+            if label := ENTITY_TAGS.get(tag[:2]):
+                while groups and groups[-1][0] >= start:
+                    groups.pop()
+                groups.append((start, row + 1, label))
+    note_unmatched(starts)
+    return groups
