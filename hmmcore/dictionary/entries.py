@@ -25,6 +25,9 @@ _PLAIN = re.compile(
     r"([^\s,;，；、|｜/:：=)）\"\ufeff]{1,99}+)(?<![ -~])"
     r"(?:[ \t]++([1-9][0-9]*+)(?: ([a-z]{1,2}+))?)?\s*+"
 )
+# A comment, the fence around code in a chat, and Excel's hint.
+_NO_ENTRY = re.compile(r"\s*# |```[\w-]*$|sep=.?$")
+_OPEN_QUOTE = re.compile(r'[^"]*[\t,;]"[^"]*|"[^"]{2,}')
 _BAR = re.compile("[|｜]")
 _LIST = re.compile(r"(?:[\u4e00-\u9fff]{2,}+[、，；]\s*+){2,}+[\u4e00-\u9fff]*+")
 
@@ -89,7 +92,7 @@ def entry_line(word: str, frequency: float | None = None, label: str | None = No
 def _cleaned(line: str, number: int) -> str:
     """Empty for a comment, or for a spreadsheet's empty row."""
     line = line.lstrip("\ufeff").rstrip().lstrip(" \u3000")
-    if not line.replace('""', "").strip(",; \t") or line.lstrip().startswith("# "):
+    if not line.replace('""', "").strip(",; \t") or _NO_ENTRY.match(line):
         return ""
     if len(line) > MAX_LINE_LENGTH:
         raise LimitError(
@@ -97,6 +100,12 @@ def _cleaned(line: str, number: int) -> str:
             "Put each entry on a line of its own.",
             line=number,
             limit=MAX_LINE_LENGTH,
+        )
+    if _OPEN_QUOTE.fullmatch(line):
+        raise InputError(
+            "Line %(line)s of the dictionary opens a quote and does not close it. An entry cannot "
+            "have a line break.",
+            line=number,
         )
     return line
 

@@ -41,6 +41,7 @@ _NAME = re.compile(rf"[A-Za-z][A-Za-z_-]*|n[rst][12]|{_HAN}+")
 _GAP = r"(?:\s*+[,;，；]\s*+|\s++)"
 _LAST_FIELD = re.compile(rf"(.*?[^\s,;，；]){_GAP}([^\s,;，；]++)")
 _JOINED_FIELD = re.compile(rf"(.*?\S)\s*+[/:：=(（]\s*+([A-Za-z]++|{_HAN}++)[)）]?")
+_NO_VALUE = re.compile(r"NaN|nan|NA|n/a|#?N/A|#[A-Z/0]+[!?]")  # From pandas, R or a spreadsheet.
 _REMARK = re.compile(r"\s+#\s.*")
 _LEFT_OVER = re.compile(rf"{_HAN}{_GAP}(?:-{_NUMBER}$|{_NUMBER}{_GAP}(?:{_TAG.pattern})\s)")
 _CELLS = {
@@ -107,6 +108,8 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _unquoted(cell: str) -> str:
+    if _NO_VALUE.fullmatch(cell):
+        return ""
     return cell[1:-1].strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
@@ -154,7 +157,7 @@ def _in_spreadsheet_row(line: str) -> Fields | None:
         if separator not in line or re.fullmatch(r"[\d,]+", line):  # "48,512" is an entry.
             continue
         word, *others = [cell for cell in _cells(line, separator) if cell]
-        others = list(map(_unquoted, others))
+        others = list(filter(None, map(_unquoted, others)))
         is_prose = separator + " " in line.removeprefix(word)
         if is_prose or not all(_FREQUENCY.fullmatch(c) or _NAME.fullmatch(c) for c in others):
             continue

@@ -28,6 +28,7 @@ def read(*lines):
         ("云计算，５，n", ("云计算", 5, "n", None)),
         ("云计算\t5 n", ("云计算", 5, "n", None)),
         ('云计算,"1,200",,', ("云计算", 1200, None, None)),
+        ("云计算\t#DIV/0!\tn", ("云计算", 0, "n", None)),
         ("云计算/n", ("云计算", 0, "n", None)),
         ("云计算 5 n  # a note", ("云计算", 5, "n", None)),
         ("北京 5 NR", ("北京", 5, "NR", None)),
@@ -86,7 +87,7 @@ def test_a_bar_of_either_width_forces_a_cut():
 @pytest.mark.parametrize(
     "lines",
     [
-        ["word,label", "冷香丸,药品", "黛玉,PER"],
+        ["sep=,", "word,label", "冷香丸,药品", "黛玉,PER"],
         ["\ufeff词语\t类别\t备注", "冷香丸\t药品\t第七回", "黛玉\tPER"],
         ['"Type";"Term"', '"药品";"冷香丸"', ";", '"PER";"黛玉"'],
         [",term,label", "0,冷香丸,药品", "黛玉 PER"],
@@ -106,6 +107,7 @@ def test_a_chinese_label_shows_by_coming_again(separator):
 @pytest.mark.parametrize(
     "line",
     [
+        '冷香丸,"one',
         "北京,上海",
         "北京 上海",
         "北京,上海,广州",
