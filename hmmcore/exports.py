@@ -28,7 +28,7 @@ Item = TypeVar("Item")
 CSV_COLUMNS = ("start", "end", "text", "label", "probability", "source")
 _BATCH = 1_000
 _SCHEMES = {"words": "BMES", "entities": "BIO", "tags": "plain"}
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 # JSON leaves these bare, and some readers of lines break at them.
 _LINE_SEPARATORS = "\x85\u2028\u2029"
@@ -143,7 +143,7 @@ def csv_rows(rows: Iterable[Iterable[Any]]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     stream = io.StringIO()
     csv.writer(stream).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
+        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
         for row in rows
     )
     return stream.getvalue()

@@ -10,7 +10,7 @@ that was seen twice from the top:
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -30,23 +30,31 @@ class DistinctiveWord(NamedTuple):
     """Its count in the other groups."""
 
 
-def require_groups(count: int) -> None:
-    if count < 2:
+def rows_by_group(names: Iterable[str]) -> dict[str, list[int]]:
+    """From each row's group. Numbers come in their order, and a row with none is in no group."""
+    groups: dict[str, list[int]] = {}
+    for row, name in enumerate(map(str.strip, names)):
+        if name:
+            groups.setdefault(name, []).append(row)
+    if len(groups) < 2:
         raise InputError("Every row is in the same group. Group by another column.")
-    if count > MAX_GROUPS:
+    if len(groups) > MAX_GROUPS:
         raise LimitError(
             "That column has %(count)s different values, and at most %(limit)s groups can be "
             "compared. Group by a column such as a rating or a category.",
-            count=f"{count:,}",
+            count=f"{len(groups):,}",
             limit=MAX_GROUPS,
         )
+    try:
+        return dict(sorted(groups.items(), key=lambda group: float(group[0])))
+    except ValueError:
+        return groups
 
 
 def distinctive_words(
     groups: Mapping[str, Mapping[str, int]], n: int | None = 20, keep: WordFilter = DEFAULT_FILTER
 ) -> dict[str, list[DistinctiveWord]]:
     """From each group's counts of words, the `n` that it most uses more than the others do."""
-    require_groups(len(groups))
     everywhere: Counter[str] = Counter()
     for counts in groups.values():
         everywhere.update(counts)

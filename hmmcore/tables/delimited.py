@@ -37,7 +37,7 @@ def find_separator(text: str) -> str | None:
 
 def delimited_rows(text: str, separator: str | None) -> Iterator[list[str]]:
     """In a TSV or a single column, quotes that don't pair up are part of the text."""
-    delimiter = separator or "\0"
+    delimiter = separator or "\uffff"  # No text holds this.
     fault = _line_of_stray_quote(text, delimiter) if '"' in text else None
     if fault and separator not in ("\t", None):
         raise InputError(

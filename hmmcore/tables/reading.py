@@ -61,9 +61,10 @@ def read_table(
         table = _with_header(rows, name, column, header_row)
         return replace(table, sheet=title, sheets=tuple(sheets))
 
-    text, encoding = decode(data, encoding)
-    if "\0" in text or text.startswith("%PDF-"):
-        raise InputError("%(name)s is not a CSV, TSV or xlsx file.", name=name)
+    try:
+        text, encoding = decode(data, encoding)
+    except InputError as error:
+        raise InputError("%(file)s: %(cause)s", file=name, cause=error) from None
     separator = find_separator(text)
     lines = _gather(islice(delimited_rows(text, separator), max_rows), limits, trim=False)
     table = _with_header(lines, name, column, header_row, separator)
@@ -128,11 +129,12 @@ def _find_header(top: list[Row], column: str | None) -> int:
     """The first row as wide as most are, since titles and notes are narrower."""
     reaches = Counter(filter(None, map(_reach, top)))
     usual = max(reaches, key=lambda reach: (reaches[reach], reach), default=0)
-    number = next(
-        number
-        for number, row in enumerate(top, 1)
-        if _reach(row) >= usual or sum(cell not in (None, "") for cell in row) > max(2, usual / 2)
-    )
+
+    def is_wide(row: Row, below: Row) -> bool:
+        names_most = sum(cell not in (None, "") for cell in row) > max(1, usual / 2)
+        return _reach(row) >= usual or (names_most and _reach(below) > 0)
+
+    number = list(map(is_wide, top, [*top[1:], []])).index(True) + 1
     if _row_naming([top[number - 1]], column):
         return number
     return _row_naming(top, column) or number

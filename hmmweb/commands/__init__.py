@@ -14,7 +14,19 @@ import click
 
 from hmmcore.errors import InputError
 
-COMMANDS = ("serve", "segment", "entities", "pos", "keywords", "tag", "check", "train", "evaluate")
+COMMANDS = (
+    "serve",
+    "segment",
+    "entities",
+    "pos",
+    "keywords",
+    "frequencies",
+    "table",
+    "tag",
+    "check",
+    "train",
+    "evaluate",
+)
 
 
 class OneLineError(click.ClickException):

@@ -1,43 +1,41 @@
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
-from hmmweb.commands.text_input import (
-    load_dictionary,
-    load_model,
-    read_blocks,
-    text_options,
-    write,
-)
+from hmmweb.commands.text_input import load_dictionary, load_model, text_options
+from hmmweb.commands.word_input import filter_options, read_texts, table_options
+from hmmweb.commands.word_lists import write_list
+
+if TYPE_CHECKING:
+    from hmmcore import WordFilter
 
 
 @click.command()
 @text_options("zh-words", ["text", "jsonl", "csv"])
 @click.option("-n", "--top", default=20, type=click.IntRange(1), show_default=True)
+@table_options
+@filter_options
 @whole_names_option
 def keywords(
     files: Sequence[str],
     model: str,
     dictionaries: Sequence[Path],
     output_format: str,
-    encoding: str | None,
     top: int,
+    keep: "WordFilter",
     whole_names: bool,
+    **reading: Any,
 ) -> None:
     """List the keywords of all the input by TF-IDF: word, weight and count."""
-    from hmmcore import exports
     from hmmcore.frequencies.keywords import Keyword, rank_keywords
+    from hmmcore.frequencies.words import word_finder
 
     words, dictionary = load_model(model, "words"), load_dictionary(dictionaries)
-    blocks = read_blocks(files, encoding)
-    cuts = (words.cut("\n".join(lines), dictionary, whole_names) for lines in blocks)
-    ranked = rank_keywords(chain.from_iterable(cuts), words, top)
-    if output_format == "csv":
-        write(exports.csv_table(Keyword._fields, ranked).decode())
-    elif output_format == "jsonl":
-        write("".join(exports.json_line(keyword._asdict()) for keyword in ranked))
-    else:
-        write("".join(f"{word}\t{weight:.4f}\t{count}\n" for word, weight, count in ranked))
+    find = word_finder(words.with_names(whole_names), dictionary, keep)
+    counts = Counter(chain.from_iterable(map(find, read_texts(files, **reading))))
+    write_list(Keyword._fields, rank_keywords(counts, words, top, keep), output_format)

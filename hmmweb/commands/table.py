@@ -1,0 +1,101 @@
+import io
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from hmmcore.files import write_file
+from hmmweb.commands.corpus_input import encoding_option, whole_names_option
+from hmmweb.commands.text_input import load_dictionary
+from hmmweb.commands.word_input import filter_options, listed, open_table, table_options
+
+if TYPE_CHECKING:
+    from hmmcore import WordFilter
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="An .xlsx, .csv or .tsv file, or a dash for CSV on standard output.",
+)
+@table_options
+@click.option(
+    "--add",
+    "additions",
+    multiple=True,
+    default=["words"],
+    metavar="A,B",
+    help="Any of words, pos, entities and keywords.  [default: words]",
+)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    help="In place of the built-in model for its task. May be repeated.",
+)
+@click.option(
+    "--dict",
+    "dictionaries",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A dictionary file. May be repeated.",
+)
+@encoding_option
+@whole_names_option
+@click.option(
+    "-n", "--top", default=5, type=click.IntRange(1), help="Keywords a row.  [default: 5]"
+)
+@filter_options
+def table(
+    file: str,
+    output: Path,
+    additions: Sequence[str],
+    models: Sequence[str],
+    dictionaries: Sequence[Path],
+    whole_names: bool,
+    top: int,
+    keep: "WordFilter",
+    **reading: Any,
+) -> None:
+    """Add words, parts of speech, entities or keywords to a CSV, TSV or xlsx table.
+
+    Stop words and the other filters apply to the keywords.
+    """
+    import hmmcore
+    from hmmweb.tables.additions import Method, added_columns
+    from hmmweb.tables.writing import require_format, write_table
+
+    extension = "csv" if str(output) == "-" else output.suffix.lower().lstrip(".")
+    require_format(extension)
+    by_task = {model.task: model for model in map(hmmcore.load, models)}
+    method = Method(by_task, load_dictionary(dictionaries), False, whole_names, keep, top)
+    source, column = open_table(file, **reading)
+    if source.sheet is not None and output.exists() and file != "-" and output.samefile(file):
+        raise click.UsageError(
+            "Name another file for the output, which has only this sheet's values."
+        )
+    with _progress("Analysed", len(source.rows)) as progress:
+        added = added_columns(source, column, listed(",".join(additions)), method, progress)
+    with _progress("Wrote", len(source.rows)) as progress:
+        write_table(source, added, extension, content := io.BytesIO(), progress)
+    if str(output) == "-":
+        sys.stdout.buffer.write(content.getbuffer())
+    else:
+        write_file(output, content, mode=0o666)
+
+
+@contextmanager
+def _progress(verb: str, rows: int) -> Iterator[Callable[[int], None]]:
+    """Shown on a terminal."""
+    with click.progressbar(
+        length=rows, label=verb, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        yield lambda done: bar.update(done - bar.pos)
+        bar.update(rows - bar.pos)

@@ -1,0 +1,1 @@
+"""What the page and the commands do with a table of texts."""
