@@ -8,6 +8,7 @@ from hmmweb import database, jobs
 from hmmweb.display import formatting
 from hmmweb.http import i18n, replies, security
 from hmmweb.settings import STATIC, TEMPLATES, Settings
+from hmmweb.store import uploads
 
 PAGES = [
     "demo",
@@ -40,6 +41,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     i18n.init_app(app)
     replies.init_app(app)
     formatting.init_app(app)
+    uploads.init_app(app)
     for page in PAGES:
         app.register_blueprint(import_module(f"hmmweb.pages.{page}").blueprint)
     jobs.recover(app)

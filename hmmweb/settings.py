@@ -46,6 +46,8 @@ class Settings:
     max_request_bytes: int = 64 * MEGABYTE
     """Of any request but an upload of a corpus or a model."""
     max_json_depth: int = 32
+    max_running_analyses: int = 2
+    """Of whole documents and tables, in all the workers together."""
     max_running_jobs: int = 1
     max_waiting_jobs: int = 8
     max_data_bytes: int = 10 * 1024 * MEGABYTE

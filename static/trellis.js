@@ -9,43 +9,6 @@ const on = (type, selector, handle) =>
 
 const announce = (message) => (document.getElementById("announcer").textContent = message);
 
-// Typing. A form with hx-trigger="edited" hears of every change but half-typed pinyin.
-
-let composing = false;
-on("compositionstart", "form", () => (composing = true));
-on("compositionend", "form", (form) => {
-  composing = false;
-  htmx.trigger(form, "edited");
-});
-on("input", "form", (form, event) => {
-  if (!event.isComposing && event.target.type !== "file") htmx.trigger(form, "edited");
-});
-
-// While an edit waits out its delay, a composition may start, or a button may send the edit first.
-let unsent = false;
-on("edited", "form", () => (unsent = true));
-document.addEventListener("htmx:beforeSend", ({ detail }) => {
-  if (detail.target.id === "result") unsent = false;
-});
-on("htmx:confirm", "form", (form, event) => {
-  const isEdit = event.detail.triggeringEvent?.type === "edited";
-  if (isEdit && (composing || !unsent)) event.preventDefault();
-});
-
-// Errors. One shows at a time, and none outlives the next reply.
-
-const clearErrors = () => document.querySelectorAll("[data-transient]").forEach((n) => n.remove());
-document.addEventListener("htmx:beforeSwap", clearErrors);
-document.addEventListener("htmx:sendError", (event) => {
-  clearErrors();
-  const notice = document.createElement("p");
-  notice.className = "notice error";
-  notice.role = "alert";
-  notice.dataset.transient = "";
-  notice.textContent = document.body.dataset.unreachable;
-  event.detail.target.prepend(notice);
-});
-
 on("submit", "form[data-confirm]", (form, event) => {
   if (!confirm(form.dataset.confirm)) event.preventDefault();
 });
@@ -100,17 +63,19 @@ on("keydown", "[data-arrows]", (group, event) => {
 
 // Choosing a word, an entity or a gap, or dragging over several, asks why it was read so.
 
-function explain(text, chosen) {
+function explain(text, chosen, event) {
   if (!chosen.length) return;
   text.querySelectorAll(".chosen").forEach((item) => item.classList.remove("chosen"));
   chosen.forEach((item) => item.classList.add("chosen"));
   const edge = (item, side) => Number(text.dataset.offset) + Number(item.dataset.span.split(" ")[side]);
   const [start, end] = [edge(chosen[0], 0), edge(chosen.at(-1), 1)];
-  const request = { source: text, target: "#detail", swap: "innerHTML", values: { start, end } };
-  htmx.ajax("POST", text.dataset.explain, request).then(() => {
-    document.getElementById("detail")?.scrollIntoView({ block: "nearest" });
-  });
+  const request = { source: text, event, target: "#detail", swap: "innerHTML", values: { start, end } };
+  htmx.ajax("POST", text.dataset.explain, request);
 }
+
+on("htmx:afterRequest", "[data-explain]", (text, { detail }) => {
+  if (detail.successful) setTimeout(() => document.getElementById("detail")?.scrollIntoView({ block: "nearest" }));
+});
 
 // Chromium starts no selection on what can take the focus, so that waits until the button is up.
 on("mousedown", "[data-explain] [data-span]", (item) => {
@@ -123,17 +88,17 @@ on("mousedown", "[data-explain] [data-span]", (item) => {
   document.addEventListener("mouseup", restore, { once: true });
 });
 
-on("click", "[data-explain]", (text, { target }) => {
+on("click", "[data-explain]", (text, event) => {
   const selection = getSelection();
   const isChosen = (item) =>
-    selection.isCollapsed ? item.contains(target) : selection.containsNode(item.firstChild, true);
-  explain(text, itemsOf(text).filter(isChosen));
+    selection.isCollapsed ? item.contains(event.target) : selection.containsNode(item.firstChild, true);
+  explain(text, itemsOf(text).filter(isChosen), event);
 });
 
 on("keydown", "[data-explain] [data-span]", (item, event) => {
   if (event.key !== "Enter" && event.key !== " ") return;
   event.preventDefault();
-  explain(item.closest("[data-explain]"), [item]);
+  explain(item.closest("[data-explain]"), [item], event);
 });
 
 // The demo page.
@@ -152,15 +117,6 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 
 // A refused file would otherwise be sent again with every keystroke.
 on("htmx:afterRequest", "#query .upload input", (input) => (input.value = ""));
-
-// Changing the language keeps what was typed.
-on("click", ".language", (link, event) => {
-  const form = document.querySelector("#workspace > form");
-  if (!form) return;
-  event.preventDefault();
-  form.action = link.href;
-  form.submit();
-});
 
 for (const type of ["click", "keyup"]) {
   document.addEventListener(type, ({ target, key }) => {

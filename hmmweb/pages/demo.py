@@ -91,7 +91,7 @@ def _workspace(query: Query, opened: dict[str, str] | None = None) -> ResponseRe
     except InputError as error:
         result, status = {"message": translate(error)}, status_of(error)
     page = render_template(
-        "demo/workspace.html" if wants_fragment() else "demo/index.html",
+        "demo/workspace.html" if request.headers.get("HX-Trigger") else "demo/index.html",
         query=query,
         models=listed_models(also=query.chosen_model),
         examples=EXAMPLES,

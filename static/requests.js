@@ -1,0 +1,207 @@
+// The order of requests, and what a reply may do to the page. It uses `on` of trellis.js.
+//
+// A *press* is a request made by a button, a link or a choice. An *edit* is one made by typing in a
+// form with hx-trigger="edited". They go one at a time, in order, so each sees the page as the last
+// left it. A *poll* is one that the page makes by itself.
+"use strict";
+
+const waiting = [];
+let running = null;
+let issuing = null;
+
+const addressOf = (element) => element.getAttribute("hx-post") ?? element.getAttribute("hx-get");
+const targetOf = (element) => {
+  const selector = element.closest("[hx-target]")?.getAttribute("hx-target") ?? "this";
+  return selector === "this" ? element : document.querySelector(selector);
+};
+
+// What stands for an element that a reply has replaced.
+function successorOf(element) {
+  if (element.isConnected) return element;
+  if (element.id) return document.getElementById(element.id);
+  const isSame = (other) =>
+    ["hx-post", "hx-get", "name", "value"].every((key) => other.getAttribute(key) === element.getAttribute(key));
+  return addressOf(element) && [...document.getElementsByTagName(element.tagName)].find(isSame);
+}
+
+// Typing. A form hears of every change but half-typed pinyin.
+
+let composing = false;
+const unsent = new Set();
+on("compositionstart", "form", () => (composing = true));
+on("compositionend", "form", (form) => {
+  composing = false;
+  htmx.trigger(form, "edited");
+});
+on("input", "form", (form, event) => {
+  if (!event.isComposing && event.target.type !== "file") htmx.trigger(form, "edited");
+});
+on("edited", "form[hx-trigger*=edited]", (form) => unsent.add(form));
+
+// The queue.
+
+const editOf = (form) => ({ source: form, isEdit: true, event: new Event("edited"), target: targetOf(form) });
+
+document.addEventListener("htmx:confirm", (event) => {
+  const { elt: source, triggeringEvent, target, path, verb, etc } = event.detail;
+  if (issuing) return;
+  if (!triggeringEvent) {
+    if (running && source.matches("[hx-trigger*=every]")) event.preventDefault();
+    return;
+  }
+  event.preventDefault();
+  if (triggeringEvent.type === "edited") {
+    if (!composing && unsent.delete(source)) enqueue(editOf(source));
+    return;
+  }
+  // What was typed an instant before goes first.
+  for (const form of unsent) enqueue(editOf(form), false);
+  unsent.clear();
+  enqueue({ source, event: triggeringEvent, target, path, verb, etc });
+});
+
+function enqueue(request, starts = true) {
+  const last = waiting.at(-1) ?? running;
+  const pressed = (some) => successorOf(some.event.submitter ?? some.source);
+  const isRepeat = last && !last.isEdit && ["click", "submit"].includes(request.event.type) &&
+    !request.etc.values && pressed(last) === pressed(request) && !pressed(request).closest(REPEATING);
+  if (isRepeat) return;
+  // An edit is needless once something later will redraw all that it would.
+  const isOutdone = (some) =>
+    some?.isEdit && (request.isEdit ? some.source === request.source : request.target.contains(some.target) &&
+      !some.source.matches("[hx-select-oob]"));
+  while (isOutdone(waiting.at(-1))) waiting.pop();
+  const isReplacing = !waiting.length && isOutdone(running);
+  waiting.push(request);
+  if (isReplacing) running.xhr.abort();
+  else if (starts) sendNext();
+}
+
+function sendNext() {
+  while (!running && waiting.length) {
+    const request = waiting.shift();
+    const source = successorOf(request.source);
+    if (!source) continue;
+    const { targetOverride, swapOverride: swap, values, select } = request.etc ?? {};
+    const verb = request.verb ?? (source.hasAttribute("hx-post") ? "post" : "get");
+    const target = targetOverride && successorOf(targetOverride);
+    issuing = Object.assign(request, { source });
+    htmx.ajax(verb, addressOf(source) ?? request.path, { source, event: request.event, target, swap, values, select })
+      .catch(() => {}); // The handlers below deal with a failure.
+    issuing = null;
+  }
+}
+
+// htmx lets whichever button has the focus act for a form, even when typing sent it.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const { elt: form, formData, triggeringEvent } = detail;
+  if (!form.matches("form") || !addressOf(form)) return;
+  const fields = new FormData(form);
+  const { submitter } = triggeringEvent ?? {};
+  for (const { name } of form.elements) if (name && !fields.has(name)) formData.delete(name);
+  if (submitter?.name) formData.append(submitter.name, submitter.value);
+  detail.path = submitter?.getAttribute("formaction") ?? addressOf(form);
+});
+
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+  if (!issuing) return;
+  running = Object.assign(issuing, { xhr });
+  xhr.addEventListener("loadend", () => {
+    // Later presses were meant for the page as this one would have left it.
+    if (running.failed && !running.isEdit) waiting.splice(0, Infinity, ...waiting.filter((some) => some.isEdit));
+    running = null;
+    sendNext();
+  });
+});
+
+// A double click acts once, but on what is meant to be pressed again and again.
+
+const REPEATING = ".stepper, .pager, [data-repeats]";
+const RESUBMIT_MS = 5000;
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("button, a[hx-get]");
+  if (event.detail < 2 || !control || control.closest(REPEATING)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+let submitted = null;
+on("submit", "form", (form, event) => {
+  if (event.defaultPrevented || event.submitter?.hasAttribute("formaction")) return;
+  const control = event.submitter ?? form;
+  if (submitted?.control === control && event.timeStamp - submitted.at < RESUBMIT_MS) event.preventDefault();
+  else submitted = { control, at: event.timeStamp };
+});
+for (const type of ["input", "pageshow"]) addEventListener(type, () => (submitted = null));
+
+// Failures. One error shows at a time, and none outlives the next press or edit.
+
+const RETRY_MS = 2000;
+const clearErrors = () => document.querySelectorAll("[data-transient]").forEach((notice) => notice.remove());
+const isInView = (element) => {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+};
+const floatIfUnseen = (notice) => notice?.classList.toggle("floating", !isInView(notice));
+on("click", ".floating", (notice) => getSelection().isCollapsed && notice.remove());
+
+function unanswered({ xhr, target, requestConfig: { elt: source, verb } }) {
+  if (xhr !== running?.xhr) {
+    const retry = () => source.isConnected && htmx.ajax(verb, addressOf(source), { source }).catch(() => {});
+    if (addressOf(source) && !source.matches("[hx-trigger*=every]")) setTimeout(retry, RETRY_MS);
+    return;
+  }
+  running.failed = true;
+  clearErrors();
+  const notice = document.createElement("p");
+  notice.className = "notice error";
+  notice.role = "alert";
+  notice.dataset.transient = "";
+  notice.textContent = document.body.dataset[xhr.status === 413 ? "tooLarge" : "unreachable"];
+  target.prepend(notice);
+  floatIfUnseen(notice);
+}
+document.addEventListener("htmx:sendError", ({ detail }) => unanswered(detail));
+
+// Replies. The window stays where it is, and what was pressed stays under the pointer.
+
+const NEWS = ".notice.error, [data-reveal]";
+let before = null;
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const { xhr, requestConfig } = detail;
+  before = null;
+  // Every reply of the app's own varies by HX-Request. Any other failure is a proxy's page.
+  if (xhr.status >= 400 && !/HX-Request/i.test(xhr.getResponseHeader("Vary"))) {
+    detail.shouldSwap = false;
+    return unanswered(detail);
+  }
+  if (xhr !== running?.xhr) {
+    if (!requestConfig.elt.isConnected) detail.shouldSwap = false; // A press has overtaken this poll.
+    return;
+  }
+  running.failed = xhr.status >= 400 && xhr.getResponseHeader("HX-Reswap") !== null;
+  const source = successorOf(running.event.submitter ?? running.source) ?? running.source;
+  const scrolls = /show:|scroll:/.test(source.closest("[hx-swap]")?.getAttribute("hx-swap")) && !running.failed;
+  const anchor = running.isEdit ? document.activeElement : source;
+  const news = [...document.querySelectorAll(NEWS)].map((notice) => notice.textContent);
+  before = { anchor, top: anchor.getBoundingClientRect().top, hadFocus: anchor === document.activeElement, scrolls, news };
+  // A shorter page would pull the window up.
+  document.body.style.minHeight = scrolls ? "" : `${scrollY + innerHeight}px`;
+  clearErrors();
+});
+
+document.addEventListener("htmx:afterRequest", () => {
+  if (!before) return;
+  const { anchor, top, hadFocus, scrolls, news } = before;
+  before = null;
+  const successor = successorOf(anchor);
+  if (successor && hadFocus && document.activeElement === document.body) successor.focus({ preventScroll: true });
+  if (successor?.checkVisibility() && !scrolls && top >= 0 && top < innerHeight) {
+    scrollBy(0, successor.getBoundingClientRect().top - top);
+  }
+  floatIfUnseen(document.querySelector("[data-transient]"));
+  if (running?.isEdit) return;
+  const isNew = (notice) => !notice.matches("[data-transient]") && !news.includes(notice.textContent);
+  [...document.querySelectorAll(NEWS)].find(isNew)?.scrollIntoView({ block: "nearest" });
+});
