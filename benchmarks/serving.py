@@ -71,8 +71,8 @@ class Server:
         }
         self.port = 0
 
-    def start(self) -> None:
-        """Start, on the same port as last time, and return once it says that it is running."""
+    def start(self, until_ready: bool = True) -> None:
+        """Start, on the same port as last time, and return once it listens or is ready."""
         with self.log.open("a") as log:
             self.process = psutil.Popen(
                 [*self.command, "--data", "data", "--port", str(self.port)],
@@ -84,7 +84,8 @@ class Server:
             )
         with self.process.stdout as lines:
             address = next((line for line in lines if "http://" in line), None)
-        if address is None:
+            is_up = not until_ready or any("is ready" in line for line in lines)
+        if address is None or not is_up:
             raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
         self.port = int(address.rpartition(":")[2].partition("/")[0])
 

@@ -25,9 +25,9 @@ def serve(host: str, port: int, data: Path | None, workers: int | None) -> None:
     settings = replace(settings, data=data or settings.data, hosts=(*settings.hosts, host))
     _ensure_cache_folder(settings.data)
 
-    from hmmweb import server  # Only now: numba chooses its cache folder on import.
+    from hmmweb.server import start  # Only now: numba chooses its cache folder on import.
 
-    server.serve(settings, host, port, workers)
+    start.serve(settings, host, port, workers)
 
 
 def _ensure_cache_folder(data: Path) -> None:

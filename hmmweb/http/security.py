@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import io
 import ipaddress
+import mimetypes
 import secrets
 import sqlite3
 import time
@@ -33,6 +34,7 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 RATE_WINDOW_SECONDS = 60
 SHORTEST_TOKEN = 16
 
@@ -50,8 +52,14 @@ def init_app(app: Flask, settings: Settings) -> None:
         MAX_FORM_MEMORY_SIZE=settings.max_request_bytes,
     )
     app.session_interface = _SessionsWhereMounted()
-    if hops := settings.proxies:
-        app.wsgi_app = ProxyFix(app.wsgi_app, hops, hops, hops, x_prefix=hops)  # type: ignore[method-assign]
+    # Each proxy adds to X-Forwarded-For, but the other headers may be set once and passed on, and
+    # ProxyFix ignores one with too few values. So the outermost value that there is wins.
+    for hops in range(settings.proxies, 0, -1):
+        x_for = hops if hops == settings.proxies else 0
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for, hops, hops, x_prefix=hops)  # type: ignore[method-assign]
+    # Windows's registry may call these text/plain, which `nosniff` would then block.
+    for suffix, kind in STATIC_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.log_exception = log_without_text  # type: ignore[method-assign]
     app.before_request(_refuse_unknown_host)
     app.before_request(_refuse_cross_site_post)

@@ -1,4 +1,4 @@
-from flask import Blueprint
+from flask import Blueprint, current_app
 
 from hmmweb.database import database
 
@@ -9,4 +9,5 @@ blueprint = Blueprint("health", __name__)
 def index() -> dict[str, str | int]:
     """Fails, as any page would, if the data folder cannot be read."""
     (jobs,) = database().execute("SELECT count(*) FROM jobs").fetchone()
-    return {"status": "ok", "jobs": jobs}
+    preparing = {"preparing": True} if current_app.config.get("PREPARING") else {}
+    return {"status": "ok", "jobs": jobs, **preparing}

@@ -1,8 +1,10 @@
+import mimetypes
 import os
 import re
 from pathlib import Path
 
 import pytest
+from flask import request
 
 from hmmcore.errors import InputError
 from hmmweb.settings import Settings
@@ -54,6 +56,28 @@ def test_forwarded_headers_count_only_behind_a_declared_proxy(make_app):
     assert "Secure; HttpOnly; Path=/trellis; SameSite=Lax" in proxied.headers["Set-Cookie"]
 
 
+@pytest.mark.parametrize("scheme", ["https", "https, http"])
+def test_behind_two_proxies_a_header_may_be_set_once(make_app, scheme):
+    app = make_app(proxies=2, hosts=("class.example",))
+    app.get("/where")(lambda: f"{request.remote_addr} {request.url}")
+    headers = {
+        "X-Forwarded-For": "192.0.2.66, 192.0.2.1, 10.0.0.1",
+        "X-Forwarded-Proto": scheme,
+        "X-Forwarded-Host": "class.example",
+        "X-Forwarded-Prefix": "/trellis",
+    }
+    where = app.test_client().get("/where", headers=headers).text
+    assert where == "192.0.2.1 https://class.example/trellis/where"
+
+
+def test_scripts_keep_their_type_whatever_the_system_says(make_app):
+    for suffix in ".js", ".css":
+        mimetypes.add_type("text/plain", suffix)
+    client = make_app().test_client()
+    assert client.get("/static/trellis.js").mimetype == "text/javascript"
+    assert client.get("/static/trellis.css").mimetype == "text/css"
+
+
 def test_the_secret_key_is_made_once_and_kept_private(make_app, tmp_path):
     key = make_app().secret_key
     assert key == make_app().secret_key != make_app(data=tmp_path / "other").secret_key
@@ -93,7 +117,7 @@ def test_a_fault_is_logged_without_the_users_text(app, caplog):
         raise KeyError(text)
 
     app.testing = False
-    private = "私人的话"
+    private = "private-words"  # In ASCII, or a logged address would hide it by its escapes.
     assert app.test_client().get(f"/fault/{private}").status_code == 500
     assert "KeyError" in caplog.text
     assert "in fault" in caplog.text

@@ -9,7 +9,7 @@ from numba.core.dispatcher import Dispatcher
 
 import hmmcore
 from hmmweb.factory import create_app
-from hmmweb.server import warm
+from hmmweb.server.warming import warm
 from hmmweb.settings import Settings
 
 TEXTS = (

@@ -1,0 +1,1 @@
+"""The production server: how it starts, prepares and shares its threads."""
