@@ -1,10 +1,15 @@
 """The production server: while it prepares, beside stalled clients, and after one has left."""
 
+import shlex
+import shutil
 import socket
+import sqlite3
+import subprocess
 import sys
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from pathlib import Path
 
 import pytest
 from werkzeug.exceptions import ClientDisconnected
@@ -91,3 +96,20 @@ def test_a_client_that_has_left_is_noticed(app):
         theirs.close()
         with pytest.raises(ClientDisconnected):
             stop_if_client_left()
+
+
+@pytest.mark.skipif(not shutil.which("sqlite3"), reason="The sqlite3 shell is not installed")
+def test_the_documented_backup_waits_for_a_writer(app, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text(encoding="utf-8")
+    line = next(line for line in page.splitlines() if line.startswith("sqlite3 "))
+    command = shlex.split(line.replace("/var/lib/trellis", "data").replace("/backup/", ""))
+    with closing(sqlite3.connect(tmp_path / "data" / "trellis.db", isolation_level=None)) as writer:
+        writer.execute("BEGIN EXCLUSIVE")
+        writer.execute("INSERT INTO actions VALUES ('someone', 'share', 1)")
+        backup = subprocess.Popen(command, cwd=tmp_path)
+        with pytest.raises(subprocess.TimeoutExpired):
+            backup.wait(0.3)
+        writer.execute("COMMIT")
+    assert backup.wait() == 0
+    with closing(sqlite3.connect(tmp_path / "trellis.db")) as copy:
+        assert copy.execute("SELECT client FROM actions").fetchall() == [("someone",)]
