@@ -42,6 +42,38 @@ for (const type of ["htmx:afterSwap", "DOMContentLoaded"]) {
 on("input", "#lab [name=states]", ({ id, value }) => {
   document.querySelectorAll(`[data-mirrors="${id}"]`).forEach((cell) => (cell.textContent = value));
 });
+on("input", "#lab .name input", ({ id }) => {
+  for (const control of document.querySelectorAll(`[data-names~="${id}"]`)) {
+    const names = control.dataset.names.split(" ").map((field) => document.getElementById(field).value);
+    control.ariaLabel = control.dataset.label.replace(/\{(\d)\}/g, (_, slot) => names[slot]);
+  }
+});
 on("input", "#lab [name=iterations]", ({ form, value }) => {
   Object.assign(form.elements.iteration, { max: value, value });
+});
+
+// The server rewrites the sequences when a name changes. They are taken over together with the
+// names that they now use, unless one has been typed in since.
+const SEQUENCES = "#observations, #labelled, #unlabelled, [name^=earlier_]";
+const typedSinceSending = new Map();
+document.addEventListener("htmx:beforeSend", () => typedSinceSending.clear());
+on("input", "#lab [id]", (field) => typedSinceSending.set(field.id, field));
+
+document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
+  const lab = document.getElementById("lab");
+  if (!lab) return;
+  const fields = [...lab.querySelectorAll(SEQUENCES)];
+  const renamed = new DOMParser().parseFromString(xhr.response, "text/html").querySelectorAll(SEQUENCES);
+  if (renamed.length === fields.length && !fields.some(({ id }) => typedSinceSending.has(id))) {
+    fields.forEach((field, index) => field.value !== renamed[index].value && (field.value = renamed[index].value));
+  }
+  // A button's reply redraws fields, and must not undo what was typed while it was on its way.
+  if (/^remove/.test(requestConfig.formData.get("edit"))) return; // The ids now name other fields.
+  for (const [id, typed] of [...typedSinceSending]) {
+    const field = document.getElementById(id);
+    if (!field || field === typed) continue;
+    field.value = typed.value;
+    if (typed.selectionStart != null) field.setSelectionRange(typed.selectionStart, typed.selectionEnd);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
 });

@@ -51,13 +51,41 @@ class LabForm:
                 raise InputError("The form is incomplete. Reload the lab.")
             return [cells[first : first + width] for first in range(0, len(cells), width)]
 
-        return cls(
+        form = cls(
             states,
             symbols,
             rows("start", 1, len(states))[0],
             rows("transition", len(states), len(states)),
             rows("emission", len(states), len(symbols)),
             **{name: posted[name] for name in list(cls.__annotations__)[5:] if name in posted},
+        )
+        return form._renamed(posted.getlist("earlier_states"), posted.getlist("earlier_symbols"))
+
+    @property
+    def has_valid_names(self) -> bool:
+        try:
+            _check_names(self.states)
+            _check_names(self.symbols)
+        except InputError:
+            return False
+        return True
+
+    def _renamed(self, earlier_states: list[str], earlier_symbols: list[str]) -> "LabForm":
+        """The sequences, which were written with the earlier names, follow a change of name."""
+        states = _renaming(earlier_states, self.states)
+        symbols = _renaming(earlier_symbols, self.symbols)
+        if not (states or symbols) or not self.has_valid_names:
+            return self
+
+        def rename(item: re.Match[str]) -> str:
+            symbol, slash, state = item[0].partition("/")
+            return symbols.get(symbol, symbol) + slash + states.get(state, state)
+
+        return replace(
+            self,
+            observations=ITEM.sub(rename, self.observations),
+            labelled=ITEM.sub(rename, self.labelled),
+            unlabelled=ITEM.sub(rename, self.unlabelled),
         )
 
     def model(self) -> HMM:
@@ -209,6 +237,17 @@ def _check_names(names: Sequence[str]) -> None:
             )
         if name in names[:index]:
             raise InputError("The name “%(name)s” is used twice.", name=name)
+
+
+def _renaming(earlier: list[str], names: list[str]) -> dict[str, str]:
+    """From each name that has gone, in its usual spellings, to the one in its place."""
+    return {
+        spelling: name
+        for old, name in zip(earlier, names, strict=False)
+        if old and old not in names
+        for spelling in (old, old.lower(), old.upper(), old.capitalize())
+        if spelling == old or spelling not in (*names, *earlier)
+    }
 
 
 def _lines(text: str) -> list[list[str]]:

@@ -84,3 +84,76 @@ def test_a_shared_lab_works_without_javascript(page, new_page):
     expect(stranger.locator("#best-path")).to_have_text("No path")
     stranger.get_by_role("button", name="Step through").click()
     expect(stranger.locator(".stepper")).to_contain_text("Step 1 of 2")
+
+
+def settle(page):
+    page.wait_for_function("() => !running && !waiting.length && !unsent.size")
+
+
+def slow_down(page, milliseconds=300):
+    network = page.context.new_cdp_session(page)
+    network.send("Network.enable")
+    conditions = {"latency": milliseconds, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.emulateNetworkConditions", {"offline": False, **conditions})
+
+
+def test_typing_and_tabbing_on_presses_no_button(page):
+    page.goto("/lab")
+    for field, text in [
+        ("#emission-1-2", "1/10"),
+        ("#states-0", "Wet"),
+        ("#iterations", "21"),
+        ("#observations", "Walk Shop Clean"),
+    ]:
+        page.locator(field).select_text()
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
+        expect(page.locator("button:focus")).to_have_count(1)
+        settle(page)
+    expect(page.locator("#diagram .state")).to_have_text(["Wet", "Sunny"])
+    expect(page.locator("#best-path")).to_have_text("Sunny Wet Wet")
+    expect(page.locator("#learned h4")).to_have_text("After iteration 21")
+    expect(page.locator("#seed")).to_have_value("1")
+    expect(page.locator("#lab-link")).to_be_empty()
+
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Link to this result")).to_be_visible()
+    expect(page.locator("#labelled")).to_have_value(re.compile("/Wet"))
+    expect(page.get_by_label("Wet → Sunny")).to_have_value("0.3")
+    page.get_by_role("button", name="Step through").press("Enter")
+    expect(page.locator("#lab-link")).to_be_empty()
+
+
+def test_on_a_slow_network_nothing_typed_is_lost_and_nothing_goes_stale(page):
+    page.goto("/lab")
+    slow_down(page)
+    page.locator("#length").fill("x")
+    page.locator("#sample").click()
+    expect(page.get_by_role("alert")).to_contain_text("“x” is not a whole number")
+    page.locator("#length").fill("5")
+    page.locator("#states-1").fill("Dry")
+    page.get_by_role("button", name="Step through").click()
+    page.locator("#add-symbol").click()
+    page.wait_for_function("() => running?.source.id === 'add-symbol'")
+    page.locator("#observations").fill("Clean")
+    settle(page)
+    expect(page.locator("#diagram .state")).to_have_text(["Rainy", "Dry"])
+    expect(page.locator("[name=symbols]")).to_have_count(4)
+    expect(page.locator("#observations")).to_have_value("Clean")
+    expect(page.locator("#best-path")).to_have_text("Rainy")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_model_outlives_reload_back_and_the_language_switch(page):
+    page.goto("/lab")
+    page.locator("#add-state").click()
+    page.locator("#states-2").fill("Foggy")
+    for leave in [
+        page.reload,
+        lambda: (page.goto("/train"), page.go_back()),
+        page.get_by_role("link", name="中文").click,
+    ]:
+        leave()
+        expect(page.locator("#diagram .state")).to_have_text(["Rainy", "Sunny", "Foggy"])
+    expect(page.locator("#add-state")).to_have_text(re.compile("状态"))
+    expect(page.locator("#diagram .state")).to_have_count(3)

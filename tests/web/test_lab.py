@@ -117,7 +117,7 @@ def test_impossible_observations_have_no_path(client, table):
     page = post(client, form, observations="an an arrow", go=f"{table}....0.0")
     assert (shown(page, "likelihood"), shown(page, "best-path")) == ("0", "No path")
     assert "can produce “an” at position 2" in page.text
-    assert "nan" not in page.text.lower().split()
+    assert not re.search(r"\b(nan|inf)\b", page.text.lower())
 
 
 def test_adding_a_state_or_a_symbol_leaves_the_answers_alone(client):
@@ -163,6 +163,27 @@ def test_a_shared_lab_opens_as_it_was_left(make_app, client):
     assert shown(page, "likelihood") == "0.033612"
     assert "Step 2 of 3" in page.text
     assert stranger.get(url + ".json").json["form"]["observations"] == "Walk Shop Clean"
+
+
+def test_the_sequences_follow_a_change_of_name(client):
+    names = {
+        "states": ["Wet", "Sunny"],
+        "symbols": ["Walk", "Buy", "Clean"],
+        "earlier_states": WEATHER.states,
+        "earlier_symbols": WEATHER.symbols,
+    }
+    data = fields(observations="Walk shop,Clean", labelled="Shop/Rainy Walk/Sunny", **names)
+    form = client.get(client.post("/lab/share", data=data).location + ".json").json["form"]
+    assert (form["observations"], form["labelled"]) == ("Walk Buy,Clean", "Buy/Wet Walk/Sunny")
+    half_typed = client.post("/lab", data=data | {"states": ["", "Sunny"]}).text
+    assert 'name="earlier_states" value="Rainy"' in half_typed
+    assert "Shop/Rainy Walk/Sunny" in half_typed
+
+
+def test_a_slip_in_the_sequences_to_learn_from_does_not_stop_sharing(client):
+    page = client.post("/lab/share", data=fields(labelled="Walk/Foggy"), follow_redirects=True)
+    assert shown(page, "best-path") == "Sunny Rainy Rainy Rainy Sunny"
+    assert "“Foggy” is not one of" in page.text
 
 
 def test_a_broken_lab_is_not_shared(client):
