@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +94,8 @@ class Corpus:
 
     def select(self, keep: NDArray[np.bool_]) -> "Corpus":
         """The sentences flagged in `keep`, with the same vocabulary and labels."""
+        if keep.all():
+            return self
         lengths = np.diff(self.bounds)
         kept_tokens = np.repeat(keep, lengths)
         spans = self.spans[kept_tokens[self.spans[:, 0]]]
@@ -110,9 +112,26 @@ class Corpus:
             self.scheme,
         )
 
+    def blocks(self, size: int) -> Iterator["Corpus"]:
+        """Runs of whole sentences, each of about `size` tokens, for work that must stay small."""
+        marks = np.searchsorted(self.bounds, np.arange(0, len(self.tokens), size))
+        edges = np.union1d(marks, [len(self)])
+        span_edges = np.searchsorted(self.spans[:, 0], self.bounds[edges].astype(np.int32))
+        for (first, last), (start, end) in zip(pairwise(edges), pairwise(span_edges), strict=True):
+            offset = self.bounds[first]
+            yield replace(
+                self,
+                tokens=self.tokens[offset : self.bounds[last]],
+                bounds=self.bounds[first : last + 1] - offset,
+                opens_document=self.opens_document[first:last],
+                spans=self.spans[start:end] - np.array([offset, offset, 0], np.int32),
+            )
+
     def by_characters(self) -> "Corpus":
         """The same text and spans with each character as a token, as Chinese models read it."""
         sizes = np.fromiter(map(len, self.vocabulary), np.int32)
+        if (sizes == 1).all():
+            return self
         characters, spellings = intern("".join(self.vocabulary))
         lengths = sizes[self.tokens]
         starts = np.zeros(len(lengths) + 1, np.int32)
@@ -130,7 +149,7 @@ class Corpus:
 
 def relabel(corpus: Corpus, mapping: Mapping[str, str | None]) -> Corpus:
     """Rename labels. One mapped to None or "O" loses its spans; one not mentioned stays."""
-    if not corpus.labels:
+    if mapping.keys().isdisjoint(corpus.labels):
         return corpus
     labels, spans = relabel_spans(corpus.labels, corpus.spans, mapping)
     return replace(corpus, labels=labels, spans=spans[spans[:, 2] >= 0])

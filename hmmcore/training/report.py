@@ -2,13 +2,19 @@
 
     task, kind, base    the model's task and kind, and the name of the model it started from
     training            sentences, tokens and spans of the whole corpus, which the model is made of
-    source              what was scored: "test", "held-out", or None if there was too little
+    base_labels         the labels of the base that were renamed, or dropped (None)
+    source              what was scored: "test", "held-out", or None if nothing could be
+    left_out            how many sentences could not be scored, since the model has seen them:
+                        test_in_corpus and test_in_base of the test file; in_base and repeated of
+                        the corpus, which is used where there is no test file or none of it is new
     terms               only from a `Lesson` with terms: given, found, and the raw sentences
 
 With a source, there are also:
 
     scored              its sentences, tokens and spans
     seed                of the held-out slice, else None
+    seen_as_words       how many of its sentences `zh-words` was trained on, if this model reads
+                        through that one's words and they are most of them; else 0
     rough               whether it has too few spans for the figures to be trusted
     scarce_labels       the labels with too few spans in it to judge them by
     scores              `Scores.to_dict()`: by span, by label, by token, and the calibration bins
@@ -28,20 +34,18 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hmmcore.corpus.data import Corpus
-from hmmcore.evaluation import Comparison, as_read_by, evaluate
+from hmmcore.evaluation import Comparison, evaluate
 from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes, text_between
 from hmmcore.model import Model
+from hmmcore.model.loading import load
 from hmmcore.tasks import Kind
 from hmmcore.training import train
+from hmmcore.training.base_labels import Renamings, with_labels
+from hmmcore.training.unseen import SEED, seen_by, shuffled_ranks, split_for_scoring
 
-SEED = 0
-MIN_SENTENCES = 10
 MAX_ERRORS = 10_000
-_MAX_HELD_OUT_TOKENS = 200_000
-_MIN_DOCUMENTS = 50
 _TRUSTED_SPANS, _TRUSTED_SPANS_OF_A_LABEL = 100, 10
 _CURVE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 _WORTHWHILE_GAIN = 0.005
@@ -58,39 +62,50 @@ def train_and_report(
     weight: int | None = None,
     progress: Progress | None = None,
     trainer: Callable[..., Model] = train,
+    base_labels: Renamings | None = None,
 ) -> tuple[Model, dict[str, Any]]:
     """A model of the whole corpus, and its report from `test` or from a held-out slice.
 
     A `trainer` other than `train` may know more than the corpus, which can then be empty.
     """
-    fit = partial(trainer, base=base, name=name, weights=None if weight is None else [weight])
-    split = (corpus, test) if test is not None else hold_out(corpus)
-    steps = _steps(progress, [1, 0 if test is not None else 1, 1, 0.3] if split else [1])
-    model = fit(corpus, kind=kind, progress=steps[0])
+    renamed = {old: new for old, new in (base_labels or {}).items() if new != old}
+    start = base and with_labels(base, renamed)
+    fit = partial(trainer, base=start, name=name, weights=None if weight is None else [weight])
+    source, trained, scored, left_out = split_for_scoring(corpus, test, base)
     report: dict[str, Any] = {
         "task": corpus.task,
         "kind": kind,
         "base": base.name if base else None,
+        "base_labels": renamed,
         "training": corpus.counts(),
-        "source": None,
+        "source": source,
+        "left_out": left_out,
     }
-    if split is None:
-        return model, report
+    if scored is None:
+        return fit(corpus, kind=kind, progress=progress), report
 
-    seen, scored = split
-    judged = model if test is not None else fit(seen, kind=kind, progress=steps[1])
+    # Each model is let go before the next is made, since its tables are most of the memory.
+    steps = _steps(progress, [0.7, 1.3, 0 if source == "test" else 1])
     other_kind: Kind = "textbook" if kind == "context" else "context"
-    rivals: dict[str, Model] = {other_kind: fit(seen, kind=other_kind, progress=steps[2])}
-    if base:
-        rivals["base"] = base
-    report |= {
-        "source": "held-out" if test is None else "test",
-        "seed": SEED if test is None else None,
-        "scored": scored.counts(),
-        "beside": {key: evaluate(rival, scored).to_dict() for key, rival in rivals.items()},
-        **_assessment(judged, seen, scored),
+    seen = corpus.select(trained)
+    beside: dict[str, Any] = {
+        other_kind: evaluate(fit(seen, kind=other_kind, progress=steps[0]), scored).to_dict()
     }
-    steps[3](1)
+    if base:
+        beside["base"] = evaluate(base, scored, mapping=renamed).to_dict()
+    model = fit(seen, kind=kind, progress=steps[1])
+    report |= {
+        "seed": None if source == "test" else SEED,
+        "scored": scored.counts(),
+        "seen_as_words": _seen_as_words(model, scored),
+        "beside": beside,
+        **_assessment(model, seen, scored),
+    }
+    if source != "test":
+        del model, seen
+        model = fit(corpus, kind=kind, progress=steps[2])
+    if progress:
+        progress(1)
     return model, report
 
 
@@ -102,6 +117,7 @@ def learning_curve(
     weight: int | None = None,
     progress: Progress | None = None,
     trainer: Callable[..., Model] = train,
+    base_labels: Renamings | None = None,
 ) -> dict[str, Any]:
     """F1 on what the report scored, as the training data doubles.
 
@@ -109,36 +125,27 @@ def learning_curve(
     `more_data_helps` whether that is worth another; both are None if there is too little to tell.
     """
     points = []
-    if split := (corpus, test) if test is not None else hold_out(corpus):
-        seen, scored = split
-        ranks = _shuffled_ranks(seen)
+    _, trained, scored, _ = split_for_scoring(corpus, test, base)
+    if scored is not None:
+        seen, start = corpus.select(trained), base and with_labels(base, base_labels or {})
+        ranks = shuffled_ranks(np.cumsum(seen.opens_document))
         weights = None if weight is None else [weight]
         for share, step in zip(_CURVE_SHARES, _steps(progress, _CURVE_SHARES), strict=True):
             part = seen.select(ranks < int(share * len(seen)))
             if len(part.spans):
-                model = trainer(part, kind=kind, base=base, weights=weights, progress=step)
+                model = trainer(part, kind=kind, base=start, weights=weights, progress=step)
                 points.append({"sentences": len(part), "f1": evaluate(model, scored).f1})
+                del model
     gain = points[-1]["f1"] - points[-2]["f1"] if len(points) > 1 else None
     helps = None if gain is None else gain >= _WORTHWHILE_GAIN
     return {"points": points, "gain": gain, "more_data_helps": helps}
 
 
-def hold_out(corpus: Corpus) -> tuple[Corpus, Corpus] | None:
-    """Sentences to train on and sentences to score, or None if either would have no spans."""
-    if len(corpus) < MIN_SENTENCES:
-        return None
-    share = min(0.2 if len(corpus) < 1_000 else 0.1, _MAX_HELD_OUT_TOKENS / len(corpus.tokens))
-    held = _shuffled_ranks(corpus) < max(1, round(share * len(corpus)))
-    parts = corpus.select(~held), corpus.select(held)
-    return parts if all(len(part.spans) for part in parts) else None
-
-
-def _shuffled_ranks(corpus: Corpus) -> NDArray[np.intp]:
-    """Each sentence's place in a seeded order. A document stays together, as its names recur."""
-    by_document = corpus.opens_document.sum() >= _MIN_DOCUMENTS
-    groups = np.cumsum(corpus.opens_document) if by_document else np.arange(len(corpus))
-    keys = np.random.default_rng(SEED).permutation(groups[-1] + 1)[groups]
-    return np.argsort(np.argsort(keys, kind="stable"))
+def _seen_as_words(model: Model, scored: Corpus) -> int:
+    if not model.scorers.segmenter or model.kind == "textbook":
+        return 0
+    count = int(seen_by(load("zh-words"), scored).sum())
+    return count if 2 * count > len(scored) else 0
 
 
 def _assessment(model: Model, seen: Corpus, scored: Corpus) -> dict[str, Any]:
@@ -167,7 +174,7 @@ def _familiarity(model: Model, seen: Corpus, comparison: Comparison) -> dict[str
     """Recall on words that the model has met, or names that the corpus labels, and on the rest."""
     knows: Callable[[str], bool] = cache(model.knows)
     if model.task == "entities":
-        knows = set(_span_texts(as_read_by(model, seen))).__contains__
+        knows = set(_span_texts(seen)).__contains__
     known = np.fromiter(map(knows, _span_texts(comparison.gold)), np.bool_)
     figures = {}
     for name, members in (("known", known), ("unseen", ~known)):

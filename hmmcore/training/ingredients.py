@@ -1,0 +1,78 @@
+"""A corpus, a test file and a base, checked against one another before any work is done."""
+
+from typing import NamedTuple
+
+from hmmcore.corpus.data import Corpus, relabel
+from hmmcore.corpus.language import language_of_corpus
+from hmmcore.errors import InputError, Message
+from hmmcore.model import Model
+from hmmcore.training.base_labels import Renamings, match_labels
+
+_LANGUAGES = {"zh": Message("Chinese"), "en": Message("English")}
+
+
+class Ingredients(NamedTuple):
+    """Arguments of `train_and_report` and `learning_curve`."""
+
+    corpus: Corpus
+    test: Corpus | None
+    base: Model | None
+    base_labels: Renamings
+    """What becomes of each label that the base has and the corpus lacks."""
+
+
+def combine(
+    corpus: Corpus, test: Corpus | None, base: Model | None, renamings: Renamings | None = None
+) -> Ingredients:
+    """`renamings` apply to all three, and "O" drops a label. The rest are matched up."""
+    _require_one_language(corpus, test, base)
+    chosen = {old: None if new == "O" else new for old, new in (renamings or {}).items()}
+    known = sorted(
+        {label for each in (corpus, test, base) if each is not None for label in each.labels}
+    )
+    if unknown := sorted(chosen.keys() - set(known)):
+        raise InputError(
+            "There is no label “%(label)s” to rename. The labels are: %(labels)s.",
+            label=unknown[0],
+            labels=", ".join(known),
+        )
+    if corpus.task == "tags" and None in chosen.values():
+        raise InputError("Every token needs a tag, so a tag can be renamed but not left out.")
+    corpus = relabel(corpus, chosen)
+    base_labels: dict[str, str | None] = {}
+    if base:
+        base_labels = match_labels(base, corpus)
+        base_labels |= {label: chosen[label] for label in base.labels if label in chosen}
+    if test is not None:
+        # A test file may have the base's names where the corpus has its own.
+        test = relabel(test, base_labels | chosen)
+        _require_shared_labels(test, {*corpus.labels, *filter(None, base_labels.values())})
+    return Ingredients(corpus, test, base, base_labels)
+
+
+def _require_one_language(corpus: Corpus, test: Corpus | None, base: Model | None) -> None:
+    language = language_of_corpus(corpus)
+    if base and base.language != language:
+        raise InputError(
+            "The corpus is in %(language)s, but the model to start from, “%(name)s”, reads "
+            "%(other)s.",
+            language=_LANGUAGES[language],
+            name=base.name,
+            other=_LANGUAGES[base.language],
+        )
+    if test is not None and (other := language_of_corpus(test)) != language:
+        raise InputError(
+            "The corpus is in %(language)s, but the test file is in %(other)s.",
+            language=_LANGUAGES[language],
+            other=_LANGUAGES[other],
+        )
+
+
+def _require_shared_labels(test: Corpus, labels: set[str]) -> None:
+    if labels and labels.isdisjoint(test.labels):
+        raise InputError(
+            "The test file has none of the model's labels: it has %(theirs)s, and the model "
+            "%(ours)s. Give them the same names.",
+            theirs=", ".join(test.labels),
+            ours=", ".join(sorted(labels)),
+        )
