@@ -98,7 +98,15 @@ def json_lines(record: Record) -> str:
 
 
 def stream_json_lines(record: Record) -> Iterator[str]:
-    return map("".join, batches(map(json_line, _sentences(record))))
+    return map("".join, batches(json_line(_for_doccano(each)) for each in _sentences(record)))
+
+
+def _for_doccano(sentence: Record) -> Record:
+    """doccano imports spans from `label`, and keeps the other fields as they are."""
+    if sentence["task"] == "words":
+        return sentence
+    rows = [[span["start"], span["end"], span["label"]] for span in sentence["spans"]]
+    return {**sentence, "label": rows}
 
 
 def json_line(record: Record) -> str:

@@ -3,12 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
 from itertools import cycle
 from typing import Any
-
-import numpy as np
 
 from hmmcore import corrections
 from hmmcore.corpus.data import Corpus
@@ -17,11 +15,9 @@ from hmmcore.labelling.filling import fill_in
 from hmmcore.labelling.marks import Marked, corpus_of, main_language, sentences_in
 from hmmcore.labelling.terms import Terms, matched
 from hmmcore.model import Model
-from hmmcore.model.loading import assemble
-from hmmcore.scoring.counts import add_counts
-from hmmcore.scoring.tags import OUTSIDE, label_of
 from hmmcore.tasks import Kind, Language, Task
 from hmmcore.training import report, train
+from hmmcore.training.base_labels import with_labels
 from hmmcore.training.report import Progress
 
 # How many times a sentence that a person labelled counts, beside one that the model labelled.
@@ -159,22 +155,7 @@ class Lesson:
 
     def _relabelled(self, base: Model | None) -> Model | None:
         """None if the base would have no label left."""
-        names = [self.base_labels.get(label, label) for label in base.labels] if base else []
-        if base is None or tuple(names) == base.labels:
-            return base
-        labels = tuple(sorted({name for name in names if name}))
-        if not labels:
-            return None
-        counts = base.scorers.read_counts()
-        items, tags = counts.items.copy(), counts.items[:, 2]
-        moved = np.array([labels.index(name) if name else -1 for name in names] + [-1])
-        new = moved[label_of(tags)]
-        items[:, 2] = np.where(new < 0, OUTSIDE, tags + 4 * (new - label_of(tags)))
-        counts = replace(counts, labels=labels, items=items)
-        # Adding to them makes one of the rows that have become equal.
-        nothing = replace(counts, trigrams=counts.trigrams[:, :0], times=counts.times[:0], lists={})
-        counts = add_counts([counts, nothing])
-        return assemble(base.description._replace(labels=labels), lambda: counts)
+        return base and with_labels(base, self.base_labels)
 
 
 def _nearest(before: str, after: str, language: Language) -> tuple[str, str]:

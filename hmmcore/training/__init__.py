@@ -9,7 +9,7 @@ from typing import get_args
 import numpy as np
 
 from hmmcore.corpus.data import Corpus
-from hmmcore.corpus.document import is_unspaced
+from hmmcore.corpus.language import language_of_corpus
 from hmmcore.errors import InputError, LimitError
 from hmmcore.model import Model
 from hmmcore.model.file import MOST_LABELS, Description
@@ -110,7 +110,7 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
         raise LimitError("A model can have at most %(limit)s labels.", limit=MOST_LABELS)
     for corpus in corpora:
         _check_spans(corpus)
-    language = _language_of(first)
+    language = language_of_corpus(first)
     if base and base.language != language:
         raise InputError("The corpus is not in the language of the model to start from.")
 
@@ -132,15 +132,6 @@ def _counts_to_start_from(base: Model, corpus: Corpus) -> Counts:
     if base.task == "words" and flags_surnames(counts) and not keeps_names_whole(corpus, base):
         return split_names(counts)
     return counts
-
-
-def _language_of(corpus: Corpus) -> Language:
-    sample = corpus.tokens[:: max(1, len(corpus.tokens) // 2000)].tolist()
-    tokens = [corpus.vocabulary[token] for token in sample]
-    if all(len(token) == 1 for token in tokens):
-        # Where each letter is a token, a few Latin words would outnumber the Chinese around them.
-        tokens = [token for token in tokens if not token.isascii()]
-    return "zh" if corpus.task == "words" or is_unspaced(tokens) else "en"
 
 
 def _check_spans(corpus: Corpus) -> None:

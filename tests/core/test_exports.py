@@ -87,3 +87,8 @@ def test_a_notebook_shows_only_the_start_of_a_book():
     assert (
         "2,000 more characters" in hmmcore.load("zh-words").analyze("北京。" * 4000)._repr_html_()
     )
+
+
+def test_json_lines_have_the_labels_that_doccano_imports():
+    lines = exports.json_lines(by_hand("好。去北京吧。", (3, 5, "LOC"))).splitlines()
+    assert [json.loads(line)["label"] for line in lines] == [[], [[1, 3, "LOC"]]]
