@@ -30,7 +30,7 @@ _UNSEEN_COUNT = 0.5
 _MOST_TERMS = 200_000
 _LETTER = re.compile(r"[^\W\d_]")
 _AMOUNT = re.compile(
-    r"第?(?:\d[\d.,:]*+|[一二两三四五六七八九十几]++[百千万亿]?)[年月日时点分个万亿]*+"
+    r"[-+第]?(?:\d[\d.,:]*+|[一二两三四五六七八九十几]++[百千万亿]?)[年月日时点分个万亿元]*+"
 )
 
 Idf = Callable[[str], float]

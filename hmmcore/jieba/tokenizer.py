@@ -1,0 +1,187 @@
+"""jieba's `Tokenizer`: a word model, and a dictionary that calls can change."""
+
+import re
+import threading
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+from hmmcore.analysis import Span
+from hmmcore.dictionary import Dictionary
+from hmmcore.dictionary.entries import entry_line
+from hmmcore.jieba.known_words import KnownWords
+from hmmcore.model import Model
+from hmmcore.model.loading import load
+from hmmcore.search import search_spans
+from hmmcore.text.encodings import decode
+
+File = str | PathLike[str]
+
+SURE_FREQUENCY = 1000
+"""For a word that is added without one."""
+_USER_LINE = re.compile(r"(.+?)(?:[ \t]+([0-9]+))?(?:[ \t]+([a-z]+))?")
+_TWO_SPACES = re.compile(r"\s\s")
+_ONE_SPACE = re.compile(r"\r\n|\s")
+
+
+def strdecode(sentence: str | bytes) -> str:
+    return decode(sentence)[0] if isinstance(sentence, bytes) else sentence
+
+
+class Tokenizer:
+    def __init__(self, dictionary: File | None = None, *, model: Model | None = None) -> None:
+        """`model` is Trellis's own argument: a word model in place of `zh-words`."""
+        self.dictionary: str | None = None
+        self.user_word_tag_tab: dict[str, str] = {}
+        self.tmp_dir = self.cache_file = None
+        self._model = model
+        self._main: dict[str, int] = {}
+        self._added: dict[str, int] = {}
+        self._lock = threading.RLock()
+        self._entries: Dictionary | None = None
+        self._known: KnownWords | None = None
+        self._stale = False
+        if dictionary:
+            self.set_dictionary(dictionary)
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer dictionary={self.dictionary!r}>"
+
+    @cached_property
+    def model(self) -> Model:
+        return self._model or load("zh-words")
+
+    @property
+    def entries(self) -> Dictionary | None:
+        """Built when it is next needed, so that many calls of `add_word` cost one build."""
+        if self._stale:
+            with self._lock:
+                words = self._main | self._added
+                self._entries = (
+                    Dictionary(map(entry_line, words, words.values())) if words else None
+                )
+                self._stale = False
+        return self._entries
+
+    @property
+    def FREQ(self) -> Mapping[str, int]:
+        return ChainMap(self._added, self._main, self.model.word_counts())  # type: ignore[arg-type]
+
+    @property
+    def total(self) -> int:
+        return sum(self.FREQ.values())
+
+    def initialize(self, dictionary: File | None = None) -> None:
+        if dictionary and str(Path(dictionary).resolve()) != self.dictionary:
+            self.set_dictionary(dictionary)
+        self.lcut("。")
+
+    check_initialized = initialize
+
+    def lcut(
+        self,
+        sentence: str | bytes,
+        cut_all: bool = False,
+        HMM: bool = True,
+        use_paddle: bool = False,
+    ) -> list[str]:
+        text = sentence if type(sentence) is str else strdecode(sentence)
+        words = self.model.cut(text, self.entries if self._stale else self._entries)
+        if cut_all:
+            words = self._known_words().all_in(words)
+        elif not HMM:
+            words = self._known_words().in_place_of_new(words)
+        # No whitespace but the space is printable, and asking that is quicker than a search.
+        if ("  " in text or not text.isprintable()) and _TWO_SPACES.search(text):
+            return [piece for word in words for piece in single_spaces(word)]
+        return words
+
+    def cut(
+        self,
+        sentence: str | bytes,
+        cut_all: bool = False,
+        HMM: bool = True,
+        use_paddle: bool = False,
+    ) -> Iterator[str]:
+        yield from self.lcut(sentence, cut_all, HMM)
+
+    def lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
+        text = strdecode(sentence)
+        if HMM and not self._added and not _ONE_SPACE.search(text):
+            return self.model.cut_for_search(text, self.entries)
+        return [word for word, _, _ in self.tokenize(text, "search", HMM)]
+
+    def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
+        yield from self.lcut_for_search(sentence, HMM)
+
+    def tokenize(
+        self, unicode_sentence: str, mode: str = "default", HMM: bool = True
+    ) -> Iterator[tuple[str, int, int]]:
+        if not isinstance(unicode_sentence, str):
+            raise ValueError("`tokenize` takes a str.")
+        end = 0
+        for word in self.lcut(unicode_sentence, HMM=HMM):
+            start, end = end, end + len(word)
+            if mode != "default" and end - start > 2:
+                *inner, _ = search_spans([Span(start, end, word, None)], self.model, self.entries)
+                yield from ((s.text, s.start, s.end) for s in inner if self._added.get(s.text) != 0)
+            yield word, start, end
+
+    def add_word(self, word: str | bytes, freq: Any = None, tag: str | None = None) -> None:
+        if not (word := strdecode(word).strip()):
+            return
+        with self._lock:
+            self._added[word] = self._sure_frequency(word) if freq is None else max(int(freq), 0)
+            self._stale, self._known = True, None
+        if tag:
+            self.user_word_tag_tab[word] = tag
+
+    def del_word(self, word: str | bytes) -> None:
+        self.add_word(word, 0)
+
+    def suggest_freq(self, segment: str | Iterable[str], tune: bool = False) -> int:
+        """A frequency at which a word is kept whole, or 0, at which its given parts are cut."""
+        is_word = isinstance(segment, str | bytes)
+        parts = list(map(strdecode, [segment] if is_word else segment))  # type: ignore[arg-type]
+        word = "".join(parts)
+        frequency = self._sure_frequency(word) if len(parts) == 1 else 0
+        if tune:
+            self.add_word(word, frequency)
+        return frequency
+
+    def load_userdict(self, f: File | IO[Any]) -> None:
+        for word, frequency, tag in _read_lines(f):
+            self.add_word(word, frequency, tag)
+
+    def set_dictionary(self, dictionary_path: File) -> None:
+        """The model weighs it beside what it knows. As in jieba, the added words are dropped."""
+        lines = list(_read_lines(dictionary_path))
+        with self._lock:
+            self.dictionary = str(Path(dictionary_path).resolve())
+            self._main = {word: int(frequency or 1) for word, frequency, _ in lines}
+            self._added, self._stale, self._known = {}, True, None
+
+    def _sure_frequency(self, word: str) -> int:
+        return max(SURE_FREQUENCY, self._added.get(word, 0), self._main.get(word, 0))
+
+    def _known_words(self) -> KnownWords:
+        with self._lock:
+            self._known = self._known or KnownWords(self.model, self._main | self._added)
+            return self._known
+
+
+def single_spaces(word: str) -> list[str]:
+    """jieba gives each character of whitespace by itself, where the library gives the run."""
+    return _ONE_SPACE.findall(word) if word.isspace() else [word]
+
+
+def _read_lines(file: File | IO[Any]) -> Iterator[tuple[str, str | None, str | None]]:
+    """A word, then its frequency and its tag if it has them."""
+    content = Path(file).read_bytes() if isinstance(file, str | PathLike) else file
+    lines = strdecode(content).splitlines() if isinstance(content, bytes) else content
+    for line in lines:
+        if match := _USER_LINE.fullmatch(strdecode(line).lstrip("\ufeff").strip()):
+            yield match[1], match[2], match[3]
