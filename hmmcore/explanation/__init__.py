@@ -1,7 +1,7 @@
 """Why a model read a stretch of text as it did: the best rival, and what separates the two."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -90,7 +90,7 @@ def explain(
     if rival is None:
         (only,) = describe_paths(model.scorers, text, passage, lattice, [best])
         return Explanation(sentence, only, None, 0.0, [])
-    terms = sorted(_terms(model, passage, best, rival), key=lambda t: -abs(t.difference))
+    terms = _largest_first(_merged(_largest_first(_terms(model, passage, best, rival))))
     log_odds = float((lattice.steps(best) - lattice.steps(rival)).sum())
     chosen, other = describe_paths(model.scorers, text, passage, lattice, [best, rival])
     return Explanation(sentence, chosen, other, log_odds, terms)
@@ -133,6 +133,17 @@ def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[
         gap = float(passage.gaps[t])
         return Share("evidence", min(0.0, gap if joins else -gap), lambda: [Account(said)])
 
+    def told_apart(account: Account, path: Tags, t: int) -> Account:
+        """Words that leave the state out would be the same for both readings."""
+        said, names = account.description, model.graph.names
+        if differs[t]:
+            where = Message("in the state %(state)s", state=names[path[t]])
+        else:
+            where = Message("following %(state)s", state=names[path[t - 1]])
+        return replace(
+            account, description=Message("%(first)s, %(second)s", first=said, second=where)
+        )
+
     differs = best != rival
     for t in np.flatnonzero(differs | np.append(False, differs[:-1])).tolist():
         start, end = passage.tokens.offsets[t].tolist()
@@ -140,6 +151,8 @@ def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[
         for ours, theirs in zip(*both, strict=True):
             if ours.score != theirs.score:
                 accounts = _most_telling(ours.accounts(), theirs.accounts())
+                if str(accounts[0].description) == str(accounts[1].description):
+                    accounts = told_apart(accounts[0], best, t), told_apart(accounts[1], rival, t)
                 chosen, other = (
                     Factor(
                         said.description,
@@ -151,6 +164,29 @@ def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[
                 )
                 difference = chosen.log_probability - other.log_probability
                 yield Term(start, end, ours.kind, chosen, other, difference)
+
+
+def _largest_first(terms: Iterable[Term]) -> list[Term]:
+    return sorted(terms, key=lambda term: -abs(term.difference))
+
+
+def _merged(terms: Iterable[Term]) -> Iterable[Term]:
+    """Streams that fall back on the same context say the same, and make one term.
+
+    It quotes the counts of the first.
+    """
+    merged: dict[tuple[int, str, str], Term] = {}
+    for term in terms:
+        wording = term.start, str(term.best.description), str(term.rival.description)
+        if first := merged.get(wording):
+            best, rival = (
+                replace(kept, log_probability=kept.log_probability + added.log_probability)
+                for kept, added in ((first.best, term.best), (first.rival, term.rival))
+            )
+            difference = best.log_probability - rival.log_probability
+            term = first._replace(best=best, rival=rival, difference=difference)
+        merged[wording] = term
+    return merged.values()
 
 
 def _most_telling(ours: list[Account], theirs: list[Account]) -> tuple[Account, Account]:

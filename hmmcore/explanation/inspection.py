@@ -39,6 +39,20 @@ def parameters(model: Model) -> tuple[list[str], Floats, Floats]:
     return names, scorer.start[order], scorer.transition[np.ix_(order, order)]
 
 
+def numerators(model: Model) -> tuple[Floats, Floats]:
+    """Of π and A: each count plus one, or 0 for an illegal move. A row's sum is its denominator."""
+    scorer, order = model.scorers.textbook, _reading_order(model)
+    start = (scorer.start_counts + 1) * (scorer.start > 0)
+    transition = (scorer.transition_counts + 1) * (scorer.transition > 0)
+    return start[order], transition[np.ix_(order, order)]
+
+
+def emission_totals(model: Model) -> dict[str, int]:
+    """B's denominator in each state: its count, one for each symbol, and one for any other."""
+    scorer = model.scorers.textbook
+    return {scorer.graph.names[j]: int(scorer.emission_totals[j]) for j in _reading_order(model)}
+
+
 def emission_rows(model: Model, most: int | None = None) -> Iterator[tuple[str, str, int, float]]:
     """(state, symbol, count, probability) for what each state was seen to emit, likeliest first."""
     scorer = model.scorers.textbook

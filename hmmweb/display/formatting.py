@@ -10,6 +10,7 @@ from flask import Flask
 
 from hmmcore.analysis import DOUBTFUL_BELOW
 from hmmcore.text.sentences import HAN
+from hmmweb.display.labels import in_words, label_name, state_name
 from hmmweb.http.i18n import LANGUAGES
 
 HUES = 10
@@ -28,6 +29,7 @@ Fields = Mapping[str, Any]
 def init_app(app: Flask) -> None:
     for function in percent, number, hue, language_tag, stretches, within:
         app.add_template_filter(function)
+    app.jinja_env.filters.update(label_name=label_name, state_name=state_name, in_words=in_words)
     app.add_template_test(doubtful)
     app.jinja_env.globals.update(doubtful_below=DOUBTFUL_BELOW)
 

@@ -63,9 +63,13 @@ class Focus:
     def model_id(self) -> str:
         return self.model.name if self.query.model_id == "auto" else self.query.model_id
 
+    @cached_property
+    def sentence_query(self) -> Query:
+        return self.query.excerpt(*self.sentences[self.number])
+
     @property
     def pins(self) -> list[Pin]:
-        return list(self.query.excerpt(*self.sentences[self.number]).pins)
+        return list(self.sentence_query.pins)
 
     @property
     def constraints(self) -> dict[str, Any]:

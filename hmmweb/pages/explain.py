@@ -1,5 +1,6 @@
 """The panels under a result, their shared links, and the same answers as JSON."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, render_template, request
@@ -8,6 +9,7 @@ from markupsafe import Markup
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.explanation import explain
+from hmmweb.display.labels import state_name
 from hmmweb.display.trellis.cursor import Cursor
 from hmmweb.display.trellis.view import TrellisView
 from hmmweb.explain import panels
@@ -16,7 +18,7 @@ from hmmweb.http.bodies import json_body
 from hmmweb.pages.shared import announce
 from hmmweb.results.query import Query
 from hmmweb.results.requested import field, query_in_form, query_in_json
-from hmmweb.results.sharing import fits_a_link
+from hmmweb.results.sharing import fits_a_link, settings_to_copy
 from hmmweb.settings import current_settings
 from hmmweb.store import links
 from hmmweb.store.catalog import is_built_in
@@ -25,6 +27,8 @@ blueprint = Blueprint("explain", __name__)
 
 PANELS = ("why", "readings", "trellis", "correct")
 DEFAULT_READINGS = 5
+UNPUBLISHED = ("lattice", "query")
+"""Parts of a link that its JSON leaves out. The query may hold a private model's id."""
 
 
 @blueprint.app_template_global()
@@ -33,6 +37,12 @@ def detail(query: Query) -> Markup:
     if (panel := request.args.get("panel")) in PANELS:
         return Markup(_render(panel, query))
     return Markup(render_template("explain/detail.html", query=query))
+
+
+@blueprint.app_template_filter()
+def with_state_names(view: TrellisView) -> TrellisView:
+    states = list(map(state_name, view.tables.states))
+    return replace(view, tables=replace(view.tables, states=states))
 
 
 @blueprint.post("/explain/<panel>")
@@ -52,6 +62,7 @@ def share(panel: str) -> ResponseReturnValue:
     if view := shown.pop("view", None):
         shown |= panels.pack(view.tables) | {"cursor": str(view.cursor)}
     shown["built_in"] = focus.model_id if is_built_in(focus.model_id) else None
+    shown["query"] = settings_to_copy(focus.sentence_query)
     return announce(links.create("explanation", shown))
 
 
@@ -113,7 +124,7 @@ def _contents(panel: str, focus: Focus) -> dict[str, Any]:
                 focus, _checked(request.args.get("n", DEFAULT_READINGS, int))
             )
         case "trellis":
-            opening = Cursor(position=focus.tokens[0], logarithms=True)
+            opening = Cursor(position=focus.tokens[0])
             cursor = Cursor.parse(request.values.get("go"), opening)
             view = TrellisView(panels.tables(focus), cursor)
             return contents | {"view": view, "kind": focus.model.kind}
@@ -135,11 +146,12 @@ def _shared_page(link: links.Link) -> str:
     if shown["panel"] == "trellis":
         cursor = Cursor.parse(request.args.get("go", shown["cursor"]), Cursor())
         shown["view"] = TrellisView(panels.unpack(shown), cursor)
+    shown["has_query"] = shown.pop("query", None) is not None
     return render_template("explain/shared.html", link=link, **shown)
 
 
 def _shared_record(link: links.Link) -> dict[str, Any]:
-    record = {name: value for name, value in link.payload.items() if name != "lattice"}
+    record = {name: value for name, value in link.payload.items() if name not in UNPUBLISHED}
     return record | panels.unpack(link.payload).to_dict() if "lattice" in link.payload else record
 
 

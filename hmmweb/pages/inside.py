@@ -1,6 +1,7 @@
 """Inside a model: its start and transition probabilities, its symbols, and its tables as CSV."""
 
 import io
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
@@ -21,6 +22,8 @@ blueprint = Blueprint("inside", __name__, url_prefix="/models/<model_id>/inside"
 
 LIKELIEST = 10
 LONGEST_LOOK_UP = 50
+UNSEEN = "(unseen)"
+"""In emissions.csv, any symbol that has no row of its own in that state."""
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -47,8 +50,10 @@ def download(model_id: str, table: str) -> Response:
         rows = ([state, *row] for state, row in zip(states, transition.tolist(), strict=True))
         data = csv_table(["from", *states], rows)
     else:
-        header = ["state", "symbol", "count", "probability"]
-        data = csv_table(header, inspection.emission_rows(model))
+        totals = inspection.emission_totals(model)
+        unseen = ((state, UNSEEN, 0, 1 / total) for state, total in totals.items())
+        emitted = ((*row, totals[row[0]]) for row in chain(inspection.emission_rows(model), unseen))
+        data = csv_table(["state", "symbol", "count", "probability", "denominator"], emitted)
     return send_file(io.BytesIO(data), "text/csv", as_attachment=True, download_name=f"{table}.csv")
 
 
@@ -65,6 +70,8 @@ def _contents(model: "Model") -> dict[str, Any]:
         "states": list(states),
         "start": start.tolist(),
         "transition": transition.tolist(),
+        "numerators": [table.tolist() for table in inspection.numerators(model)],
+        "symbols": len(model.scorers.textbook.symbols),
         "likeliest": inspection.likeliest(model, LIKELIEST),
         **_look_up(model),
     }
@@ -78,6 +85,7 @@ def _look_up(model: "Model") -> dict[str, Any]:
     return {
         "text": text,
         "as_word": as_word,
+        "totals": inspection.emission_totals(model),
         "found": inspection.look_up(model, text) if text else [],
     }
 

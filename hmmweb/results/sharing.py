@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from itertools import pairwise
+from typing import Any
 
 from flask import abort
 
@@ -32,8 +33,14 @@ def share(query: Query, keywords: int = KEYWORDS_SHOWN) -> str:
             "The text is too long to share: the limit is %(limit)s characters.",
             limit=f"{current_settings().max_link_characters:,}",
         )
+    snapshot = analyse(query, keywords).pack()
+    return links.create(VIEW, {"snapshot": snapshot, "query": settings_to_copy(query)})
+
+
+def settings_to_copy(query: Query) -> dict[str, Any]:
+    """What a link of any view stores as "query", for `copy_of`."""
     copy = query.with_entries(_entries_in_text(query))
-    settings = {
+    return {
         "chosen_model": query.chosen_model,
         "task": query.model.task,
         "entries": copy.entries,
@@ -41,7 +48,6 @@ def share(query: Query, keywords: int = KEYWORDS_SHOWN) -> str:
         "whole_names": query.whole_names,
         "search": query.search,
     }
-    return links.create(VIEW, {"snapshot": analyse(query, keywords).pack(), "query": settings})
 
 
 def snapshot_of(link: links.Link) -> Snapshot:
@@ -50,7 +56,8 @@ def snapshot_of(link: links.Link) -> Snapshot:
 
 def copy_of(link: links.Link) -> Query:
     """A trained model comes along only for the sharer: its id would grant its use."""
-    text, settings = snapshot_of(link).text, dict(link.payload["query"])
+    settings = dict(link.payload.get("query") or abort(404))
+    text = snapshot_of(link).text if link.view == VIEW else link.payload["text"]
     model, pins = settings["chosen_model"], tuple(map(tuple, settings["pins"]))
     if model and not is_built_in(model) and not (link.owner == owner() and user_models.get(model)):
         model, pins = "", ()  # The pins may have labels that only that model knows.

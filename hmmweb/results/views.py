@@ -10,9 +10,9 @@ from typing import Any
 
 from flask import request
 
-from hmmcore.errors import Message
 from hmmcore.keyword_weights import rank_keywords
 from hmmcore.parts_of_speech import TAG_NAMES
+from hmmweb.display.labels import ENTITY_NAMES
 from hmmweb.results import index, picture
 from hmmweb.results.downloads import FORMATS
 from hmmweb.results.live import KEYWORDS_SHOWN, Live, Result
@@ -20,22 +20,6 @@ from hmmweb.results.paging import Page, listing, page_edges, page_of
 
 ENTRIES_PER_PAGE = 90
 OCCURRENCES_PER_PAGE = 50
-ENTITY_NAMES = {
-    "PER": Message("person"),
-    "LOC": Message("place"),
-    "ORG": Message("organisation"),
-    "MISC": Message("other name"),
-    "DATE": Message("date"),
-    "TIME": Message("time"),
-    "QUANTITY": Message("quantity"),
-    "MONEY": Message("money"),
-    "NAME": Message("personal name"),
-    "CONT": Message("nationality"),
-    "EDU": Message("education"),
-    "TITLE": Message("job title"),
-    "RACE": Message("ethnic group"),
-    "PRO": Message("field of study"),
-}
 
 
 def shown(source: Result, at: int | None = None) -> dict[str, Any]:

@@ -63,6 +63,58 @@ def test_the_terms_on_the_page_add_up_to_the_odds(client, text):
     assert re.search(r"seen [\d,]+ of [\d,]+ times", page.text)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("zh-resume", "王晓华，女，汉族，中国国籍。"), ("en-news", "Apple opened in Zzyzx.")],
+)
+def test_no_two_factors_of_a_place_have_the_same_words(name, text):
+    model = hmmcore.load(name)
+    for start in range(len(text)):
+        found = hmmcore.explain(model, text, start, start + 1)
+        rows = [(t.start, str(t.best.description), str(t.rival.description)) for t in found.terms]
+        assert len(set(rows)) == len(rows)
+        assert all(chosen != rival for _, chosen, rival in rows)
+        assert sum(t.difference for t in found.terms) == pytest.approx(found.log_odds, abs=1e-4)
+
+
+def test_chinese_panels_name_states_and_labels_in_chinese(client):
+    client.get("/lab?lang=zh")
+    query = {"text": "王晓华，女，汉族，中国国籍。", "model": "zh-resume", "start": 0, "end": 3}
+    trellis = panel(client, "trellis", go="viterbi....1.0", **query).text
+    assert "NAME 之后的 O" in trellis and "O after" not in trellis
+    assert "NAME（人名）" in panel(client, "why", **query).text
+    reasons = "".join(
+        panel(client, "why", **query | {"start": at, "end": at + 1}).text for at in range(12)
+    )
+    assert "之后的 O" in reasons and "O after" not in reasons
+    assert "DATE 日期" in plain(panel(client, "correct", model="zh-news").text)
+    assert "ns 地名" in plain(panel(client, "correct", task="tags").text)
+
+
+def test_the_caption_of_the_trellis_says_what_its_cells_hold(client):
+    def caption_and_cell(**cursor):
+        page = panel(client, "trellis", model="zh-words-textbook", **cursor).text
+        cell = re.search(r'id="cell-0-\d"[^>]*on-path[^>]*>([^<]+)', page)[1]
+        return re.search(r'"narration">([^<]+)', page)[1], float(cell.replace("−", "-"))
+
+    caption, probability = caption_and_cell()
+    assert "holds the probability" in caption
+    caption, logarithm = caption_and_cell(go="viterbi....0.1")
+    assert "holds the natural logarithm" in caption
+    assert logarithm == pytest.approx(np.log(probability), abs=0.01)
+
+
+def test_a_copy_of_a_shared_panel_has_its_dictionary(client, make_app):
+    data = {"text": f"你好。{BRIDGE}", "dictionary": "江大桥\n别的词", "start": 7, "end": 10}
+    url = client.post("/explain/why/share", data=data).location
+    stranger = make_app().test_client()
+    address = re.search(r'href="([^"]+)">Edit a copy', stranger.get(url).text)[1]
+    copy = stranger.get(unescape(address)).text
+    assert re.search(r'name="dictionary"[^>]*>\s*江大桥</textarea>', copy)
+    assert "Why is “江大桥” one word?" in copy
+    assert "别的词" not in copy
+
+
 def test_a_place_with_no_rival_says_so(client):
     page = panel(client, "why", "版本v2.10.3", start=4, end=4)
     assert "No other reading is possible here" in page.text
