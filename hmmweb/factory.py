@@ -23,6 +23,8 @@ PAGES = [
     "lab",
     "explain",
     "corrections",
+    "label",
+    "label_editor",
     "inside",
 ]
 

@@ -43,6 +43,9 @@ class Settings:
     max_entity_types: int = 100
     max_dictionary_entries: int = 1_000_000
     max_corrections: int = 1_000
+    max_project_sentences: int = 50_000
+    max_project_characters: int = 2_000_000
+    max_project_terms: int = 100_000
     max_request_bytes: int = 64 * MEGABYTE
     """Of any request but an upload of a corpus or a model."""
     max_json_depth: int = 32

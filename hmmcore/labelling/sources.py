@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from hmmcore.documents import MAX_CHARACTERS, read_document
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, LimitError
 from hmmcore.labelling.terms import read_terms
 from hmmcore.tables import is_table, read_table
 from hmmcore.text.encodings import decode
@@ -19,12 +19,20 @@ def texts_in(
     max_characters: int = MAX_CHARACTERS,
 ) -> Iterator[str]:
     """Each document, and each cell of a table's `column`: the likeliest one, unless named."""
+    length = 0
     for name, data in files:
         if is_table(name):
             table = read_table(data, name, encoding=encoding, column=column)
-            yield from table.texts(column or table.text_column())
+            texts = table.texts(column or table.text_column())
         else:
-            yield read_document(name, data, encoding, max_characters).text
+            texts = [read_document(name, data, encoding, max_characters).text]
+        if (length := length + sum(map(len, texts))) > max_characters:
+            raise LimitError(
+                "With %(file)s the text is longer than the limit of %(limit)s characters.",
+                file=name,
+                limit=f"{max_characters:,}",
+            )
+        yield from texts
 
 
 def terms_in(

@@ -1,117 +1,65 @@
-"""A client's corrections: kept from a result, listed, downloaded, and taught to a new model."""
+"""Keeping a corrected sentence, in a project that starts from the model that was corrected."""
 
-import io
 import re
-from typing import Any, NamedTuple
 
-from flask import Blueprint, Response, abort, redirect, render_template, send_file, url_for
+from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from hmmcore import exports
-from hmmweb import jobs
+from hmmcore.errors import LimitError
+from hmmweb.database import require_room, transaction
 from hmmweb.http.replies import wants_fragment
-from hmmweb.http.security import owner
-from hmmweb.jobs import queue
+from hmmweb.http.security import owner, rate_limit
+from hmmweb.labelling import projects, sentences
+from hmmweb.labelling.labels import Labels
+from hmmweb.labelling.projects import Project
+from hmmweb.labelling.sentences import ProjectSentence
 from hmmweb.pages.explain import requested_focus
-from hmmweb.results.requested import query_in_form, web_query
-from hmmweb.store import correction_sets, user_models
-from hmmweb.store.catalog import find_model
-from hmmweb.store.correction_sets import Correction
-from hmmweb.store.user_models import UserModel
+from hmmweb.results.requested import query_in_form
+from hmmweb.settings import current_settings
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/corrections")
 
 
-class Lesson(NamedTuple):
-    """A set of corrections, and what became of the model last trained from it."""
-
-    model_id: str
-    corrections: list[Correction]
-    trained: UserModel | None
-    missed: dict[int, list[Any]] | None
-    """That model's own reading of each correction that it gets wrong. None until it is ready."""
-
-
 @blueprint.get("")
-def index() -> str:
-    queue.advance()
-    lessons = [_lesson(*owned) for owned in correction_sets.owned().items()]
-    return render_template("corrections/page.html", lessons=lessons)
+def index() -> ResponseReturnValue:
+    return redirect(url_for("label.index"))
 
 
 @blueprint.post("")
 def keep() -> ResponseReturnValue:
     focus = requested_focus(query_in_form())
-    # On one line, and with its dictionary's effect in pins, it reads the same on its own.
-    text = re.sub("[\r\n]", " ", focus.text)
-    sentence = web_query(text, focus.model_id, entries=focus.query.entries, pins=tuple(focus.pins))
-    spans = focus.model.spans(text, **focus.constraints)
-    record = {**exports.record_of(text, focus.model, spans), "pins": sentence.with_entries("").pins}
-    size = correction_sets.keep(focus.model_id, record)
-    return render_template("corrections/kept.html", size=size) if wants_fragment() else _back()
+    model, text = focus.model, re.sub("[\r\n]", " ", focus.text)
+    marks = [(s.start, s.end, s.label) for s in model.spans(text, **focus.constraints)]
+    rate_limit("correct")
+    require_room(len(text.encode()))
+    with transaction():
+        found = projects.select("owner = ? AND corrects = ?", owner(), focus.model_id)
+        project = next(iter(found), None) or projects.create(
+            f"{model.name} ✎",
+            Labels({}),
+            task=model.task,
+            language=model.language,
+            base=focus.model_id,
+            corrects=focus.model_id,
+        )
+        # A dictionary may have brought a label that the model lacks.
+        new = {key: key for _, _, key in marks if key and key not in project.labels.names}
+        projects.write_labels(project, Labels({**project.labels.names, **new}).within_limit())
+        sentences.add(project, [ProjectSentence(0, text)])
+        (kept,) = sentences.select(project, "text = ?", text)
+        sentences.change(project, kept._replace(status="accepted", marks=marks))
+        size = _checked_size(project)
+    if wants_fragment():
+        return render_template("label/kept.html", project=project, size=size)
+    return redirect(url_for("label.listing", project_id=project.id), 303)
 
 
-@blueprint.post("/<int(max=9223372036854775807):correction_id>/delete")
-def delete(correction_id: int) -> ResponseReturnValue:
-    correction_sets.delete(correction_id)
-    return _back()
-
-
-@blueprint.get("/<model_id>/corpus.txt")
-def download(model_id: str) -> Response:
-    corpus = _corpus(_set_of(model_id))
-    return send_file(corpus, "text/plain", as_attachment=True, download_name="corrections.txt")
-
-
-@blueprint.post("/<model_id>/train")
-def train(model_id: str) -> ResponseReturnValue:
-    corrections, base = _set_of(model_id), find_model(model_id)
-    # As records, which say exactly what was corrected whatever the text looks like.
-    lines = "".join(exports.json_line(correction.record) for correction in reversed(corrections))
-    options = jobs.Options(
-        task=base.task,
-        format="spans",
-        encoding="utf-8",
-        kind=base.kind,
-        base=model_id,
-        corrections=True,
-    )
-    jobs.submit([("corrections.jsonl", io.BytesIO(lines.encode()))], f"{base.name} ✎", options)
-    return _back()
-
-
-def _back() -> ResponseReturnValue:
-    return redirect(url_for("corrections.index"), 303)
-
-
-def _set_of(model_id: str) -> list[Correction]:
-    return correction_sets.owned().get(model_id) or abort(404)
-
-
-def _corpus(corrections: list[Correction]) -> io.BytesIO:
-    """Words with spaces between them, or a token and its label on each row."""
-    records = [correction.record for correction in reversed(corrections)]
-    if records[0]["task"] == "words":
-        text = "".join(exports.segmented_text(record) + "\n" for record in records)
-    else:
-        text = "".join(map(exports.conll, records))
-    return io.BytesIO(text.encode())
-
-
-def _lesson(model_id: str, corrections: list[Correction]) -> Lesson:
-    taught = (
-        model
-        for model in user_models.owned_by(owner())
-        if model.recipe and model.recipe.options.corrections
-        if model.recipe.options.base == model_id
-    )
-    trained = next(taught, None)
-    if trained is None or trained.status != "ready":
-        return Lesson(model_id, corrections, trained, None)
-    model, missed = find_model(trained.id), {}
-    for correction in corrections:
-        read = model.spans(correction.record["text"])
-        wanted = [(s["start"], s["end"], s["label"]) for s in correction.record["spans"]]
-        if [(span.start, span.end, span.label) for span in read] != wanted:
-            missed[correction.id] = read
-    return Lesson(model_id, corrections, trained, missed)
+def _checked_size(project: Project) -> int:
+    size, limit = sentences.tally(project)["accepted"], current_settings().max_corrections
+    if size > limit:
+        raise LimitError(
+            "The limit is %(limit)s corrections for one model. Train a model from these, and "
+            "go on correcting that one.",
+            limit=f"{limit:,}",
+        )
+    return size

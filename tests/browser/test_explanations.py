@@ -102,7 +102,6 @@ def test_kept_corrections_train_a_model_that_makes_them(page):
     press(page, "#keep")
     page.get_by_role("link", name="See your 1 correction").click()
     page.get_by_role("button", name="Train a model").press("Enter")
-    expect(page.locator("#lessons")).to_contain_text("reads 1 of 1")
     page.get_by_role("link", name="Try it").click()
     page.locator("#text").fill(BRIDGE)
     expect(page.locator("#reading")).to_contain_text("市长")

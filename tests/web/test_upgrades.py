@@ -11,6 +11,7 @@ import pytest
 import hmmcore
 from hmmcore.errors import InputError
 from hmmweb import database
+from tests.web.labelling import Shown, labelled, no_learner, projects_of  # noqa: F401
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/format-*.zip"))
 
@@ -53,12 +54,20 @@ def test_a_report_still_lists_its_errors(stored):
     assert client.get(f"{model['page']}/errors").status_code == 200
 
 
-def test_corrections_are_still_there(stored):
+def test_corrections_are_projects_that_start_from_the_corrected_model(stored):
     client, expected = stored
-    for text, model, pins in expected["corrections"]:
-        corpus = client.get(f"/corrections/{model}/corpus.txt").text
-        start, end, label = pins[0]
-        assert (label or text[start:end]) in corpus
+    projects = {url: client.get(f"{url}/project.json").json for url in projects_of(client)}
+    by_base = {project["base"]: (url, project) for url, project in projects.items()}
+    for text, model, [[start, end, label]] in expected["corrections"]:
+        url, project = by_base[model]
+        (sentence,) = project["sentences"]
+        assert (sentence["text"], sentence["status"]) == (text, "accepted")
+        assert [start, end, label] in sentence["marks"]
+        assert project["language"] == ("en" if text.isascii() else "zh")
+        shown = Shown.at(client, f"{url}/sentences/1")
+        assert shown.marks == sentence["marks"] and shown.accept(shown.marks).status == 200
+        client.post("/corrections", data={"text": text[:-1], "model": model})
+        assert len(labelled(client, url)) == 2
 
 
 def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):

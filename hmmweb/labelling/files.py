@@ -1,0 +1,127 @@
+"""A project as files: whole, to be imported again, or its labelled sentences as a corpus."""
+
+import json
+from typing import Any, get_args
+
+from hmmcore import exports
+from hmmcore.errors import InputError
+from hmmcore.tasks import TASKS, Language
+from hmmweb.database import transaction
+from hmmweb.http.bodies import parse_json
+from hmmweb.labelling import projects, sentences
+from hmmweb.labelling.labels import Labels
+from hmmweb.labelling.projects import Project
+from hmmweb.labelling.sentences import ProjectSentence, Status
+
+FORMAT, VERSION = "trellis-project", 1
+
+
+def project_file(project: Project) -> str:
+    whole = {
+        "format": FORMAT,
+        "version": VERSION,
+        **{key: getattr(project, key) for key in ("name", "task", "language", "base")},
+        "labels": project.labels.names,
+        "terms": projects.terms_of(project),
+        "sentences": [
+            {key: getattr(s, key) for key in ("text", "status", "marks", "suggested", "turn")}
+            for s in sentences.select(project, "1 ORDER BY number")
+        ],
+    }
+    return json.dumps(whole, ensure_ascii=False) + "\n"
+
+
+def import_project(content: bytes) -> Project:
+    """As a new project, or if anything in it is wrong, not at all."""
+    damaged = InputError("This is not a project that Trellis wrote, or the file is damaged.")
+    try:
+        whole = parse_json(content)
+        _require(whole["format"] == FORMAT)
+    except (LookupError, TypeError, ValueError):
+        raise damaged from None
+    try:
+        if whole["version"] > VERSION:
+            raise InputError("This project was made by a newer Trellis. Upgrade Trellis to use it.")
+        with transaction():
+            return _store(whole)
+    except InputError:
+        raise
+    except (AttributeError, LookupError, TypeError, ValueError):
+        raise damaged from None
+
+
+def doccano_corpus(project: Project) -> str:
+    """doccano needs a label on every span, and counts as a browser does, in UTF-16."""
+    lines = []
+    for record in _records(project):
+        text = record["text"]
+        spans = [
+            [*(_in_utf16(text[: span[edge]]) for edge in ("start", "end")), span["label"] or "WORD"]
+            for span in record["spans"]
+        ]
+        lines.append(exports.json_line({"text": text, "label": spans}))
+    return "".join(lines)
+
+
+def text_corpus(project: Project) -> str:
+    """Words with spaces between them, or a token and its label on each row."""
+    if project.task == "words":
+        return "".join(exports.segmented_text(record) + "\n" for record in _records(project))
+    return "".join(map(exports.conll, _records(project)))
+
+
+def _records(project: Project) -> list[dict[str, Any]]:
+    return [
+        {
+            "text": sentence.text,
+            "model": project.name,
+            "task": project.task,
+            "spans": [
+                {"start": start, "end": end, "text": sentence.text[start:end], "label": label}
+                for start, end, label in project.labels.named(sentence.marks)
+            ],
+        }
+        for sentence in sentences.select(project, "status = 'accepted' ORDER BY number")
+    ]
+
+
+def _in_utf16(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _store(whole: dict[str, Any]) -> Project:
+    task, language, base, terms = map(whole.__getitem__, ("task", "language", "base", "terms"))
+    labels = Labels(whole["labels"]).within_limit()
+    _require(task in TASKS and language in get_args(Language))
+    _require(all(name is None or name.strip() for name in labels.names.values()))
+    _require(task != "words" or (language == "zh" and not labels.names))
+    _require(task == "entities" or not terms)
+    _require(all(term.strip() and term.isprintable() for term in terms))
+    if base is not None and (found := projects.describe_model(base)):
+        _require((found.task, found.language) == (task, language))
+    project = projects.create(whole["name"], labels, task=task, language=language, base=base)
+    projects.replace_terms(
+        project, {term: name for term, key in terms.items() if (name := labels.names[key])}
+    )
+    read = [_sentence(project, **fields) for fields in whole["sentences"]]
+    sentences.add(project, read)
+    projects.update(project, revision=max((s.turn for s in read), default=0) + 1)
+    return project
+
+
+def _sentence(
+    project: Project, text: str, status: Status, marks: Any, suggested: Any, turn: int
+) -> ProjectSentence:
+    _require(text.strip() and "\n" not in text and status in get_args(Status))
+    _require(type(turn) is int and 0 <= turn < 2**53 and bool(turn) == (status == "accepted"))
+    marks = sentences.checked_marks(project, text, marks)
+    if status == "accepted":
+        sentences.require_complete(project, text, marks)
+    if suggested is not None:
+        suggested = sentences.checked_marks(project, text, suggested)
+    return ProjectSentence(0, text, status, marks, suggested, turn, turn)
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError("inconsistent project")

@@ -1,0 +1,92 @@
+"""From the forms that bring text, labels and terms to a project."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from flask import request
+
+from hmmcore import documents, tables
+from hmmcore.errors import InputError
+from hmmcore.labelling.marks import main_language, sentences_in
+from hmmcore.labelling.sources import File, terms_in, texts_in
+from hmmcore.labelling.terms import matched, read_terms
+from hmmweb.database import require_room, transaction
+from hmmweb.http.security import rate_limit, require_uploads
+from hmmweb.labelling import projects, sentences
+from hmmweb.labelling.labels import Labels, typed_names
+from hmmweb.labelling.projects import Project
+from hmmweb.labelling.sentences import ProjectSentence
+from hmmweb.settings import current_settings
+from hmmweb.store.user_models import tidy_name
+
+SUFFIXES = ",".join([*documents.SUFFIXES, *tables.SUFFIXES])
+_NAME_CHARACTERS = 24
+
+
+def new_project() -> Project:
+    require_uploads()
+    form, texts = request.form, _sentences_in_form()
+    task = "words" if form.get("task") == "words" else "entities"
+    language = main_language(texts)
+    if task == "words" and language != "zh":
+        raise InputError(
+            "Only Chinese text is cut into words here. For this text, choose entities."
+        )
+    names = typed_names(form.get("labels", "")) if task == "entities" else []
+    terms = terms_in_form(names) if task == "entities" else {}
+    if base := form.get(f"{task}_base") or None:
+        if (found := projects.describe_model(base)) is None or found.task != task:
+            raise InputError("The model to start from is gone, or is for another task.")
+        if found.language != language:
+            raise InputError("The text is not in the language of the model to start from.")
+    if task == "entities" and not (names or terms or base):
+        raise InputError("Name at least one label, such as DRUG, DISEASE.")
+    if "train" in form and not any(sentence.marks for sentence in matched(texts, terms)):
+        raise InputError("To train without labelling, give terms that occur in the text.")
+    rate_limit("train")
+    file = next((file.filename for file in request.files.getlist("text") if file.filename), "")
+    name = form.get("name", "").strip() or PurePath(file).stem or texts[0][:_NAME_CHARACTERS]
+    with transaction():
+        labels = Labels({}).added(*names)
+        project = projects.create(name, labels, task=task, language=language, base=base)
+        project.labels.within_limit()
+        projects.replace_terms(project, terms)
+        sentences.add(project, [ProjectSentence(0, text) for text in texts])
+    return projects.own(project.id)
+
+
+def add_text(project: Project) -> int:
+    require_uploads()
+    texts = _sentences_in_form()
+    if main_language(texts) != project.language:
+        raise InputError("The text is not in the language of this project.")
+    rate_limit("train")
+    with transaction():
+        return sentences.add(project, [ProjectSentence(0, text) for text in texts])
+
+
+def terms_in_form(labels: Sequence[str]) -> dict[str, str]:
+    typed = request.form.get("terms", "").splitlines()
+    terms = terms_in(_files("terms"), labels) | read_terms(typed, labels)
+    require_room(sum(map(len, terms)))
+    return terms
+
+
+def _sentences_in_form() -> list[str]:
+    files, most = _files("text"), current_settings().max_project_characters
+    if (pasted := request.form.get("text", "")).strip():
+        # With a byte-order mark, so that the encoding is known and not guessed.
+        files.append(("pasted.txt", pasted.encode("utf-8-sig")))
+    column = request.form.get("column", "").strip() or None
+    # Spaces and repeats are not kept, so more may be read than a project holds.
+    texts = sentences_in(texts_in(files, column, max_characters=2 * most))
+    if not texts:
+        raise InputError("There is no text: paste some, or choose a file.")
+    sentences.require_size(texts)
+    require_room(sum(len(text.encode()) for text in texts))
+    return texts
+
+
+def _files(field: str) -> list[File]:
+    given = request.files.getlist(field)
+    return [(tidy_name(file.filename), file.read()) for file in given if file.filename]

@@ -1,0 +1,63 @@
+"""The two learners of a data folder: which projects each takes, and starting one when it is due.
+
+A project with a base or with terms takes seconds to learn, and any other a fraction of one. With a
+learner for each sort, the quick never wait for the slow, and however many people label, at most
+two models are in training. A learner holds its lock file while it lives, and has no other state.
+"""
+
+import subprocess
+import threading
+from pathlib import Path
+from typing import Literal
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from hmmweb.jobs.processes import spawn
+from hmmweb.labelling import projects
+from hmmweb.labelling.projects import Project
+from hmmweb.settings import current_settings
+
+Lane = Literal["quick", "slow"]
+
+_IS_DUE = "(learned < revision OR wanted IS NOT NULL)"
+_IS_SLOW = "(base IS NOT NULL OR EXISTS (SELECT 1 FROM terms WHERE project = projects.id))"
+
+# The learners that this worker started, which take a second to reach their lock.
+_started: dict[Path, threading.Thread] = {}
+
+
+def next_due(lane: Lane) -> Project | None:
+    """The project that has waited longest for its turn."""
+    condition = f"{_IS_DUE} AND {_IS_SLOW} = ? ORDER BY attempted LIMIT 1"
+    return next(iter(projects.select(condition, lane == "slow")), None)
+
+
+def lock_of(lane: Lane) -> BaseFileLock:
+    return FileLock(current_settings().data / f"learner-{lane}.lock", mode=0o600)
+
+
+def wake(project: Project) -> None:
+    """See that a learner is running, if the project has something new for it."""
+    if not current_settings().uploads:
+        return
+    lane: Lane
+    for lane in "quick", "slow":
+        if projects.select(f"id = ? AND {_IS_DUE} AND {_IS_SLOW} = ?", project.id, lane == "slow"):
+            _start(lane)
+
+
+def _start(lane: Lane) -> None:
+    lock = lock_of(lane)
+    if (watcher := _started.get(path := Path(lock.lock_file))) and watcher.is_alive():
+        return
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return
+    lock.release()
+
+    learner = spawn(
+        "hmmweb.labelling.learner", lane, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+    )
+    _started[path] = threading.Thread(target=learner.wait, daemon=True)
+    _started[path].start()

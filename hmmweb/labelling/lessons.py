@@ -1,0 +1,108 @@
+"""From a project to a model: in the learner after each change, and as a job when it is finished."""
+
+import io
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hmmcore.labelling.advice import disagreements, suggest
+from hmmcore.labelling.lesson import Lesson
+from hmmcore.labelling.marks import Mark, Marked
+from hmmcore.model import Model
+from hmmweb import jobs
+from hmmweb.labelling import projects, sentences
+from hmmweb.labelling.advice import Advice
+from hmmweb.labelling.projects import Project
+from hmmweb.labelling.sentences import ProjectSentence
+from hmmweb.store.catalog import find_model
+from hmmweb.store.user_models import LONGEST_NAME, UserModel
+
+SUGGESTIONS, DISAGREEMENTS = 100, 20
+# Of a longer text, each round reads another sample. Reading slows with the square of the labels.
+_SAMPLE_CHARACTERS, _LABELS_AT_FULL_SAMPLE = 100_000, 12
+_FOLDS, _FEWEST_TO_CHECK = 4, 10
+
+
+def lesson_of(
+    project: Project, labelled: Sequence[ProjectSentence], unlabelled: Sequence[ProjectSentence]
+) -> Lesson:
+    names = project.labels.names
+    terms = {term: name for term, key in projects.terms_of(project).items() if (name := names[key])}
+    return Lesson(
+        project.task,
+        project.language,
+        [Marked(sentence.text, project.labels.named(sentence.marks)) for sentence in labelled],
+        [sentence.text for sentence in unlabelled] if terms else [],
+        terms,
+        names,
+    )
+
+
+def finish(project: Project) -> UserModel:
+    """Queue a model like any other. If one was trained from just the same, it is that one."""
+    unlabelled = sentences.select(project, "status = 'open' ORDER BY number")
+    lesson = lesson_of(project, sentences.accepted(project), unlabelled)
+    base = project.base_description
+    options = jobs.Options(
+        task=project.task,
+        kind=base.kind if base else "context",
+        base=project.usable_base,
+        lesson=True,
+    )
+    # Numbered, so that no two of a project's models go by one name.
+    suffix = f" ({project.trainings + 1})" if project.trainings else ""
+    name = project.name[: LONGEST_NAME - len(suffix)] + suffix
+    model = jobs.submit([("lesson.json", io.BytesIO(lesson.to_json().encode()))], name, options)
+    trainings = project.trainings + (model.name == name)
+    projects.update(project, model=model.id, finished=project.revision, trainings=trainings)
+    return model
+
+
+def advise(project: Project) -> Advice:
+    labelled, sample = sentences.accepted(project), _sample(project)
+    lesson = lesson_of(project, labelled, sample)
+    base = find_model(project.usable_base) if project.usable_base else None
+    model = lesson.model(base, base.kind if base else "context", hurried=True)
+    if model is None:
+        return Advice({project.wanted: []} if project.wanted else {})
+    suggestions: dict[int, list[Mark]] = {}
+    if sample:
+        found = suggest(model, [sentence.text for sentence in sample])
+        wanted = [index for index, s in enumerate(sample) if s.number == project.wanted]
+        for index in found.most_instructive()[:SUGGESTIONS] + wanted:
+            suggestions[sample[index].number] = project.labels.keyed(found.sentences[index].marks)
+    doubted = _doubted(lesson, model if base else None)
+    surest = sorted(doubted, key=lambda index: -doubted[index][0])[:DISAGREEMENTS]
+    readings = {labelled[i].number: project.labels.keyed(doubted[i][1].marks) for i in surest}
+    return Advice(suggestions, readings)
+
+
+def _sample(project: Project) -> list[ProjectSentence]:
+    """Unlabelled sentences, in the text's order, with the wanted one among them."""
+    unlabelled = sentences.select(project, "(status = 'open' OR number = ?)", project.wanted)
+    random.Random(project.revision).shuffle(unlabelled)
+    unlabelled.sort(key=lambda sentence: sentence.number != project.wanted)
+    crowding = max(1, len(project.labels.keys) / _LABELS_AT_FULL_SAMPLE)
+    room, sample = _SAMPLE_CHARACTERS / crowding**2, []
+    for sentence in unlabelled:
+        sample.append(sentence)
+        if (room := room - len(sentence.text)) < 0:
+            break
+    return sorted(sample)
+
+
+def _doubted(lesson: Lesson, with_base: Model | None) -> dict[int, tuple[float, Marked]]:
+    """A small model knows its sentences by heart, so each is read by one that has not seen it.
+
+    One with a base takes too long to train again, and has much else to go by.
+    """
+    labelled = lesson.labelled
+    if with_base:
+        return disagreements(with_base, labelled) if labelled else {}
+    doubted = {}
+    for fold in range(_FOLDS if len(labelled) >= _FEWEST_TO_CHECK else 0):
+        others = [sentence for index, sentence in enumerate(labelled) if index % _FOLDS != fold]
+        if model := replace(lesson, labelled=others, terms={}).model():
+            for index, found in disagreements(model, labelled[fold::_FOLDS]).items():
+                doubted[fold + index * _FOLDS] = found
+    return doubted

@@ -1,0 +1,155 @@
+"""Projects as they are stored, with their labels and terms."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+from flask import abort
+
+import hmmcore
+from hmmcore.errors import LimitError
+from hmmcore.model.file import Description, read_description
+from hmmcore.tasks import Language, Task
+from hmmweb.database import database, new_id, transaction
+from hmmweb.http.security import owner
+from hmmweb.labelling.labels import Labels
+from hmmweb.settings import current_settings
+from hmmweb.store import user_models
+
+
+@dataclass(frozen=True)
+class Project:
+    id: str
+    name: str
+    task: Task
+    language: Language
+    base: str | None
+    """The name or id of the model to start from, which may since have been deleted."""
+    corrects: str | None
+    labels: Labels
+    numbered: int
+    """How many sentences it has ever had."""
+    revision: int
+    learned: int
+    wanted: int | None
+    """A sentence that is on show, and waits for the learner's suggestion."""
+    model: str | None
+    """The id of the model last trained from it."""
+    finished: int
+    """The revision of that training."""
+    trainings: int
+    created: str
+
+    @cached_property
+    def base_description(self) -> Description | None:
+        return describe_model(self.base) if self.base else None
+
+    @property
+    def usable_base(self) -> str | None:
+        return self.base if self.base_description else None
+
+
+_SELECT = f"SELECT {', '.join(field.name for field in fields(Project))} FROM projects"
+
+
+def describe_model(name_or_id: str) -> Description | None:
+    """Without reading its counts. None unless it is ready."""
+    if name_or_id in hmmcore.BUILT_IN:
+        return hmmcore.load(name_or_id).description
+    stored = user_models.get(name_or_id)
+    if stored is None or stored.status != "ready":
+        return None
+    return read_description(stored.path, current_settings().max_data_bytes)._replace(
+        name=stored.name
+    )
+
+
+def select(condition: str, *values: object) -> list[Project]:
+    rows = database().execute(f"{_SELECT} WHERE {condition}", values).fetchall()
+    return [_from_row(dict(row)) for row in rows]
+
+
+def own(project_id: str) -> Project:
+    """To anyone else there is no such project."""
+    return next(iter(select("id = ? AND owner = ?", project_id, owner())), None) or abort(404)
+
+
+def owned() -> list[Project]:
+    return select("owner = ? ORDER BY rowid DESC", owner())
+
+
+def create(name: str, labels: Labels, **columns: Any) -> Project:
+    project_id = new_id()
+    columns |= {"id": project_id, "owner": owner(), "name": user_models.tidy_name(name)}
+    columns["labels"] = json.dumps(labels.names)
+    slots = ", ".join("?" * len(columns))
+    database().execute(
+        f"INSERT INTO projects ({', '.join(columns)}) VALUES ({slots})", [*columns.values()]
+    )
+    return own(project_id)
+
+
+def update(project: Project, **columns: Any) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in columns)
+    database().execute(
+        f"UPDATE projects SET {assignments} WHERE id = ?", [*columns.values(), project.id]
+    )
+
+
+def revise(project: Project) -> int:
+    """In a transaction, note that what the model learns from changes. Returns the new revision."""
+    latest = own(project.id)
+    # With the labels that came from the base, which must outlive it once marks have them.
+    update(project, revision=latest.revision + 1, labels=json.dumps(latest.labels.names))
+    return latest.revision + 1
+
+
+def delete(project: Project) -> None:
+    database().execute("DELETE FROM projects WHERE id = ?", [project.id])
+
+
+def write_labels(project: Project, labels: Labels) -> None:
+    update(project, labels=json.dumps(labels.names))
+
+
+def change_labels(project: Project, change: Callable[[Labels], Labels]) -> Project:
+    with transaction():
+        write_labels(project, change(own(project.id).labels))
+        revise(project)
+    return own(project.id)
+
+
+def terms_of(project: Project) -> dict[str, str]:
+    """Each term's key."""
+    return dict(database().execute("SELECT term, label FROM terms WHERE project = ?", [project.id]))
+
+
+def count_terms(project: Project) -> int:
+    query = "SELECT count(*) FROM terms WHERE project = ?"
+    return database().execute(query, [project.id]).fetchone()[0]
+
+
+def replace_terms(project: Project, terms: Mapping[str, str]) -> None:
+    """In a transaction. `terms` have the names of labels, which are added if they are new."""
+    if len(terms) > (limit := current_settings().max_project_terms):
+        raise LimitError("A project can have at most %(limit)s terms.", limit=f"{limit:,}")
+    names = dict.fromkeys(terms.values())
+    labels = own(project.id).labels.added(*names)
+    keys = {name: labels.keys[labels.spelling(name)] for name in names}
+    write_labels(project, labels)
+    database().execute("DELETE FROM terms WHERE project = ?", [project.id])
+    rows = ((project.id, term, keys[name]) for term, name in terms.items())
+    database().executemany("INSERT INTO terms VALUES (?, ?, ?)", rows)
+    revise(project)
+
+
+def _from_row(row: dict[str, Any]) -> Project:
+    """The base's labels are always among a project's."""
+    project = Project(**row | {"labels": Labels(json.loads(row["labels"]))})
+    if not (base := project.base_description):
+        return project
+    labels = project.labels
+    new = {key: labels.same_but_for_case(key) for key in base.labels if key not in labels.names}
+    return replace(project, labels=Labels({**labels.names, **new})) if new else project

@@ -1,0 +1,196 @@
+"""A project's sentences, and each change to one, which is stored at once and can be undone."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from flask import abort
+
+from hmmcore.errors import InputError, LimitError
+from hmmcore.labelling.marks import Mark
+from hmmweb.database import database, transaction
+from hmmweb.labelling import projects
+from hmmweb.labelling.projects import Project
+from hmmweb.settings import current_settings
+
+Status = Literal["open", "skipped", "accepted"]
+UNDO_STEPS = 200
+_STATE = "status, marks, suggested, turn, version"
+
+
+class ProjectSentence(NamedTuple):
+    number: int
+    text: str
+    status: Status = "open"
+    marks: Sequence[Mark] = ()
+    """With the keys of labels."""
+    suggested: Sequence[Mark] | None = None
+    """What was on show when it was first accepted. None for a kept correction."""
+    turn: int = 0
+    """The project's revision at that time."""
+    version: int = 0
+    """The project's revision at its last change."""
+
+
+def select(project: Project, condition: str = "1", *values: object) -> list[ProjectSentence]:
+    query = f"SELECT number, text, {_STATE} FROM sentences WHERE project = ? AND {condition}"
+    return list(map(_from_row, database().execute(query, [project.id, *values]).fetchall()))
+
+
+def get(project: Project, number: int) -> ProjectSentence:
+    return next(iter(select(project, "number = ?", number)), None) or abort(404)
+
+
+def accepted(project: Project, last: int = -1) -> list[ProjectSentence]:
+    """All, or the last few, in the order in which they were first accepted."""
+    newest = select(project, "status = 'accepted' ORDER BY turn DESC, number DESC LIMIT ?", last)
+    return newest[::-1]
+
+
+def tally(project: Project) -> Counter[Status]:
+    query = "SELECT status, count(*) FROM sentences WHERE project = ? GROUP BY status"
+    return Counter(dict(database().execute(query, [project.id])))
+
+
+def add(project: Project, new: Sequence[ProjectSentence]) -> int:
+    """In a transaction, append those that it lacks, and say how many. Their numbers are ignored."""
+    query = "SELECT text FROM sentences WHERE project = ?"
+    known = {text for (text,) in database().execute(query, [project.id])}
+    fresh = list({s.text: s for s in new if s.text not in known}.values())
+    require_size([*known, *(sentence.text for sentence in fresh)])
+    # A deleted sentence's number is not used again, since another tab may still have it on show.
+    first = projects.own(project.id).numbered + 1
+    projects.update(project, numbered=first - 1 + len(fresh))
+    database().executemany(
+        f"INSERT INTO sentences (project, number, text, {_STATE}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        ([project.id, number, s.text, *_state(s)] for number, s in enumerate(fresh, first)),
+    )
+    projects.revise(project)
+    return len(fresh)
+
+
+def require_size(texts: Sequence[str]) -> None:
+    settings = current_settings()
+    most = settings.max_project_sentences, settings.max_project_characters
+    if len(texts) > most[0] or sum(map(len, texts)) > most[1]:
+        raise LimitError(
+            "A project can hold at most %(sentences)s sentences and %(characters)s characters.",
+            sentences=f"{most[0]:,}",
+            characters=f"{most[1]:,}",
+        )
+
+
+def accept(
+    project: Project,
+    number: int,
+    version: int | None,
+    marks: Sequence[Mark],
+    suggested: Sequence[Mark] | None = None,
+) -> bool:
+    """False, with nothing changed, if it was accepted otherwise since `version` was on show.
+
+    Sending the same again, as after a reply that was lost, changes nothing either.
+    """
+    with transaction():
+        old = get(project, number)
+        if old.status == "accepted":
+            if project.labels.current(old.marks) == project.labels.current(marks):
+                return True
+            if version not in (None, old.version):
+                return False
+            change(project, old._replace(marks=marks))
+        else:
+            change(project, old._replace(status="accepted", marks=marks, suggested=suggested))
+    return True
+
+
+def skip(project: Project, number: int) -> None:
+    with transaction():
+        if (old := get(project, number)).status == "open":
+            change(project, old._replace(status="skipped"))
+
+
+def change(project: Project, new: ProjectSentence) -> None:
+    """In a transaction."""
+    revision, connection = projects.revise(project), database()
+    connection.execute(
+        f"INSERT INTO steps SELECT project, ?, number, {_STATE} FROM sentences "
+        "WHERE project = ? AND number = ?",
+        [revision, project.id, new.number],
+    )
+    connection.execute(
+        "DELETE FROM steps WHERE project = ? AND revision <= ?", [project.id, revision - UNDO_STEPS]
+    )
+    turn = new.turn or (revision if new.status == "accepted" else 0)
+    _write(project, new.number, _state(new._replace(turn=turn, version=revision)))
+
+
+def last_step(project: Project) -> int | None:
+    query = "SELECT max(revision) FROM steps WHERE project = ?"
+    return database().execute(query, [project.id]).fetchone()[0]
+
+
+def undo(project: Project, step: int) -> ProjectSentence | None:
+    """Take back one change, and return the sentence as that had left it.
+
+    None if it is undone already, or the sentence has changed since.
+    """
+    with transaction() as connection:
+        place = "FROM steps WHERE project = ? AND revision = ?"
+        row = connection.execute(f"SELECT number, {_STATE} {place}", [project.id, step]).fetchone()
+        if row is None or (undone := get(project, row["number"])).version != step:
+            return None
+        connection.execute(f"DELETE {place}", [project.id, step])
+        _write(project, row["number"], row[1:])
+        projects.revise(project)
+    return undone
+
+
+def delete(project: Project, number: int) -> None:
+    with transaction() as connection:
+        query = "DELETE FROM sentences WHERE project = ? AND number = ?"
+        if connection.execute(query, [project.id, number]).rowcount:
+            projects.revise(project)
+
+
+def checked_marks(project: Project, text: str, given: Any) -> list[Mark]:
+    """From a client's JSON: in order, apart, within the text, and with the project's keys."""
+    marks: list[Mark] = []
+    for item in given if isinstance(given, list) else [None]:
+        match item:
+            case [int(start), int(end), str() | None as key] if (
+                (marks[-1][1] if marks else 0) <= start < end <= len(text)
+                and text[start:end] == text[start:end].strip()
+                and (key is None if project.task == "words" else key in project.labels.names)
+            ):
+                marks.append((int(start), int(end), key))
+            case _:
+                raise InputError("The marks do not fit the sentence or its labels.")
+    return marks
+
+
+def require_complete(project: Project, text: str, marks: Sequence[Mark]) -> None:
+    marked = "".join(text[start:end] for start, end, _ in project.labels.named(marks))
+    if project.task != "entities" and "".join(marked.split()) != "".join(text.split()):
+        raise InputError("Every character must be in a word.")
+
+
+def _write(project: Project, number: int, state: Sequence[object]) -> None:
+    query = f"UPDATE sentences SET ({_STATE}) = (?, ?, ?, ?, ?) WHERE project = ? AND number = ?"
+    database().execute(query, [*state, project.id, number])
+
+
+def _state(sentence: ProjectSentence) -> list[object]:
+    _number, _text, status, marks, suggested, turn, version = sentence
+    shown = None if suggested is None else json.dumps(suggested)
+    return [status, json.dumps(marks), shown, turn, version]
+
+
+def _from_row(row: sqlite3.Row) -> ProjectSentence:
+    number, text, status, marks, suggested, turn, version = row
+    marks, suggested = (
+        column and list(map(tuple, json.loads(column))) for column in (marks, suggested)
+    )
+    return ProjectSentence(number, text, status, marks, suggested, turn, version)

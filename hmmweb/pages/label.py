@@ -1,0 +1,193 @@
+"""Labelling projects: starting one, its sentences, progress and settings, and its files."""
+
+import io
+from collections.abc import Callable
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import ngettext
+
+from hmmcore.dictionary.entries import entry_line
+from hmmcore.errors import InputError
+from hmmweb.database import require_room, transaction
+from hmmweb.http.replies import status_of, wants_fragment
+from hmmweb.http.security import rate_limit, require_uploads
+from hmmweb.labelling import accuracy, files, forms, lanes, lessons, projects, sentences
+from hmmweb.labelling.advice import read_advice
+from hmmweb.labelling.labels import typed_names
+from hmmweb.labelling.projects import Project
+from hmmweb.store import user_models
+from hmmweb.store.catalog import listed_models
+
+blueprint = Blueprint("label", __name__, url_prefix="/label")
+NUMBER = "<int(max=9223372036854775807):number>"
+SENTENCES_A_PAGE = 50
+DOWNLOADS: dict[str, Callable[[Project], str]] = {
+    "project.json": files.project_file,
+    "corpus.jsonl": files.doccano_corpus,
+    "corpus.txt": files.text_corpus,
+}
+
+
+@blueprint.get("")
+def index(error: InputError | None = None) -> str:
+    return render_template(
+        "label/index.html",
+        projects=[(project, sentences.tally(project)) for project in projects.owned()],
+        bases=[model for model in listed_models() if not model.id.endswith("-textbook")],
+        suffixes=forms.SUFFIXES,
+        error=error,
+    )
+
+
+@blueprint.post("")
+def start() -> ResponseReturnValue:
+    try:
+        project = forms.new_project()
+    except InputError as error:
+        if wants_fragment():
+            raise
+        return index(error), status_of(error)
+    if "train" in request.form:
+        try:
+            return _go("models.show", model_id=lessons.finish(project).id)
+        except Exception:
+            projects.delete(project)  # The form is still there, and would make a second one.
+            raise
+    lanes.wake(project)
+    return _go("label_editor.show", project_id=project.id)
+
+
+@blueprint.post("/import")
+def import_project() -> ResponseReturnValue:
+    require_uploads()
+    if not (file := request.files.get("project")):
+        raise InputError("Choose a project file: a .json that Trellis wrote.")
+    rate_limit("train")
+    require_room(len(content := file.read()))
+    return _go("label_editor.show", project_id=files.import_project(content).id)
+
+
+@blueprint.get("/<project_id>/sentences")
+def listing(project_id: str) -> str:
+    project = projects.own(project_id)
+    tally, search = sentences.tally(project), request.args.get("search", "").strip()
+    status = request.args.get("status") or ("accepted" if tally["accepted"] else "open")
+    page = min(max(request.args.get("page", 1, int), 1), 2**31)
+    found = sentences.select(
+        project,
+        "? IN (status, 'all') AND instr(lower(text), lower(?)) "
+        "ORDER BY CASE WHEN ? = 'accepted' THEN -turn ELSE 0 END, number LIMIT ? OFFSET ?",
+        *(status, search, status, SENTENCES_A_PAGE + 1, (page - 1) * SENTENCES_A_PAGE),
+    )
+    return render_template(
+        "label/sentences.html",
+        project=project,
+        tally=tally,
+        found=found[:SENTENCES_A_PAGE],
+        has_more=len(found) > SENTENCES_A_PAGE,
+        filters={"status": status, "search": search},
+        page=page,
+    )
+
+
+@blueprint.post(f"/<project_id>/sentences/{NUMBER}/delete")
+def delete_sentence(project_id: str, number: int) -> ResponseReturnValue:
+    sentences.delete(projects.own(project_id), number)
+    shown = {key: request.args.get(key) for key in ("status", "search", "page")}
+    return _go(".listing", project_id=project_id, **shown)
+
+
+@blueprint.get("/<project_id>/progress")
+def progress(project_id: str) -> str:
+    project = projects.own(project_id)
+    lanes.wake(project)
+    advice, accepted = read_advice(project), sentences.accepted(project)
+    by_number = {sentence.number: sentence for sentence in accepted}
+    named = project.labels.named
+    points = accuracy.batches(accepted, project.labels)
+    return render_template(
+        "label/progress.html",
+        project=project,
+        tally=sentences.tally(project),
+        points=points,
+        chart=accuracy.chart(points) if points else None,
+        gain=accuracy.gain(points),
+        advice=advice,
+        disagreements=[
+            (by_number[number], marks)
+            for number, marks in advice.disagreements.items()
+            if number in by_number and named(marks) != named(by_number[number].marks)
+        ],
+        model=user_models.get(project.model or ""),
+    )
+
+
+@blueprint.post("/<project_id>/train")
+def train(project_id: str) -> ResponseReturnValue:
+    return _go("models.show", model_id=lessons.finish(projects.own(project_id)).id)
+
+
+@blueprint.get("/<project_id>/settings")
+def settings(project_id: str) -> str:
+    project = projects.own(project_id)
+    terms = ((term, project.labels.names[key]) for term, key in projects.terms_of(project).items())
+    return render_template(
+        "label/settings.html",
+        project=project,
+        tally=sentences.tally(project),
+        terms="\n".join(entry_line(term, label=name) for term, name in terms if name),
+        suffixes=forms.SUFFIXES,
+    )
+
+
+@blueprint.post("/<project_id>/<any(name, labels, text, terms):setting>")
+def change(project_id: str, setting: str) -> ResponseReturnValue:
+    project, form = projects.own(project_id), request.form
+    match setting:
+        case "name":
+            projects.update(
+                project, name=user_models.tidy_name(form["name"].strip() or project.name)
+            )
+        case "labels" if project.task == "words" or ("remove" in form and project.task == "tags"):
+            abort(400)
+        case "labels" if "key" in form:
+            name = None if "remove" in form else form["name"]
+            projects.change_labels(project, lambda labels: labels.renamed(form["key"], name))
+        case "labels":
+            projects.change_labels(project, lambda labels: labels.added(*typed_names(form["name"])))
+        case "text":
+            count = forms.add_text(project)
+            flash(
+                ngettext(
+                    "%(num)s new sentence was added.", "%(num)s new sentences were added.", count
+                )
+            )
+        case "terms" if project.task == "entities":
+            require_uploads()
+            terms = forms.terms_in_form(list(project.labels.keys))
+            with transaction():
+                projects.replace_terms(project, terms)
+            flash(
+                ngettext("There is now %(num)s term.", "There are now %(num)s terms.", len(terms))
+            )
+    lanes.wake(project)
+    return _go(".settings", project_id=project_id)
+
+
+@blueprint.post("/<project_id>/delete")
+def delete(project_id: str) -> ResponseReturnValue:
+    projects.delete(projects.own(project_id))
+    return _go(".index")
+
+
+@blueprint.get(f"/<project_id>/<any({', '.join(map(repr, DOWNLOADS))}):file>")
+def download(project_id: str, file: str) -> ResponseReturnValue:
+    project = projects.own(project_id)
+    content = io.BytesIO(DOWNLOADS[file](project).encode())
+    return send_file(content, as_attachment=True, download_name=f"{project.name}.{file}")
+
+
+def _go(endpoint: str, **values: str | None) -> ResponseReturnValue:
+    url = url_for(endpoint, **values)  # type: ignore[arg-type]
+    return ("", {"HX-Redirect": url}) if wants_fragment() else redirect(url, 303)
