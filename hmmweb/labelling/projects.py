@@ -147,7 +147,8 @@ def replace_terms(project: Project, terms: Mapping[str, str]) -> None:
 
 def _from_row(row: dict[str, Any]) -> Project:
     """The base's labels are always among a project's."""
-    project = Project(**row | {"labels": Labels(json.loads(row["labels"]))})
+    row["labels"] = Labels(json.loads(row["labels"]))
+    project = Project(**row)
     if not (base := project.base_description):
         return project
     labels = project.labels

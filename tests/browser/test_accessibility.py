@@ -36,7 +36,7 @@ def test_the_plain_pages(page):
         "/models/compare",
         "/models/en-news",
         "/models/zh-words/inside",
-        "/corrections",
+        "/label",
         "/lab",
     ]:
         assert page.goto(path).ok, path

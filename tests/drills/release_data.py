@@ -16,6 +16,7 @@ from hmmweb.factory import create_app
 from hmmweb.settings import STATIC, Settings
 from tests.drills.corpus import entities_corpus, words_corpus
 from tests.drills.kills import OWNER
+from tests.web.labelling import Shown, projects_of, start
 from tests.web.test_lab import fields
 from tests.web.training import train, wait_for
 
@@ -50,7 +51,10 @@ def keep_corrections(client, words):
     for text, model, pins in kept:
         form = {"text": text, "model": model, "pins": json.dumps(pins)}
         assert client.post("/corrections", data=form).status_code == 303
-    client.post(f"/corrections/{words}/train")
+    client.post(f"{projects_of(client)[-1]}/train")
+    project = start(client, terms="aspirin,DRUG")
+    Shown.at(client, project).accept().press(skip="on")
+    client.post(f"{project}/labels", data={"key": "DRUG", "name": "MEDICINE"})
     return kept
 
 
