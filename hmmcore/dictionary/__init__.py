@@ -3,7 +3,9 @@ frequency, are evidence for the model to weigh."""
 
 import copy
 import io
+import math
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -14,8 +16,12 @@ from numpy.typing import NDArray
 from hmmcore.analysis import Span
 from hmmcore.dictionary import matching, trie
 from hmmcore.dictionary.entries import read_entries
-from hmmcore.dictionary.findings import HEADING, Finding, Findings, set_findings_aside
+from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_findings_aside
+from hmmcore.dictionary.labels import PERSON
+from hmmcore.dictionary.matching import COSTS_PER_NAT
 from hmmcore.errors import InputError
+from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.word_costs import index_costs
 from hmmcore.text.characters import Codes, character_table, codes_of
 from hmmcore.text.gaps import Gaps, find_gaps
 
@@ -29,7 +35,8 @@ MAX_ENTRIES = 1_000_000
 # so it only tips close calls. These were fitted on a held-out tenth of People's Daily.
 _STRONGEST, _FADING, _CLOSE_CALL = 16.0, 0.5, 2.0
 _CHARACTERS_OF_A_LEXICON = 1000
-_COSTS_PER_NAT = 64
+# Beside the model's own words, a frequency is a count in as many words as jieba's lexicon has.
+_LEAST_TOTAL = 60_000_000
 
 
 class Dictionary:
@@ -40,25 +47,36 @@ class Dictionary:
             raise InputError("Give Dictionary a list of entries, or give Dictionary.read a file.")
         findings: list[Finding] = []
         entries = read_entries(set_findings_aside(lines, findings), max_entries)
-        self.evidence = Findings(findings) if findings else None
         self._size = len(entries.words)
         lengths = np.fromiter(map(len, entries.words), np.int64)
         self._slots, nodes = trie.build(entries.words)
         frequencies = np.array(entries.frequencies)
         forced = frequencies == 0
         forced[list(entries.labels)] = True
+        # A word's removal outranks its other lines, and its label any frequency.
+        forced &= ~np.isin(nodes, nodes[entries.removed])
+        weighed = (frequencies > 0) & ~np.isin(nodes, nodes[[*entries.removed, *entries.labels]])
         self._slots[nodes[forced]] |= trie.FORCED
         self._forces = bool(forced.any())
-        nats = _add_costs(self._slots, nodes[~forced], frequencies[~forced])
-        is_lexicon = (lengths[~forced] == 1).sum() >= _CHARACTERS_OF_A_LEXICON
+        nats, total = _add_costs(self._slots, nodes[weighed], frequencies[weighed])
+        is_lexicon = (lengths[weighed] == 1).sum() >= _CHARACTERS_OF_A_LEXICON
         strongest = _CLOSE_CALL if is_lexicon else _STRONGEST
         strengths = np.maximum(strongest - _FADING * nats, _CLOSE_CALL).astype(np.float32)
         self._labels = _by_node(nodes, entries.labels)
+        for node, label in self._labels.items():
+            mark = matching.PERSONAL_NAME if label == PERSON else matching.NAME
+            self._slots[node] |= mark << trie.COST_SHIFT
+        self._removed_nodes = frozenset(nodes[entries.removed].tolist())
+        removed = [entries.words[entry] for entry in entries.removed]
+        self.removed = Finder(removed) if removed else None
+        """Finds the entries with a frequency of 0."""
         self._tags = _by_node(nodes, entries.tags)
         bars = sorted({(int(nodes[entry]), offset) for entry, offset in entries.bars})
         self._cut_nodes = frozenset(node for node, _ in bars)
         bar_rows = np.array(bars, np.int64).reshape(-1, 2).T.copy()
-        self.matcher: matching.Matcher = self._slots, self._forces, bar_rows, strengths
+        least_cost = -math.inf if is_lexicon else math.log(max(_LEAST_TOTAL / total, 1))
+        self.matcher: matching.Matcher = self._slots, self._forces, bar_rows, strengths, least_cost
+        self.evidence = self._unless_removed(findings)
 
     @classmethod
     def read(
@@ -69,8 +87,8 @@ class Dictionary:
 
     def with_findings(self, findings: Iterable[Finding]) -> "Dictionary":
         """Its own entries, beside these findings in place of any that it had."""
-        other, findings = copy.copy(self), list(findings)
-        other.evidence = Findings(findings) if findings else None
+        other = copy.copy(self)
+        other.evidence = self._unless_removed(findings)
         return other
 
     @property
@@ -98,9 +116,15 @@ class Dictionary:
         node = self._find(word)
         return self._tags.get(node) if self._slots[node] & trie.FORCED or not forced_only else None
 
-    def weigh_gaps(self, codes: Codes, gaps: Gaps) -> None:
-        """Edit `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`."""
-        matching.weigh_gaps(self.matcher, character_table(), codes, gaps)
+    def removes(self, word: str) -> bool:
+        return bool(self._removed_nodes) and self._find(word) in self._removed_nodes
+
+    def weigh_gaps(self, codes: Codes, gaps: Gaps, costs: Index | None = None) -> None:
+        """Edit `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`.
+
+        `costs` are those of the model's own words, to which an entry may give way.
+        """
+        matching.weigh_gaps(self.matcher, costs or _no_costs(), character_table(), codes, gaps)
 
     def forced_spans(self, text: str) -> list[Span]:
         """Where entries keep a word whole or label it, in order and not overlapping."""
@@ -116,6 +140,10 @@ class Dictionary:
             if node in self._labels or node not in self._cut_nodes
         ]
 
+    def _unless_removed(self, findings: Iterable[Finding]) -> Findings | None:
+        kept = [f for f in findings if f.weight < 0 or not self.removes(f.text)]
+        return Findings(kept) if kept else None
+
     def _find(self, word: str) -> int:
         return trie.find(self._slots, character_table(), codes_of(word))
 
@@ -123,6 +151,11 @@ class Dictionary:
 def require_dictionary(given: object) -> None:
     if not isinstance(given, Dictionary):
         raise TypeError('`dictionary` must be a Dictionary, such as `Dictionary(["云计算"])`.')
+
+
+@cache
+def _no_costs() -> Index:
+    return index_costs({" ": 1})
 
 
 def _lines(file: File, encoding: str | None) -> Iterable[str]:
@@ -134,18 +167,18 @@ def _lines(file: File, encoding: str | None) -> Iterable[str]:
 
 def _add_costs(
     slots: trie.Slots, nodes: trie.Integers, frequencies: NDArray[np.float64]
-) -> NDArray[np.float64]:
-    """Give each node the negative log of its share, and return each possible cost in nats."""
+) -> tuple[NDArray[np.float64], float]:
+    """Give each node the negative log of its share. Returns each cost in nats, and the total."""
     nodes, repeats = np.unique(nodes, return_inverse=True)
     if not len(nodes):
-        return np.empty(0)
+        return np.empty(0), 1.0
     greatest = np.zeros(len(nodes))
     np.maximum.at(greatest, repeats, frequencies.clip(1e-30, 1e30))
     nats = np.log(greatest.sum() / greatest)
-    costs = np.minimum(nats * _COSTS_PER_NAT, trie.MAX_COST - _COSTS_PER_NAT).astype(np.int64)
+    costs = np.minimum(nats * COSTS_PER_NAT, trie.MAX_COST - COSTS_PER_NAT).astype(np.int64)
     slots[nodes] |= trie.WEIGHED | costs << trie.COST_SHIFT
     # A character in no entry costs a little more than the rarest entry does.
-    return np.arange(costs.max() + _COSTS_PER_NAT + 1) / _COSTS_PER_NAT
+    return np.arange(costs.max() + COSTS_PER_NAT + 1) / COSTS_PER_NAT, greatest.sum()
 
 
 def _by_node(nodes: trie.Integers, values: dict[int, str]) -> dict[int, str]:

@@ -127,9 +127,8 @@ def _add_fields(entries: Entries, fields: Fields, number: int) -> None:
         )
     elif len(pieces := [piece.strip() for piece in _BAR.split(word)]) > 1 and all(pieces):
         word, cuts = "".join(pieces), list(accumulate(map(len, pieces[:-1])))
-    if frequency and not float(frequency) and not cuts and len(word) > 1:
+    if frequency and not float(frequency) and not cuts:
         entries.removed.append(index)
-        cuts = [len(word) // 2]
     if fields.label:
         entries.labels[index] = fields.label
     entries.bars.extend((index, cut) for cut in cuts)

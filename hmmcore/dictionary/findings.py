@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmcore.dictionary import trie
+from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
 from hmmcore.text.characters import Codes, character_table
 from hmmcore.text.tokens import Offsets, Tokens
@@ -56,18 +57,37 @@ class Finder:
         return _occurrences(self._slots, self._numbers, character_table(), tokens)
 
 
+class Weighable(NamedTuple):
+    """The findings that one model weighs, with a column for each thing that its loops need."""
+
+    findings: list[Finding]
+    finder: Finder
+    weights: Floats
+    labels: Offsets
+    """Indices into the model's labels."""
+
+
 class Findings:
-    """The commonest first, and ready to be found in a text."""
+    """A file may hold both words and names. Each model takes those that it has the label for."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.all = sorted(set(findings), key=lambda f: (-f.count, f.text, f.weight, f.label or ""))
-        self.finder = Finder([finding.text for finding in self.all])
-        self.weights = np.array([finding.weight for finding in self.all])
-        numbers: dict[str | None, int] = {}
-        self.label_numbers = np.array(
-            [numbers.setdefault(finding.label, len(numbers)) for finding in self.all], np.int64
-        )
-        self.labels = list(numbers)
+        self._by_labels: dict[tuple[str, ...], Weighable] = {}
+
+    def weighable_by(self, labels: tuple[str, ...]) -> Weighable:
+        """A word model has no labels. Where no words were found, it takes the names for words."""
+        if labels not in self._by_labels:
+            own = [f for f in self.all if f.label in (labels or (None,))]
+            if not (own or labels):
+                own = [f for f in self.all if f.weight > 0]
+            numbers = [labels.index(f.label or "") if labels else 0 for f in own]
+            self._by_labels[labels] = Weighable(
+                own,
+                Finder([f.text for f in own]),
+                np.array([f.weight for f in own], np.float64),
+                np.array(numbers, np.int64),
+            )
+        return self._by_labels[labels]
 
 
 def set_findings_aside(lines: Iterable[str], findings: list[Finding]) -> Iterator[str]:

@@ -3,9 +3,11 @@
 import numpy as np
 from numpy import uintp
 
+from hmmcore.dictionary.rivals import breaks_a_surer_word, is_inside_a_word
 from hmmcore.dictionary.trie import (
     FORCED,
     LONG,
+    MAX_COST,
     ROOT,
     WEIGHED,
     Integers,
@@ -15,6 +17,7 @@ from hmmcore.dictionary.trie import (
     search,
 )
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.scoring.hashing import Index
 from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
 
@@ -24,8 +27,14 @@ _NEVER = 1 << 56
 _LENGTH_BITS = 8
 _LENGTH_MASK = (1 << _LENGTH_BITS) - 1
 
-Matcher = tuple[Slots, bool, Integers, Gaps]
-"""The trie, whether any entry is forced, the bars, and the strength of each cost."""
+COSTS_PER_NAT = 64
+NAME, PERSONAL_NAME = MAX_COST - 1, MAX_COST
+"""In place of a cost, these mark a labelled entry."""
+_BEFORE_A_GIVEN_NAME = -3.0
+
+Matcher = tuple[Slots, bool, Integers, Gaps, float]
+"""The trie, whether any entry is forced, the bars, the strength of each cost, and the cost among
+the model's words of an entry that costs 0 here. That is -inf if no entry gives way to them."""
 
 
 @inlined
@@ -77,30 +86,47 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integ
 
 
 @kernel
-def _force(slots: Slots, table: Codes, codes: Codes, bars: Integers, gaps: Gaps) -> None:
+def _force(
+    slots: Slots, costs: Index, table: Codes, codes: Codes, bars: Integers, gaps: Gaps
+) -> None:
     """Write the forced entries into `gaps`. `bars` is a sorted row of nodes over their offsets."""
     chosen = choose_forced(slots, table, codes, gaps)
     for index in range(len(chosen)):
         start, end, node = chosen[index, 0], chosen[index, 1], chosen[index, 2]
+        mark, opening = cost_of(slots, node), CUT
+        if mark >= NAME and is_inside_a_word(costs, table, codes, gaps, start, end):
+            continue
+        # A surname may come before a person's name.
+        if mark == PERSONAL_NAME and gaps[start] == 0:
+            opening = _BEFORE_A_GIVEN_NAME
         for gap in range(start + 1, end):
             gaps[gap] = JOIN
         bar = np.searchsorted(bars[0], node) if bars.size else 0
         # An entry with a bar leaves its ends to the model: 中|将 must allow 其中 将.
         if bar == bars.shape[1] or bars[0, bar] != node:
-            gaps[start] = gaps[end] = CUT
+            gaps[start], gaps[end] = opening, CUT
         while bar < bars.shape[1] and bars[0, bar] == node:
             gaps[start + bars[1, bar]] = CUT
             bar += 1
 
 
 @kernel
-def _weigh(slots: Slots, table: Codes, codes: Codes, strengths: Gaps, gaps: Gaps) -> None:
+def _weigh(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps) -> None:
     """Find the cheapest way to spell the text in weighed entries, and lean `gaps` towards it.
 
     `strengths[cost]` is the evidence that an entry gives. The last cost is that of a character
     that is in no entry.
     """
+    slots, _, _, strengths, least_cost = matcher
     nodes, longest = search(slots, table, codes, WEIGHED)
+    if not longest.any():
+        return
+    for start in range(len(codes) if least_cost > -np.inf else 0):
+        for row in range(1, min(longest[start], LONG)):
+            node, end = nodes[row, start], start + (row + 1 if row + 1 < LONG else longest[start])
+            cost = least_cost + cost_of(slots, node) / COSTS_PER_NAT
+            if node != ROOT and breaks_a_surer_word(costs, table, codes, gaps, start, end, cost):
+                nodes[row, start] = ROOT
     # The cost of the rest of the text from each position, with its first word's length below it.
     cheapest = np.zeros(len(codes) + LONG, np.int64)
     unlisted = (len(strengths) - 1) << _LENGTH_BITS | 1
@@ -124,16 +150,16 @@ def _weigh(slots: Slots, table: Codes, codes: Codes, strengths: Gaps, gaps: Gaps
 
 
 @kernel
-def weigh_gaps(matcher: Matcher, table: Codes, codes: Codes, gaps: Gaps) -> None:
+def weigh_gaps(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps) -> None:
     """A few lines at a time, so that the scratch arrays stay in the processor's cache."""
-    slots, forces, bars, strengths = matcher
+    slots, forces, bars, strengths, _ = matcher
     start = 0
     while start < len(codes):
         end = min(start + _BLOCK, len(codes))
         while end < len(codes) and codes[end - 1] != _NEWLINE:
             end += 1
         if forces:
-            _force(slots, table, codes[start:end], bars, gaps[start : end + 1])
+            _force(slots, costs, table, codes[start:end], bars, gaps[start : end + 1])
         if len(strengths):
-            _weigh(slots, table, codes[start:end], strengths, gaps[start : end + 1])
+            _weigh(matcher, costs, table, codes[start:end], gaps[start : end + 1])
         start = end

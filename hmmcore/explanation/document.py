@@ -22,7 +22,7 @@ def document_shares(model: Model, passage: Passage) -> Callable[[Tags, int], Sha
     def share(path: Tags, t: int) -> Share:
         number = counted[t, path[t]]
         if findings and number != NOTHING:
-            said = _describe(findings.all[number])
+            said = _describe(findings.weighable_by(model.labels).findings[number])
         else:
             said = Message("the rest of the document adds nothing to this reading")
         return Share("evidence", float(added[t, path[t]]), lambda: [Account(said)])

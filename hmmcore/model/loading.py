@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from os import PathLike, fspath
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 from weakref import WeakKeyDictionary
 
 from hmmcore.errors import InputError
@@ -66,7 +66,8 @@ def assemble(
         case "words", _:
             reader = WordReader(scorers(streams.WORDS))
         case "entities", "zh":
-            reader = ChineseEntityReader(scorers(streams.CHINESE_ENTITIES, _segmenter))
+            entities = scorers(streams.CHINESE_ENTITIES, _segmenter)
+            reader = ChineseEntityReader(entities, partial(_word_reader, whole_names=True))
         case "entities", _:
             reader = EntityReader(scorers(streams.SPACED_ENTITIES))
         case "tags", "zh":
@@ -85,8 +86,8 @@ def keeper(file: Path, home: Path | None = None) -> Keeper:
     return keep
 
 
-def _word_reader(whole_names: bool) -> Reader:
-    return _built_in("zh-words").with_names(whole_names).reader
+def _word_reader(whole_names: bool) -> WordReader:
+    return cast(WordReader, _built_in("zh-words").with_names(whole_names).reader)
 
 
 @cache

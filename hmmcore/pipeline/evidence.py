@@ -16,20 +16,12 @@ from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE, Tags
 from hmmcore.text.tokens import Offsets, Tokens
 
 NOTHING = -1
-_ANY_LABEL, _NO_LABEL = -1, -2
 
 
 def weigh_findings(scorers: Scorers, findings: Findings, tokens: Tokens, emissions: Floats) -> Tags:
     """Adds to `emissions`. Gives the finding that counted for each token and state, or NOTHING."""
-    for_and_against = np.array([_labels(scorers, label) for label in findings.labels], np.int64)
-    return _weigh(
-        findings.finder.occurrences(tokens),
-        findings.weights,
-        findings.label_numbers,
-        for_and_against.reshape(-1, 2),
-        states_by_place(scorers),
-        emissions,
-    )
+    _, finder, weights, labels = findings.weighable_by(scorers.labels)
+    return _weigh(finder.occurrences(tokens), weights, labels, states_by_place(scorers), emissions)
 
 
 def states_by_place(scorers: Scorers) -> Tags:
@@ -39,37 +31,20 @@ def states_by_place(scorers: Scorers) -> Tags:
     return states[1:].reshape(-1, 4)
 
 
-def _labels(scorers: Scorers, label: str | None) -> tuple[int, int]:
-    """The label that a finding is for, and the one that it is against. Any name is a word."""
-    if scorers.task == "words":
-        return 0, 0 if label is None else _NO_LABEL
-    if label not in scorers.labels:
-        return _NO_LABEL, _NO_LABEL
-    return scorers.labels.index(label), _ANY_LABEL if scorers.task == "entities" else _NO_LABEL
-
-
 @kernel
 def _weigh(
-    occurrences: Offsets,
-    weights: Floats,
-    label_numbers: Offsets,
-    for_and_against: Offsets,
-    states: Tags,
-    emissions: Floats,
+    occurrences: Offsets, weights: Floats, labels: Offsets, states: Tags, emissions: Floats
 ) -> Tags:
     counted = np.full(emissions.shape, NOTHING, np.int32)
     for row in range(len(occurrences)):
         first, end, finding = occurrences[row, 0], occurrences[row, 1], occurrences[row, 2]
-        weight = weights[finding]
-        label = for_and_against[label_numbers[finding], int(weight < 0)]
-        if label == _NO_LABEL:
-            continue
+        weight, label = weights[finding], labels[finding]
         for t in range(first, end):
             if t == first:
                 place = SINGLE if end == first + 1 else BEGIN
             else:
                 place = END if t == end - 1 else MIDDLE
-            for each in range(max(label, 0), len(states) if label == _ANY_LABEL else label + 1):
+            for each in range(len(states)) if weight < 0 else range(label, label + 1):
                 state = states[each, place]
                 if state == NOTHING:
                     continue

@@ -34,4 +34,5 @@ def inner_words(
         if HAN.match(word, start) and HAN.match(word, start + length - 1)
         if fold(inner := word[start : start + length]) in scorers.known
         or inner in (dictionary or ())
+        if not (dictionary and dictionary.removes(inner))
     ]

@@ -9,10 +9,12 @@ import numpy as np
 
 from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary
+from hmmcore.pipeline.entry_names import given_names
 from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import Pins
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.reader import Reader
+from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.tags import OUTSIDE, SINGLE, tag_of, write_tags
 from hmmcore.text.characters import HAN, SPACE, Codes, are_pictures, codes_of, fold, kinds, text_of
 from hmmcore.text.english import tokenize
@@ -21,6 +23,8 @@ from hmmcore.text.sentences import split_sentences
 from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
 
 _MOST_SCORES_A_SEQUENCE = 4_000_000
+_COMMON_WORD = 8.5
+"""The cost of one word in 5,000."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +44,8 @@ class LabelReader(Reader):
         ):
             self._fix(passage, first, end, labels.index(span.label) if span.label in labels else -1)
         for gap, odds in pins.gaps.items():
-            passage.gaps[starts.searchsorted(gap) :][:1] = odds
+            if odds:
+                passage.gaps[starts.searchsorted(gap) :][:1] = odds
         return self._in_sequences(passage, starts.searchsorted(sentences[:, 0]))
 
     def _read_tokens(self, tokens: Tokens) -> Passage:
@@ -78,7 +83,9 @@ class EntityReader(LabelReader):
     """For spaced words."""
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
-        passage = super()._read(text, dictionary, pins)
+        if dictionary is not None:
+            pins = Pins(pins.over(self._entries(text, dictionary, pins)), pins.gaps)
+        passage = super()._read(text, None, pins)
         # Smoothing would give a run of unseen emoji to the type with the fewest examples.
         initials, joined = passage.tokens.codes[passage.tokens.offsets[:, 0]], passage.gaps == JOIN
         if (pictures := are_pictures(initials)).any():
@@ -89,9 +96,27 @@ class EntityReader(LabelReader):
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins
     ) -> Passage:
-        entries = dictionary.forced_spans(text) if dictionary is not None else []
-        given = pins.over(entry for entry in entries if entry.label)
-        return self._parted_at(text, sentences, _edges(given, pins))._replace(given=given)
+        return self._parted_at(text, sentences, _edges(pins.spans, pins))._replace(given=pins.spans)
+
+    def _entries(self, text: str, dictionary: Dictionary, pins: Pins) -> list[Span]:
+        spelled = {label.lower(): label for label in self.scorers.labels}
+        entries = pins.sparing(
+            entry._replace(label=spelled.get(entry.label.lower(), entry.label))
+            if entry.label not in self.scorers.labels
+            else entry
+            for entry in dictionary.forced_spans(text)
+            if entry.label
+        )
+        if not (entries or dictionary.removed):
+            return []
+        # A pin of no strength parts the tokens at each entry's ends, and settles nothing.
+        parted = dict.fromkeys(_edges(entries, Pins([], {})), 0.0) | pins.gaps
+        free = self._read(text, None, Pins(pins.spans, parted))
+        free = free._replace(given=(), findings=dictionary.evidence)
+        return given_names(self.scorers, text, free, entries, dictionary, self._is_common)
+
+    def _is_common(self, word: str) -> bool:
+        return False
 
     def _parted_at(self, text: str, sentences: Offsets, edges: list[int]) -> Passage:
         return _passage_of(text, _split_at(_spaced_words(text, sentences), edges))
@@ -104,7 +129,11 @@ class EntityReader(LabelReader):
 
 @dataclass(frozen=True, eq=False)
 class ChineseEntityReader(EntityReader):
+    word_reader: Callable[[], WordReader]
     reads_characters = True
+
+    def _is_common(self, word: str) -> bool:
+        return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
 
     def _parted_at(self, text: str, sentences: Offsets, edges: list[int]) -> Passage:
         passage = _characters(text, codes_of(text))
@@ -123,7 +152,7 @@ class ChineseEntityReader(EntityReader):
 
 @dataclass(frozen=True, eq=False)
 class TagReader(LabelReader):
-    word_reader: Callable[[], Reader] | None = None
+    word_reader: Callable[[], WordReader] | None = None
     """What finds the words, in a language without spaces."""
 
     @cached_property

@@ -51,6 +51,15 @@ class Passage(NamedTuple):
         given = self.given[bisect_left(self.given, (start,)) : bisect_left(self.given, (end,))]
         return Passage(tokens, self.gaps[own], self.glued[own], self.fixed[own], given, *self[5:])
 
+    def holding(self, tokens: NDArray[np.int64]) -> "Passage":
+        """Only the sequences that hold these tokens."""
+        codes, offsets, bounds = self.tokens
+        wanted, lengths = np.zeros(len(bounds) - 1, np.bool_), np.diff(bounds)
+        wanted[bounds.searchsorted(tokens, "right") - 1] = True
+        own = np.repeat(wanted, lengths)
+        kept = Tokens(codes, offsets[own], np.append(0, np.cumsum(lengths[wanted])))
+        return Passage(kept, self.gaps[own], self.glued[own], self.fixed[own], *self[4:])
+
     def around(self, text: str, start: int, end: int) -> "Passage":
         """The whole sentences, and so the whole sequences, that hold this stretch of the text."""
         touched = [s for s in split_sentences(text) if s[0] < max(end, start + 1) and start < s[1]]

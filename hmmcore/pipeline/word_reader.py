@@ -7,9 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from hmmcore.dictionary import Dictionary, require_dictionary
+from hmmcore.dictionary.findings import Findings
 from hmmcore.dictionary.matching import Matcher, weigh_gaps
+from hmmcore.dictionary.removed import cut_removed
 from hmmcore.errors import InputError
+from hmmcore.inference.lattice import Floats
 from hmmcore.native.binding import Fixed, bound, contents
+from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import holding_gil
 from hmmcore.native.strings import (
     INTERNED,
@@ -26,9 +30,11 @@ from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.pins import Pin, Pins, contradiction
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.reader import Reader
+from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.packed.cutter import Flags, scratch_for, word_starts, word_starts_in
 from hmmcore.scoring.tables import UNIT
-from hmmcore.text.characters import Codes, codes_of, text_of
+from hmmcore.scoring.word_costs import costs_of, index_costs
+from hmmcore.text.characters import Codes, character_table, codes_of, text_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps, mark_gaps
 from hmmcore.text.spacing import spaced
 from hmmcore.text.tokens import Tokens, character_tokens
@@ -51,7 +57,7 @@ class WordReader(Reader):
                 return words
             if (
                 isinstance(dictionary, Dictionary)
-                and not dictionary.evidence
+                and not (dictionary.evidence or dictionary.removed)
                 and (words := self._cut_with_entries(text, dictionary.matcher))
             ):
                 return words
@@ -70,13 +76,15 @@ class WordReader(Reader):
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         codes = codes_of(text)
-        gaps = _weighed_gaps(text, codes, dictionary)
+        gaps = self._weighed_gaps(text, codes, dictionary)
         for span in pins.spans:
             gaps[span.start : span.end], gaps[[span.start, span.end]] = JOIN, CUT
         for gap, odds in pins.gaps.items():
             if odds == JOIN and (text[gap - 1].isspace() or text[gap].isspace()):
                 raise InputError("A word cannot be joined to the space beside it.")
             gaps[gap] = odds
+        if dictionary is not None and dictionary.removed:
+            self._settle(text, codes, gaps, dictionary)
         entries = dictionary.forced_spans(text) if dictionary is not None else []
         given = pins.over(entry._replace(label=None) for entry in entries)
         return _passage(codes, gaps)._replace(given=given)
@@ -87,9 +95,33 @@ class WordReader(Reader):
         gaps[lines.inner] = JOIN
         return lines.restored(_passage(lines.codes, gaps))
 
+    def costs_of(self, words: list[str]) -> Floats:
+        """Two rows: each one's cost as a word of the model's, and spelled in the cheapest ones."""
+        codes, offsets, _ = Tokens.of_strings(words)
+        return costs_of(self._costs, character_table(), codes, offsets)
+
     def _starts(self, text: str, codes: Codes, dictionary: Dictionary | None) -> Flags:
-        gaps = _weighed_gaps(text, codes, dictionary)
-        findings = None if dictionary is None else dictionary.evidence
+        return self._settle(text, codes, self._weighed_gaps(text, codes, dictionary), dictionary)
+
+    def _weighed_gaps(self, text: str, codes: Codes, dictionary: Dictionary | None) -> Gaps:
+        gaps = find_gaps(text, codes)
+        if dictionary is not None:
+            require_dictionary(dictionary)
+            dictionary.weigh_gaps(codes, gaps, self._costs)
+        return gaps
+
+    def _settle(self, text: str, codes: Codes, gaps: Gaps, dictionary: Dictionary | None) -> Flags:
+        """Where words start, once `gaps` has a cut in each removed word that would come out."""
+        if dictionary is None:
+            return self._best_starts(codes, gaps, None)
+        while True:
+            starts = self._best_starts(codes, gaps, dictionary.evidence)
+            if not dictionary.removed or not cut_removed(
+                dictionary.removed, self._costs, codes, starts, gaps
+            ):
+                return starts
+
+    def _best_starts(self, codes: Codes, gaps: Gaps, findings: Findings | None) -> Flags:
         if self.scorers.kind == "context" and not findings:
             return word_starts(*self.scorers.cutter, codes, gaps)
         passage, starts = _passage(codes, gaps)._replace(findings=findings), gaps != JOIN
@@ -97,6 +129,13 @@ class WordReader(Reader):
         starts[firsts] = False
         starts[firsts[best_spans(self.scorers, passage)[:, 0]]] = True
         return starts
+
+    @cached_property
+    def _costs(self) -> Index:
+        def derive() -> Arrays:
+            return index_costs(self.scorers.word_counts).named("costs")
+
+        return Index.among(self.scorers.keep("word-costs", derive), "costs")
 
     @cached_property
     def _cut_plainly(self) -> Callable[..., list[str]]:
@@ -109,16 +148,8 @@ class WordReader(Reader):
     def _in_one_call(self, like: Matcher | None) -> Callable[..., list[str]]:
         if self.scorers.kind != "context":
             return lambda *_: []
-        fixed = *self.scorers.cutter, scratch_for(SHORT), *INTERNED
+        fixed = *self.scorers.cutter, scratch_for(SHORT), *INTERNED, like and self._costs
         return bound(cut_plainly, fixed, OBJECT, like)
-
-
-def _weighed_gaps(text: str, codes: Codes, dictionary: Dictionary | None) -> Gaps:
-    gaps = find_gaps(text, codes)
-    if dictionary is not None:
-        require_dictionary(dictionary)
-        dictionary.weigh_gaps(codes, gaps)
-    return gaps
 
 
 def _passage(codes: Codes, gaps: Gaps) -> Passage:
@@ -133,15 +164,15 @@ def _passage(codes: Codes, gaps: Gaps) -> Passage:
 def cut_plainly(fixed: Fixed, text: str, matcher: Matcher | None) -> list[str]:
     """`find_gaps`, `word_starts` and `split_at` in one call, as a call costs more than a phrase.
 
-    `fixed` holds a `Cutter`, scratch that is long enough and that the GIL guards, and INTERNED.
-    No words come back if the text needs the patterns of `find_gaps`.
+    `fixed` holds a `Cutter`, scratch that is long enough and that the GIL guards, INTERNED, and
+    with a `matcher` the costs of words. No words come back if the text needs `find_gaps`.
     """
-    pilots, rows, table, scratch, interned, strings = contents(fixed)
+    pilots, rows, table, scratch, interned, strings, costs = contents(fixed)
     codes = read_codes(address(text))
     gaps = np.empty(len(codes) + 1, np.float32)
     if mark_gaps(codes, table, gaps):
         return as_object(new_list(0))
     if matcher is not None:
-        weigh_gaps(matcher, table, codes, gaps)
+        weigh_gaps(matcher, costs, table, codes, gaps)
     starts = word_starts_in(pilots, rows, table, codes, gaps, scratch)
     return as_object(list_pieces(interned, strings, address(text), codes, starts))

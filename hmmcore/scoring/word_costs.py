@@ -1,0 +1,72 @@
+"""How rare each word was in a word model's training: its cost is −log of its share, in nats."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from hmmcore.inference.lattice import Floats
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.scoring.hashing import Index, Keys, find, group, mix
+from hmmcore.text.characters import Codes, character_table, folded
+from hmmcore.text.tokens import Offsets, Tokens
+
+UNKNOWN = 99.0
+LONGEST_WORD = 4
+"""Of those that `spelling_cost` uses."""
+
+_STEPS_A_NAT = 256
+_UNKNOWN_CHARACTER = 16.0
+
+
+def index_costs(counts: Mapping[str, int]) -> Index:
+    words = Tokens.of_strings(list(counts))
+    keys = _keys(character_table(), words.codes, words.offsets)
+    numbers, firsts = group(keys)
+    times = np.bincount(numbers, np.fromiter(counts.values(), float).clip(min=0.5))
+    return Index.of(keys[firsts], 1 + (_STEPS_A_NAT * np.log(times.sum() / times)).astype(np.int64))
+
+
+@kernel
+def costs_of(costs: Index, table: Codes, codes: Codes, offsets: Offsets) -> Floats:
+    """For each row of (start, end): its cost as one word, or UNKNOWN; and its `spelling_cost`."""
+    found = np.empty((2, len(offsets)))
+    for row in range(len(offsets)):
+        found[0, row] = word_cost(costs, table, codes, offsets[row, 0], offsets[row, 1])
+        found[1, row] = spelling_cost(costs, table, codes, offsets[row, 0], offsets[row, 1])
+    return found
+
+
+@inlined
+def word_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int) -> float:
+    steps = find(costs, _key(table, codes, start, end))
+    return steps / _STEPS_A_NAT if steps else UNKNOWN
+
+
+@inlined
+def spelling_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int) -> float:
+    """The cheapest way to write `codes[start:end]` in known words and single characters."""
+    # The cost up to here, and up to each of the three places before.
+    here, one_back, two_back, three_back = 0.0, 0.0, 0.0, 0.0
+    for at in range(start + 1, end + 1):
+        best = here + min(word_cost(costs, table, codes, at - 1, at), _UNKNOWN_CHARACTER)
+        for length in range(2, min(LONGEST_WORD, at - start) + 1):
+            before = one_back if length == 2 else two_back if length == 3 else three_back
+            best = min(best, before + word_cost(costs, table, codes, at - length, at))
+        here, one_back, two_back, three_back = best, here, one_back, two_back
+    return here
+
+
+@inlined
+def _key(table: Codes, codes: Codes, start: int, end: int) -> int:
+    key = 0
+    for at in range(start, end):
+        key = mix(key, folded(table, codes[at]))
+    return key
+
+
+@kernel
+def _keys(table: Codes, codes: Codes, offsets: Offsets) -> Keys:
+    keys = np.empty(len(offsets), np.int64)
+    for row in range(len(offsets)):
+        keys[row] = _key(table, codes, offsets[row, 0], offsets[row, 1])
+    return keys
