@@ -3,65 +3,55 @@ frequency, are evidence for the model to weigh."""
 
 import copy
 import io
-import math
 from collections.abc import Iterable
 from functools import cache
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hmmcore.analysis import Span
 from hmmcore.dictionary import matching, trie
-from hmmcore.dictionary.entries import read_entries
+from hmmcore.dictionary.entries import Entries, read_entries
 from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_findings_aside
 from hmmcore.dictionary.labels import PERSON
-from hmmcore.dictionary.matching import COSTS_PER_NAT
+from hmmcore.dictionary.strengths import add_costs, in_a_lexicon
 from hmmcore.errors import InputError
 from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.word_costs import index_costs
-from hmmcore.text.characters import Codes, character_table, codes_of
+from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.text.gaps import Gaps, find_gaps
 
 File = str | PathLike[str] | bytes
 
 MAX_ENTRIES = 1_000_000
 
-# The log-odds that a weighed entry adds at its gaps. In a list of terms it is `_STRONGEST` for
-# an entry that holds the whole total, and less by `_FADING` for each nat by which its share is
-# smaller. A general lexicon, known by its many single characters, has a word standard of its own,
-# so it only tips close calls. These were fitted on a held-out tenth of People's Daily.
-_STRONGEST, _FADING, _CLOSE_CALL = 16.0, 0.5, 2.0
-_CHARACTERS_OF_A_LEXICON = 1000
-# Beside the model's own words, a frequency is a count in as many words as jieba's lexicon has.
-_LEAST_TOTAL = 60_000_000
-
 
 class Dictionary:
     """Immutable, so one can serve many threads. The order of its lines never matters."""
 
-    def __init__(self, lines: Iterable[str], max_entries: int = MAX_ENTRIES) -> None:
+    def __init__(
+        self,
+        lines: Iterable[str],
+        max_entries: int = MAX_ENTRIES,
+        other_lists: Iterable[Iterable[str]] = (),
+    ) -> None:
+        """A general lexicon among `other_lists` does not weaken the frequencies in `lines`."""
         if isinstance(lines, str | bytes | PathLike):
             raise InputError("Give Dictionary a list of entries, or give Dictionary.read a file.")
-        findings: list[Finding] = []
-        entries = read_entries(set_findings_aside(lines, findings), max_entries)
+        entries, findings, list_ends = Entries(), list[Finding](), []
+        for each in (lines, *other_lists):
+            read_entries(set_findings_aside(each, findings), max_entries, entries)
+            list_ends.append(len(entries.words))
         self._size = len(entries.words)
-        lengths = np.fromiter(map(len, entries.words), np.int64)
         self._slots, nodes = trie.build(entries.words)
-        frequencies = np.array(entries.frequencies)
-        forced = frequencies == 0
-        forced[list(entries.labels)] = True
         # A word's removal outranks its other lines, and its label any frequency.
-        forced &= ~np.isin(nodes, nodes[entries.removed])
-        weighed = (frequencies > 0) & ~np.isin(nodes, nodes[[*entries.removed, *entries.labels]])
+        frequencies = np.array(entries.frequencies)
+        frequencies[np.isin(nodes, nodes[[*entries.removed, *entries.labels]])] = 0
+        forced = (frequencies == 0) & ~np.isin(nodes, nodes[entries.removed])
         self._slots[nodes[forced]] |= trie.FORCED
         self._forces = bool(forced.any())
-        nats, total = _add_costs(self._slots, nodes[weighed], frequencies[weighed])
-        is_lexicon = (lengths[weighed] == 1).sum() >= _CHARACTERS_OF_A_LEXICON
-        strongest = _CLOSE_CALL if is_lexicon else _STRONGEST
-        strengths = np.maximum(strongest - _FADING * nats, _CLOSE_CALL).astype(np.float32)
+        weights = add_costs(self._slots, nodes, frequencies, in_a_lexicon(entries, list_ends))
         self._labels = _by_node(nodes, entries.labels)
         for node, label in self._labels.items():
             mark = matching.PERSONAL_NAME if label == PERSON else matching.NAME
@@ -74,8 +64,7 @@ class Dictionary:
         bars = sorted({(int(nodes[entry]), offset) for entry, offset in entries.bars})
         self._cut_nodes = frozenset(node for node, _ in bars)
         bar_rows = np.array(bars, np.int64).reshape(-1, 2).T.copy()
-        least_cost = -math.inf if is_lexicon else math.log(max(_LEAST_TOTAL / total, 1))
-        self.matcher: matching.Matcher = self._slots, self._forces, bar_rows, strengths, least_cost
+        self.matcher: matching.Matcher = self._slots, self._forces, bar_rows, *weights
         self.evidence = self._unless_removed(findings)
 
     @classmethod
@@ -83,7 +72,7 @@ class Dictionary:
         cls, *files: File, encoding: str | None = None, max_entries: int = MAX_ENTRIES
     ) -> "Dictionary":
         """One dictionary from files, each a path or bytes, in any usual encoding."""
-        return cls(chain.from_iterable(_lines(file, encoding) for file in files), max_entries)
+        return cls((), max_entries, [_lines(file, encoding) for file in files])
 
     def with_findings(self, findings: Iterable[Finding]) -> "Dictionary":
         """Its own entries, beside these findings in place of any that it had."""
@@ -109,7 +98,9 @@ class Dictionary:
     def __contains__(self, word: str) -> bool:
         node = self._find(word)
         is_entry = self._slots[node] & (trie.FORCED | trie.WEIGHED)
-        return bool(is_entry) and node not in self._cut_nodes
+        if is_entry or not self.evidence:
+            return bool(is_entry) and node not in self._cut_nodes
+        return fold(word) in self.evidence.favoured
 
     def tag_of(self, word: str, forced_only: bool = False) -> str | None:
         """The part of speech that the entry for `word` gives it."""
@@ -163,22 +154,6 @@ def _lines(file: File, encoding: str | None) -> Iterable[str]:
 
     text, _ = decode(file if isinstance(file, bytes) else Path(file).read_bytes(), encoding)
     return io.StringIO(text, newline=None)
-
-
-def _add_costs(
-    slots: trie.Slots, nodes: trie.Integers, frequencies: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], float]:
-    """Give each node the negative log of its share. Returns each cost in nats, and the total."""
-    nodes, repeats = np.unique(nodes, return_inverse=True)
-    if not len(nodes):
-        return np.empty(0), 1.0
-    greatest = np.zeros(len(nodes))
-    np.maximum.at(greatest, repeats, frequencies.clip(1e-30, 1e30))
-    nats = np.log(greatest.sum() / greatest)
-    costs = np.minimum(nats * COSTS_PER_NAT, trie.MAX_COST - COSTS_PER_NAT).astype(np.int64)
-    slots[nodes] |= trie.WEIGHED | costs << trie.COST_SHIFT
-    # A character in no entry costs a little more than the rarest entry does.
-    return np.arange(costs.max() + COSTS_PER_NAT + 1) / COSTS_PER_NAT, greatest.sum()
 
 
 def _by_node(nodes: trie.Integers, values: dict[int, str]) -> dict[int, str]:

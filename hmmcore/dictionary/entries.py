@@ -47,8 +47,9 @@ class Entries:
     """The entries with a frequency of 0, which in jieba marks what must not be a word."""
 
 
-def read_entries(lines: Iterable[str], max_entries: int) -> Entries:
-    entries = Entries()
+def read_entries(lines: Iterable[str], max_entries: int, entries: Entries | None = None) -> Entries:
+    """Adds to `entries`, if given."""
+    entries = entries or Entries()
     header: Header | None = None
     unclear: list[tuple[int, Fields]] = []
     lists: list[int] = []

@@ -7,6 +7,7 @@ In a dictionary file each is a line of five columns:
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from hmmcore.dictionary import trie
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
-from hmmcore.text.characters import Codes, character_table
+from hmmcore.text.characters import Codes, character_table, fold
 from hmmcore.text.tokens import Offsets, Tokens
 
 LONGEST_FINDING = 80
@@ -73,6 +74,11 @@ class Findings:
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.all = sorted(set(findings), key=lambda f: (-f.count, f.text, f.weight, f.label or ""))
         self._by_labels: dict[tuple[str, ...], Weighable] = {}
+
+    @cached_property
+    def favoured(self) -> frozenset[str]:
+        """The words and names, folded, without the scraps."""
+        return frozenset(fold("\n".join(f.text for f in self.all if f.weight >= 0)).splitlines())
 
     def weighable_by(self, labels: tuple[str, ...]) -> Weighable:
         """A word model has no labels. Where no words were found, it takes the names for words."""

@@ -28,6 +28,8 @@ _LENGTH_BITS = 8
 _LENGTH_MASK = (1 << _LENGTH_BITS) - 1
 
 COSTS_PER_NAT = 64
+OF_A_LIST = 1
+"""The bit of a cost that tells an entry in a list of terms from one in a general lexicon."""
 NAME, PERSONAL_NAME = MAX_COST - 1, MAX_COST
 """In place of a cost, these mark a labelled entry."""
 _BEFORE_A_GIVEN_NAME = -3.0
@@ -125,7 +127,9 @@ def _weigh(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gap
         for row in range(1, min(longest[start], LONG)):
             node, end = nodes[row, start], start + (row + 1 if row + 1 < LONG else longest[start])
             cost = least_cost + cost_of(slots, node) / COSTS_PER_NAT
-            if node != ROOT and breaks_a_surer_word(costs, table, codes, gaps, start, end, cost):
+            if cost_of(slots, node) & OF_A_LIST and breaks_a_surer_word(
+                costs, table, codes, gaps, start, end, cost
+            ):
                 nodes[row, start] = ROOT
     # The cost of the rest of the text from each position, with its first word's length below it.
     cheapest = np.zeros(len(codes) + LONG, np.int64)

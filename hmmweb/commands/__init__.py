@@ -19,6 +19,7 @@ COMMANDS = (
     "segment",
     "entities",
     "pos",
+    "discover",
     "keywords",
     "frequencies",
     "table",

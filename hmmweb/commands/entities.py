@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from hmmweb.commands.discover import discover_option, read_ahead
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
@@ -24,6 +25,7 @@ _OTHER_COLOURS = [f"bright_{colour}" for colour in dict.fromkeys(_COLOURS.values
 @click.command()
 @text_options("auto", ["text", "jsonl", "conll", "csv"])
 @click.option("--color/--no-color", default=None, help="[default: on a terminal]")
+@discover_option
 def entities(
     files: Sequence[str],
     model: str,
@@ -31,6 +33,7 @@ def entities(
     output_format: str,
     encoding: str | None,
     color: bool | None,
+    discovers: bool,
 ) -> None:
     """Find names, dates and amounts.
 
@@ -39,11 +42,12 @@ def entities(
     from hmmcore import exports
 
     finder, dictionary = load_model(model, "entities"), load_dictionary(dictionaries)
+    dictionary, blocks = read_ahead(finder, dictionary, read_blocks(files, encoding), discovers)
     if color is None:
         color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     if output_format == "csv":
         write(exports.csv_table(("line", *exports.CSV_COLUMNS), []).decode())
-    for number, line in enumerate(chain.from_iterable(read_blocks(files, encoding)), 1):
+    for number, line in enumerate(chain.from_iterable(blocks), 1):
         if output_format == "jsonl":
             write_record(finder.analyze(line, dictionary))
         elif output_format == "csv":

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
+from hmmweb.commands.discover import discover_option
 from hmmweb.commands.text_input import load_dictionary, load_model, text_options
 from hmmweb.commands.word_input import filter_options, read_texts, table_options
 from hmmweb.commands.word_lists import write_list
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 @table_options
 @filter_options
 @whole_names_option
+@discover_option
 def keywords(
     files: Sequence[str],
     model: str,
@@ -29,6 +31,7 @@ def keywords(
     top: int,
     keep: "WordFilter",
     whole_names: bool,
+    discovers: bool,
     **reading: Any,
 ) -> None:
     """List the keywords of all the input by TF-IDF: word, weight and count."""
@@ -36,6 +39,10 @@ def keywords(
     from hmmcore.frequencies.words import word_finder
 
     words, dictionary = load_model(model, "words"), load_dictionary(dictionaries)
+    texts: Iterable[str] = read_texts(files, **reading)
+    if discovers:
+        texts = list(texts)
+        dictionary = words.discover(texts, dictionary, whole_names=whole_names)
     find = word_finder(words.with_names(whole_names), dictionary, keep)
-    counts = Counter(chain.from_iterable(map(find, read_texts(files, **reading))))
+    counts = Counter(chain.from_iterable(map(find, texts)))
     write_list(Keyword._fields, rank_keywords(counts, words, top, keep), output_format)

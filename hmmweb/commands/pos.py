@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
+from hmmweb.commands.discover import discover_option, read_ahead
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
@@ -18,6 +19,7 @@ from hmmweb.commands.text_input import (
 @click.command()
 @text_options("zh-pos", ["text", "jsonl", "conll"])
 @whole_names_option
+@discover_option
 def pos(
     files: Sequence[str],
     model: str,
@@ -25,13 +27,15 @@ def pos(
     output_format: str,
     encoding: str | None,
     whole_names: bool,
+    discovers: bool,
 ) -> None:
     """Cut text into words and give each its part of speech, as `word/tag`."""
     from hmmcore import exports
 
     tagger = load_model(model, "tags").with_names(whole_names)
     dictionary = load_dictionary(dictionaries)
-    for line in chain.from_iterable(read_blocks(files, encoding)):
+    dictionary, blocks = read_ahead(tagger, dictionary, read_blocks(files, encoding), discovers)
+    for line in chain.from_iterable(blocks):
         if output_format == "jsonl":
             write_record(tagger.analyze(line, dictionary))
             continue

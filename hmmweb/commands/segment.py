@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
+from hmmweb.commands.discover import discover_option, read_ahead
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
@@ -19,6 +20,7 @@ from hmmweb.commands.text_input import (
 @click.option("--sep", "separator", default=" ", help="Between words.  [default: a space]")
 @whole_names_option
 @click.option("--search", is_flag=True, help="Give the words inside a long word too.")
+@discover_option
 def segment(
     files: Sequence[str],
     model: str,
@@ -28,10 +30,13 @@ def segment(
     separator: str,
     whole_names: bool,
     search: bool,
+    discovers: bool,
 ) -> None:
     """Cut Chinese text into words, a line out for each line in."""
     words = load_model(model, "words").with_names(whole_names)
-    dictionary = load_dictionary(dictionaries)
+    dictionary, blocks = read_ahead(
+        words, load_dictionary(dictionaries), read_blocks(files, encoding), discovers
+    )
 
     def text_lines(lines: list[str]) -> str:
         if not search:
@@ -50,7 +55,7 @@ def segment(
                 more["search"] = span_rows(search_spans(analysis.spans, words, dictionary))
             write_record(analysis, **more)
 
-    for lines in read_blocks(files, encoding):
+    for lines in blocks:
         if output_format == "text":
             write(text_lines(lines))
         else:

@@ -18,14 +18,17 @@ def forced(text, *entries):
     return [(span.text, span.label) for span in Dictionary(entries).forced_spans(text)]
 
 
-@pytest.mark.parametrize("entry", ["C++", "A股", "New York", "β-胡萝卜素", "3.5寸", "iPhone 15"])
+@pytest.mark.parametrize(
+    "entry", ["C++ 20th", "Q版猫", "New York", "β-胡萝卜素", "3.5寸", "iPhone 15"]
+)
 def test_an_entry_comes_out_whole(entry):
+    assert entry not in cut(f"他说的{entry}很好")
     assert entry in cut(f"他说的{entry}很好", entry)
 
 
-@pytest.mark.parametrize("entries", [("云计算", "云计算平台"), ("云计算平台", "云计算")])
+@pytest.mark.parametrize("entries", [("蓝山猫", "蓝山猫平台"), ("蓝山猫平台", "蓝山猫")])
 def test_the_longest_match_wins(entries):
-    assert cut("云计算平台和云计算", *entries) == ["云计算平台", "和", "云计算"]
+    assert cut("蓝山猫平台和蓝山猫", *entries) == ["蓝山猫平台", "和", "蓝山猫"]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -48,7 +51,7 @@ def test_matches_are_taken_longest_first_then_leftmost(text, entries):
 def test_a_bar_or_a_frequency_of_zero_forces_a_cut(entry):
     assert "中华" in cut("中华")
     assert cut("中华", entry.replace("将", "华")) == ["中", "华"]
-    assert cut("其中将有变化", entry)[:2] == ["其中", "将"]
+    assert cut("其中华人很多", entry.replace("将", "华"))[:2] == ["其中", "华人"]
 
 
 @pytest.mark.parametrize(
@@ -65,6 +68,7 @@ def test_an_entry_matches_in_either_width_and_script():
 
 
 def test_an_entry_outranks_an_address():
+    assert "example" not in cut("见https://example.org/a")
     assert "example" in cut("见https://example.org/a", "example")
 
 
@@ -79,11 +83,12 @@ def test_a_sentence_with_no_entry_is_untouched():
 def test_a_jieba_file_reads_as_it_was_saved(tmp_path, encoding, newline):
     path = tmp_path / "user.txt"
     path.write_bytes(
-        newline.join(["云计算 5 n", "", "创新办 3 i", "凯特琳 nz", ""]).encode(encoding)
+        newline.join(["很有用 5 n", "", "创新办 3 i", "凯特琳 nz", ""]).encode(encoding)
     )
     dictionary = Dictionary.read(path)
     assert len(dictionary) == 3
-    assert hmmcore.load("zh-words").cut("云计算很有用", dictionary)[0] == "云计算"
+    assert "很有用" not in cut("云计算很有用")
+    assert "很有用" in hmmcore.load("zh-words").cut("云计算很有用", dictionary)
 
 
 @pytest.mark.parametrize(
@@ -129,18 +134,89 @@ def test_frequencies_are_weighed_where_bare_entries_are_forced():
     )
     assert cut(text, *counts)[:2] == ["研究生", "命"]
     weighed = [f"{word} {count}" for word, count in counts.items()]
-    assert cut(text, *weighed) == ["研究", "生命", "的", "起源"]
+    assert cut(text, *weighed, "的起源 500") == ["研究", "生命", "的起源"]
 
 
 def test_a_general_lexicon_only_tips_close_calls():
     characters = [f"{chr(code)} 1" for code in range(0x3400, 0x3400 + 1000)]
-    assert cut("他来到了北京", "到了北 900")[-2:] == ["到了北", "京"]
-    assert cut("他来到了北京", "到了北 900", *characters) == cut("他来到了北京")
+    assert cut("我们在北京", "在北京 900") == ["我们", "在北京"]
+    assert cut("我们在北京", "在北京 900", *characters) == ["我们", "在", "北京"]
+    beside = Dictionary.read("\n".join(characters).encode(), "在北京 900".encode())
+    assert hmmcore.load("zh-words").cut("我们在北京", beside) == ["我们", "在北京"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "surer", "text", "own_text"),
+    [
+        ("美的 3 nz", "完美", "这是完美的结局", "我买了美的空调"),
+        ("华为 10 nz", "升华", "升华为理论", None),
+        ("高产 5", "产品", "提高产品质量", None),
+        ("们在 5", "我们", "我们在北京", "们在北京"),
+        ("大学 5", "大学生", "他是大学生", None),
+    ],
+)
+def test_an_entry_with_a_frequency_does_not_break_a_surer_word(entry, surer, text, own_text):
+    word = entry.split()[0]
+    assert surer not in cut(text, word)
+    assert surer in cut(text, entry)
+    assert [s.text for s in hmmcore.load("zh-words").spans(text, Dictionary([entry]))] == cut(text)
+    if own_text:
+        assert word not in cut(own_text)
+        assert word in cut(own_text, entry)
+
+
+def test_a_frequency_high_enough_does_break_a_word():
+    assert "美的" in cut("这是完美的结局", "美的 50000000")
+
+
+@pytest.mark.parametrize("model", ["zh-words", "zh-pos"])
+def test_a_frequency_of_zero_removes_only_that_word(model):
+    def words(*entries):
+        spans = hmmcore.load(model).analyze("问题很大，社会主义，社会", Dictionary(entries)).spans
+        return [span.text for span in spans]
+
+    assert {"社会主义", "社会"} <= set(words())
+    assert words("社会 0")[-4:] == ["社会主义", "，", "社", "会"]
+    assert words("社会 0", "社会", "社会 900") == words("社会 0")
+
+
+def test_a_removed_word_is_cut_into_its_commonest_parts_and_is_no_search_term():
+    assert cut("他是大学生", "大学 0")[-1] == "大学生"
+    assert cut("社会主义", "社会主义 0") == ["社会", "主义"]
+    assert cut("大学生", "大学生 0") in (["大", "学生"], ["大学", "生"])
+    words = hmmcore.load("zh-words")
+    assert words.cut_for_search("社会主义", Dictionary(["社会 0"]))[-2:] == ["主义", "社会主义"]
+    assert "社会" not in words.cut_for_search("社会主义", Dictionary(["社会 0"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "entries", "expected"),
+    [
+        ("林黛玉来了", ["黛玉 PER"], "林黛玉/PER"),
+        ("史湘云和湘云", ["湘云 per"], "史湘云/PER 湘云/PER"),
+        ("宝玉黛玉都来了", ["宝玉 PER", "黛玉 PER"], "宝玉/PER 黛玉/PER"),
+        ("贾母说：好", ["贾母 PER"], "贾母/PER"),
+        ("北京大学在北京", ["北京 PER"], "北京大学/ORG 北京/PER"),
+        ("北京大学在北京", ["北京\t城市"], "北京大学/ORG 北京/城市"),
+        ("北京大学在北京", ["北京 0"], "北京大学/ORG"),
+        ("She left New York for York.", ["York\tORG"], "New York/LOC York/ORG"),
+        ("Elizabeth Bennet left London.", ["Bennet PER", "London\t0"], "Elizabeth Bennet/PER"),
+    ],
+)
+def test_an_entry_leaves_a_longer_name_whole(text, entries, expected):
+    spans = hmmcore.load("auto").analyze(text, Dictionary(entries)).spans
+    assert " ".join(f"{span.text}/{span.label}" for span in spans) == expected
+
+
+def test_a_labelled_entry_leaves_a_longer_word_whole():
+    assert cut("林黛玉见黛玉", "黛玉 PER") == ["林黛玉", "见", "黛玉"]
+    assert cut("林黛玉见黛玉", "黛玉") == ["林", "黛玉", "见", "黛玉"]
 
 
 def test_a_long_text_is_cut_as_its_lines_are():
     words, line = hmmcore.load("zh-words"), "他在云计算平台研究区块链和中将\n"
-    dictionary = Dictionary(["云计算平台", "区块链 5", "中|将"])
+    dictionary = Dictionary(["他在云", "平台研究 5", "中|将"])
+    assert {"他在云", "平台研究", "将"} <= set(words.cut(line, dictionary)) - set(words.cut(line))
     assert words.cut(line * 1000, dictionary) == words.cut(line, dictionary) * 1000
 
 

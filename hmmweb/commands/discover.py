@@ -1,0 +1,65 @@
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from hmmweb.commands.corpus_input import whole_names_option
+from hmmweb.commands.text_input import load_dictionary, read_blocks, text_options, write
+
+if TYPE_CHECKING:
+    from hmmcore import Dictionary, Model
+
+_WORDS_AND_NAMES = "zh-words and auto"
+
+discover_option = click.option(
+    "--discover",
+    "discovers",
+    is_flag=True,
+    help="Read all the input first, to learn its own words or names.",
+)
+
+
+@click.command()
+@text_options(_WORDS_AND_NAMES, ["text", "jsonl", "csv"])
+@whole_names_option
+def discover(
+    files: Sequence[str],
+    model: str,
+    dictionaries: Sequence[Path],
+    output_format: str,
+    encoding: str | None,
+    whole_names: bool,
+) -> None:
+    """Learn the input's own words and names, and print them as a file for --dict.
+
+    Each line has the text, its label, its count, the confidence, and its weight as evidence.
+    """
+    import hmmcore
+    from hmmcore import exports
+    from hmmcore.dictionary.findings import HEADING, Finding
+
+    names = ["auto", "zh-words"] if model == _WORDS_AND_NAMES else [model]
+    models = [hmmcore.load(name).with_names(whole_names) for name in names]
+    dictionary, text = load_dictionary(dictionaries), _text_of(read_blocks(files, encoding))
+    findings = [found for each in models for found in each.discover(text, dictionary).findings]
+    if output_format == "csv":
+        write(exports.csv_table(Finding._fields, findings).decode())
+    elif output_format == "jsonl":
+        write("".join(exports.json_line(finding._asdict()) for finding in findings))
+    else:
+        write("".join(f"{line}\n" for line in (HEADING, *map(Finding.line, findings))))
+
+
+def read_ahead(
+    model: "Model", dictionary: "Dictionary | None", blocks: Iterable[list[str]], discovers: bool
+) -> tuple["Dictionary | None", Iterable[list[str]]]:
+    """The dictionary to read with, and the blocks of lines, still unread without --discover."""
+    if not discovers:
+        return dictionary, blocks
+    blocks = list(blocks)
+    return model.discover(_text_of(blocks), dictionary), blocks
+
+
+def _text_of(blocks: Iterable[list[str]]) -> str:
+    return "\n".join(map("\n".join, blocks))
