@@ -1,31 +1,154 @@
-"""The recipes of `zh-words` and `zh-pos`."""
+"""The recipes of `zh-words` and `zh-pos`.
 
+`zh-words` counts People's Daily, each word of the lexicon in a few made-up phrases, and raw text of
+many kinds as `teaching` cuts it.
+"""
+
+import csv
+import math
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from hmmcore.corpus import read_corpus
+import numpy as np
+
+from hmmcore.corpus import Corpus, Sentence, read_corpus
 from hmmcore.model import Model
 from hmmcore.model.file import Description
 from hmmcore.model.loading import assemble
-from hmmcore.scoring.counts import add_counts
+from hmmcore.scoring.counts import Counts, add_counts
 from hmmcore.training import train
+from hmmcore.training.calibration import fit_temperature
 
-from . import lists
-from .labelling import words_in_context
-from .spaced_text import counted, with_whole_names
+from .spaced_text import SURNAME_END, counted, with_whole_names
+from .teaching import RawText, labelled
+from .word_lexicon import MANY_SOURCES, Entry, chances_of_being_whole, is_word, read_entries
 
 PEOPLES_DAILY = "pd1998/199801.txt"
+ENTITY_CORPORA = (
+    "novels/train.txt",
+    "cluener/train.jsonl",
+    "weibo/train.txt",
+    "gsd/simplified_train.iob2",
+    "multiconer/zh_train.conll",
+)
+_HELD_OUT_PARAGRAPHS, _OFF_THE_NEWS = 300, 30
+_RARE, _FEWEST_PLACES, _MOST_PHRASES = 5, 50, 8
+_FEWEST_SIGHTINGS = 3
 
 
 def zh_words(corpora: Path) -> Model:
-    tagged, names = read_corpus(corpora / PEOPLES_DAILY, task="tags"), corpora / "names"
-    listed = {tag: words * 4 for tag, words in lists.recent_chinese_words().items()}
-    phrases = train(words_in_context(tagged, listed | {"i": lists.idioms(names) * 2}))
-    counts = add_counts([counted(with_whole_names(tagged)), phrases.scorers.read_counts()])
-    classes = {k: dict.fromkeys(sorted(v), 1) for k, v in lists.word_classes(tagged, names).items()}
-    counts = replace(counts, lists={**counts.lists, **classes})
-    return assemble(Description("", "words", "context", "zh", (), "BMES", 1.3), lambda: counts)
+    tagged = read_corpus(corpora / PEOPLES_DAILY, task="tags")
+    daily = with_whole_names(tagged).splitlines()
+    lines = [line.replace(SURNAME_END, "").split() for line in daily]
+    before_given_names = Counter(re.findall(rf"(\S+){SURNAME_END}", "\n".join(daily)))
+    surnames = {surname for surname, times in before_given_names.items() if times > 1}
+    seen = Counter(word for line in lines for word in line)
+
+    entries = read_entries(corpora / "names")
+    chances = chances_of_being_whole(entries, lines, tagged)
+    listed = {w: entries[w] for w, chance in chances.items() if is_word(w, entries[w], chance)}
+    rates = Counter({w: entry.rate * chances.get(w, 1) ** 2 / 2 for w, entry in entries.items()})
+    size = seen.total()
+    rates.update({word: 0.5e6 * times / size for word, times in seen.items()})
+
+    parts = [
+        counted("\n".join(daily[:-_HELD_OUT_PARAGRAPHS])),
+        counted("\n".join(_phrases(tagged, listed, seen, surnames))),
+    ]
+    teacher = _word_model(add_counts(parts))
+
+    def taught(raw: Iterator[RawText]) -> Counts:
+        return counted("\n".join(labelled(each, teacher, rates, surnames) for each in raw))
+
+    raw = [taught(_entity_texts(corpora)), _repeated(taught(_plain_texts(corpora)))]
+    sightings = sum((Counter(part.lists["words"]) for part in raw), Counter[str]())
+    words = Counter({w: n for w, n in sightings.items() if n >= _FEWEST_SIGHTINGS or w in listed})
+    words += seen + Counter({word: math.ceil(entry.rate) for word, entry in listed.items()})
+
+    kept = add_counts(parts + raw)
+    # Some of it is off the news and cut to another standard, as users' text will be.
+    wikipedia = read_corpus(corpora / "gsd/simplified_train.iob2", task="entities")
+    held = lines[-_HELD_OUT_PARAGRAPHS:] + [list(wikipedia[k].tokens) for k in range(_OFF_THE_NEWS)]
+    temperature = fit_temperature(_word_model(kept), [_corpus_of(held)])
+    counts = add_counts([kept, counted("\n".join(daily[-_HELD_OUT_PARAGRAPHS:]))])
+    return _word_model(replace(counts, lists={"words": dict(sorted(words.items()))}), temperature)
 
 
 def zh_pos(corpora: Path) -> Model:
-    return replace(train(read_corpus(corpora / PEOPLES_DAILY, task="tags")), whole_names=True)
+    """It learns each name both ways, since it reads either standard."""
+    tagged, phrases = read_corpus(corpora / PEOPLES_DAILY, task="tags"), []
+    for sentence, line in zip(tagged, with_whole_names(tagged).splitlines(), strict=True):
+        words, labels = line.split(" "), [label for _, _, label in sentence.spans]
+        for t, word in enumerate(words):
+            if SURNAME_END in word:
+                near = slice(max(t - 1, 0), t + 2)
+                del labels[t]
+                phrase = [each.replace(SURNAME_END, "") for each in words[near]]
+                phrases.append(
+                    Sentence(phrase, [(k, k + 1, a) for k, a in enumerate(labels[near])])
+                )
+    whole = train(Corpus.from_sentences("tags", phrases), kind="textbook")
+    return replace(train(tagged, base=whole, weights=[1]), whole_names=True)
+
+
+def _word_model(counts: Counts, temperature: float = 1.0) -> Model:
+    description = Description("", "words", "context", "zh", (), "BMES", temperature)
+    return assemble(description, lambda: counts)
+
+
+def _phrases(
+    tagged: Corpus, listed: Mapping[str, Entry], seen: Counter[str], surnames: Collection[str]
+) -> Iterator[str]:
+    """Each word between the neighbours of rare words with its part of speech; more if frequent."""
+    tokens, choose, places = tagged.strings(), random.Random(0).choice, defaultdict(list)
+    for t, label in enumerate(tagged.spans[1:-1, 2].tolist(), 1):
+        tag = tagged.labels[label]
+        if len(tokens[t]) > 2 if tag == "nr" else len(tokens[t]) > 1 and seen[tokens[t]] <= _RARE:
+            places[tag].append(t)
+    anywhere = [t for each in places.values() for t in each]
+    for word, (rate, tag, sources) in listed.items():
+        times = round(1 + math.log(10 * rate, 4)) + (len(sources) >= MANY_SOURCES)
+        forms = [word] * (min(times, _MOST_PHRASES) - seen[word])
+        is_name = tag == "nr" and ("people" in sources or sources <= {"jieba", "wordfreq"})
+        if is_name and len(word) <= 3 and word[0] in surnames:
+            name = word[0] + SURNAME_END + word[1:]
+            # A given name may also stop after its first character.
+            forms = [name] * len(forms) + [name[:-1]] * (len(word) == 3 and word[:2] not in listed)
+        for form in forms:
+            t = choose(places[tag] if len(places[tag]) > _FEWEST_PLACES else anywhere)
+            yield f"{tokens[t - 1]} {form} {tokens[t + 1]}"
+
+
+def _entity_texts(corpora: Path) -> Iterator[RawText]:
+    for file in ENTITY_CORPORA:
+        corpus = read_corpus(corpora / file, task="entities").by_characters()
+        is_person = np.isin(corpus.labels, ["PER", "name"])[corpus.spans[:, 2]]
+        people = corpus.spans[is_person, :2]
+        line_breaks_before = corpus.bounds[1:].searchsorted(people[:, :1], "right")
+        text = "\n".join("".join(sentence.tokens) for sentence in corpus)
+        yield RawText(text, (people + line_breaks_before).tolist())
+
+
+def _plain_texts(corpora: Path) -> Iterator[RawText]:
+    yield RawText((corpora / "domains/patents_raw.txt").read_text("utf-8-sig").expandtabs(1), [])
+    with (corpora / "reviews/shopping.csv").open(encoding="utf-8-sig", newline="") as table:
+        yield RawText("\n".join(row["review"] for row in csv.DictReader(table)).expandtabs(1), [])
+
+
+def _repeated(counts: Counts) -> Counts:
+    """Once each. The rest would swell the model, and more would harden the teacher's mistakes."""
+    trigrams = counts.trigrams[:, counts.times > 1]
+    return replace(counts, trigrams=trigrams, times=np.ones(trigrams.shape[1], np.int64))
+
+
+def _corpus_of(lines: list[list[str]]) -> Corpus:
+    def sentence(words: list[str]) -> Sentence:
+        ends = np.cumsum([len(word) for word in words]).tolist()
+        spans = [(end - len(word), end, None) for word, end in zip(words, ends, strict=True)]
+        return Sentence("".join(words), spans)
+
+    return Corpus.from_sentences("words", map(sentence, lines))

@@ -87,13 +87,13 @@ class WordReader(Reader):
             self._settle(text, codes, gaps, dictionary)
         entries = dictionary.forced_spans(text) if dictionary is not None else []
         given = pins.over(entry._replace(label=None) for entry in entries)
-        return _passage(codes, gaps)._replace(given=given)
+        return word_passage(codes, gaps)._replace(given=given)
 
     def _read_tokens(self, tokens: Tokens) -> Passage:
         lines = Lines.of(tokens)
         gaps = find_gaps(text_of(lines.codes), lines.codes)
         gaps[lines.inner] = JOIN
-        return lines.restored(_passage(lines.codes, gaps))
+        return lines.restored(word_passage(lines.codes, gaps))
 
     def costs_of(self, words: list[str]) -> Floats:
         """Two rows: each one's cost as a word of the model's, and spelled in the cheapest ones."""
@@ -124,7 +124,7 @@ class WordReader(Reader):
     def _best_starts(self, codes: Codes, gaps: Gaps, findings: Findings | None) -> Flags:
         if self.scorers.kind == "context" and not findings:
             return word_starts(*self.scorers.cutter, codes, gaps)
-        passage, starts = _passage(codes, gaps)._replace(findings=findings), gaps != JOIN
+        passage, starts = word_passage(codes, gaps)._replace(findings=findings), gaps != JOIN
         firsts = passage.tokens.offsets[:, 0]
         starts[firsts] = False
         starts[firsts[best_spans(self.scorers, passage)[:, 0]]] = True
@@ -152,7 +152,7 @@ class WordReader(Reader):
         return bound(cut_plainly, fixed, OBJECT, like)
 
 
-def _passage(codes: Codes, gaps: Gaps) -> Passage:
+def word_passage(codes: Codes, gaps: Gaps) -> Passage:
     passage = Passage.free(character_tokens(codes, gaps))
     # In whole multiples of UNIT, as `cut` takes them, so that the two break ties alike.
     passage.gaps[:] = np.trunc(gaps[passage.tokens.offsets[:, 0]] / UNIT) * UNIT

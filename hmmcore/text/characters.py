@@ -27,14 +27,15 @@ _KINDS = {
     DIGIT: r"\p{Nd}",
     LOWER: r"\p{Ll}",
     UPPER: r"[\p{Lu}\p{Lt}]",
-    APART: r"[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Cc}\p{Cf}\p{Extended_Pictographic}，、；;!?\"]",
-    LINK: r"[-_&'’.．,:：%％‰@]",
+    APART: r"[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Cc}\p{Cf}\p{Extended_Pictographic}，、；;!?\""
+    r"\u2190-\u21ff\u2500-\u25ca\u25cc-\u2775]",  # Arrows, lines and shapes, but not ○ for zero.
+    LINK: r"[-_&'’.．,:：∶︰%％‰@]",
     CLUSTERING: CLUSTERING_PATTERN,
     STOP: r"[。！？｡]",
     SPACE: r"[\s\x1c-\x1f]",
 }
 _LOOKALIKES = {"“": '"”「」„', "'": "‘’『』`´ʼ", "-": "‐‑−–", "·": "•‧・", "。": "｡", "零": "〇○"}
-_LOOKALIKES[" "] = "\xa0\u202f"
+_LOOKALIKES |= {" ": "\xa0\u202f", ":": "∶︰"}
 _KIND_SHIFT = 24
 # Arrows, shapes, dingbats and emoji, but not circled numbers or the circle that stands for zero.
 _PICTURES = 0x2190, 0x2200, 0x2300, 0x2460, 0x2500, 0x25CB, 0x25CC, 0x2C00, 0x1F000, 0x1FB00

@@ -1,7 +1,7 @@
 """Where a word may end whatever the model thinks.
 
-`gaps[i]` is the log-odds for "no cut before character i": JOIN inside a Latin word, number, address
-or grapheme cluster, CUT around spaces, punctuation and emoji, and 0 where the model decides.
+`gaps[i]` is the log-odds for "no cut before character i": JOIN inside a Latin word, number, date,
+address or grapheme cluster, CUT around spaces, punctuation and emoji, and 0 where the model decides.
 """
 
 from functools import cache
@@ -33,6 +33,9 @@ Gaps = NDArray[np.float32]
 JOIN, CUT = np.inf, -np.inf
 
 _PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _MINUS, _W = map(ord, "%‰.,:@/-w")
+_SHORTEST_DATE = len("2026/3/9")
+# How many digits a date's three numbers may have, a decimal place for each.
+_DATE_LENGTHS = 114, 124, 214, 224, 411, 412, 421, 422
 _FIRST_FLAG, _LAST_FLAG = "\U0001f1e6\U0001f1ff"
 
 
@@ -44,7 +47,7 @@ def find_gaps(text: str, codes: Codes) -> Gaps:
             for match in chain(clusters, ADDRESS.finditer(text, start, end)):
                 gaps[match.start() + 1 : match.end()] = JOIN
                 if match.re is ADDRESS or _FIRST_FLAG <= match[0][0] <= _LAST_FLAG:
-                    gaps[[match.start(), match.end()]] = CUT
+                    gaps[match.start()] = gaps[match.end()] = CUT
         _join_after_marks(codes, table, gaps)
     return gaps
 
@@ -65,6 +68,9 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
                 gaps[i] = JOIN
             elif kind == DIGIT and before == LINK and folded(table, codes[i - 1]) == _MINUS:
                 gaps[i] = 0.0
+            if kind == DIGIT and i >= _SHORTEST_DATE - 1:
+                for inner in range(_date_start(codes, table, i) + 1, i + 1):
+                    gaps[inner] = JOIN
             unfinished |= _needs_patterns(codes, table, i)
         before = kind
     gaps[0] = gaps[len(codes)] = CUT
@@ -89,6 +95,25 @@ def _links(codes: Codes, table: Codes, i: int) -> bool:
     while right < min(len(codes), i + 5) and kind_of(table, codes[right]) == DIGIT:
         right += 1
     return right == i + 4
+
+
+@inlined
+def _date_start(codes: Codes, table: Codes, last: int) -> int:
+    """Of a date such as 2026/3/9 or 21-03-2026 that ends at `last`, or else `last` itself."""
+    if last + 1 < len(codes) and kind_of(table, codes[last + 1]) == DIGIT:
+        return last
+    at, lengths, mark = last, 0, 0
+    for number in range(3):
+        end = at
+        while at >= 0 and end - at <= 4 and kind_of(table, codes[at]) == DIGIT:
+            at -= 1
+        lengths = 10 * lengths + end - at
+        if number < 2:
+            found = folded(table, codes[at]) if at >= 0 else 0
+            if found not in (_SLASH, _MINUS) or (mark and found != mark):
+                return last
+            at, mark = at - 1, found
+    return at + 1 if lengths in _DATE_LENGTHS else last
 
 
 @inlined
@@ -133,4 +158,6 @@ def _join_after_marks(codes: Codes, table: Codes, gaps: Gaps) -> None:
 def _clusters() -> Any:
     import regex
 
-    return regex.compile(rf"(?=.?{CLUSTERING_PATTERN})\X")
+    # Flags come first, since \X would count back over the whole row of them for each.
+    flag = r"\p{GCB=RI}{1,2}+[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*+"
+    return regex.compile(rf"{flag}|(?=.?{CLUSTERING_PATTERN})\X")

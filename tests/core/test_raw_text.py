@@ -124,3 +124,20 @@ def test_western_text_and_chinese_full_of_symbols_are_decoded(text, encoding):
 def test_damaged_utf8_is_not_taken_for_western_text():
     with pytest.raises(InputError, match="Line 2 is not valid UTF-8"):
         decode(("It isn’t a big office, but it will do. " * 9).encode() + b"\nIt isn\xe2\x80 t.")
+
+
+@pytest.mark.parametrize("date", ["2026/3/9", "2026-03-21", "21/3/2026", "２０２６／１２／１"])
+def test_a_typed_date_is_one_word(date):
+    words = hmmcore.load("zh-words")
+    assert date in words.cut(f"活动从{date}开始")
+    assert words.cut(date) == [date]
+
+
+@pytest.mark.parametrize("digits", ["010-6552-9988", "12026-03-21", "2026-03-211", "2026/3-9"])
+def test_other_numbers_with_marks_between_are_not_dates(digits):
+    assert len(hmmcore.load("zh-words").cut(digits)) > 1
+
+
+def test_a_row_of_flags_is_parted_in_pairs():
+    flags = ["🇨🇳", "🇫🇷\ufe0f", "🇯🇵"] * 3
+    assert hmmcore.load("zh-words").cut("".join(["好", *flags, "🇨"])) == ["好", *flags, "🇨"]
