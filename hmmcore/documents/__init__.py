@@ -21,7 +21,7 @@ _HTML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
-_LINE_END = re.compile(r"\r+\n?")
+_LINE_END = re.compile(r"\r\r?\n|\r")
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ since Chinese breaks at any character and so fills its lines more evenly.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 
 from hmmcore.documents.paragraphs import is_heading
 from hmmcore.text.abbreviations import TITLE
@@ -26,11 +26,37 @@ _HYPHENATED = re.compile(r"(?<![^\W\d_])([A-Za-z]+)-$")
 _WIDTHS = {True: range(12, 121), False: range(24, 161)}
 """In characters, for Chinese lines and for others."""
 _SHORTEST_BROKEN_LINE = 18
+_LONG_BLOCK = 2_000
+_MOST_HELD = 5_000
+_LINES_ABOVE = 40
 
 
 def unwrap(lines: Sequence[str], typeset: bool = False) -> list[str]:
     """The lines with each wrapped paragraph as one. A `typeset` text is known to be wrapped."""
-    runs = list(wrapped_runs(lines, typeset))
+    return _joined(lines, list(_wrapped_runs(lines, typeset)), typeset)
+
+
+def unwrap_blocks(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
+    """`unwrap` for a stream. Only a long block of wrapped text keeps back its last paragraph."""
+    above: list[str] = []
+    held: list[str] = []
+    for block in chain(blocks, [[]]):
+        lines, seen = held + block, len(above)
+        # The lines above are evidence too, without which a short block would be a guess.
+        runs = [
+            range(max(run.start - seen, 0), run.stop - seen)
+            for run in _wrapped_runs(above + lines)
+            if run.stop - seen > 1
+        ]
+        end = len(lines)
+        if runs and sum(map(len, block)) >= _LONG_BLOCK and end - runs[-1].start < _MOST_HELD:
+            end = runs.pop().start
+        if end:
+            yield _joined(lines[:end], runs)
+        above, held = (above + lines[:end])[-_LINES_ABOVE:], lines[end:]
+
+
+def _joined(lines: Sequence[str], runs: list[range], typeset: bool = False) -> list[str]:
     if not runs:
         return list(lines)
     has_hyphens = any(line.rstrip().endswith("-") for line in lines)
@@ -67,7 +93,7 @@ def _needs_space(before: str, after: str) -> bool:
     return both_letters or not _WIDE.search(before + after)
 
 
-def wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range]:
+def _wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range]:
     """Which lines make up each wrapped paragraph, with any empty lines that part them."""
     solid = [number for number, line in enumerate(lines) if line and not line.isspace()]
     texts = [lines[number].rstrip() for number in solid]

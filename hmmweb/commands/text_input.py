@@ -6,11 +6,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from hmmcore.documents import is_plain_text, read_document
+from hmmcore.documents.wrapping import unwrap_blocks
 from hmmcore.errors import InputError
 from hmmcore.text.encodings import TextDecoder, guess_encoding
 from hmmweb.commands.corpus_input import encoding_option, note_encoding
@@ -51,6 +54,13 @@ def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
             show_default=True,
         ),
         encoding_option,
+        click.option(
+            "--keep-lines",
+            is_flag=True,
+            expose_value=False,
+            callback=lambda context, _option, keeps: context.meta.update(keep_lines=keeps),
+            help="Do not join the lines of a hard-wrapped paragraph.",
+        ),
     )
 
     def decorate(command: Command) -> Command:
@@ -97,14 +107,32 @@ def write_record(analysis: "Analysis", **more: object) -> None:
 
 
 def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str]]:
-    """Lines without their ends, as many at a time as have arrived. A dash is standard input."""
+    """Lines without their ends, as many at a time as have arrived. A dash is standard input.
+
+    A hard-wrapped paragraph is one line, unless the command was given `--keep-lines`.
+    """
     paths = paths or ["-"]
     size = 0 if "-" in paths else sum(map(os.path.getsize, paths))
     with _progress(size) as advance:
         for path in paths:
             with click.open_file(path, "rb") as stream:
                 name = "standard input" if path == "-" else path
-                yield from _lines(_chunks(stream, advance), name, encoding)
+                yield from _read(_chunks(stream, advance), name, encoding)
+
+
+def _read(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[list[str]]:
+    """Plain text streams, and any other document is read whole."""
+    first = next(chunks)
+    chunks = chain([first], chunks)
+    if is_plain_text(name, first):
+        blocks = _lines(chunks, name, encoding)
+        keeps_lines = click.get_current_context().meta.get("keep_lines")
+        yield from blocks if keeps_lines else unwrap_blocks(blocks)
+        return
+    document = read_document(name, b"".join(chunks), encoding)
+    if document.encodings and not encoding:
+        note_encoding(name, document.encodings[name])
+    yield document.text.split("\n")
 
 
 def _chunks(stream: Any, advance: Callable[[int], None]) -> Iterator[bytes]:

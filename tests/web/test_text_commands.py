@@ -4,12 +4,15 @@ import json
 import os
 import subprocess
 import sys
+import textwrap
 from contextlib import contextmanager
 
+import docx
 import pytest
 from click.testing import CliRunner
 
 import hmmcore
+from hmmcore.documents import read_document
 from hmmweb.commands import main, text_input
 
 TEXT = "他来到了北京\n\n  上海 很大\n"
@@ -57,6 +60,27 @@ def test_a_short_first_line_of_big5_decides_a_pipe_rightly(monkeypatch):
     assert result.stdout == "抗癌\n我們在臺灣學習\n"
 
 
+@pytest.mark.parametrize("block_bytes", [7_000, 1 << 18])
+def test_hard_wrapped_lines_are_joined_as_on_the_page(monkeypatch, block_bytes):
+    monkeypatch.setattr(text_input, "_BLOCK_BYTES", block_bytes)
+    paragraph = "他昨天从上海来到了北京。王小明去车站接他，两个人谈了很久，都很高兴。" * 3
+    wrapped = "\n".join([*textwrap.wrap(paragraph, 25), ""] * 99)
+    joined = run("segment", "--sep", "", input=wrapped).stdout
+    assert joined == f"{paragraph}\n\n" * 98 + f"{paragraph}\n"
+    assert joined == read_document("a", wrapped.encode()).text + "\n"
+    assert run("segment", "--sep", "", "--keep-lines", input=wrapped).stdout == wrapped
+
+
+def test_documents_are_read_from_files_and_pipes(tmp_path):
+    made = docx.Document()
+    made.add_paragraph("他来到了北京")
+    made.save(tmp_path / "a.docx")
+    (tmp_path / "b.html").write_bytes("<p>上海<b>很</b>大，他来到了北京".encode("gbk"))
+    result = run("segment", "-", tmp_path / "b.html", input=(tmp_path / "a.docx").read_bytes())
+    assert result.stdout == "他 来到 了 北京\n上海 很 大 ， 他 来到 了 北京\n"
+    assert "as GBK" in result.stderr
+
+
 def test_a_named_encoding_is_used():
     assert run("segment", "--encoding", "latin-1", input=b"caf\xe9\n").output == "café\n"
 
@@ -80,12 +104,13 @@ def test_json_lines_are_the_records_of_the_library(command, model):
     assert json.loads(lines[0]) == hmmcore.load(model).analyze("他来到了北京").to_dict()
 
 
-def test_search_mode_and_whole_names_reach_the_records(client):
-    options = "--format", "jsonl", "--search", "--whole-names"
+def test_search_mode_and_split_names_reach_the_records(client):
+    options = "--format", "jsonl", "--search", "--split-names"
     text = "记者王小明来到了科学院"
     record = json.loads(run("segment", *options, input=text).output)
-    assert {"王小明", "科学", "科学院"} <= {span["text"] for span in record["search"]}
-    body = {"text": text, "search": True, "whole_names": True}
+    assert {"科学", "科学院"} <= {span["text"] for span in record["search"]}
+    assert {"王", "小明"} <= {span["text"] for span in record["spans"]}
+    body = {"text": text, "search": True, "whole_names": False}
     assert record.items() <= client.post("/api/analyze", json=body).json.items()
 
 
@@ -99,13 +124,15 @@ def test_entities_as_a_spreadsheet():
 
 
 def test_colour_is_for_terminals_or_on_request():
-    assert "\x1b[" not in run("entities", input="Angela Merkel left.").output
+    plain = run("entities", input="Angela Merkel left.").output
+    assert "Angela Merkel" in plain and "\x1b[" not in plain
     assert "\x1b[35m" in run("entities", "--color", input="Angela Merkel left.").output
 
 
 def test_keywords_are_those_of_the_library():
     text = "熊猫吃竹子。\n熊猫也爬树。"
     lines = run("keywords", "--format", "jsonl", input=text).output.splitlines()
+    assert json.loads(lines[0])["word"] == "熊猫"
     assert list(map(json.loads, lines)) == [each._asdict() for each in hmmcore.keywords(text)]
 
 
@@ -118,6 +145,7 @@ def test_keywords_are_those_of_the_library():
         (["entities", "--format", "xml"], b"", "xml"),
         (["segment", "--encoding", "klingon"], b"a", "klingon"),
         (["segment"], "北京\n".encode() + b"\xff\xff\xff\n", "Line 2"),
+        (["entities"], b"%PDF-1.7\n1 0 obj", "standard input is damaged"),
         (["--colour"], b"", "--colour"),
         (["cut"], b"", "cut"),
     ],
