@@ -123,7 +123,9 @@ def build_table(
     layout: TermLayout, evidence_for: Callable[[Stream], Evidence]
 ) -> tuple[TermTable, NDArray[np.uint32]]:
     """The table, and the training count behind each of its entries."""
-    keys, entries, counts = [], [], []
+    keys: list[np.ndarray] = []
+    entries: list[np.ndarray] = []
+    counts: list[np.ndarray] = []
     for number, stream in enumerate(layout.streams):
         evidence = evidence_for(stream)
         if not len(evidence.events):
@@ -136,17 +138,28 @@ def build_table(
             found["cell"] = layout.entry_cells(part, evidence.hidden[events])
             found["part"], found["value"] = part_number, values[values != 0]
             keys.append(layout.keys(part, evidence, events))
-            entries.append(found)
+            entries.append(found.view(np.int64))
             counts.append(terms.counts[values != 0].clip(max=2**32 - 1).astype(np.uint32))
 
-    all_keys = np.concatenate(keys)
+    # These arrays are the peak of a training's memory, so each is let go as soon as it can be.
+    all_keys = _joined(keys)
     rows, firsts = group(all_keys)
+    all_keys = all_keys[firsts]
     ends = np.cumsum(np.bincount(rows))
     starts = np.concatenate([[0], ends[:-1]])
     order = order_by(rows, starts)
-    index = Index.of(all_keys[firsts], starts << 32 | ends)
-    in_order = np.concatenate([found.view(np.int64) for found in entries])[order].view(ENTRY)
-    return TermTable(index, in_order), np.concatenate(counts)[order]
+    del rows, firsts
+    in_order, counts_in_order = _joined(entries)[order].view(ENTRY), _joined(counts)[order]
+    extents = starts << 32 | ends
+    del order, starts, ends
+    return TermTable(Index.of(all_keys, extents), in_order), counts_in_order
+
+
+def _joined(parts: list[np.ndarray]) -> np.ndarray:
+    """Empties the list."""
+    whole = np.concatenate(parts)
+    parts.clear()
+    return whole
 
 
 def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> list[tuple[int, Terms]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from numbers import Integral
 from typing import get_args
 
@@ -18,7 +19,7 @@ from hmmcore.scoring.counts import Counts, add_counts
 from hmmcore.scoring.lexicon import MOST_LISTS
 from hmmcore.scoring.surnames import flags_surnames, split_names
 from hmmcore.scoring.tags import write_tags
-from hmmcore.tasks import Kind, Language
+from hmmcore.tasks import Kind
 from hmmcore.text.characters import STOP, kinds, text_of
 from hmmcore.text.encodings import SURROGATE
 from hmmcore.text.tokens import Tokens
@@ -27,6 +28,7 @@ from hmmcore.training.name_standard import keeps_names_whole
 
 # Against a base that has seen far more, a new corpus counts up to this many times over.
 _MOST_WEIGHT = 5
+_BLOCK_TOKENS = 2_000_000
 
 
 def train(
@@ -78,6 +80,7 @@ def train(
             corpus = corpus.select(~is_held)
         kept.append(_count(blank, corpus).scaled(weight))
         report(0.4 * (len(kept) - bool(base)) / len(corpora))
+    del corpus  # A copy, if some of it was held out.
     temperature = blank.temperature
     if slices:
         kept = [add_counts(kept)]
@@ -147,6 +150,12 @@ def _check_spans(corpus: Corpus) -> None:
 
 
 def _count(model: Model, corpus: Corpus) -> Counts:
+    """In blocks, since counting a token takes twenty times the memory of holding it."""
+    blocks = (_count_block(model, block) for block in corpus.blocks(_BLOCK_TOKENS))
+    return reduce(lambda total, more: add_counts([total, more]), blocks)
+
+
+def _count_block(model: Model, corpus: Corpus) -> Counts:
     vocabulary = Tokens.of_strings(corpus.vocabulary)
     offsets, bounds = vocabulary.offsets[corpus.tokens], corpus.bounds
     tags = write_tags(corpus.spans, np.zeros(len(corpus.tokens), np.int32))
