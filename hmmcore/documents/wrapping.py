@@ -21,6 +21,7 @@ _BULLET = re.compile(
     r"\s*(?:[-*•·–—#>|]+\s|[•●■◆]|\(?\d{1,2}[.)]\s|[（(]?[\d一-十]{1,3}[、）](?=\D))"
 )
 _TITLE = re.compile(rf"\b(?:{TITLE})\.$")
+_NOT_ASCII = re.compile(r"[^!-~]")
 _WORD = re.compile(r"[^\W\d_]+")
 _HYPHENATED = re.compile(r"(?<![^\W\d_])([A-Za-z]+)-$")
 _WIDTHS = {True: range(12, 121), False: range(24, 161)}
@@ -97,7 +98,7 @@ def _wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range
     """Which lines make up each wrapped paragraph, with any empty lines that part them."""
     solid = [number for number, line in enumerate(lines) if line and not line.isspace()]
     texts = [lines[number].rstrip() for number in solid]
-    chinese = [not text.isascii() and bool(_WIDE.search(text)) for text in texts]
+    chinese = list(map(_is_chinese, texts))
     widths = {}
     for script in set(chinese):
         own = [text for text, its in zip(texts, chinese, strict=True) if its == script]
@@ -122,6 +123,12 @@ def _wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range
         if at > first and (_ends_sentence(line) or any(map(_STOP.search, texts[first : at + 1]))):
             yield range(solid[first], solid[at] + 1)
         first = at + 1
+
+
+def _is_chinese(line: str) -> bool:
+    """Not for a name or two among English words. A Chinese character takes three bytes."""
+    is_wide = not line.isascii() and len(line.encode(errors="replace")) > 1.3 * len(line)
+    return is_wide and bool(_WIDE.search(line))
 
 
 def _full_width(lines: list[str], chinese: bool) -> int:
@@ -151,7 +158,7 @@ def _are_wrapped(lines: list[str], width: int, chinese: bool) -> bool:
         2 * len(broken) >= len(full)
         and (len(full) > 5 or (is_exact if chinese else goes_on or len(broken) > 2))
         and 3 * sum(map(_ends_sentence, [*endings, lines[-1]])) >= 2 * max(len(endings), 1)
-        and 10 * sum(map(len, too_long)) < total
+        and (10 * sum(map(len, too_long)) < total or (goes_on and len(too_long) == 1))
         and 10 * sum(bool(_STOP.search(line)) for line in lines) >= len(lines)
     )
 
@@ -180,19 +187,21 @@ def _can_follow(line: str, following: str) -> bool:
 
 def _runs_on(line: str, following: str, width: int, chinese: bool, opens: bool) -> bool:
     """Whether the line ends only because the next character or word did not fit."""
+    next_word = following.split(maxsplit=1)[0]
     if chinese:
         # A paragraph's indent may have been lost, and a Latin word moves down whole.
-        latin = re.match(r"[!-~]*+", following.lstrip())
-        room = max(2, width // 8) + 2 * opens + (latin.end() if latin else 0)
-        is_full = len(line) + room >= width
+        latin = len(_NOT_ASCII.split(next_word, maxsplit=1)[0])
+        room, leeway = width - len(line) - latin - 2 * opens, max(2, width // 8)
     else:
-        is_full = len(line) + 1 + len(following.split(maxsplit=1)[0]) > 0.8 * width
-        if following.lstrip()[0].islower() and not _ends_sentence(line):
-            return True
-    if not is_full or not _ends_sentence(line) or _TITLE.search(line):
-        return is_full
-    # After a full stop, a short line without one may be a heading.
-    return len(following) > 0.8 * width or bool(_STOP.search(following))
+        room, leeway = width - len(line) - 1 - len(next_word), width // 5
+    if not _ends_sentence(line) or _TITLE.search(line):
+        return room <= leeway or (not chinese and next_word[0].islower())
+    # After a full stop there may be a new speaker, or a heading, which is short and has none.
+    return (
+        room <= leeway // 4
+        and not (line[-1] in "”」" and next_word[0] in "“「")
+        and (len(following) > 0.8 * width or bool(_STOP.search(following)) or next_word.islower())
+    )
 
 
 def _is_broken_off(line: str, following: str) -> bool:
