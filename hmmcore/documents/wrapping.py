@@ -82,7 +82,7 @@ def join_lines(
             is_known = (half[1] + rest[0]).lower() in words
             if line[0].islower() and (is_known or (typeset and words[rest[0].lower()] == 1)):
                 pieces[-1] = last[:-1]
-        elif last and not last.endswith("\xad") and _needs_space(last[-4:], line[:4]):
+        elif last and not last.endswith("\xad") and _needs_space(last, line):
             pieces.append(" ")
         pieces.append(line)
     return "".join(piece.removesuffix("\xad") for piece in pieces)
@@ -91,7 +91,8 @@ def join_lines(
 def _needs_space(before: str, after: str) -> bool:
     """A quotation mark or digit at the break is judged by its neighbours."""
     both_letters = (before[-1] + after[0]).isascii() and (before[-1] + after[0]).isalpha()
-    return both_letters or not _WIDE.search(before + after)
+    in_chinese = _is_chinese(before) or _is_chinese(after)
+    return both_letters or not (in_chinese and _WIDE.search(before[-4:] + after[:4]))
 
 
 def _wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range]:
