@@ -14,6 +14,7 @@ PAGES = [
     "demo",
     "shared",
     "api",
+    "tables",
     "train",
     "models",
     "models_api",

@@ -40,6 +40,10 @@ class Settings:
     max_lab_iterations: int = 200
     max_corpus_bytes: int = 256 * MEGABYTE
     max_model_bytes: int = 256 * MEGABYTE
+    max_table_bytes: int = 256 * MEGABYTE
+    """Of what an xlsx unpacks to."""
+    max_table_cells: int = 5_000_000
+    max_table_characters: int = 50_000_000
     max_entity_types: int = 100
     max_dictionary_entries: int = 1_000_000
     max_corrections: int = 1_000

@@ -20,8 +20,9 @@ from hmmcore.text.encodings import decode
 
 File = str | PathLike[str]
 
-SURE_FREQUENCY = 1000
-"""For a word that is added without one."""
+DEFAULT_FREQUENCY = 30
+"""For a word that is added without one. Any joins the model's words, and a high one also breaks
+them."""
 _USER_LINE = re.compile(r"(.+?)(?:[ \t]+([0-9]+))?(?:[ \t]+([a-z]+))?")
 _TWO_SPACES = re.compile(r"\s\s")
 _ONE_SPACE = re.compile(r"\r\n|\s")
@@ -59,10 +60,9 @@ class Tokenizer:
         """Built when it is next needed, so that many calls of `add_word` cost one build."""
         if self._stale:
             with self._lock:
-                words = self._main | self._added
-                self._entries = (
-                    Dictionary(map(entry_line, words, words.values())) if words else None
-                )
+                kept = {word: n for word, n in self._main.items() if word not in self._added}
+                added, main = (map(entry_line, own, own.values()) for own in (self._added, kept))
+                self._entries = Dictionary(added, other_lists=[main]) or None
                 self._stale = False
         return self._entries
 
@@ -134,7 +134,7 @@ class Tokenizer:
         if not (word := strdecode(word).strip()):
             return
         with self._lock:
-            self._added[word] = self._sure_frequency(word) if freq is None else max(int(freq), 0)
+            self._added[word] = self._enough_for(word) if freq is None else max(int(freq), 0)
             self._stale, self._known = True, None
         if tag:
             self.user_word_tag_tab[word] = tag
@@ -147,7 +147,7 @@ class Tokenizer:
         is_word = isinstance(segment, str | bytes)
         parts = list(map(strdecode, [segment] if is_word else segment))  # type: ignore[arg-type]
         word = "".join(parts)
-        frequency = self._sure_frequency(word) if len(parts) == 1 else 0
+        frequency = self._enough_for(word) if len(parts) == 1 else 0
         if tune:
             self.add_word(word, frequency)
         return frequency
@@ -164,8 +164,8 @@ class Tokenizer:
             self._main = {word: int(frequency or 1) for word, frequency, _ in lines}
             self._added, self._stale, self._known = {}, True, None
 
-    def _sure_frequency(self, word: str) -> int:
-        return max(SURE_FREQUENCY, self._added.get(word, 0), self._main.get(word, 0))
+    def _enough_for(self, word: str) -> int:
+        return max(DEFAULT_FREQUENCY, self._added.get(word, 0), self._main.get(word, 0))
 
     def _known_words(self) -> KnownWords:
         with self._lock:

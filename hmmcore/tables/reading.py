@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.tables.delimited import delimited_rows, find_separator
+from hmmcore.tables.progress import Progress, reporting, untold
 from hmmcore.tables.table import Cell, Row, Table, TableLimits, cell_text, loosely
 from hmmcore.text.encodings import decode
 
@@ -31,6 +32,7 @@ def read_table(
     column: str | None = None,
     header_row: int | None = None,
     max_rows: int | None = None,
+    progress: Progress = untold,
     limits: TableLimits = TableLimits(),  # noqa: B008
 ) -> Table:
     """The content decides the format, and `name` is for messages.
@@ -51,13 +53,15 @@ def read_table(
         from hmmcore.tables.workbooks import find_sheet, open_sheets, sheet_rows
 
         sheets = open_sheets(data, name, limits.unpacked_bytes)
+        heights = {title: found.max_row or 0 for title, found in sheets.items()}
 
         def suitability(title: str) -> tuple[bool, bool, bool]:
             top = _gather(islice(sheet_rows(sheets[title], name), _HEADER_WITHIN), limits)
             return bool(_row_naming(top, column)), sum(map(bool, top)) > 1, bool(top)
 
-        title = find_sheet(sheets, sheet) if sheet else max(sheets, key=suitability, default=None)
-        rows = _gather(islice(sheet_rows(sheets[title], name), max_rows), limits) if title else []
+        title = find_sheet(sheets, sheet) if sheet else max(sheets, key=suitability)
+        source = reporting(sheet_rows(sheets[title], name), heights[title], progress)
+        rows = _gather(islice(source, max_rows), limits)
         table = _with_header(rows, name, column, header_row)
         return replace(table, sheet=title, sheets=tuple(sheets))
 
@@ -66,7 +70,8 @@ def read_table(
     except InputError as error:
         raise InputError("%(file)s: %(cause)s", file=name, cause=error) from None
     separator = find_separator(text)
-    lines = _gather(islice(delimited_rows(text, separator), max_rows), limits, trim=False)
+    records = reporting(delimited_rows(text, separator), text.count("\n"), progress)
+    lines = _gather(islice(records, max_rows), limits, trim=False)
     table = _with_header(lines, name, column, header_row, separator)
     return replace(table, separator=separator or ",", encoding=encoding)
 

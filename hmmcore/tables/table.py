@@ -52,7 +52,7 @@ class Table:
         """A distinct name for each column: its heading, or else its letter."""
         names: dict[str, None] = {}
         for index, cell in enumerate(self.header or [None] * len(self.rows[0])):
-            name, letter = cell_text(cell).strip(), column_letter(index)
+            name, letter = " ".join(cell_text(cell).split()), column_letter(index)
             while not name or name in names:
                 name = f"{name} ({letter})" if name else letter
             names[name] = None

@@ -32,6 +32,8 @@ def open_sheets(data: bytes, name: str, max_bytes: int) -> dict[str, Any]:
                 limit=f"{max_bytes / 2**20:,.0f}",
             )
         book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    if not book.worksheets:
+        raise InputError("The file %(name)s is empty.", name=name)
     in_order = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
     return {sheet.title: sheet for sheet in in_order}
 

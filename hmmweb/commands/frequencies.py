@@ -1,12 +1,13 @@
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
+from hmmweb.commands.discover import discover_option
 from hmmweb.commands.text_input import load_dictionary, load_model, text_options
 from hmmweb.commands.word_input import filter_options, open_table, read_texts, table_options
 from hmmweb.commands.word_lists import write_list
@@ -31,6 +32,7 @@ _WORDS_A_GROUP = 20
 @filter_options
 @click.option("--keep-punctuation", is_flag=True, help="Count punctuation and emoji too.")
 @whole_names_option
+@discover_option
 def frequencies(
     files: Sequence[str],
     model: str,
@@ -40,6 +42,7 @@ def frequencies(
     group_by: str | None,
     keep: "WordFilter",
     whole_names: bool,
+    discovers: bool,
     **reading: Any,
 ) -> None:
     """Count the words of texts, or of a table's column: a word and its count on each row.
@@ -52,14 +55,18 @@ def frequencies(
 
     words = load_model(model, "words").with_names(whole_names)
     dictionary = load_dictionary(dictionaries)
-    if group_by is None:
-        counts = count_words(read_texts(files, **reading), dictionary, model=words, keep=keep)
+    groups = _texts_by_group(files, group_by, reading) if group_by else {}
+    texts = chain.from_iterable(groups.values()) if groups else read_texts(files, **reading)
+    if discovers:
+        texts, ahead = tee(texts)
+        dictionary = words.discover(ahead, dictionary, whole_names=whole_names)
+    if not groups:
+        counts = count_words(texts, dictionary, model=words, keep=keep)
         write_list(WordCount._fields, counts[:top], output_format)
         return
-    texts = _texts_by_group(files, group_by, reading)
     find = word_finder(words, dictionary, keep)
-    groups = {group: Counter(chain.from_iterable(map(find, own))) for group, own in texts.items()}
-    found = distinctive_words(groups, top or _WORDS_A_GROUP, keep)
+    of_group = {name: Counter(chain.from_iterable(map(find, own))) for name, own in groups.items()}
+    found = distinctive_words(of_group, top or _WORDS_A_GROUP, keep)
     rows = [(group, *word) for group, own in found.items() for word in own]
     write_list(("group", *DistinctiveWord._fields), rows, output_format)
 

@@ -9,6 +9,7 @@ import click
 
 from hmmcore.files import write_file
 from hmmweb.commands.corpus_input import encoding_option, whole_names_option
+from hmmweb.commands.discover import discover_option
 from hmmweb.commands.text_input import load_dictionary
 from hmmweb.commands.word_input import filter_options, listed, open_table, table_options
 
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A dictionary file. May be repeated.",
 )
+@discover_option
 @encoding_option
 @whole_names_option
 @click.option(
@@ -59,6 +61,7 @@ def table(
     additions: Sequence[str],
     models: Sequence[str],
     dictionaries: Sequence[Path],
+    discovers: bool,
     whole_names: bool,
     top: int,
     keep: "WordFilter",
@@ -69,21 +72,23 @@ def table(
     Stop words and the other filters apply to the keywords.
     """
     import hmmcore
-    from hmmweb.tables.additions import Method, added_columns
+    from hmmweb.tables.additions import added_columns
+    from hmmweb.tables.method import Method
     from hmmweb.tables.writing import require_format, write_table
 
     extension = "csv" if str(output) == "-" else output.suffix.lower().lstrip(".")
     require_format(extension)
     by_task = {model.task: model for model in map(hmmcore.load, models)}
-    method = Method(by_task, load_dictionary(dictionaries), False, whole_names, keep, top)
-    source, column = open_table(file, **reading)
+    method = Method(by_task, load_dictionary(dictionaries), discovers, whole_names, keep, top)
+    with _progress("Reading") as progress:
+        source, column = open_table(file, progress=progress, **reading)
     if source.sheet is not None and output.exists() and file != "-" and output.samefile(file):
         raise click.UsageError(
             "Name another file for the output, which has only this sheet's values."
         )
-    with _progress("Analysed", len(source.rows)) as progress:
+    with _progress("Analysing") as progress:
         added = added_columns(source, column, listed(",".join(additions)), method, progress)
-    with _progress("Wrote", len(source.rows)) as progress:
+    with _progress("Writing") as progress:
         write_table(source, added, extension, content := io.BytesIO(), progress)
     if str(output) == "-":
         sys.stdout.buffer.write(content.getbuffer())
@@ -92,10 +97,10 @@ def table(
 
 
 @contextmanager
-def _progress(verb: str, rows: int) -> Iterator[Callable[[int], None]]:
+def _progress(label: str) -> Iterator[Callable[[float], None]]:
     """Shown on a terminal."""
     with click.progressbar(
-        length=rows, label=verb, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+        length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
-        yield lambda done: bar.update(done - bar.pos)
-        bar.update(rows - bar.pos)
+        yield lambda share: bar.update(int(100 * share) - bar.pos)
+        bar.update(100 - bar.pos)

@@ -1,20 +1,15 @@
 """The columns that are added to a table, from the texts in one of its own."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
-import hmmcore
 from hmmcore.errors import InputError, Message
-from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
 from hmmcore.frequencies.keywords import rank_keywords
 from hmmcore.frequencies.words import tagged_words, word_finder
+from hmmcore.tables.progress import ROWS_AT_A_TIME, Progress, untold
 from hmmcore.tables.table import Table, loosely
-from hmmweb.results.query import AUTOMATIC_MODELS
-from hmmweb.tables.writing import ROWS_AT_A_TIME, Added, Progress
-
-if TYPE_CHECKING:
-    from hmmcore import Dictionary, Model
+from hmmweb.tables.method import Method
+from hmmweb.tables.writing import Added
 
 ADDITIONS = {
     "words": Message("Words"),
@@ -22,34 +17,6 @@ ADDITIONS = {
     "keywords": Message("Keywords"),
     "entities": Message("Entities"),
 }
-KEYWORDS_A_ROW = 5
-
-
-@dataclass(frozen=True)
-class Method:
-    """How the texts are read."""
-
-    models: Mapping[str, "Model"] = field(default_factory=dict)
-    """By task. Where there is none, the built-in one serves."""
-    dictionary: "Dictionary | None" = None
-    discover: bool = False
-    whole_names: bool = True
-    keep: WordFilter = DEFAULT_FILTER
-    keywords: int = KEYWORDS_A_ROW
-
-    def model(self, task: str) -> "Model":
-        model = self.models.get(task) or hmmcore.load(AUTOMATIC_MODELS[task])
-        return model if task == "entities" else model.with_names(self.whole_names)
-
-    @property
-    def tagger(self) -> "Model":
-        """For `tagged_words`: the user's own word model, unless they have one of tags."""
-        return self.model(
-            "words" if self.models.keys() & {"words", "tags"} == {"words"} else "tags"
-        )
-
-    def dictionary_for(self, task: str, texts: Sequence[str]) -> "Dictionary | None":
-        return self.dictionary
 
 
 def added_columns(
@@ -57,65 +24,52 @@ def added_columns(
     column: str,
     additions: Collection[str],
     method: Method,
-    progress: Progress = lambda _: None,
+    progress: Progress = untold,
 ) -> Added:
     """Named after `column`, as `review_words` is, and never as one of the table's own."""
     if not additions or not set(additions) <= ADDITIONS.keys():
         raise InputError("Choose what to add: words, pos, keywords or entities.")
     texts = table.texts(column)
-    finders = [_FINDERS[name](method, texts) for name in ADDITIONS if name in additions]
+    tasks = {"entities" if name == "entities" else "words" for name in additions}
+    method, progress = method.prepared(texts, tasks, progress)
+    finders = [_FINDERS[name] for name in ADDITIONS if name in additions]
     columns: dict[str, list[str]] = {}
     for start in range(0, len(texts) or 1, ROWS_AT_A_TIME):
-        progress(start)
+        progress(start / (len(texts) or 1))
         for find in finders:
-            for name, cells in find(texts[start : start + ROWS_AT_A_TIME]).items():
-                # A label that only the dictionary has may first turn up in any row.
-                columns.setdefault(name, [""] * len(texts))[start : start + len(cells)] = cells
+            for name, cells in find(texts[start : start + ROWS_AT_A_TIME], method).items():
+                if name not in columns:  # A label of the dictionary's may first turn up anywhere.
+                    columns[name] = [""] * len(texts)
+                columns[name][start : start + len(cells)] = cells
     stem, taken = table.columns[table.index(column)], set(map(loosely, table.columns))
     return {_unused(f"{stem}_{name}", taken): cells for name, cells in columns.items()}
 
 
-Finder = Callable[[Sequence[str]], dict[str, list[str]]]
+def _words(texts: Sequence[str], method: Method) -> Added:
+    cut, dictionary = method.model("words").cut, method.dictionary_for("words")
+    return {"words": [_spaced(cut(text, dictionary)) for text in texts]}
 
 
-def _words(method: Method, texts: Sequence[str]) -> Finder:
-    cut, dictionary = method.model("words").cut, method.dictionary_for("words", texts)
-    return lambda some: {"words": [_spaced(cut(text, dictionary)) for text in some]}
+def _pos(texts: Sequence[str], method: Method) -> Added:
+    model, dictionary = method.tagger, method.dictionary_for("words")
+    return {"pos": [_spaced(map("/".join, tagged_words(t, model, dictionary))) for t in texts]}
 
 
-def _pos(method: Method, texts: Sequence[str]) -> Finder:
-    model, dictionary = method.tagger, method.dictionary_for("words", texts)
-    return lambda some: {
-        "pos": [_spaced(map("/".join, tagged_words(text, model, dictionary))) for text in some]
-    }
-
-
-def _keywords(method: Method, texts: Sequence[str]) -> Finder:
+def _keywords(texts: Sequence[str], method: Method) -> Added:
     model, keep = method.model("words"), method.keep
-    dictionary = method.dictionary_for("words", texts)
-    find = word_finder(method.tagger if keep.pos else model, dictionary, keep)
-
-    def keywords(text: str) -> str:
-        return _spaced(
-            found.word for found in rank_keywords(find(text), model, method.keywords, keep)
-        )
-
-    return lambda some: {"keywords": list(map(keywords, some))}
+    find = word_finder(method.tagger if keep.pos else model, method.dictionary_for("words"), keep)
+    ranked = (rank_keywords(find(text), model, method.keywords, keep) for text in texts)
+    return {"keywords": [" ".join([found.word for found in own]) for own in ranked]}
 
 
-def _entities(method: Method, texts: Sequence[str]) -> Finder:
-    model, dictionary = method.model("entities"), method.dictionary_for("entities", texts)
-
-    def find(some: Sequence[str]) -> dict[str, list[str]]:
-        columns = {label: [""] * len(some) for label in model.labels}
-        for row, text in enumerate(some):
-            found = ((span.label or "", span.text) for span in model.spans(text, dictionary))
-            for label, name in dict.fromkeys(found):
-                cells = columns.get(label) or columns.setdefault(label, [""] * len(some))
-                cells[row] += f"; {name}" if cells[row] else name
-        return columns
-
-    return find
+def _entities(texts: Sequence[str], method: Method) -> Added:
+    model, dictionary = method.model("entities"), method.dictionary_for("entities")
+    columns = defaultdict(lambda: [""] * len(texts), {k: [""] * len(texts) for k in model.labels})
+    for row, text in enumerate(texts):
+        found = ((span.label or "", span.text) for span in model.spans(text, dictionary))
+        for label, name in dict.fromkeys(found):
+            columns[label][row] += f"; {name}" if columns[label][row] else name
+    return columns
 
 
 _FINDERS = {"words": _words, "pos": _pos, "keywords": _keywords, "entities": _entities}

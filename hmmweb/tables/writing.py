@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import chain
 from typing import IO, Any
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.exports import FORMULA
+from hmmcore.tables.progress import Progress, reporting, untold
 from hmmcore.tables.table import Cell, Formatted, Row, Table, cell_text
 
 FORMATS = {
@@ -19,10 +20,7 @@ FORMATS = {
 }
 Added = Mapping[str, list[str]]
 """For each new column's name, its cell in each row."""
-Progress = Callable[[int], None]
-"""Told how many rows are done, now and then."""
 
-ROWS_AT_A_TIME = 1_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 # Those that Excel would show just as they are written: no leading or trailing zero, and no long id.
 _PLAIN_NUMBER = re.compile(r"(?=.{1,11}\Z)(?:0|-?[1-9][0-9]*|-?(?:0|[1-9][0-9]*)\.[0-9]*[1-9])")
@@ -35,7 +33,7 @@ def require_format(extension: str) -> None:
 
 
 def write_table(
-    table: Table, added: Added, extension: str, file: IO[bytes], progress: Progress = lambda _: None
+    table: Table, added: Added, extension: str, file: IO[bytes], progress: Progress = untold
 ) -> None:
     require_format(extension)
     if extension == "xlsx":
@@ -50,10 +48,8 @@ def _joined(table: Table, added: Added, progress: Progress) -> Iterator[tuple[Ro
     yield from ((row, ()) for row in table.above)
     if table.header is not None:
         yield table.header, list(added)
-    for done, (row, *new) in enumerate(zip(table.rows, *added.values(), strict=True)):
-        if not done % ROWS_AT_A_TIME:
-            progress(done)
-        yield row, new
+    rows = zip(table.rows, zip(*added.values(), strict=True), strict=True)
+    yield from reporting(rows, len(table.rows), progress)
 
 
 def _write_delimited(
@@ -103,7 +99,7 @@ def _require_room(table: Table, added: Added) -> None:
     width = len(table.columns) + len(added)
     if table.header_row + len(table.rows) > _EXCEL_ROWS or width > _EXCEL_COLUMNS:
         raise LimitError("The table has more rows or columns than xlsx holds. Choose CSV.")
-    for number, (row, new) in enumerate(_joined(table, added, lambda _: None), 1):
+    for number, (row, new) in enumerate(_joined(table, added, untold), 1):
         for cell in chain(row, new):
             if type(cell) is str and len(cell) > _EXCEL_CHARACTERS:
                 raise LimitError(

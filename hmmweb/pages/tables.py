@@ -1,0 +1,110 @@
+"""Tables: open one, add columns to it, and count the words of its texts."""
+
+from io import SEEK_END, BytesIO
+from pathlib import PurePath
+from typing import IO, Any
+
+from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from hmmcore import exports
+from hmmcore.errors import InputError
+from hmmcore.tables import SUFFIXES
+from hmmcore.text.encodings import ENCODINGS
+from hmmweb.http.i18n import translate
+from hmmweb.http.replies import status_of, wants_fragment
+from hmmweb.store import uploads
+from hmmweb.store.catalog import listed_models
+from hmmweb.store.work import UnfinishedError
+from hmmweb.tables import views
+from hmmweb.tables.additions import ADDITIONS
+from hmmweb.tables.form import TableForm
+from hmmweb.tables.opened import KIND, OpenedTable, keep_table
+from hmmweb.tables.writing import FORMATS
+
+blueprint = Blueprint("tables", __name__, url_prefix="/tables")
+
+QUICKLY_READ_BYTES = 500_000
+"""A larger file's page comes before it is read, to show the progress."""
+VIEWS = ("add", "counts", "keywords", "rows")
+FRAGMENTS = {"table-output": "tables/output.html", "table-result": "tables/result.html"}
+
+
+@blueprint.route("", methods=["GET", "POST"])
+def index() -> ResponseReturnValue:
+    if request.method != "POST":
+        return render_template("tables/index.html", opened=uploads.owned(KIND), suffixes=SUFFIXES)
+    if not (file := request.files.get("table_file")):
+        raise InputError("Choose a CSV, TSV or xlsx file.")
+    return open_table(file.filename or "", file.stream)
+
+
+def open_table(name: str, content: IO[bytes]) -> ResponseReturnValue:
+    """Keeps the file and leads to its page, from this page or from another."""
+    is_slow = content.seek(0, SEEK_END) > QUICKLY_READ_BYTES
+    address = url_for(
+        "tables.show", upload_id=keep_table(name, content).id, opening=is_slow or None
+    )
+    return (
+        Response(headers={"HX-Redirect": address}) if wants_fragment() else redirect(address, 303)
+    )
+
+
+@blueprint.route("/<upload_id>", methods=["GET", "POST"])
+def show(upload_id: str) -> ResponseReturnValue:
+    upload, form = uploads.find(upload_id, KIND), TableForm.of_request()
+    view = request.values.get("view")
+    context: dict[str, Any] = {"view": view if view in VIEWS else VIEWS[0], "opened": None}
+    status = 200
+    try:
+        if request.method == "GET" and "opening" in request.args:
+            raise UnfinishedError(0)
+        opened = OpenedTable.of(upload, form)
+        context["opened"], form = opened, opened.form
+        context |= views.shown(opened, context["view"])
+    except UnfinishedError as unfinished:
+        context["share"] = unfinished.share
+    except InputError as error:  # It takes the result's place, so that nothing typed is lost.
+        context["message"], status = translate(error), status_of(error)
+    template = FRAGMENTS.get(request.headers.get("HX-Target", ""), "tables/workspace.html")
+    page = render_template(
+        template if wants_fragment() else "tables/page.html",
+        upload=upload,
+        form=form,
+        models=[
+            model for model in listed_models() if model.kind == "context" or not model.built_in
+        ],
+        additions=ADDITIONS,
+        extensions=FORMATS,
+        encodings=ENCODINGS,
+        **context,
+    )
+    return page, status
+
+
+@blueprint.post("/<upload_id>/download")
+def download(upload_id: str) -> Response:
+    opened = _opened(upload_id)
+    file, extension = opened.with_additions(), opened.form.extension
+    return send_file(file, FORMATS[extension], True, _file_name(opened, f"trellis.{extension}"))
+
+
+@blueprint.post("/<upload_id>/words.csv")
+def download_words(upload_id: str) -> Response:
+    opened = _opened(upload_id)
+    content = exports.csv_table(*views.word_list(opened, request.form.get("view", "")))
+    return send_file(BytesIO(content), FORMATS["csv"], True, _file_name(opened, "words.csv"))
+
+
+@blueprint.post("/<upload_id>/close")
+def close(upload_id: str) -> ResponseReturnValue:
+    uploads.close(upload_id)
+    return redirect(url_for("tables.index"), 303)
+
+
+def _opened(upload_id: str) -> OpenedTable:
+    return OpenedTable.of(uploads.find(upload_id, KIND), TableForm.of_request())
+
+
+def _file_name(opened: OpenedTable, ending: str) -> str:
+    return f"{PurePath(opened.upload.name).stem}-{ending}"

@@ -1,0 +1,113 @@
+"""A table that a visitor opened, and what is worked out from it, each once for its choices.
+
+The pickles are this server's own work, in the upload's folder, and go when it does.
+"""
+
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from hmmcore.tables import Table, TableLimits, read_table
+from hmmcore.tables.progress import Progress, portion
+from hmmcore.tables.table import cell_text
+from hmmweb.settings import current_settings
+from hmmweb.store import uploads, work
+from hmmweb.store.uploads import KeptUpload
+from hmmweb.tables.additions import added_columns
+from hmmweb.tables.form import TableForm
+from hmmweb.tables.word_index import WordIndex
+from hmmweb.tables.writing import require_format, write_table
+
+KIND = "table"
+SHOWN_ROWS = 4
+
+
+def keep_table(name: str, content: IO[bytes]) -> KeptUpload:
+    return uploads.keep(KIND, " ".join(name.split())[-200:], {"data": content})
+
+
+@dataclass(frozen=True, eq=False)
+class OpenedTable:
+    upload: KeptUpload
+    form: TableForm
+    top: Table
+    """With only its first rows."""
+    height: int
+    file: Path
+
+    @classmethod
+    def of(cls, upload: KeptUpload, form: TableForm) -> "OpenedTable":
+        settings = current_settings()
+        limits = TableLimits(
+            settings.max_table_bytes, settings.max_table_cells, settings.max_table_characters
+        )
+
+        def write(path: Path, report: Progress) -> None:
+            table = read_table(
+                (upload.folder / "data").read_bytes(),
+                upload.name,
+                sheet=form.sheet,
+                encoding=form.encoding,
+                header_row=form.header_row,
+                progress=report,
+                limits=limits,
+            )
+            top = replace(table, rows=table.rows[:SHOWN_ROWS])
+            # The second is read only where it is needed.
+            _dump(path, (top, len(table.rows), table.text_column()), table)
+
+        file = work.result(
+            upload, "read", repr((form.sheet, form.encoding, form.header_row)), write
+        )
+        with file.open("rb") as stream:
+            top, height, text_column = pickle.load(stream)
+        extension = "xlsx" if top.sheet else "tsv" if top.separator == "\t" else "csv"
+        return cls(upload, form.fitted(top.columns, text_column, extension), top, height, file)
+
+    @property
+    def first_cells(self) -> list[tuple[str, list[str]]]:
+        """Each column's name with its cells in the first rows."""
+        columns = enumerate(self.top.columns)
+        return [(name, [cell_text(row[i]) for row in self.top.rows]) for i, name in columns]
+
+    @cached_property
+    def table(self) -> Table:
+        with self.file.open("rb") as stream:
+            pickle.load(stream)
+            return pickle.load(stream)
+
+    def word_index(self) -> WordIndex:
+        method, tagged = self.form.method, bool(self.form.choices.pos)
+
+        def write(path: Path, report: Progress) -> None:
+            _dump(path, WordIndex.of(self.table.texts(self.form.column), method, tagged, report))
+
+        return pickle.loads(self._result("words", tagged, write).read_bytes())
+
+    def with_additions(self) -> Path:
+        form, method = self.form, self.form.method
+        require_format(form.extension)
+
+        def write(path: Path, report: Progress) -> None:
+            middle = 0.5 if form.extension == "xlsx" else 0.8
+            analysing, writing = portion(report, 0, middle), portion(report, middle, 1)
+            added = added_columns(self.table, form.column, form.additions, method, analysing)
+            with path.open("wb") as file:
+                write_table(self.table, added, form.extension, file, writing)
+
+        choices = form.choices if "keywords" in form.additions else None
+        return self._result("added", (form.additions, form.extension, choices), write)
+
+    def _result(self, name: str, more: Any, write: Callable[[Path, Progress], None]) -> Path:
+        form, read = self.form, (self.top.sheet, self.top.encoding, self.top.header_row)
+        key = read, form.column, form.models, form.entries, form.discovers, more
+        return work.result(self.upload, name, repr(key), write)
+
+
+def _dump(path: Path, *things: Any) -> None:
+    with path.open("wb") as file:
+        for thing in things:
+            pickle.dump(thing, file)
