@@ -8,7 +8,7 @@ import click
 
 from benchmarks.timing import HEADER
 
-GROUPS = ("words", "entities", "training", "plain_hmm", "commands")
+GROUPS = ("calls", "words", "entities", "training", "plain_hmm", "commands")
 
 
 @click.command()
