@@ -79,8 +79,8 @@ def _context_shares(
                 break
             said = place.describe(stream.outcome, layout.parts[contexts])
             count, total = int(counts[outcomes]), int(counts[contexts])
-            # Where single sightings are forgotten, a count of 0 might really be 1.
-            known = total and (count or found or not stream.forgets)
+            # Where sightings are forgotten or left out, a count of 0 might really be more.
+            known = total and (count or not (scorer.is_pruned or (stream.forgets and not found)))
             found.append(Account(said, count, total) if known else Account(said))
         return found
 

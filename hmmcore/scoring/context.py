@@ -56,6 +56,11 @@ class ContextScorer:
     def table(self) -> TermTable:
         return TermTable.among(self.arrays, "table")
 
+    @property
+    def is_pruned(self) -> bool:
+        """Whether its table is large enough that some terms may have been left out."""
+        return len(self.table.extents.slots) > (self.family.most_keys or np.inf)
+
     @cached_property
     def lexicon(self) -> Lexicon | None:
         return Lexicon.among(self.arrays) if self.family.reads_words else None

@@ -53,7 +53,9 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
             events, counts.times[events].astype(float), observed, edges[place], base, dull
         )
 
-    table, entry_counts = build_table(TermLayout.of(family.streams, graph.facets()), evidence_for)
+    table, entry_counts = build_table(
+        TermLayout.of(family.streams, graph.facets()), evidence_for, family.most_keys
+    )
     return arrays | table.named("table") | {"entry_counts": entry_counts}
 
 

@@ -75,6 +75,8 @@ class Family(NamedTuple):
     caseless_span_cost: float = 0.0
     marks_digits: bool = False
     """Whether a token's mark is its place in a number, as for a word model."""
+    most_keys: int | None = None
+    """A larger table keeps only its strongest look-ups, so that more of it stays in the cache."""
 
     @property
     def reads_words(self) -> bool:
@@ -111,6 +113,7 @@ WORDS = Family(
     ),
     span_cost=-0.3,
     marks_digits=True,
+    most_keys=400_000,
 )
 
 CHINESE_ENTITIES = Family(

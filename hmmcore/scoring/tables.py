@@ -120,9 +120,12 @@ class TermLayout:
 
 
 def build_table(
-    layout: TermLayout, evidence_for: Callable[[Stream], Evidence]
+    layout: TermLayout, evidence_for: Callable[[Stream], Evidence], most_keys: int | None = None
 ) -> tuple[TermTable, NDArray[np.uint32]]:
-    """The table, and the training count behind each of its entries."""
+    """The table, and the training count behind each of its entries.
+
+    Past `most_keys`, the keys whose terms are the smallest are left out.
+    """
     keys: list[np.ndarray] = []
     entries: list[np.ndarray] = []
     counts: list[np.ndarray] = []
@@ -145,14 +148,22 @@ def build_table(
     all_keys = _joined(keys)
     rows, firsts = group(all_keys)
     all_keys = all_keys[firsts]
-    ends = np.cumsum(np.bincount(rows))
-    starts = np.concatenate([[0], ends[:-1]])
-    order = order_by(rows, starts)
+    sizes, terms = np.bincount(rows), _joined(entries)
+    order = order_by(rows, np.cumsum(sizes) - sizes)
+    if most_keys and len(sizes) > most_keys:
+        kept = _largest(np.bincount(rows, np.abs(terms.view(ENTRY)["value"])), most_keys)
+        order, all_keys, sizes = order[np.repeat(kept, sizes)], all_keys[kept], sizes[kept]
     del rows, firsts
-    in_order, counts_in_order = _joined(entries)[order].view(ENTRY), _joined(counts)[order]
-    extents = starts << 32 | ends
-    del order, starts, ends
-    return TermTable(Index.of(all_keys, extents), in_order), counts_in_order
+    terms, counts_in_order = terms[order].view(ENTRY), _joined(counts)[order]
+    extents = np.cumsum(sizes)
+    extents |= (extents - sizes) << 32
+    del order, sizes
+    return TermTable(Index.of(all_keys, extents), terms), counts_in_order
+
+
+def _largest(values: Floats, most: int) -> NDArray[np.bool_]:
+    """Ties are left out together, so that the choice rests on no order."""
+    return values > np.partition(values, -most - 1)[-most - 1]
 
 
 def _joined(parts: list[np.ndarray]) -> np.ndarray:
