@@ -38,7 +38,9 @@ class Settings:
     max_lab_symbols: int = 30
     max_lab_observations: int = 2_000
     max_lab_iterations: int = 200
-    max_corpus_bytes: int = 256 * MEGABYTE
+    max_corpus_bytes: int = 64 * MEGABYTE
+    max_model_trigrams: int = 5_000_000
+    """Different runs of three tokens, by which memory grows."""
     max_model_bytes: int = 256 * MEGABYTE
     max_table_bytes: int = 256 * MEGABYTE
     """Of what an xlsx unpacks to."""

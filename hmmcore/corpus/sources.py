@@ -59,7 +59,7 @@ def unpack(files: Iterable[tuple[str, bytes]], max_bytes: int = MAX_BYTES) -> li
                 limit=f"{max_bytes / 2**20:g}",
             )
         if visited > MAX_FILES:
-            raise LimitError("The corpus has more than %(limit)s files.", limit=MAX_FILES)
+            raise too_many_files()
         members = _members(source)
         if members is None:
             room -= len(source.data)
@@ -81,6 +81,10 @@ def unpack(files: Iterable[tuple[str, bytes]], max_bytes: int = MAX_BYTES) -> li
     for name, data in files:
         visit(SourceFile(name, data), 0)
     return sources
+
+
+def too_many_files() -> LimitError:
+    return LimitError("The corpus has more than %(limit)s files.", limit=MAX_FILES)
 
 
 def _members(source: SourceFile) -> Iterator[tuple[str, IO[bytes] | gzip.GzipFile]] | None:

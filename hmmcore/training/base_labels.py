@@ -15,7 +15,7 @@ from hmmcore.scoring.counts import add_counts
 from hmmcore.scoring.tags import OUTSIDE, label_of
 
 Renamings = Mapping[str, str | None]
-"""A new name for a label, or None to drop it."""
+"""A new name for a label, or None or "O" to drop it."""
 
 _SYNONYMS = (
     "per pers person people name personname nr 人名 人物 姓名",
@@ -73,6 +73,7 @@ def match_labels(base: Model, corpus: Corpus) -> dict[str, str | None]:
 def with_labels(base: Model, renamings: Renamings) -> Model | None:
     """As if it had been trained on labels of these names. None if it would have no label left."""
     names = [renamings.get(label, label) for label in base.labels]
+    names = [None if name == "O" and base.task == "entities" else name for name in names]
     if tuple(names) == base.labels:
         return base
     labels = tuple(sorted({name for name in names if name}))

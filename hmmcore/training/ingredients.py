@@ -1,5 +1,6 @@
 """A corpus, a test file and a base, checked against one another before any work is done."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from hmmcore.corpus.data import Corpus, relabel
@@ -19,6 +20,16 @@ class Ingredients(NamedTuple):
     base: Model | None
     base_labels: Renamings
     """What becomes of each label that the base has and the corpus lacks."""
+
+
+def read_renamings(texts: Iterable[str]) -> dict[str, str]:
+    """From `OLD=NEW`, or several with commas between."""
+    pairs = [
+        [name.strip() for name in pair.split("=")] for text in texts for pair in text.split(",")
+    ]
+    if any(len(pair) != 2 or not all(pair) for pair in pairs):
+        raise InputError("Labels are mapped as OLD=NEW, such as Person=PER.")
+    return {pair[0]: pair[1] for pair in pairs}
 
 
 def combine(

@@ -62,7 +62,7 @@ def split_for_scoring(corpus: Corpus, test: Corpus | None, base: Model | None) -
     return Split(None, everything, None, left_out)
 
 
-def shuffled_ranks(documents: NDArray[np.int64]) -> NDArray[np.intp]:
+def shuffled_ranks(documents: np.ndarray) -> NDArray[np.intp]:
     """Each sentence's place in a seeded order, given the number of its document.
 
     A document stays together, as its names recur.

@@ -13,29 +13,16 @@ from hmmweb.commands.corpus_input import (
     warn_of_problems,
     whole_names_option,
 )
+from hmmweb.commands.renamings import TakesManyRenamings, map_option
 from hmmweb.commands.score_table import score_lines
 
 
-class _TakesManyRenamings(click.Command):
-    """Lets `--map A=B C=D` stand for `--map A=B --map C=D`, which click does not."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        spread: list[str] = []
-        for argument in args:
-            if spread[-2:-1] == ["--map"] and "=" in argument and not argument.startswith("-"):
-                spread.append("--map")
-            spread.append(argument)
-        return super().parse_args(ctx, spread)
-
-
-@click.command(cls=_TakesManyRenamings)
+@click.command(cls=TakesManyRenamings)
 @click.argument("gold", default="-")
 @click.option("--model", help="A built-in name or a model file.")
 @click.option("--predicted", metavar="FILE", help="Predictions for the same tokens.")
 @click.option("--labels", metavar="A,B", help="Score only these labels, named as after --map.")
-@click.option(
-    "--map", "renamings", metavar="OLD=NEW…", multiple=True, help="Rename labels; O drops one."
-)
+@map_option
 @click.option("--strict", is_flag=True, help="A span that breaks its tag scheme is none.")
 @whole_names_option
 @reading_options
@@ -53,9 +40,10 @@ def evaluate(
 ) -> None:
     """Score a model, or a file of predictions, against GOLD."""
     from hmmcore.evaluation.predictions import read_predictions, score_predictions
+    from hmmcore.training.ingredients import read_renamings
 
     chosen = [label.strip() for label in labels.split(",")] if labels else None
-    mapping = _mapping(renamings)
+    mapping = read_renamings(renamings)
     if model and not predicted:
         tagger = load_single_model(model).with_names(whole_names)
         truth = check_files([gold], **reading | {"task": reading["task"] or tagger.task})
@@ -79,10 +67,3 @@ def evaluate(
     click.echo(
         json.dumps(summary, ensure_ascii=False) if as_json else "\n".join(score_lines(summary))
     )
-
-
-def _mapping(renamings: tuple[str, ...]) -> dict[str, str]:
-    pairs = [pair.split("=") for renaming in renamings for pair in renaming.split(",")]
-    if any(len(pair) != 2 or not all(pair) for pair in pairs):
-        raise click.UsageError("--map takes OLD=NEW, such as Person=PER.")
-    return {old.strip(): new.strip() for old, new in pairs}

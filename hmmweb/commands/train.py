@@ -1,6 +1,6 @@
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from hmmweb.commands.corpus_input import (
     reading_options,
     warn_of_problems,
 )
+from hmmweb.commands.renamings import TakesManyRenamings, map_option
 from hmmweb.commands.score_table import score_lines
 from hmmweb.commands.term_input import read_lesson
 
@@ -21,15 +22,22 @@ if TYPE_CHECKING:
 
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 _BAR_STEPS = 200
+_LEFT_OUT = {
+    "test_in_corpus": "sentences of the test file that are also in the corpus",
+    "test_in_base": "sentences of the test file that the base has seen",
+    "repeated": "repeats of other sentences",
+    "in_base": "sentences that the base has seen",
+}
 
 
-@click.command()
+@click.command(cls=TakesManyRenamings)
 @click.argument("corpus", nargs=-1)
 @click.option("-o", "--output", required=True, type=_NEW_FILE, help="The model file to write.")
 @click.option(
     "--kind", type=click.Choice(["context", "textbook"]), default="context", show_default=True
 )
 @click.option("--base", metavar="MODEL", help="Start from this model, and add the corpus to it.")
+@map_option
 @click.option(
     "--dict",
     "term_files",
@@ -48,6 +56,7 @@ def train(
     output: Path,
     kind: "Kind",
     base: str | None,
+    renamings: tuple[str, ...],
     term_files: tuple[str, ...],
     name: str | None,
     score: bool,
@@ -58,6 +67,8 @@ def train(
 ) -> None:
     """Train a model on all of CORPUS, which decides the task, or on raw text and terms."""
     import hmmcore
+    from hmmcore.training.base_labels import with_labels
+    from hmmcore.training.ingredients import combine, read_renamings
     from hmmcore.training.report import learning_curve, train_and_report
 
     _require_room_for([output, report], inputs=[*corpus, *term_files, test])
@@ -66,6 +77,7 @@ def train(
         if curve or (not test and (score or report)):
             raise click.UsageError("Raw text has no labels to score. Name a labelled --test FILE.")
         lesson = read_lesson(corpus, term_files, reading["encoding"])
+        start = start and with_labels(start, read_renamings(renamings))
         gold = check_files([test], **reading | {"task": "entities"}).corpus if test else None
         model, found = lesson.train_and_report(gold, kind, start, name or output.stem)
         model.save(output)
@@ -84,14 +96,19 @@ def train(
     data = checks[0].corpus
     if test:
         checks.append(check_files([test], **reading | {"task": data.task, "format": None}))
-    test_data = checks[-1].corpus if test else None
+    given = combine(data, checks[-1].corpus if test else None, start, read_renamings(renamings))
+    for line in _label_lines(given.base_labels):
+        click.echo(line, err=True)
 
     findings, name = None, name or output.stem
     with _progress("Training") as advance:
         if score or test or curve or report:
-            model, findings = train_and_report(data, test_data, kind, start, name, progress=advance)
+            model, findings = train_and_report(
+                **given._asdict(), kind=kind, name=name, progress=advance
+            )
         else:
-            model = hmmcore.train(data, kind=kind, base=start, name=name, progress=advance)
+            start = start and with_labels(start, given.base_labels)
+            model = hmmcore.train(given.corpus, kind=kind, base=start, name=name, progress=advance)
     model.save(output)
     warn_of_problems(*checks)
     click.echo(f"Saved {output}: a {kind} model for {data.task}, from {len(data):,} sentences.")
@@ -100,7 +117,7 @@ def train(
         return
     if curve:
         with _progress("Learning curve") as advance:
-            findings["curve"] = learning_curve(data, test_data, kind, start, progress=advance)
+            findings["curve"] = learning_curve(**given._asdict(), kind=kind, progress=advance)
     if report:
         report.write_text(json.dumps(findings, ensure_ascii=False), encoding="utf-8")
     click.echo("\n".join(_report_lines(findings)))
@@ -124,7 +141,19 @@ def _progress(label: str) -> Iterator[Callable[[float], None]]:
         yield lambda fraction: bar.update(round(fraction * _BAR_STEPS) - bar.pos)
 
 
+def _label_lines(base_labels: Mapping[str, str | None]) -> Iterator[str]:
+    if renamed := [f"{old}={new or 'O'}" for old, new in base_labels.items() if new != old]:
+        yield f"The base's labels were matched as {' '.join(renamed)} (O is left out)."
+        yield "To match one otherwise, or keep it, add --map OLD=NEW."
+
+
 def _report_lines(report: dict[str, Any]) -> Iterator[str]:
+    for reason, count in report["left_out"].items():
+        if count:
+            yield f"Not scored: {count:,} {_LEFT_OUT[reason]}."
+    if report["source"] is None and any(report["left_out"].values()):
+        yield "It cannot be scored: too few sentences are new to it. Name new ones with --test."
+        return
     if report["source"] is None:
         yield "There is too little to evaluate. Add sentences, or name a file with --test."
         return
@@ -135,6 +164,8 @@ def _report_lines(report: dict[str, Any]) -> Iterator[str]:
         yield f"F1 of the {rival} model: {scores['f1']:.2%}"
     for group, figures in report["familiarity"].items():
         yield f"Recall on {group} spans: {figures['recall']:.2%} of {figures['gold']:,}"
+    if report["seen_as_words"]:
+        yield "It reads through zh-words, which has seen these sentences: expect less on others."
     if report["rough"]:
         yield "There is too little to evaluate well: these figures are rough."
     elif report["scarce_labels"]:

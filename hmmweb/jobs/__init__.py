@@ -7,28 +7,30 @@ import sqlite3
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
-from flask import Flask, abort
+from flask import Flask, abort, current_app
 from flask_babel import gettext as _
 
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, LimitError
 from hmmcore.files import write_file
 from hmmweb.database import require_room, transaction
 from hmmweb.http.security import owner, rate_limit, require_uploads
 from hmmweb.jobs import queue
 from hmmweb.jobs.processes import spawn
 from hmmweb.store import messages, user_models
+from hmmweb.store.openness import require_open
 from hmmweb.store.training_recipe import Options, Recipe, Role, Upload
 from hmmweb.store.user_models import UserModel
 
 # Reading a corpus takes many times its size in memory, so each worker runs few checkers at once.
 _checkers = threading.BoundedSemaphore(2)
-CHECKER_WAIT_SECONDS = 60
+CHECKER_WAIT_SECONDS = EXPIRY_INTERVAL_SECONDS = 60
 
 
 def recover(app: Flask) -> None:
@@ -37,6 +39,14 @@ def recover(app: Flask) -> None:
         queue.advance()
         with suppress(sqlite3.OperationalError):  # A full disk must not keep the server down.
             user_models.sweep()
+    app.before_request(_expire_uploads_when_due)
+
+
+def _expire_uploads_when_due() -> None:
+    if time.time() >= current_app.config.get("NEXT_EXPIRY", 0):
+        current_app.config["NEXT_EXPIRY"] = time.time() + EXPIRY_INTERVAL_SECONDS
+        with suppress(OSError, sqlite3.OperationalError):
+            user_models.expire_uploads()
 
 
 def submit(
@@ -49,25 +59,33 @@ def submit(
     queue.advance()
     if twin := user_models.trained_from(owner(), recipe):
         return twin
+    require_open(options.base)
     queue.require_place()
     model = _store(files, recipe, name)
     try:
         if error := _run_check(model).get("error"):
             raise error
-        return _enqueue(model)
+        return _enqueue(replace(model, status="draft"))
     except Exception:
         user_models.delete(model)
         raise
 
 
 def draft(corpus: Sequence[Upload], test: Sequence[Upload]) -> UserModel:
-    """Store and check an upload. A bad one is kept too, since another encoding may mend it."""
+    """Store and check an upload. A bad one stays a while, since another encoding may mend it."""
     require_uploads()
+    for refused in user_models.untrained(owner(), "arriving"):
+        if refused.read("check"):  # Any other is still being read, for another tab.
+            user_models.delete(refused)
     files: dict[Role, list[Upload]] = {"corpus": [*corpus], "test": [*test]}
     model = _store(files, Recipe.of(files, Options()), name="")
-    _run_check(model)
-    user_models.update(model.id, status="draft")
-    return replace(model, status="draft")
+    try:
+        if isinstance(error := _run_check(model).get("error"), LimitError):
+            raise error
+    except Exception:
+        user_models.delete(model)
+        raise
+    return model
 
 
 def check(model: UserModel, options: Options) -> UserModel:
@@ -75,12 +93,13 @@ def check(model: UserModel, options: Options) -> UserModel:
     require_uploads()
     recipe = _recipe_to_train(model)
     recipe = replace(recipe, options=replace(options, corrections=recipe.options.corrections))
+    require_open(recipe.options.base)
     if recipe == model.recipe and "corpus" in (model.read("check") or ()):
         return model
     rate_limit("train")
     model = replace(model, recipe=recipe)
     _run_check(model)
-    return model
+    return user_models.get(model.id) or abort(404)
 
 
 def start(model: UserModel) -> UserModel:
@@ -89,8 +108,10 @@ def start(model: UserModel) -> UserModel:
     queue.advance()
     twin = user_models.trained_from(model.owner, _recipe_to_train(model))
     if twin and twin.id != model.id:
-        user_models.delete(model)
+        # Not deleted at once, so that a second press of the button finds its way too.
+        user_models.update(model.id, status="arriving")
         return twin
+    require_open(_recipe_to_train(model).options.base)
     rate_limit("train")
     return _enqueue(model)
 
@@ -114,7 +135,7 @@ def import_model(upload: Upload, name: str) -> UserModel:
     if "error" in found:
         raise found["error"]
     files = {user_models.MODEL_FILE: content}
-    name = name or PurePath(file_name).stem
+    name = name or _name_after(file_name)
     return user_models.create(files, name, owner=owner(), status="ready", **found)
 
 
@@ -127,10 +148,15 @@ def _store(files: dict[Role, list[Upload]], recipe: Recipe, name: str) -> UserMo
         for role, uploads in files.items()
         for number, (_name, content) in enumerate(uploads)
     }
-    name = name or PurePath(recipe.names["corpus"][0]).stem
+    name = name or _name_after(recipe.names["corpus"][0])
     return user_models.create(
         contents, name, owner=owner(), status="arriving", recipe=recipe.to_json()
     )
+
+
+def _name_after(file_name: str) -> str:
+    taken = {model.name for model in user_models.owned_by(owner())}
+    return user_models.distinct_name(user_models.tidy_name(PurePath(file_name).stem), taken)
 
 
 def _recipe_to_train(model: UserModel) -> Recipe:
@@ -152,9 +178,11 @@ def _run_check(model: UserModel) -> dict[str, Any]:
     found = _ask_checker({"id": model.id, "recipe": model.recipe.to_json()})
     with transaction():
         # Another tab may have started or deleted it while its files were being read.
-        _recipe_to_train(user_models.get(model.id) or abort(404))
-        user_models.update(model.id, recipe=model.recipe.to_json())
-        model.write("check", found)
+        if (current := user_models.get(model.id) or abort(404)).is_trainable:
+            is_accepted = current.status == "arriving" and "error" not in found
+            status = "draft" if is_accepted else current.status
+            user_models.update(model.id, recipe=model.recipe.to_json(), status=status)
+            model.write("check", found)
     return found
 
 

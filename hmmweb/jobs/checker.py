@@ -5,12 +5,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import hmmcore
-from hmmcore.corpus import CorpusCheck, check_corpus
+from hmmcore.corpus import Corpus, CorpusCheck, check_corpus
+from hmmcore.corpus.language import language_of_corpus
 from hmmcore.errors import InputError, LimitError
+from hmmcore.training.ingredients import Ingredients, combine
+from hmmcore.training.unseen import split_for_scoring
 from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.settings import current_settings
 from hmmweb.store import messages, user_models
-from hmmweb.store.catalog import find_model
+from hmmweb.store.catalog import find_model, is_built_in
 from hmmweb.store.training_recipe import Recipe, Role
 from hmmweb.store.user_models import UserModel
 
@@ -18,13 +21,23 @@ if TYPE_CHECKING:
     from hmmcore import Model
 
 
-class Ingredients(NamedTuple):
+class Checks(NamedTuple):
     corpus: CorpusCheck
     test: CorpusCheck | None
-    base: "Model | None"
 
 
-def read_ingredients(model: UserModel) -> Ingredients:
+def base_of(model: UserModel) -> "Model | None":
+    assert model.recipe
+    if not (base := model.recipe.options.base):
+        return None
+    if kept := model.kept_base:
+        return hmmcore.load(kept, current_settings().max_data_bytes)
+    if not is_built_in(base) and user_models.get(base) is None:
+        raise InputError("The model to start from has been deleted, or there is no such model.")
+    return find_model(base)
+
+
+def read_files(model: UserModel, base: "Model | None") -> Checks:
     assert model.recipe
     options, settings = model.recipe.options, current_settings()
 
@@ -41,14 +54,36 @@ def read_ingredients(model: UserModel) -> Ingredients:
             require_spans=not options.corrections,  # "No entity here" is a correction too.
         )
 
-    base = find_model(options.base) if options.base else None
     if base and options.task not in (None, base.task):
         raise InputError(
             "The model to start from, “%(name)s”, is for another task.", name=base.name
         )
     corpus = read("corpus", base.task if base else options.task)
     test = read("test", corpus.corpus.task) if model.recipe.names["test"] else None
-    return Ingredients(corpus, test, base)
+    return Checks(corpus, test)
+
+
+def ingredients_of(model: UserModel, checks: Checks, base: "Model | None") -> Ingredients:
+    assert model.recipe
+    corpus, test = checks.corpus.corpus, checks.test.corpus if checks.test else None
+    if model.recipe.options.corrections:
+        return Ingredients(corpus, test, base, {})
+    return combine(corpus, test, base, model.recipe.options.renamings)
+
+
+def _require_affordable(corpus: Corpus | None, base: "Model | None") -> None:
+    """Memory grows with a model's trigrams, in training and then in each worker that serves it."""
+    limit = current_settings().max_model_trigrams
+    room = limit - (len(base.scorers.read_counts().times) if base else 0)
+    if corpus is not None and corpus.task == "entities" and language_of_corpus(corpus) == "zh":
+        corpus = corpus.by_characters()
+    if room < 0 or (corpus is not None and corpus.has_more_trigrams(room)):
+        raise LimitError(
+            "The model would be too large for this server: the limit is %(limit)s different runs "
+            "of three tokens. Use a part of the corpus, or run `trellis train` on your own "
+            "computer.",
+            limit=f"{limit:,}",
+        )
 
 
 def describe_model(path: str) -> dict[str, Any]:
@@ -58,6 +93,7 @@ def describe_model(path: str) -> dict[str, Any]:
         raise LimitError(
             "A model can have at most %(limit)s labels.", limit=settings.max_entity_types
         )
+    _require_affordable(None, model)
     model.analyze(
         "一 a"
     )  # If building its tables takes too much, that shows here, not in a worker.
@@ -71,10 +107,18 @@ def answer(question: dict[str, str]) -> dict[str, Any]:
         return {}
     if (recipe := Recipe.from_json(question["recipe"])).options.lesson:
         return {}  # Trellis wrote it.
-    corpus, test, _ = read_ingredients(replace(model, recipe=recipe))
-    checks = {"corpus": corpus, "test": test}
+    model = replace(model, recipe=recipe)
+    base = base_of(model)
+    checks = read_files(model, base)
+    _require_affordable(checks.corpus.corpus, base)
+    corpus, test, _, base_labels = ingredients_of(model, checks, base)
     untranslated: Any = lambda message: message  # noqa: E731
-    return {role: check.to_dict(untranslated) for role, check in checks.items() if check}
+    found = {role: check.to_dict(untranslated) for role, check in checks._asdict().items() if check}
+    split = split_for_scoring(corpus, test, base)
+    found["scoring"] = {"source": split.source, "left_out": split.left_out}
+    if base:
+        found["base"] = {"name": base.name, "labels": list(base_labels.items())}
+    return found
 
 
 def main() -> None:

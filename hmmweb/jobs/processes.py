@@ -16,6 +16,8 @@ from hmmweb.settings import Settings, current_settings
 
 # Pages get nine tenths of a contested core, and training still ends.
 NICENESS = 10
+# With the second, glibc gives a freed array back to the system and does not keep it for later.
+_THRIFT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20)}
 
 
 def spawn(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
@@ -25,7 +27,7 @@ def spawn(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[byt
         options["creationflags"] = flags | subprocess.CREATE_NO_WINDOW
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
-        env=os.environ | current_settings().to_environment() | {"OPENBLAS_NUM_THREADS": "1"},
+        env=os.environ | current_settings().to_environment() | _THRIFT,
         # Not a new session: Linux would then give it a share of the CPU whatever its priority.
         process_group=0,
         **options,

@@ -20,10 +20,9 @@ from hmmcore.labelling.lesson import Lesson
 from hmmcore.training import report as reports
 from hmmweb.database import database, require_room, transaction
 from hmmweb.jobs import queue
-from hmmweb.jobs.checker import read_ingredients
+from hmmweb.jobs.checker import base_of, ingredients_of, read_files
 from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.store import user_models
-from hmmweb.store.catalog import find_model
 from hmmweb.store.user_models import UserModel
 
 HEARTBEAT_SECONDS = 0.25
@@ -44,19 +43,18 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     options = model.recipe.options
     arguments: dict[str, Any] = {"kind": options.kind, "progress": progress.of_training}
     teacher: Any = reports
+    base = arguments["base"] = base_of(model)
     if options.lesson:
         teacher = Lesson.from_json(model.sources("corpus")[0][1])
-        arguments["base"] = find_model(options.base) if options.base else None
     else:
-        corpus, test, base = read_ingredients(model)
-        arguments |= {"corpus": corpus.corpus, "test": test.corpus if test else None, "base": base}
+        arguments |= ingredients_of(model, read_files(model, base), base)._asdict()
     progress.of_training(0)
     if work == "curve":
         model.write("curve", teacher.learning_curve(**arguments))
         return {}
     report: dict[str, Any] = {}
     if options.corrections and base:
-        trained = learn(base, corpus.corpus, model.name, progress.of_training)
+        trained = learn(base, arguments["corpus"], model.name, progress.of_training)
     else:
         trained, report = teacher.train_and_report(name=model.name, **arguments)
     content = trained.to_bytes()

@@ -14,6 +14,7 @@ from hmmweb.http.replies import wants_fragment
 from hmmweb.pages.shared import announce
 from hmmweb.store import links
 from hmmweb.store.catalog import find_model
+from hmmweb.store.openness import require_open
 
 if TYPE_CHECKING:
     from hmmcore import Model
@@ -58,6 +59,7 @@ def download(model_id: str, table: str) -> Response:
 
 
 def _find(model_id: str) -> "Model":
+    require_open(model_id)
     return abort(404) if model_id == "auto" else find_model(model_id)
 
 

@@ -4,16 +4,21 @@ import io
 from typing import Any
 
 from flask import abort, request
+from werkzeug.exceptions import RequestEntityTooLarge
 
+from hmmcore.corpus.sources import MAX_FILES, too_many_files
 from hmmcore.errors import InputError
+from hmmcore.training.ingredients import read_renamings
 from hmmweb.http.security import owner, require_uploads
 from hmmweb.jobs import queue
+from hmmweb.settings import current_settings
 from hmmweb.store import user_models
 from hmmweb.store.training_recipe import Options, Upload
 from hmmweb.store.user_models import UserModel
 
 KINDS = ("context", "textbook")
 FORM_OVERHEAD_BYTES = 2**15
+_MOST_FIELDS = 500
 
 
 def linked_model(model_id: str) -> UserModel:
@@ -36,6 +41,15 @@ def expect_upload(max_bytes: int) -> None:
     """Call this before reading the form, so that a refusal comes before the body does."""
     require_uploads()
     request.max_content_length = max_bytes + FORM_OVERHEAD_BYTES
+    request.max_form_parts = 2 * MAX_FILES + _MOST_FIELDS
+    try:
+        request.files  # noqa: B018
+    except RequestEntityTooLarge:
+        # Werkzeug raises the one error for a large body, a large field and too many parts.
+        size, most_pasted = request.content_length, current_settings().max_request_bytes
+        if size and size <= min(request.max_content_length, most_pasted):
+            raise too_many_files() from None
+        raise
 
 
 def uploads_in(field: str) -> list[Upload]:
@@ -45,6 +59,8 @@ def uploads_in(field: str) -> list[Upload]:
         for file in request.files.getlist(field)
         if file.filename
     ]
+    if len(files) > MAX_FILES:
+        raise too_many_files()
     if (pasted := request.form.get(field, "")).strip():
         # With a byte-order mark, so that the encoding is known and not guessed.
         files.append(("pasted.txt", io.BytesIO(pasted.encode("utf-8-sig"))))
@@ -69,7 +85,12 @@ def options_in_form() -> Options:
         )
     if chosen["base"] == "auto":
         raise InputError("Name one model to start from: “auto” is a choice between two.")
-    return Options(**chosen, kind=kind)
+    renamings = read_renamings(filter(None, request.form.getlist("map")))
+    # The check page has a menu for each label of the base that it was drawn for.
+    if request.form.get("labels-of") == chosen["base"]:
+        menus = (item for item in request.form.items() if item[0].startswith("label:"))
+        renamings |= {name.removeprefix("label:"): value for name, value in menus if value}
+    return Options(**chosen, kind=kind, renamings=renamings)
 
 
 def rename(model: UserModel, name: str) -> None:

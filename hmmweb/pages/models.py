@@ -19,6 +19,7 @@ from hmmweb.pages.model_requests import (
 from hmmweb.settings import current_settings
 from hmmweb.store import user_models
 from hmmweb.store.catalog import built_in_models, find_model
+from hmmweb.store.openness import is_open_to_client, require_open
 
 blueprint = Blueprint("models", __name__, url_prefix="/models")
 BUILT_IN_NAMES = ", ".join(repr(model.id) for model in built_in_models())
@@ -49,12 +50,13 @@ def card_text(text: str) -> str:
 def show(model_id: str) -> ResponseReturnValue:
     model = linked_model(model_id)
     is_owner = model.owner == owner()
-    if model.status == "draft":
+    if model.status in ("arriving", "draft"):
         return redirect(url_for("train.check", model_id=model_id))
     return render_template(
         "models/show.html",
         model=model,
         is_owner=is_owner,
+        is_open=is_open_to_client(model),
         report=model.read("report") if model.status == "ready" else None,
         curve=model.read("curve"),
         charts=charts,
@@ -70,7 +72,7 @@ def progress(model_id: str) -> ResponseReturnValue:
     return render_template("models/progress.html", model=model)
 
 
-@blueprint.post("/<model_id>/<any(cancel, retry, rename, curve):action>")
+@blueprint.post("/<model_id>/<any(cancel, retry, rename, curve, open, close):action>")
 def act(model_id: str, action: str) -> ResponseReturnValue:
     model = own_model(model_id)
     match action:
@@ -82,7 +84,9 @@ def act(model_id: str, action: str) -> ResponseReturnValue:
             rename(model, request.form.get("name", ""))
         case "curve":
             jobs.request_curve(model)
-    anchor = "curve" if action == "curve" else None
+        case "open" | "close":
+            user_models.update(model.id, is_open=action == "open")
+    anchor = {"curve": "curve", "open": "openness", "close": "openness"}.get(action)
     return redirect(url_for(".show", model_id=model.id, _anchor=anchor), 303)
 
 
@@ -97,6 +101,7 @@ def download(model_id: str) -> ResponseReturnValue:
     model = linked_model(model_id)
     if model.status != "ready":
         abort(404)
+    require_open(model.id)
     return send_file(model.path, as_attachment=True, download_name=f"{model.name}.npz")
 
 

@@ -53,7 +53,11 @@ def show(model_id: str) -> ResponseReturnValue:
 
 @blueprint.patch("/<model_id>")
 def change(model_id: str) -> ResponseReturnValue:
-    rename(own_model(model_id), field(json_body(), "name", str, ""))
+    model, body = own_model(model_id), json_body()
+    is_open = field(body, "open", bool, model.is_open)
+    if "name" in body or "open" not in body:
+        rename(model, field(body, "name", str, ""))
+    user_models.update(model.id, is_open=is_open)
     return show(model_id)
 
 
@@ -93,7 +97,9 @@ def _summary(model: UserModel) -> dict[str, Any]:
         **{name: getattr(model, name) for name in ("name", "status", "task", "kind", "language")},
         "job": model.work
         and {"work": model.work, "progress": model.progress, "ahead": model.ahead},
-        "error": model.error,
+        "open": model.is_open,
+        # Why a corpus could not be read may quote it.
+        "error": model.error if model.owner == owner() else None,
     }
 
 

@@ -14,6 +14,7 @@ from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb import jobs
 from hmmweb.http.replies import wants_fragment
+from hmmweb.http.security import owner
 from hmmweb.pages.model_requests import (
     expect_upload,
     options_in_form,
@@ -22,6 +23,7 @@ from hmmweb.pages.model_requests import (
     uploads_in,
 )
 from hmmweb.settings import current_settings
+from hmmweb.store import user_models
 from hmmweb.store.catalog import listed_models
 
 blueprint = Blueprint("train", __name__, url_prefix="/train")
@@ -29,7 +31,8 @@ blueprint = Blueprint("train", __name__, url_prefix="/train")
 
 @blueprint.get("")
 def index() -> str:
-    return render_template("train/index.html", settings=current_settings())
+    drafts = user_models.untrained(owner(), "draft")
+    return render_template("train/index.html", settings=current_settings(), drafts=drafts)
 
 
 @blueprint.post("")
@@ -64,12 +67,22 @@ def change(model_id: str) -> ResponseReturnValue:
     if model.recipe and model.is_trainable:
         rename(model, request.form.get("name") or model.name)
         model = jobs.check(model, options_in_form())
-        if "train" in request.form and "corpus" in model.read("check"):
+        check = model.read("check")
+        if "train" in request.form and model.is_trainable and "corpus" in check:
+            if _has_unseen_matches(check):
+                flash(_("Check how the labels were matched, then press Train again."))
+                return redirect(url_for(".check", model_id=model_id, _anchor="matching"), 303)
             started = jobs.start(model)
             if started.id != model.id:
                 flash(_("You have trained on the same corpus and options before. Here it is."))
             return redirect(url_for("models.show", model_id=started.id), 303)
     return redirect(url_for(".check", model_id=model_id), 303)
+
+
+def _has_unseen_matches(check: dict[str, Any]) -> bool:
+    """Whether the base's labels would be renamed, though the form was not drawn for that base."""
+    renames = any(old != new for old, new in check.get("base", {}).get("labels", ()))
+    return renames and request.form.get("labels-of") != request.form.get("base")
 
 
 @blueprint.app_template_filter()

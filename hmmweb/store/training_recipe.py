@@ -3,7 +3,7 @@
 import hashlib
 import io
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import IO, Any, Literal
 
 Upload = tuple[str, IO[bytes]]
@@ -22,6 +22,8 @@ class Options:
     kind: str = "context"
     base: str | None = None
     """The name or id of a model to start from."""
+    renamings: dict[str, str] = field(default_factory=dict)
+    """The user's new names for labels of the base or the corpus. "O" drops one."""
     corrections: bool = False
     """Whether the corpus corrects `base`, and so is weighted until it takes effect."""
     lesson: bool = False

@@ -4,20 +4,24 @@ arriving ──▶ draft ──▶ queued ──▶ running ──▶ ready
                           ▲          │
                           └── failed or cancelled
 
-An upload is "arriving", and listed nowhere, until its request has been seen through.
+An upload is "arriving" until it has been read as a corpus, and then a draft until it is trained.
+Neither is listed as a model, and both expire.
 """
 
 import io
 import shutil
 import sqlite3
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any, Literal
 
 from hmmcore.errors import Message
 from hmmcore.files import write_file
+from hmmcore.model.loading import BUILT_IN
 from hmmweb.database import database, new_id, require_room
 from hmmweb.settings import current_settings
 from hmmweb.store import messages
@@ -27,11 +31,13 @@ Status = Literal["arriving", "draft", "queued", "running", "ready", "failed", "c
 Document = Literal["check", "report", "errors", "curve"]
 MODEL_FILE = "model.npz"
 LONGEST_NAME = 100
-# Longer than any upload takes to be written, so that only what a crash left is swept.
+# Longer than any upload takes to be written, or its owner to try another encoding.
 ABANDONED_AFTER_SECONDS = 3600
+DRAFT_SECONDS = 24 * 3600
 
 SELECT = """
-SELECT id, owner, name, status, recipe, task, kind, language, error, created, work, progress,
+SELECT id, owner, name, status, recipe, task, kind, language, error, created, is_open,
+    work, progress,
     (SELECT count(*) FROM jobs AS earlier WHERE earlier.number < jobs.number) AS ahead
 FROM models LEFT JOIN jobs ON jobs.model = models.id
 """
@@ -51,6 +57,8 @@ class UserModel:
     error: Message | None
     """Why its last job failed."""
     created: str
+    is_open: bool
+    """Whether its owner lets others have its counts: see `openness`."""
     work: Literal["train", "curve"] | None
     """Its job, while one is waiting or running."""
     progress: float | None
@@ -68,6 +76,12 @@ class UserModel:
     @property
     def path(self) -> Path:
         return self.folder / MODEL_FILE
+
+    @property
+    def kept_base(self) -> Path | None:
+        """The file of the model that it started from, if that has been deleted since."""
+        base = self.recipe and self.recipe.options.base
+        return next((path for path in self.folder.glob("base-*") if path.stem[5:] == base), None)
 
     def sources(self, role: Role) -> list[tuple[str, bytes]]:
         names = self.recipe.names[role] if self.recipe else []
@@ -87,7 +101,21 @@ def get(model_id: str) -> UserModel | None:
 
 
 def owned_by(owner: str) -> list[UserModel]:
-    return _select("owner = ? AND status != 'arriving'", owner)
+    """The newest first. Of several with one name, the later ones are numbered."""
+    models, taken = [], set(BUILT_IN)
+    for model in reversed(_select("owner = ? AND status NOT IN ('arriving', 'draft')", owner)):
+        models.append(replace(model, name=distinct_name(model.name, taken)))
+        taken.add(models[-1].name)
+    return models[::-1]
+
+
+def untrained(owner: str, status: Literal["arriving", "draft"]) -> list[UserModel]:
+    return _select("owner = ? AND status = ?", owner, status)
+
+
+def distinct_name(name: str, taken: Container[str]) -> str:
+    numbered = (f"{name[: LONGEST_NAME - 8]} ({number})" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
 
 
 def trained_from(owner: str, recipe: Recipe) -> UserModel | None:
@@ -125,19 +153,33 @@ def update(model_id: str, **columns: Any) -> None:
 
 def delete(model: UserModel) -> None:
     """Its job goes with its row, and the trainer stops when it notices."""
+    started_from = (
+        "json_extract(recipe, '$.options.base') = ? AND status NOT IN ('arriving', 'draft')"
+    )
+    for heir in _select(started_from, model.id):
+        # It has these counts already, and needs them apart for a learning curve or a retry.
+        with suppress(OSError):
+            (heir.folder / f"base-{model.id}.npz").hardlink_to(model.path)
     database().execute("DELETE FROM models WHERE id = ?", [model.id])
     shutil.rmtree(model.folder, ignore_errors=True)
 
 
+def expire_uploads() -> None:
+    """Delete the uploads that were refused or abandoned."""
+    for model in _select("status IN ('arriving', 'draft')"):
+        kept_for = DRAFT_SECONDS if model.status == "draft" else ABANDONED_AFTER_SECONDS
+        if not model.folder.exists() or time.time() - model.folder.stat().st_mtime > kept_for:
+            delete(model)
+
+
 def sweep() -> None:
     """Remove what interrupted writes left: folders with no row, unfinished uploads and files."""
+    expire_uploads()
     for folder in _root().glob("*/"):
         if time.time() - folder.stat().st_mtime < ABANDONED_AFTER_SECONDS:
             continue
-        if (model := get(folder.name)) is None:
+        if get(folder.name) is None:
             shutil.rmtree(folder, ignore_errors=True)
-        elif model.status == "arriving":
-            delete(model)
         for unfinished in folder.glob("*.partial"):
             unfinished.unlink(missing_ok=True)
 
@@ -160,4 +202,5 @@ def _select(condition: str, *values: str) -> list[UserModel]:
 def _from_row(row: dict[str, Any]) -> UserModel:
     row["recipe"] = row["recipe"] and Recipe.from_json(row["recipe"])
     row["error"] = row["error"] and messages.loads(row["error"])
+    row["is_open"] = bool(row["is_open"])
     return UserModel(**row)

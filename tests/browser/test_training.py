@@ -70,3 +70,48 @@ def test_train_rename_compare_and_delete_without_javascript(new_page):
     page.goto("/models")
     press(page, "Delete")
     expect(page.get_by_text("You have no models yet.")).to_be_visible()
+
+
+def test_by_keyboard_on_a_slow_network_a_name_survives_and_a_double_click_trains_once(new_page):
+    page = new_page(viewport={"width": 360, "height": 700})
+    name = "a_long_name" * 9
+    page.goto("/train")
+    choose_file(page, "Corpus files", "train.txt", entities_corpus().replace(b"-PER", b"-person"))
+    page.get_by_role("button", name="Upload and check").press("Enter")
+    page.get_by_label("Name", exact=True).fill(name)
+
+    def name_survives(expected):
+        page.reload()
+        expect(page.locator("#name")).to_have_value(expected)
+        page.get_by_role("link", name="Models", exact=True).click()
+        page.go_back()
+        for language in "中文", "English":
+            page.get_by_role("link", name=language).click()
+            expect(page.locator("a.language")).not_to_have_text(language)
+            expect(page.locator("#name")).to_have_value(expected)
+
+    name_survives(name)
+    network = page.context.new_cdp_session(page)
+    slow = {"offline": False, "latency": 300, "downloadThroughput": -1, "uploadThroughput": -1}
+    network.send("Network.enable")
+    network.send("Network.emulateNetworkConditions", slow)
+    page.get_by_label("Start from").press_sequentially("zh-resume")
+    expect(page.locator("[name='label:NAME']")).to_contain_text("Same as person (automatic)")
+    expect(page.get_by_label("Start from")).to_be_focused()
+    expect(page.get_by_label("Start from")).to_be_in_viewport()
+
+    # Polls meet a proxy's error until the job has long ended.
+    failed = []
+    page.route("**/progress", lambda route: failed.append(route.fulfill(status=502, body="Bad")))
+    page.get_by_role("button", name="Train", exact=True).dblclick()
+    with page.expect_response("**/progress"):
+        page.get_by_label("Name", exact=True).fill("typed meanwhile")
+    expect(page.locator("main")).to_contain_text("Training…")
+    assert failed and not re.search("Bad|Waiting", page.locator("main").inner_text())
+    network.send("Network.emulateNetworkConditions", slow | {"latency": 0})
+    page.unroute("**/progress")
+    expect(page.get_by_text("NAME → person")).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    name_survives("typed meanwhile")
+    assert len(page.request.get("/api/models").json()["models"]) == 1

@@ -51,7 +51,7 @@ def test_a_report_adds_up(task):
     held = hold_out(corpus)[1]
     read = held if task == "tags" else held.by_characters()
     assert np.sum(report["confusion"]["counts"]) == len(read.tokens)
-    assert len(report["errors"]) == sum(report["error_counts"].values())
+    assert len(report["errors"]) == sum(report["error_counts"].values()) > 0
     assert list(report["beside"]) == ["textbook"]
     assert fractions == sorted(fractions) and fractions[-1] == pytest.approx(1)
 

@@ -58,8 +58,8 @@ def requests(client):
     ]:
         yield name, limit, lambda form=form: client.send("POST", "/lab", form, FORM)
     for name, limit, corpus in [
-        ("zip", "256", zip_of_blanks("corpus.txt", 300)),
-        ("gzip", "256", gzip.compress(b" " * 2**20) * 4096),
+        ("zip", "64", zip_of_blanks("corpus.txt", 300)),
+        ("gzip", "64", gzip.compress(b" " * 2**20) * 4096),
         ("labels", "100", "".join(f"a B-T{number}\nb O\n\n" for number in range(101)).encode()),
         ("JSON corpus", "32", b'{"text": "a", "label": ' + b"[" * 10**5 + b"]" * 10**5 + b"}"),
     ]:
@@ -67,7 +67,7 @@ def requests(client):
     model = zip_of_blanks("header.npy", 300)
     yield "model", "268,435,456", lambda: client.upload("/api/models/import", model, "model")
     announced = Client(client.port, {"Content-Length": str(2**40)})
-    yield "upload", "256", lambda: announced.send("POST", "/api/models", b"", FORM)
+    yield "upload", "64", lambda: announced.send("POST", "/api/models", b"", FORM)
     yield "request", "64", lambda: announced.send("POST", "/api/analyze", b"")
 
 

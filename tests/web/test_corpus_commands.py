@@ -44,7 +44,7 @@ def test_a_trained_model_tags_and_scores_alike_from_a_file_and_directly():
     from_file = json.loads(run("evaluate entities-bmes.txt --predicted out.txt --json").stdout)
     assert direct["f1"] > 0.9
     assert all(direct[key] == from_file[key] for key in ("f1", "labels", "tokens"))
-    assert direct["calibration_error"] >= 0
+    assert (0 < direct["calibration_error"] < 0.5, from_file["calibration_error"]) == (True, None)
 
 
 def test_tag_reads_bare_tokens_and_keeps_every_line_in_its_place():
@@ -71,6 +71,27 @@ def test_train_reports_on_request():
     assert "too little" in run("train -o mine.npz --score", "他 来到 了 北京").stdout
 
 
+def test_train_does_not_score_what_the_base_has_seen():
+    run("train words.txt -o first.npz")
+    printed = run("train words.txt --base first.npz -o second.npz --score").stdout
+    assert "15 sentences that the base has seen" in printed
+    assert "cannot be scored" in printed and "F1" not in printed
+
+
+def test_train_matches_the_labels_of_its_base_and_says_so():
+    run("train entities-bio.txt --map PER=person LOC=place -o first.npz")
+    result = run("train entities-bio.txt --base first.npz -o second.npz")
+    assert "person=PER place=LOC" in result.stderr
+    assert hmmcore.load("second.npz").labels == ("LOC", "ORG", "PER")
+    run("train entities-bio.txt --base first.npz --map place=place -o second.npz")
+    assert hmmcore.load("second.npz").labels == ("LOC", "ORG", "PER", "place")
+
+
+def test_a_corpus_in_another_encoding_is_named():
+    assert run("check", "他 来到 了 北京".encode("gbk")).stderr.endswith("as GBK / GB18030.\n")
+    assert run("check", "他 来到 了 北京").stderr == ""
+
+
 @pytest.mark.parametrize("renaming", ["PER=P --map LOC=P", "PER=P LOC=P", "PER=P,LOC=P"])
 def test_labels_are_renamed_however_the_pairs_are_written(renaming):
     line = f"evaluate entities-bio.txt --predicted doccano.jsonl --map {renaming} --labels P --json"
@@ -86,6 +107,7 @@ def test_labels_are_renamed_however_the_pairs_are_written(renaming):
         ("check words.txt --max-bytes 100", "limit"),
         ("evaluate words.txt", "--model or --predicted"),
         ("evaluate entities-bio.txt --predicted entities-bmes.txt", "line 1"),
+        ("train entities-bio.txt --test entities-bmes.txt -o m.npz", "test file is in Chinese"),
         ("train words.txt -o words.txt", "overwritten"),
         ("train words.txt -o absent/mine.npz", "no folder"),
         ("evaluate entities-bio.txt --model auto", "zh-news or en-news"),

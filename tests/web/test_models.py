@@ -8,7 +8,7 @@ from hmmweb.factory import create_app
 from hmmweb.settings import Settings
 from hmmweb.store.catalog import built_in_models
 from tests.drills.corpus import entities_corpus
-from tests.web.training import train, wait_for
+from tests.web.training import train, upload, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,10 @@ def test_the_report_shows_the_scores_and_says_what_was_scored(owner, model):
     assert report["training"]["sentences"] == 200
     assert f"Scored on {report['scored']['sentences']} sentences held out" in page
     for scores in report["scores"], report["scores"]["labels"]["PER"], report["beside"]["textbook"]:
-        assert f"{scores['f1']:.1%}" in page
+        cells = (
+            f'<td class="number">{scores[key]:.1%}</td>' for key in ("precision", "recall", "f1")
+        )
+        assert "".join(cells) in "".join(map(str.strip, page.splitlines()))
     assert page.count('class="point"') == len(report["scores"]["calibration"])
 
 
@@ -66,15 +69,60 @@ def test_the_link_grants_use_but_neither_change_nor_the_corpus(owner, model):
     )
     assert analysis.json["spans"][0]["text"] == "李华"
     assert model["id"] not in analysis.text
+    assert "图书馆" in owner.get(f"{model['url']}/errors").text
+    assert "check" in model and "check" not in stranger.get(model["url"]).json
     for url in model["url"], model["page"]:
         reply = stranger.get(url)
         assert reply.status_code == 200
-        assert "王" not in reply.text
+        assert "图书馆" not in reply.text
         assert stranger.get(f"{url}/errors").status_code == 403
-    for action in "rename", "delete", "cancel", "retry", "curve":
+    for action in "open", "rename", "delete", "cancel", "retry", "curve":
         assert stranger.post(f"{model['page']}/{action}", data={"name": "x"}).status_code == 403
     assert stranger.patch(model["url"], json={"name": "x"}).status_code == 403
     assert stranger.get(f"/train/{model['id']}").status_code == 403
+
+
+def test_its_counts_are_the_owners_until_the_owner_opens_them(owner, model):
+    stranger = owner.application.test_client()
+    draft = upload(stranger, entities_corpus(), "/train").location
+
+    def statuses():
+        paths = "model.npz", "inside", "inside/emissions.csv"
+        return [
+            *(stranger.get(f"{model['page']}/{path}").status_code for path in paths),
+            stranger.post(f"{model['page']}/inside/share").status_code,
+            stranger.post(draft, data={"base": model["id"]}).status_code,
+        ]
+
+    assert statuses() == [403] * 5
+    assert upload(stranger, entities_corpus(), base=model["id"]).status_code == 403
+    assert "model.npz" not in stranger.get(model["page"]).text
+    owner.post(f"{model['page']}/open")
+    assert statuses() == [200, 200, 200, 303, 303]
+    assert owner.patch(model["url"], json={"open": False}).json["open"] is False
+    assert stranger.get(model["download"]).status_code == 403
+    assert stranger.post(draft, data={"base": model["id"], "train": ""}).status_code == 403
+
+
+def test_a_base_is_matched_up_not_scored_on_its_own_corpus_and_may_be_deleted(owner, model):
+    content = io.BytesIO(owner.get(model["download"]).data)
+    base = owner.post("/api/models/import", data={"model": (content, "base.npz")}).json
+    seen = entities_corpus().replace("忙".encode(), b"=").replace(b"-PER", b"-person")
+    draft = upload(owner, seen, "/train").location
+    page = owner.post(draft, data={"base": base["id"], "train": ""}, follow_redirects=True).text
+    for words in "press Train again", "Same as person (automatic)", "cannot be scored":
+        assert words in page
+
+    corpus = seen + "\n".join(f"{n} B-person\n号 I-person\n来 O\n" for n in range(40)).encode()
+    heir = train(owner, corpus, base=base["id"], map="LOC=place")
+    assert heir["report"]["base_labels"] == {"=SUM": "place", "PER": "person"}
+    assert heir["report"]["scored"]["sentences"] == 8
+    assert "sentences that the starting model has seen" in owner.get(heir["page"]).text
+    owner.delete(base["url"])
+    owner.post(f"{heir['url']}/curve")
+    assert (
+        wait_for(owner, heir["id"])["curve"]["points"][-1]["f1"] == heir["report"]["scores"]["f1"]
+    )
 
 
 def test_a_downloaded_model_imports_with_the_same_results(owner, model, client):
@@ -105,6 +153,7 @@ def test_comparison_marks_what_only_one_model_finds(client):
     sides = client.post("/api/models/compare", json=body).json["sides"]
     found = [{span[:2] for span in hmmcore.load(name).spans(text)} for name in names]
     differing = [{(s["start"], s["end"]) for s in side["spans"] if s["differs"]} for side in sides]
+    assert found[0] != found[1]
     assert differing == [found[0] - found[1], found[1] - found[0]]
     assert client.post("/models/compare", data=body).text.count("marked") == len(
         found[0] ^ found[1]

@@ -1,6 +1,8 @@
 import gzip
 import io
+import os
 import re
+import time
 
 import pytest
 
@@ -64,7 +66,11 @@ def test_a_bad_upload_is_refused_with_its_cause_and_not_kept(
 def test_corpus_limits_are_named(make_app):
     client = make_app(max_corpus_bytes=2**20, max_entity_types=1).test_client()
     large = "他 来\n".encode() * 2**18
-    for corpus, limit in (large, "MB"), (gzip.compress(large), "1 MB"), (entities_corpus(), "is 1"):
+    for corpus, limit in (
+        (large, "1.031 MB"),
+        (gzip.compress(large), "1 MB"),
+        (entities_corpus(), "is 1"),
+    ):
         reply = upload(client, corpus)
         assert reply.status_code == 413
         assert limit in reply.json["error"]
@@ -98,7 +104,7 @@ def test_a_running_job_can_be_cancelled_and_the_next_one_runs(client):
 
 
 def test_the_check_step_shows_the_reading_and_takes_corrections(stalled):
-    corpus = "北 B-LOC\n京 I-LOC\n很\n好 O\n\n上 B-LOC\n海 I-LOC\n好 O\n".encode("gbk")
+    corpus = "北 B-LOC\n京 I-LOC\n很\n好 O\n\n我们 O\n在 O\n中国 B-LOC\n".encode("gbk")
     url = upload(stalled, corpus, url="/train").location
     page = stalled.get(url).text
     assert "gb18030 (automatic)" in page
@@ -107,7 +113,8 @@ def test_the_check_step_shows_the_reading_and_takes_corrections(stalled):
 
     wrong = stalled.post(url, data={"encoding": "utf-8", "train": ""}, follow_redirects=True)
     assert "Line 1 is not valid UTF-8" in wrong.text
-    assert stalled.get("/api/models").json["models"][0]["status"] == "draft"
+    assert stalled.get("/api/models").json["models"] == []
+    assert url in stalled.get("/train").text
 
     started = stalled.post(url, data={"encoding": "gbk", "name": "<b>{{7*7}}", "train": ""})
     assert "&lt;b&gt;{{7*7}}" in stalled.get(started.location).text
@@ -115,17 +122,19 @@ def test_the_check_step_shows_the_reading_and_takes_corrections(stalled):
 
 
 def test_the_form_finds_the_model_of_a_corpus_pasted_before(stalled):
-    def paste():
-        url = stalled.post("/train", data={"corpus": words_corpus().decode()}).location
-        return stalled.post(url, data={"train": ""}).location
-
-    assert paste() == paste()
+    first, second = (stalled.post("/train", data={"corpus": words_corpus().decode()}) for _ in "12")
+    pages = [
+        stalled.post(draft.location, data={"train": ""}, follow_redirects=True).request.path
+        for draft in (first, first, second, second)  # Each is pressed twice.
+    ]
+    assert set(pages) == {first.location.replace("/train", "/models")}
     assert len(stalled.get("/api/models").json["models"]) == 1
 
 
 def test_one_sentence_improves_a_base_model_and_is_too_little_to_evaluate(client):
-    model = train(client, "青云门 的 弟子 下山 了 。".encode(), base="zh-words")
-    assert cut(client, model["id"], "他来到了北京") == cut(client, "zh-words", "他来到了北京")
+    model = train(client, "云门的弟 子 下山 了 。".encode(), base="zh-words")
+    assert cut(client, model["id"], "他来到了北京") == ["他", "来到", "了", "北京"]
+    assert cut(client, model["id"], "云门的弟子") != cut(client, "zh-words", "云门的弟子")
     page = client.get(model["page"]).text
     assert "It started from zh-words" in page
     assert "too little to evaluate" in page
@@ -134,6 +143,61 @@ def test_one_sentence_improves_a_base_model_and_is_too_little_to_evaluate(client
 def test_a_test_file_is_what_gets_scored(client):
     model = train(client, test=(io.BytesIO(words_corpus(7, seed=5)), "test.txt"))
     assert "your test file of 7 sentences" in client.get(model["page"]).text
+
+
+def test_the_check_step_shows_the_test_file_and_catches_another_language(stalled):
+    def checked(test, **form):
+        url = upload(
+            stalled, entities_corpus(), "/train", test=(io.BytesIO(test), "t.txt")
+        ).location
+        return stalled.post(url, data=form, follow_redirects=True).text
+
+    page = checked("鲁 B-PER\n迅 I-PER\n来 O\n".encode())
+    assert re.search(r"t\.txt.*<mark[^>]*>鲁迅<small>PER", page, re.DOTALL)
+    assert "the test file is in English" in checked(b"Ann B-PER\nleft O\n", train="")
+    assert "reads English" in checked(entities_corpus(), base="en-news", train="")
+    assert stalled.get("/api/models").json["models"] == []
+
+
+def test_refused_and_abandoned_uploads_are_not_listed_and_expire(make_app, tmp_path):
+    client = make_app(max_entity_types=1).test_client()
+
+    def kept_after(hours):
+        for folder in tmp_path.glob("data/models/*"):
+            os.utime(folder, (time.time() - hours * 3600,) * 2)
+        client.application.config["NEXT_EXPIRY"] = 0
+        assert client.get("/api/models").json["models"] == []
+        return {f"/train/{folder.name}" for folder in tmp_path.glob("data/models/*")}
+
+    assert upload(client, entities_corpus(), "/train").status_code == 413
+    _, abandoned, refused = (upload(client, each, "/train").location for each in (b"?", None, b"?"))
+    assert kept_after(0) == {abandoned, refused}
+    assert kept_after(2) == {abandoned}
+    assert kept_after(25) == set()
+
+
+def test_models_of_one_file_name_are_told_apart(stalled):
+    for seed, name in (1, ""), (2, "语料"):
+        upload(stalled, words_corpus(seed=seed), name=name)
+    assert [each["name"] for each in stalled.get("/api/models").json["models"]] == [
+        "语料 (2)",
+        "语料",
+    ]
+
+
+@pytest.mark.parametrize(("count", "status"), [(1_001, 202), (2_001, 413), (5_000, 413)])
+def test_many_small_files_meet_the_limit_on_files(stalled, count, status):
+    part = '--x\r\nContent-Disposition: form-data; name="corpus"; filename="a"\r\n\r\n他 来\r\n'
+    body = (part * count + "--x--\r\n").encode()
+    reply = stalled.post("/api/models", data=body, content_type="multipart/form-data; boundary=x")
+    assert reply.status_code == status
+    assert status == 202 or "2000 files" in reply.json["error"]
+
+
+def test_a_corpus_is_limited_by_the_size_of_its_model(make_app):
+    client = make_app(max_model_trigrams=100, max_running_jobs=0).test_client()
+    assert upload(client, "他 来 了\n".encode() * 500).status_code == 202
+    assert "100 different runs" in upload(client).json["error"]
 
 
 def test_uploads_can_be_turned_off(make_app):
