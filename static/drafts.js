@@ -105,6 +105,10 @@ ownEntry();
 for (const type of ["hashchange", "htmx:pushedIntoHistory", "htmx:replacedInHistory"]) addEventListener(type, ownEntry);
 
 document.addEventListener("DOMContentLoaded", () => {
+  // On a slow network, typing can start before this script is there to hear it.
+  for (const { field, group } of namedFields()) {
+    if (!field.options && !isTicked(field) && field.value !== field.defaultValue) touched.add(group);
+  }
   const handed = sessionStorage.getItem(HANDOVER);
   sessionStorage.removeItem(HANDOVER);
   if (handed) store(draftKey, handed);
