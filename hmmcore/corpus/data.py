@@ -127,19 +127,6 @@ class Corpus:
                 spans=self.spans[start:end] - np.array([offset, offset, 0], np.int32),
             )
 
-    def has_more_trigrams(self, limit: int) -> bool:
-        """Than `limit`. Its different runs of three tokens decide the size of its model."""
-        if len(self.tokens) <= limit:
-            return False
-        size, distinct = np.uint64(len(self.vocabulary)), np.empty(0, np.uint64)
-        for block in self.blocks(2_000_000):
-            ids = block.tokens.astype(np.uint64)
-            keys = np.sort(np.append(distinct, (ids[:-2] * size + ids[1:-1]) * size + ids[2:]))
-            distinct = np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
-            if len(distinct) > limit:
-                return True
-        return False
-
     def by_characters(self) -> "Corpus":
         """The same text and spans with each character as a token, as Chinese models read it."""
         sizes = np.fromiter(map(len, self.vocabulary), np.int32)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import hmmcore
 from hmmcore.corpus import Corpus, CorpusCheck, check_corpus
-from hmmcore.corpus.language import language_of_corpus
 from hmmcore.errors import InputError, LimitError
 from hmmcore.training.ingredients import Ingredients, combine
+from hmmcore.training.size import has_more_trigrams
 from hmmcore.training.unseen import split_for_scoring
 from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.settings import current_settings
@@ -75,9 +75,7 @@ def _require_affordable(corpus: Corpus | None, base: "Model | None") -> None:
     """Memory grows with a model's trigrams, in training and then in each worker that serves it."""
     limit = current_settings().max_model_trigrams
     room = limit - (len(base.scorers.read_counts().times) if base else 0)
-    if corpus is not None and corpus.task == "entities" and language_of_corpus(corpus) == "zh":
-        corpus = corpus.by_characters()
-    if room < 0 or (corpus is not None and corpus.has_more_trigrams(room)):
+    if room < 0 or (corpus is not None and has_more_trigrams(corpus, room)):
         raise LimitError(
             "The model would be too large for this server: the limit is %(limit)s different runs "
             "of three tokens. Use a part of the corpus, or run `trellis train` on your own "

@@ -1,0 +1,31 @@
+"""How large a corpus's model will be, found in far less memory than training it takes."""
+
+import numpy as np
+
+from hmmcore.corpus.data import Corpus
+from hmmcore.corpus.language import language_of_corpus
+from hmmcore.scoring.hashing import mix_all
+from hmmcore.scoring.tags import write_tags
+
+_BLOCK_TOKENS = 2_000_000
+
+
+def has_more_trigrams(corpus: Corpus, limit: int) -> bool:
+    """Whether it has over `limit` different runs of three tagged tokens, a row of counts each."""
+    if corpus.task == "entities" and language_of_corpus(corpus) == "zh":
+        corpus = corpus.by_characters()
+    if len(corpus.tokens) + 2 * len(corpus) <= limit:
+        return False
+    distinct = np.empty(0, np.int64)
+    for block in corpus.blocks(_BLOCK_TOKENS):
+        tags = write_tags(block.spans, np.zeros(len(block.tokens), np.int32))
+        items = (block.tokens.astype(np.int64) + 1) << 32 | tags
+        items = np.insert(items, np.repeat(block.bounds, 2), 0)
+        runs = np.zeros(len(items) - 2, np.int64)
+        for place in items[:-2], items[1:-1], items[2:]:
+            runs = mix_all(runs, place)
+        keys = np.sort(np.append(distinct, runs))
+        distinct = np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
+        if len(distinct) > limit:
+            return True
+    return False
