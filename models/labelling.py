@@ -87,22 +87,6 @@ def without_titles(corpus: Corpus) -> Corpus:
     return replace(corpus, spans=spans)
 
 
-def words_in_context(tagged: Corpus, words: Mapping[str, Sequence[str]]) -> Corpus:
-    """Each word that `tagged` lacks, between the neighbours of a word with its part of speech."""
-    tokens, known, choose = tagged.strings(), set(tagged.vocabulary), random.Random(0).choice
-    sentences = []
-    for tag, listed in words.items():
-        is_tag = tagged.spans[:, 2] == tagged.labels.index(tag)
-        places = np.flatnonzero(is_tag[1:-1] & ~is_tag[:-2] & ~is_tag[2:]).tolist()
-        for word in listed:
-            if word not in known:
-                t = choose(places)
-                phrase = tokens[t], word, tokens[t + 2]
-                edges = pairwise([0, *accumulate(map(len, phrase))])
-                sentences.append(Sentence("".join(phrase), [(*edge, None) for edge in edges]))
-    return Corpus.from_sentences("words", sentences)
-
-
 def filled_in(templates: Iterable[str], corpus: Corpus, times: int) -> Corpus:
     """Each template with names from `corpus` in the place of the tokens that are labels."""
     choose, tokens = random.Random(0).choice, corpus.strings()

@@ -20,7 +20,32 @@ from hmmcore.scoring.views import (
     SYMBOL,
     Views,
 )
-from hmmcore.scoring.word_classes import CLASSES, UNKNOWN_CLASSES
+from hmmcore.scoring.word_classes import class_set
+
+_WORD_CLASSES = (
+    (Message("an unknown word"), ("unknown 1", "unknown 2", "unknown 3")),
+    (Message("an unknown word that starts with a surname"), ("surname and 1", "surname and 2")),
+    (Message("an unknown word that sounds foreign"), ("transliteration",)),
+    (Message("an unknown word in Latin letters"), ("short Latin", "long Latin")),
+    (Message("a known personal name"), ("sure PER", "PER", "Latin PER", "nr")),
+    (Message("a known place name"), ("sure LOC", "LOC", "short LOC", "Latin LOC", "ns")),
+    (Message("a known organisation"), ("sure ORG", "ORG", "Latin ORG", "nt")),
+    (Message("a possible personal name"), ("likely PER", "maybe PER", "PER or word")),
+    (Message("a possible place name"), ("likely LOC", "maybe LOC", "LOC or word", "place")),
+    (Message("a possible organisation"), ("likely ORG", "ORG or word")),
+    (Message("a known foreign name"), ("foreign name",)),
+    (Message("the name of a work, a product or the like"), ("other name", "Latin name")),
+    (Message("a surname"), ("surname",)),
+    (Message("a word that often ends a place name"), ("ends LOC",)),
+    (Message("a word that often ends an organisation's name"), ("ends ORG", "may end ORG")),
+    (Message("a word that often comes before a person"), ("title",)),
+    (Message("a word that often comes after a person"), ("noun after PER", "verb after PER")),
+    (Message("a rare word"), ("rare", "attested")),
+    (Message("a common word in Latin letters"), ("Latin word",)),
+    (Message("a punctuation mark"), ("w", "、", "《", "》")),
+    (Message("an abbreviation"), ("j",)),
+    (Message("a technical term"), ("term",)),
+)
 
 
 @dataclass(frozen=True)
@@ -117,14 +142,7 @@ class Place:
         }[column.view]
 
     def _word_class(self, column: Column) -> Message:
-        number = (self.views[self.t + column.offset, MARK] - 1) // 4
-        if not UNKNOWN_CLASSES <= number < len(CLASSES):
-            return Message("an unknown word")
-        return {
-            "nr": Message("a known personal name"),
-            "ns": Message("a known place name"),
-            "nt": Message("a known organisation"),
-            "j": Message("an abbreviation"),
-            "place": Message("a word on the list of places"),
-            "term": Message("a technical term"),
-        }.get(CLASSES[number], Message("a word usually tagged %(tag)s", tag=CLASSES[number]))
+        names = class_set(self.model.whole_names).names
+        name = names[(self.views[self.t + column.offset, MARK] - 1) // 4]
+        found = (said for said, classes in _WORD_CLASSES if name in classes)
+        return next(found, Message("a word usually tagged %(tag)s", tag=name))

@@ -1,9 +1,9 @@
 """Putting a model together: a built-in one by its name, any other from its file or counts."""
 
 import copyreg
-import gzip
 import io
 import json
+import lzma
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -23,9 +23,9 @@ from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring import streams
 from hmmcore.scoring.counts import Counts
-from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.scorers import Keeper, Scorers, keep_nothing
-from hmmcore.scoring.word_classes import Segmenter, index_classes
+from hmmcore.scoring.word_classes import WordClasses, class_set, index_classes
+from hmmcore.scoring.word_marks import Segmenter
 
 FOLDER = data_folder("hmmcore", "models")
 TRAINED = ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos")
@@ -66,7 +66,7 @@ def assemble(
         case "words", _:
             reader = WordReader(scorers(streams.WORDS))
         case "entities", "zh":
-            entities = scorers(streams.CHINESE_ENTITIES, _segmenter)
+            entities = scorers(streams.CHINESE_ENTITIES, partial(_segmenter, whole_names))
             reader = ChineseEntityReader(entities, partial(_word_reader, whole_names=True))
         case "entities", _:
             reader = EntityReader(scorers(streams.SPACED_ENTITIES))
@@ -91,14 +91,15 @@ def _word_reader(whole_names: bool) -> WordReader:
 
 
 @cache
-def _segmenter() -> Segmenter:
-    file = FOLDER / "word-classes" / "split-names.json.gz"
+def _segmenter(whole_names: bool) -> Segmenter:
+    classes = class_set(whole_names)
+    file = FOLDER / classes.file
 
     def derive() -> Arrays:
-        return index_classes(json.loads(gzip.decompress(file.read_bytes()))).named("by")
+        return index_classes(classes, json.loads(lzma.decompress(file.read_bytes())))
 
-    classes = Index.among(keeper(file)("classes", derive), "by")
-    return Segmenter(_word_reader(whole_names=False).scorers.cutter, classes)
+    arrays = keeper(file)("classes", derive)
+    return Segmenter(_word_reader(whole_names).scorers.cutter, WordClasses.among(arrays))
 
 
 def _read(file: Path | IO[bytes], max_bytes: int) -> Model:

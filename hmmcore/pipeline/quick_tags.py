@@ -26,7 +26,7 @@ from hmmcore.scoring.lexicon import Lexicon
 from hmmcore.scoring.observing import observe
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
 from hmmcore.scoring.tags import Tags, glue, mark_neighbours, write_tags
-from hmmcore.scoring.word_classes import Segmenter
+from hmmcore.scoring.word_marks import Segmenter
 from hmmcore.text.characters import SPACE, Codes, character_table, kind_of
 from hmmcore.text.gaps import JOIN, mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens

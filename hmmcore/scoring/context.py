@@ -23,7 +23,7 @@ from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, Packed, pack, sum_row
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.tables import UNIT, TermLayout, TermTable
 from hmmcore.scoring.tags import BEGIN, SINGLE, Tags, has_place, label_of
-from hmmcore.scoring.word_classes import Segmenter
+from hmmcore.scoring.word_marks import Segmenter
 from hmmcore.text.characters import character_table
 from hmmcore.text.tokens import Offsets, Tokens
 

@@ -18,7 +18,7 @@ from hmmcore.scoring.views import (
     digit_marks,
     word_views,
 )
-from hmmcore.scoring.word_classes import Segmenter, word_marks
+from hmmcore.scoring.word_marks import Segmenter, word_marks
 from hmmcore.text.characters import Codes
 from hmmcore.text.tokens import Tokens
 

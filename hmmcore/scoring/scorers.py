@@ -10,14 +10,13 @@ from hmmcore.scoring.context import ContextScorer
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.deriving import derive
 from hmmcore.scoring.graph import Graph, graph_for
-from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.packed.cutter import Cutter, pack_rows, word_scores
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.surnames import split_names
 from hmmcore.scoring.tags import OUTSIDE
 from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
-from hmmcore.scoring.word_classes import Segmenter, index_classes, word_marks
+from hmmcore.scoring.word_marks import Segmenter, word_marks
 from hmmcore.tasks import Kind, Language, Task
 from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.text.tokens import Tokens
@@ -74,11 +73,6 @@ class Scorers:
             read_counts=lambda: split_names(read_counts()),
             keep=lambda what, derive: keep(f"split-{what}", derive),
         )
-
-    @cached_property
-    def as_segmenter(self) -> Segmenter:
-        arrays = self.keep("classes", lambda: index_classes(self.read_counts().lists).named("by"))
-        return Segmenter(self.cutter, Index.among(arrays, "by"))
 
     @cached_property
     def word_counts(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ same for every corpus, and were set on slices of training data: see `benchmarks/
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -116,34 +116,28 @@ WORDS = Family(
     most_keys=400_000,
 )
 
+_sparing = partial(Stream, discount=0.92, prior=2.0, forgets=True)
 CHINESE_ENTITIES = Family(
     (
         Stream(
             "state | previous symbol-1 symbol-2 | previous symbol-1 | previous",
-            0.26,
-            discount=0.7,
-            prior=0.1,
-        ),
-        Stream("state | previous symbol-1 mark-1 | previous mark-1 | previous", 0.16),
-        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.22),
-        Stream(
-            "symbol | state symbol-1 symbol-2 | state symbol-1 | state |",
-            0.22,
+            0.25,
             discount=0.6,
-            forgets=True,
+            prior=0.15,
         ),
-        Stream("symbol | tag | type |", 0.13),
-        Stream("mark | state mark-1 mark-2 | state mark-1 | state", 0.11, discount=0.9),
-        Stream(
-            "mark | state symbol-1 mark-1 | state mark-1 | state",
-            0.23,
-            discount=0.9,
-            prior=1.5,
-            forgets=True,
+        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.23, discount=0.7),
+        Stream("state | previous", 0.12),
+        _sparing("symbol | state symbol-1 symbol-2 | state symbol-1 | state |", 0.14),
+        _sparing("symbol | state previous symbol-1 | state symbol-1 | state |", 0.12),
+        Stream("symbol | state previous | state | type |", 0.09),
+        _sparing(
+            "mark | state previous mark-1 mark-2 | state previous mark-1 | state mark-1 | state",
+            0.24,
         ),
-        Stream("symbol+1 | state symbol | state |", 0.09),
+        _sparing("symbol-1 | state mark | state |", 0.11),
+        _sparing("symbol+1 | state mark | state |", 0.04),
     ),
-    span_cost=-0.5,
+    span_cost=-0.6,
 )
 
 SPACED_ENTITIES = Family(

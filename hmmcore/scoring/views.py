@@ -25,6 +25,7 @@ LIST_BITS, ROW_SHIFT = 16, 18
 LONGEST_SPELLING = 30
 
 _ZERO, _SMALL_A, _CAPITAL_A = map(ord, "0aA")
+_CAPITAL = 1 << 24
 _YEAR_DIGITS = 4
 _TITLE_WORDS = 6
 
@@ -66,7 +67,7 @@ def caseless_marks(tokens: Tokens, table: Codes) -> Marks:
 
 @inlined
 def character_symbol(table: Codes, code: int, digit_mark: int) -> int:
-    """Latin letters are all alike to a Chinese model, and digits differ only by their place."""
+    """Latin letters are all alike to a word model, and digits differ only by their place."""
     kind = kind_of(table, code)
     if kind == DIGIT:
         return _ZERO + digit_mark
@@ -79,7 +80,10 @@ def character_views(tokens: Tokens, marks: Marks, table: Codes, marks_digits: bo
     for t, mark in enumerate(marks):
         if tokens.offsets[t, 0] < tokens.offsets[t, 1]:
             code = tokens.codes[tokens.offsets[t, 0]]
-            views[t, SYMBOL] = character_symbol(table, code, mark if marks_digits else 0)
+            if marks_digits:
+                views[t, SYMBOL] = character_symbol(table, code, mark)
+            else:
+                views[t, SYMBOL] = letter(table, code) + _CAPITAL * (kind_of(table, code) == UPPER)
             views[t, MARK] = mark + 1
     return views
 

@@ -1,97 +1,173 @@
-"""Word boundaries and word classes, as evidence for Chinese entities.
+"""What is known of a Chinese word apart from its neighbours, as one of at most 64 classes.
 
-`zh-words` cuts the text and keeps a list of words for each class. A character's mark is
-4 × its word's class + its place in the word.
+A listed word has the class of its list, and any other that of its outline. Saved models hold the
+classes' numbers, so the order of a released `ClassSet` never changes.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
+from numpy.typing import NDArray
 
+from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.scoring.hashing import Index, Keys, ask_for_slots, group, mix, value_in
-from hmmcore.scoring.packed.cutter import Cutter, word_starts
-from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE
-from hmmcore.scoring.views import Marks, character_symbol, next_digit_mark
-from hmmcore.text.characters import Codes, character_table
-from hmmcore.text.gaps import CUT, mark_gaps
-from hmmcore.text.tokens import Offsets, Tokens
-
-# Unlisted words of one, two and more characters; Peking University's parts of speech; and two
-# lists of THUOCL. Saved models hold these numbers, so a new class goes at the end.
-CLASSES = (
-    *("unknown 1", "unknown 2", "unknown 3"),
-    *("Ag", "Bg", "Dg", "Mg", "Ng", "Rg", "Tg", "Vg", "Yg", "a", "ad", "an", "b", "c", "d", "e"),
-    *("f", "h", "i", "j", "k", "l", "m", "n", "nr", "ns", "nt", "nx", "nz", "o", "p", "q", "r"),
-    *("s", "t", "u", "v", "vd", "vn", "w", "y", "z", "place", "term"),
+from hmmcore.scoring.hashing import Index, Keys, group, mix
+from hmmcore.scoring.views import character_symbol, next_digit_mark
+from hmmcore.text.characters import (
+    DIGIT,
+    LOWER,
+    UPPER,
+    Codes,
+    character_table,
+    codes_of,
+    folded,
+    kind_of,
 )
-UNKNOWN_CLASSES = 3
-_PLACES = np.array([[MIDDLE, END], [BEGIN, SINGLE]], np.uint8)
-"""By whether a character opens its word, and whether it closes it."""
-_NEWLINE = ord("\n")
+
+OUTLINES = (
+    *("unknown 1", "unknown 2", "unknown 3", "surname and 1", "surname and 2"),
+    *("transliteration", "short Latin", "long Latin", "m"),
+)
+_SURNAME_AND_1, _TRANSLITERATION, _SHORT_LATIN, _NUMBER = 3, 5, 6, 8
+LONGEST_SHORT_LATIN = 4
+
+# An entry is a class's number and two flags: that these characters are one name even where they
+# are cut as several words, and that a longer such name starts with them.
+CLASS_BITS, JOINS, GOES_ON = 63, 64, 128
+_IS_SURNAME, _TRANSLITERATES = 1, 2
+_SHORTEST_JOINED = 3
+_SPACE, _NEWLINE = map(ord, " \n")
 
 
-class Segmenter(NamedTuple):
-    cutter: Cutter
-    classes: Index
+class ClassSet(NamedTuple):
+    file: str
+    """In the models' folder: a JSON object of lists by class, each list a text of a word a line.
+    "surnames" and "transliterating" hold characters."""
+    names: tuple[str, ...]
+    outlines: tuple[str, ...]
+    """The class of an unlisted word, for each of OUTLINES."""
+    joined: tuple[str, ...] = ()
 
 
-def index_classes(lists: Mapping[str, Iterable[str]]) -> Index:
-    listed = [(word, number) for number, name in enumerate(CLASSES) for word in lists.get(name, ())]
-    words = Tokens.of_strings([word for word, _ in listed])
-    keys = _word_keys(words.codes, words.offsets, character_table())
-    _, firsts = group(keys)
-    return Index.of(keys[firsts], np.array([number for _, number in listed], np.int64)[firsts])
+_LISTED_NAMES = (
+    *("sure PER", "PER", "sure LOC", "LOC", "likely LOC", "sure ORG", "ORG", "likely ORG"),
+    *("foreign name", "other name", "term", "Latin PER", "Latin LOC", "Latin ORG", "Latin name"),
+)
+CLASSES = ClassSet(
+    "word-classes/whole-names.json.xz",
+    (
+        *OUTLINES,
+        *_LISTED_NAMES,
+        *("likely PER", "maybe PER", "maybe LOC", "PER or word", "LOC or word", "ORG or word"),
+        *("surname", "short LOC", "ends LOC", "ends ORG", "may end ORG"),
+        *("title", "noun after PER", "verb after PER", "rare", "attested", "Latin word"),
+        # The rest are Peking University's parts of speech, with the rare ones merged, and marks.
+        *("a", "c", "d", "f", "g", "i", "j", "n", "nz", "p", "q", "r", "t", "u", "v", "vn", "w"),
+        *("、", "《", "》"),
+    ),
+    OUTLINES,
+    _LISTED_NAMES,
+)
+SPLIT_NAME_CLASSES = ClassSet(
+    "word-classes/split-names.json.xz",
+    (
+        *OUTLINES[:3],
+        *("Ag", "Bg", "Dg", "Mg", "Ng", "Rg", "Tg", "Vg", "Yg", "a", "ad", "an", "b", "c", "d"),
+        *("e", "f", "h", "i", "j", "k", "l", "m", "n", "nr", "ns", "nt", "nx", "nz", "o", "p", "q"),
+        *("r", "s", "t", "u", "v", "vd", "vn", "w", "y", "z", "place", "term"),
+    ),
+    (*OUTLINES[:3], *OUTLINES[1:3], "unknown 3", "nx", "unknown 3", "unknown 3"),
+)
+"""Those of the models that read words with personal names split, as in version 1 of the file."""
 
 
-@kernel
-def word_marks(segmenter: Segmenter, tokens: Tokens) -> Marks:
-    pilots, rows, table = segmenter.cutter
-    # The tokens as a text of their own, a sequence a line.
-    codes = np.full(len(tokens.offsets) + len(tokens.bounds), _NEWLINE, np.uint32)
-    for line in range(len(tokens.bounds) - 1):
-        for t in range(tokens.bounds[line], tokens.bounds[line + 1]):
-            codes[t + line] = tokens.codes[tokens.offsets[t, 0]]
-    gaps = np.empty(len(codes) + 1, np.float32)
-    mark_gaps(codes, table, gaps)
-    for line in range(len(tokens.bounds) - 1):
-        gaps[tokens.bounds[line + 1] + line] = CUT
-    starts = word_starts(pilots, rows, table, codes, gaps)
-    # Arithmetic in place of branches: where a word ends is hard to predict.
-    marks, found = np.empty(len(tokens.offsets), np.uint8), np.empty((3, len(codes)), np.int64)
-    keys, lengths, slots, word = found[0], found[1], found[2], uintp(0)
-    for line in range(len(tokens.bounds) - 1):
-        key = digits = length = 0
-        for t in range(tokens.bounds[line], tokens.bounds[line + 1]):
-            at = uintp(t + line)
-            key, digits = _extend_word(table, key, digits, codes[at])
-            keys[word], lengths[word], closes = key, length, starts[at + uintp(1)]
-            marks[uintp(t)] = _PLACES[uintp(length == 0), uintp(closes)]
-            goes_on = int(not closes)
-            key, digits, length = key * goes_on, digits * goes_on, (length + 1) * goes_on
-            word += uintp(closes)
-    ask_for_slots(segmenter.classes, keys[:word], slots)
-    word = uintp(0)
-    for t in range(len(marks)):
-        place, listed = marks[t], value_in(segmenter.classes, uintp(slots[word]), keys[word])
-        marks[t] = place + 4 * (listed + min(lengths[word], UNKNOWN_CLASSES - 1) * (listed == 0))
-        word += uintp(place >= END)
-    return marks
+def class_set(whole_names: bool) -> ClassSet:
+    return CLASSES if whole_names else SPLIT_NAME_CLASSES
+
+
+class WordClasses(NamedTuple):
+    entries: Index
+    characters: NDArray[np.uint8]
+    """Flags by folded code point. The last stands for all beyond it."""
+    outlines: NDArray[np.uint8]
+
+    @classmethod
+    def among(cls, arrays: Arrays) -> "WordClasses":
+        return cls(Index.among(arrays, "entries"), arrays["characters"], arrays["outlines"])
+
+
+def index_classes(classes: ClassSet, lists: Mapping[str, str]) -> Arrays:
+    keys, values = [], []
+    for number, name in enumerate(classes.names):
+        if name in lists:
+            codes = codes_of(lists[name] + "\n")
+            own_keys, flags = _entries(codes, character_table(), name in classes.joined)
+            keys.append(own_keys)
+            values.append(flags + number * (flags != GOES_ON))
+    all_keys, all_values = np.concatenate(keys), np.concatenate(values)
+    # Words that differ only in their digits have one key, and the first list to have it wins.
+    order = np.argsort(all_values == GOES_ON, kind="stable")
+    numbers, firsts = group(all_keys[order])
+    merged = all_values[order[firsts]]
+    merged[numbers[all_values[order] == GOES_ON]] |= GOES_ON
+    characters = np.zeros(1 << 16, np.uint8)
+    for flag, name in (_IS_SURNAME, "surnames"), (_TRANSLITERATES, "transliterating"):
+        characters[codes_of(lists.get(name, ""))] |= flag
+    outlines = np.array([classes.names.index(name) for name in classes.outlines], np.uint8)
+    entries = Index.of(all_keys[order[firsts]], merged)
+    return entries.named("entries") | {"characters": characters, "outlines": outlines}
 
 
 @inlined
-def _extend_word(table: Codes, key: int, digits: int, code: int) -> tuple[int, int]:
+def extend_word(table: Codes, key: int, digits: int, code: int) -> tuple[int, int]:
+    """A word's key and its count of digits, with one character more. Letter case is ignored."""
     digits = next_digit_mark(table, code, digits)
-    return mix(key, character_symbol(table, code, digits)), digits
+    symbol = character_symbol(table, code, digits) if digits else folded(table, code)
+    return mix(key, symbol), digits
+
+
+@inlined
+def unlisted_class(classes: WordClasses, table: Codes, codes: Codes, start: int, end: int) -> int:
+    kind, length = kind_of(table, codes[start]), end - start
+    outline = min(length, 3) - 1
+    if kind == DIGIT:
+        outline = _NUMBER
+    elif kind in (LOWER, UPPER):
+        outline = _SHORT_LATIN + (length > LONGEST_SHORT_LATIN)
+    elif length > 1:
+        first = shared = _flags(classes, table, codes[start])
+        for i in range(start + 1, end):
+            shared &= _flags(classes, table, codes[i])
+        if shared & _TRANSLITERATES:
+            outline = _TRANSLITERATION
+        elif first & _IS_SURNAME and length <= 3:
+            outline = _SURNAME_AND_1 + length - 2
+    return classes.outlines[outline]
+
+
+@inlined
+def _flags(classes: WordClasses, table: Codes, code: int) -> int:
+    return classes.characters[uintp(min(folded(table, code), len(classes.characters) - 1))]
 
 
 @kernel
-def _word_keys(codes: Codes, offsets: Offsets, table: Codes) -> Keys:
-    keys = np.zeros(len(offsets), np.int64)
-    for word in range(len(offsets)):
-        digits = 0
-        for i in range(offsets[word, 0], offsets[word, 1]):
-            keys[word], digits = _extend_word(table, keys[word], digits, codes[i])
-    return keys
+def _entries(lines: Codes, table: Codes, joins: bool) -> tuple[Keys, Keys]:
+    """The key of each word and, if it joins, of each start of it at which a word could end."""
+    keys, flags = np.empty(len(lines), np.int64), np.empty(len(lines), np.int64)
+    key = digits = length = count = 0
+    for i, code in enumerate(lines):
+        if code == _NEWLINE:
+            keys[count], flags[count] = key, JOINS * (joins and length >= _SHORTEST_JOINED)
+            count += length > 0
+            key = digits = length = 0
+            continue
+        inside_latin = length > 0 and code != _SPACE and max(code, lines[i - 1]) < 128
+        if joins and length > 0 and not inside_latin:
+            keys[count], flags[count] = key, GOES_ON
+            count += 1
+        if code != _SPACE:
+            key, digits = extend_word(table, key, digits, code)
+            length += 1
+    return keys[:count], flags[:count]

@@ -20,7 +20,7 @@ from hmmcore.scoring.lexicon import MOST_LISTS
 from hmmcore.scoring.surnames import flags_surnames, split_names
 from hmmcore.scoring.tags import write_tags
 from hmmcore.tasks import Kind
-from hmmcore.text.characters import STOP, kinds, text_of
+from hmmcore.text.characters import SPACE, STOP, Codes, kinds, text_of
 from hmmcore.text.encodings import SURROGATE
 from hmmcore.text.tokens import Tokens
 from hmmcore.training.calibration import fit_temperature, held_out
@@ -42,8 +42,7 @@ def train(
 ) -> Model:
     """`weights` multiply each corpus's counts; a `base` model's counts are added to them.
 
-    An English entity model learns how far each of `name_lists` points to each type. A word model
-    only keeps them, as the word classes that Chinese entity models observe.
+    An English entity model learns how far each of `name_lists` points to each type.
     """
     corpora = [corpus] if isinstance(corpus, Corpus) else list(corpus)
     report = progress or (lambda fraction: None)
@@ -122,7 +121,11 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
 
     temperature = base.temperature if base and base.kind == kind else 1.0
     scheme = "BMES" if first.task == "words" else first.scheme
-    whole = (first.task, language) != ("tags", "zh") or keeps_names_whole(first, load("zh-words"))
+    if (first.task, language) == ("tags", "zh"):
+        whole = keeps_names_whole(first, load("zh-words"))
+    else:
+        # A base's counts hold the marks of the words that it reads.
+        whole = base.whole_names if base and first.task == "entities" else True
     description = Description(
         name, first.task, kind, language, tuple(sorted(labels)), scheme, temperature, whole
     )
@@ -158,8 +161,10 @@ def _count(model: Model, corpus: Corpus) -> Counts:
 def _count_block(model: Model, corpus: Corpus) -> Counts:
     vocabulary = Tokens.of_strings(corpus.vocabulary)
     offsets, bounds = vocabulary.offsets[corpus.tokens], corpus.bounds
-    tags = write_tags(corpus.spans, np.zeros(len(corpus.tokens), np.int32))
     tokens, lists = Tokens(vocabulary.codes, offsets, bounds), {}
+    if model.scorers.segmenter:
+        corpus, tokens = _without_spaces(corpus, vocabulary.codes[offsets[:, 0]])
+    tags = write_tags(corpus.spans, np.zeros(len(corpus.tokens), np.int32))
     if model.task == "words":
         if not tags.all():
             raise InputError("In a corpus of words, every character must be in a word.")
@@ -176,3 +181,13 @@ def _count_block(model: Model, corpus: Corpus) -> Counts:
         tokens.bounds,
     )
     return replace(counts, lists=lists)
+
+
+def _without_spaces(corpus: Corpus, codes: Codes) -> tuple[Corpus, Tokens]:
+    """As a Chinese entity model reads a text: a space is no token, and only parts those around."""
+    places = np.flatnonzero(kinds(codes) != SPACE)
+    spans, bounds = corpus.spans.copy(), np.unique(places.searchsorted(corpus.bounds))
+    spans[:, :2] = places.searchsorted(spans[:, :2])
+    spans = spans[spans[:, 0] < spans[:, 1]]
+    kept = replace(corpus, tokens=corpus.tokens[places], bounds=bounds, spans=spans)
+    return kept, Tokens(codes, places[:, None] + [0, 1], bounds)
