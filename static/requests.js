@@ -1,7 +1,7 @@
 // The order of requests, and what a reply may do to the page. It uses `on` of trellis.js.
 //
 // A *press* is a request made by a button, a link or a choice. An *edit* is one made by typing in a
-// form with hx-trigger="edited". They go one at a time, in order, so each sees the page as the last
+// form, or a lone field, with hx-trigger="edited". They go one at a time, in order, so each sees the page as the last
 // left it. A *poll* is one that the page makes by itself.
 "use strict";
 
@@ -28,15 +28,16 @@ function successorOf(element) {
 
 let composing = false;
 const unsent = new Set();
-on("compositionstart", "form", () => (composing = true));
-on("compositionend", "form", (form) => {
+const LIVE = "form, [hx-trigger*=edited]";
+on("compositionstart", LIVE, () => (composing = true));
+on("compositionend", LIVE, (form) => {
   composing = false;
   htmx.trigger(form, "edited");
 });
-on("input", "form", (form, event) => {
+on("input", LIVE, (form, event) => {
   if (!event.isComposing && event.target.type !== "file") htmx.trigger(form, "edited");
 });
-on("edited", "form[hx-trigger*=edited]", (form) => unsent.add(form));
+on("edited", "[hx-trigger*=edited]", (form) => unsent.add(form));
 
 // The queue.
 
@@ -138,10 +139,6 @@ for (const type of ["input", "pageshow"]) addEventListener(type, () => (submitte
 
 const RETRY_MS = 2000;
 const clearErrors = () => document.querySelectorAll("[data-transient]").forEach((notice) => notice.remove());
-const isInView = (element) => {
-  const { top, bottom } = element.getBoundingClientRect();
-  return top >= 0 && bottom <= innerHeight;
-};
 const floatIfUnseen = (notice) => notice?.classList.toggle("floating", !isInView(notice));
 on("click", ".floating", (notice) => getSelection().isCollapsed && notice.remove());
 

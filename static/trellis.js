@@ -7,6 +7,11 @@ const on = (type, selector, handle) =>
     if (element) handle(element, event);
   });
 
+const isInView = (element) => {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight;
+};
+
 const announce = (message) => (document.getElementById("announcer").textContent = message);
 
 on("submit", "form[data-confirm]", (form, event) => {
@@ -15,19 +20,42 @@ on("submit", "form[data-confirm]", (form, event) => {
 
 // Copying.
 
-on("click", "[data-copy]", async (button) => {
-  const source = document.querySelector(button.dataset.copy);
+async function copy(button, text) {
   try {
-    await navigator.clipboard.writeText(source.value ?? source.textContent);
+    // Safari lets only the click itself write, so the clipboard is given a promise of the text.
+    const blob = Promise.resolve(text).then((value) => new Blob([value], { type: "text/plain" }));
+    blob.catch(() => {});
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
   } catch {
     // Pages served over plain HTTP, as in a classroom, have no clipboard API.
-    if (source.select) source.select();
-    else getSelection().selectAllChildren(source);
-    document.execCommand("copy");
+    const value = await Promise.resolve(text).catch(() => null);
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", value);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", fill);
+    const isCopied = value !== null && document.execCommand("copy");
+    document.removeEventListener("copy", fill);
+    if (!isCopied) return say(button, document.body.dataset.notCopied);
   }
+  say(button, button.dataset.done);
+}
+
+function say(button, message) {
   button.dataset.label ??= button.textContent;
-  button.textContent = announce(button.dataset.done);
+  button.textContent = announce(message);
   setTimeout(() => (button.textContent = button.dataset.label), 1500);
+}
+
+on("click", "[data-copy]", (button) => {
+  const source = document.querySelector(button.dataset.copy);
+  copy(button, source.value ?? source.textContent);
+});
+
+on("click", "[data-copy-from]", (button) => {
+  const request = button.form ? { method: "POST", body: new FormData(button.form) } : {};
+  const textOf = (reply) => (reply.ok ? reply.text() : Promise.reject(new Error(reply.statusText)));
+  copy(button, fetch(button.dataset.copyFrom, request).then(textOf));
 });
 
 // A group with data-arrows="<selector>" is one tab stop, and the arrow keys move within it.
@@ -103,12 +131,13 @@ on("keydown", "[data-explain] [data-span]", (item, event) => {
 
 // The demo page.
 
-// An occurrence that was opened, or a fresh pin, is where the reader carries on.
+// An occurrence or an entry that was opened, or a fresh pin, is where the reader carries on.
 htmx.onLoad((content) => {
-  if (document.activeElement.closest("#detail")) return; // Unless they are pinning one after another.
+  if (document.activeElement.closest("#detail, input, textarea")) return; // Unless they are busy there.
   const place = content.querySelector("#reading .marked, [data-arrive]");
   place?.focus({ preventScroll: true });
-  if (place?.matches(".marked")) place.scrollIntoView({ block: "center" });
+  // After requests.js has put the window back.
+  setTimeout(() => place && !isInView(place) && place.scrollIntoView({ block: "center" }));
 });
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
@@ -116,7 +145,11 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 });
 
 // A refused file would otherwise be sent again with every keystroke.
-on("htmx:afterRequest", "#query .upload input", (input) => (input.value = ""));
+on("htmx:beforeSend", "#query .upload input", ({ form }) => form.classList.add("is-uploading"));
+on("htmx:afterRequest", "#query .upload input", (input) => {
+  input.value = "";
+  input.form.classList.remove("is-uploading");
+});
 
 for (const type of ["click", "keyup"]) {
   document.addEventListener(type, ({ target, key }) => {

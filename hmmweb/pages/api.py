@@ -1,6 +1,6 @@
 """Analysis and links as JSON, and the page that documents the whole API."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,9 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.exports import Record, stream_json
-from hmmcore.keyword_weights import rank_keywords
+from hmmcore.frequencies.filters import WordFilter
+from hmmcore.frequencies.keywords import rank_keywords
+from hmmcore.frequencies.words import word_finder
 from hmmweb.http.bodies import json_body
 from hmmweb.http.security import owner_token
 from hmmweb.results import sharing
@@ -17,6 +19,7 @@ from hmmweb.results.live import KEYWORDS_SHOWN, Live
 from hmmweb.results.query import Query
 from hmmweb.results.records import gather
 from hmmweb.results.requested import field, query_in_json
+from hmmweb.results.word_choices import WordChoices
 from hmmweb.settings import current_settings
 from hmmweb.store import links
 
@@ -32,9 +35,9 @@ def docs() -> str:
 def analyze() -> ResponseReturnValue:
     body = json_body()
     page, tokens = field(body, "page", int, 1), field(body, "tokens", bool, True)
-    is_batch = "texts" in body
+    is_batch, least, keep = "texts" in body, _least(body), WordChoices.in_json(body).filter
     records = [
-        _record(query, page, tokens, _keywords(body, query, default=0))
+        _record(query, page, tokens, least, _keywords(body, query, default=0), keep)
         for query in (_batch(body, tokens) if is_batch else [query_in_json(body)])
     ]
     return Response(_json_pieces(records, is_batch), mimetype="application/json")
@@ -55,10 +58,23 @@ def delete(link_id: str) -> ResponseReturnValue:
     return "", 204
 
 
-def _record(query: Query, page: int, tokens: bool, keywords: int) -> Record:
-    whole = gather(Live(query), page, tokens)
-    words = (span["text"] for span in whole.spans)
-    return whole.record(rank_keywords(words, query.model, keywords) if keywords else None)
+def _record(
+    query: Query, page: int, tokens: bool, least: float, keywords: int, keep: WordFilter
+) -> Record:
+    whole, ranked = gather(Live(query), page, tokens, least), None
+    if keywords:
+        words: Iterable[str] = (span["text"] for span in whole.spans)
+        if keep.tags:
+            words = word_finder(query.model, query.dictionary, keep)(query.text)
+        ranked = rank_keywords(words, query.model, keywords, keep)
+    return whole.record(ranked)
+
+
+def _least(body: dict[str, Any]) -> float:
+    least = body.get("min_probability")
+    if least is not None and not (type(least) in (int, float) and 0 <= least <= 1):
+        raise InputError("“min_probability” must be a number from 0 to 1.")
+    return least or 0
 
 
 def _json_pieces(records: list[Record], is_batch: bool) -> Iterator[str]:
@@ -98,4 +114,17 @@ def _batch(body: dict[str, Any], tokens: bool) -> list[Query]:
             'A batch with tokens is limited to %(limit)s characters. Add "tokens": false.',
             limit=f"{settings.max_batch_characters:,}",
         )
-    return [replace(together, text=text) for text in texts]
+    queries = [replace(together, text=text) for text in texts]
+    return _read_as_one(queries) if together.discover else queries
+
+
+def _read_as_one(queries: list[Query]) -> list[Query]:
+    """A batch is one collection, from which each model learns once."""
+    collections: dict[str, list[str]] = {}
+    for query in queries:
+        collections.setdefault(query.model_id, []).append(query.text)
+    wholes = {
+        model: replace(queries[0], text="\n\n".join(texts), chosen_model=model)
+        for model, texts in collections.items()
+    }
+    return [wholes[query.model_id].reading(query.text) for query in queries]

@@ -1,115 +1,167 @@
-"""The demo page: a text and its result, to read, export and share."""
+"""The first page: a text and its result, to read, export and share."""
 
-from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore.analysis import filled
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, Message
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.pages.shared import announce
-from hmmweb.results import sharing, views
-from hmmweb.results.downloads import download
+from hmmweb.results import file_actions, sharing, views
+from hmmweb.results.downloads import copied, download, download_index
 from hmmweb.results.examples import EXAMPLES, example_for
-from hmmweb.results.live import Live
-from hmmweb.results.paging import page_edges
-from hmmweb.results.query import Query, plain_newlines
+from hmmweb.results.frozen import Frozen, Result
+from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE
+from hmmweb.results.place import Place
 from hmmweb.results.records import gather
-from hmmweb.results.requested import query_in_form, web_query
-from hmmweb.results.uploads import with_uploads
-from hmmweb.store import links
+from hmmweb.results.requested import web_query, workspace_in_form
+from hmmweb.results.workspace import Workspace
+from hmmweb.store import links, uploads
 from hmmweb.store.catalog import find_model, listed_models
+from hmmweb.store.work import UnfinishedError
 
 blueprint = Blueprint("demo", __name__)
 
-LONGEST_EDITABLE = 100_000
-"""Characters. A browser takes seconds to lay out a textarea that holds a novel."""
+STAGES = {
+    "text": Message("Reading the file…"),
+    "findings": Message("Learning the document’s own words and names…"),
+    "mentions": Message("Going through the whole text…"),
+}
 
 
 @blueprint.route("/", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
     if request.method != "POST":
-        return _workspace(_opening_query())
-    query = query_in_form()
+        return _whole_page(_opening_workspace(), Place())
+    workspace, place = workspace_in_form(), Place.read(request.values)
+    if workspace.document_id and ("decide" in request.form or "undo" in request.form):
+        file_actions.save_decisions(workspace)
     if wants_fragment() and request.headers.get("HX-Target") != "workspace":
-        return render_template("demo/result.html", query=query, **_result(query))
-    match request.args.get("remove"):
-        case "text":
-            query = replace(query, text="", pins=())
-        case "dictionary":
-            query = replace(query, entries=plain_newlines(request.form.get("dictionary", "")))
-    return _workspace(*with_uploads(query))
+        return _result_alone(workspace, place)
+    try:
+        changed, encodings = file_actions.apply(workspace)
+    except InputError as error:
+        if wants_fragment():
+            raise
+        return _whole_page(workspace, place, refusal=error)
+    is_same_text = changed.fingerprint == workspace.fingerprint
+    return _whole_page(changed, place if is_same_text else Place(), encodings)
 
 
 @blueprint.post("/share")
 def share() -> ResponseReturnValue:
-    query = shared = query_in_form()
-    if not sharing.fits_a_link(query.text):
-        page = views.requested_page(page_edges(query.text))
-        shared = query.excerpt(page.start, page.end)
-    link_id = sharing.share(shared)
-    if not wants_fragment():
-        return announce(link_id)
+    workspace, place = workspace_in_form(wait=True), Place.read(request.values)
+    link_id = sharing.share_as_shown(workspace.result, place)
     # With the result, since the text may have been edited an instant before it was shared.
-    return render_template("demo/result.html", query=query, link_id=link_id, **_result(query))
+    return _result_alone(workspace, place, link_id) if wants_fragment() else announce(link_id)
 
 
 @blueprint.post("/export/<extension>")
-def export(extension: str) -> Response:
-    return download(Live(replace(query_in_form(), search=False)), extension)
+@blueprint.get("/r/<link_id>/export/<extension>", endpoint="export_link")
+def export(extension: str, link_id: str | None = None) -> Response:
+    if extension in ("index", "company", "keywords", "dictionary"):
+        return download_index(_requested(link_id), extension, Place.read(request.values))
+    source = _requested(link_id, needs_text=True)
+    if extension in ("copy", "search"):
+        return copied(source, extension)
+    return download(source, extension)
 
 
-@blueprint.get("/r/<link_id>/export/<extension>")
-def export_link(link_id: str, extension: str) -> Response:
-    return download(sharing.snapshot_of(links.find(link_id)), extension)
+def _requested(link_id: str | None, needs_text: bool = False) -> Result:
+    if link_id is None:
+        return workspace_in_form(wait=True).result
+    frozen = sharing.result_of(links.find(link_id))
+    return frozen if frozen.snapshot or not needs_text else abort(404)
 
 
-def _opening_query() -> Query:
+def _opening_workspace() -> Workspace:
     if link_id := request.args.get("copy"):
-        return sharing.copy_of(links.find(link_id))
+        return Workspace.of(sharing.copy_of(links.find(link_id)))
     if model := request.args.get("model"):
         found = find_model(model)
-        return web_query(example_for(found), model, found.task)
+        return Workspace(web_query(example_for(found), model, found.task, discover=True))
     example = EXAMPLES.get(request.args.get("example", "words")) or abort(404)
-    return web_query(example.text, example.model, example.task)
+    return Workspace(web_query(example.text, example.model, example.task, discover=True))
 
 
-def _result(query: Query) -> dict[str, Any]:
-    fresh_pin = query.pins[-1][0] if query.pins and "pin" in request.form else None
-    shown = views.shown(Live(query), at=fresh_pin)
-    return shown | {"shares_page": not sharing.fits_a_link(query.text)}
+def _result(workspace: Workspace, place: Place) -> dict[str, Any]:
+    context = {"workspace": workspace, "place": place}
+    at = request.values.get("at", type=int)
+    try:
+        query = workspace.query
+        if query.pins and "pin" in request.form:
+            at = query.pins[-1][0]
+        shown = views.shown(workspace.result, place, at, request.form.get("other", ""))
+    except UnfinishedError as error:
+        return context | {
+            "view": "working",
+            "stage": STAGES[error.name],
+            "share": error.share,
+            "at": at,
+        }
+    return context | shown | {"query": query, "fits_a_link": sharing.fits_a_link(query.text)}
 
 
-def _workspace(query: Query, opened: dict[str, str] | None = None) -> ResponseReturnValue:
+def _result_alone(
+    workspace: Workspace, place: Place, link_id: str | None = None
+) -> ResponseReturnValue:
+    result = _result(workspace, place)
+    page = render_template("demo/result.html", link_id=link_id, **result)
+    if result["view"] != "working":
+        return page
+    # The view stays while the next is worked out, and with it the reader's place.
+    return page, {"HX-Retarget": "#carried", "HX-Reselect": "#carried", "HX-Reswap": "outerHTML"}
+
+
+def _whole_page(
+    workspace: Workspace,
+    place: Place,
+    encodings: dict[str, str] | None = None,
+    refusal: InputError | None = None,
+) -> ResponseReturnValue:
     """The form with its result. A fault takes the result's place, so that nothing typed is lost."""
     try:
-        result, status = _result(query), 200
+        result = _result(workspace, place)
     except InputError as error:
-        result, status = {"message": translate(error)}, status_of(error)
+        result, refusal = {"workspace": workspace, "place": place}, refusal or error
+    is_read = workspace.document_id and "query" in result
     page = render_template(
-        "demo/workspace.html" if request.headers.get("HX-Trigger") else "demo/index.html",
-        query=query,
-        models=listed_models(also=query.chosen_model),
+        # A restored draft comes from no element, and picks its part out of the whole page.
+        "demo/workspace.html" if "HX-Trigger" in request.headers else "demo/index.html",
+        models=listed_models(also=workspace.typed.chosen_model),
         examples=EXAMPLES,
         encodings=ENCODINGS,
-        opened=opened or {},
+        opened=encodings or {},
+        kept={each.id: each for each in uploads.owned() if each.kind in (DOCUMENT, DICTIONARY)},
+        length=len(result["query"].text) if is_read else None,
         longest_editable=LONGEST_EDITABLE,
+        message=translate(refusal),
         **result,
     )
-    return page, status
+    return page, status_of(refusal) if refusal else 200
 
 
 def _link_page(link: links.Link) -> str:
-    return render_template("demo/shared.html", link=link, **views.shown(sharing.snapshot_of(link)))
+    asked = request.args if request.args.keys() - {"lang"} else link.payload.get("place", {})
+    at = request.args.get("at", type=int)
+    shown = views.shown(Frozen(link.payload), Place.read(asked), at)
+    return render_template("demo/shared.html", link=link, **shown)
 
 
 def _link_record(link: links.Link) -> dict[str, Any]:
-    snapshot = sharing.snapshot_of(link)
-    return filled(gather(snapshot, request.args.get("page", 1, int)).record(snapshot.keywords))
+    frozen = Frozen(link.payload)
+    if not frozen.snapshot:
+        rows = [
+            {"text": e.text, "label": e.label, "count": e.occurrences, "spellings": e.spellings}
+            for e in frozen.index.entries
+        ]
+        return {"task": frozen.task, "entries": rows}
+    record = gather(frozen, request.args.get("page", 1, int)).record(frozen.snapshot.keywords)
+    return filled(record) | ({"pins": frozen.pins} if link.payload.get("pins") else {})
 
 
 links.register(sharing.VIEW, _link_page, _link_record)

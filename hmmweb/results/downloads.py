@@ -6,8 +6,13 @@ from typing import NamedTuple
 from flask import Response, abort, stream_template
 
 from hmmcore import exports
+from hmmcore.dictionary.findings import set_findings_aside
 from hmmcore.errors import Message
-from hmmweb.results.live import Result
+from hmmweb.results.frozen import Result
+from hmmweb.results.index.mentions import with_title
+from hmmweb.results.index.publishing import company_table, entries_table
+from hmmweb.results.live import Live
+from hmmweb.results.place import Place
 from hmmweb.results.records import gather
 from hmmweb.settings import STATIC
 
@@ -28,9 +33,16 @@ def _standalone_html(record: exports.Record) -> Iterator[str]:
     )
 
 
+def _spans_csv(record: exports.Record) -> Iterator[str]:
+    columns = (*exports.CSV_COLUMNS, *(["entry"] if record["headings"] else []))
+    yield exports.csv_table(columns, []).decode()
+    for spans in exports.batches(record["spans"]):
+        yield exports.csv_rows(map(span.get, columns) for span in spans)
+
+
 FORMATS = {
     "txt": Format(Message("Segmented text"), "text/plain", exports.stream_segmented_text, False),
-    "csv": Format(Message("CSV for Excel"), "text/csv", exports.stream_spans_csv),
+    "csv": Format(Message("CSV for Excel"), "text/csv", _spans_csv),
     "conll": Format(Message("CoNLL columns"), "text/plain", exports.stream_conll, False),
     "jsonl": Format(Message("JSON Lines"), "application/jsonl", exports.stream_json_lines),
     "html": Format(Message("Standalone HTML"), "text/html", _standalone_html),
@@ -39,14 +51,67 @@ FORMATS = {
 
 def download(source: Result, extension: str) -> Response:
     _title, mimetype, write, has_probabilities = FORMATS.get(extension) or abort(404)
-    disposition = f"attachment; filename=trellis-{source.task}.{extension}"
     content: Iterable[bytes] | Iterable[str]
     if has_probabilities:
         whole = gather(source, tokens=False)
-        content = write(whole.record() | {"label_counts": whole.label_counts.most_common()})
+        record = whole.record() | {"label_counts": whole.label_counts.most_common()}
+        record |= {"headings": source.headings, "pins": source.pins}
+        content = write(record | {"spans": with_headings(record)})
     else:
         # These files are small. Written before the reply starts, a fault is still an error page.
         content = [piece.encode() for piece in write(_best_path(source))]
+    return _attachment(content, mimetype, f"{source.task}.{extension}")
+
+
+def download_index(source: Result, name: str, place: Place) -> Response:
+    """The tables hold what the index lists under its present search and label."""
+    if name == "dictionary" and isinstance(source, Live):
+        return _attachment([_dictionary_file(source)], "text/plain", "dictionary.txt")
+    index = source.index
+    label = place.label if place.label in dict(index.label_counts) else ""
+    entries = index.search(place.find, label)
+    match name:
+        case "index":
+            table = entries_table(index, entries, source.confidences)
+        case "company":
+            table = company_table(index, entries)
+        case "keywords" if source.task == "words":
+            table = exports.csv_table(("word", "weight", "count"), source.keywords)
+        case _:
+            abort(404)
+    return _attachment([table], "text/csv", f"{name}.csv")
+
+
+def copied(source: Result, what: str) -> Response:
+    """For the clipboard: the whole text as the page marks it, or its words for a search index."""
+    if what == "search":
+        text = " ".join(span["text"] for span in gather(source, tokens=False).search or ())
+    else:
+        text = exports.segmented_text(_best_path(source), "|" if source.task == "words" else " ")
+    return Response(text, mimetype="text/plain")
+
+
+def with_headings(record: exports.Record) -> Iterator[exports.Record]:
+    """Its spans. If any entries were merged, each span names the one that it is listed under."""
+    text, headings = record["text"], record["headings"]
+    if not headings:
+        yield from record["spans"]
+        return
+    for span in record["spans"]:
+        name = with_title(text, span["start"], span["text"]) if span["label"] == "PER" else None
+        name = " ".join((name or span["text"]).split())
+        yield span | {"entry": headings.get(name, name)}
+
+
+def _dictionary_file(live: Live) -> str:
+    dictionary = live.query.dictionary
+    learned = dictionary.lines() if dictionary and dictionary.findings else []
+    given = filter(str.strip, set_findings_aside(live.query.all_entries.split("\n"), []))
+    return "".join(f"{line}\n" for line in (*learned, *given))
+
+
+def _attachment(content: Iterable[bytes] | Iterable[str], mimetype: str, name: str) -> Response:
+    disposition = f"attachment; filename=trellis-{name}"
     return Response(content, mimetype=mimetype, headers={"Content-Disposition": disposition})
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from hmmcore.pipeline.pins import Pin
 from hmmweb.display.formatting import hue
 
 ROW = 18
@@ -28,6 +29,7 @@ class Column(NamedTuple):
     text: str
     drawing: Markup
     figures: str
+    is_pinned: bool
 
 
 class Picture(NamedTuple):
@@ -37,8 +39,11 @@ class Picture(NamedTuple):
     columns: list[Column]
 
 
-def draw(record: Mapping[str, Any]) -> Picture:
+def draw(record: Mapping[str, Any], pins: Sequence[Pin]) -> Picture:
     tokens = record["tokens"]
+    decided = [(span["start"], span["end"]) for span in record["spans"] if span["source"] == "pin"]
+    decided += [(start, end) for start, end, _ in pins]
+    pinned = {at for start, end in decided for at in range(start, end)}
     dotted = [_dotted_states(token) for token in tokens]
     states = list(tokens[0]["probabilities"])
     if record["task"] != "words":
@@ -61,7 +66,8 @@ def draw(record: Mapping[str, Any]) -> Picture:
             f"<svg width={widths[index]} height={height}{colours.get(token['state'], '')}>"
             f'<path d="{_piece_of_path(path, widths, index)}"/>{dots}</svg>'
         )
-        columns.append(Column(texts[index], Markup(drawing), _figures(probabilities)))
+        figures = _figures(probabilities)
+        columns.append(Column(texts[index], Markup(drawing), figures, token["start"] in pinned))
     return Picture(rows, height, columns)
 
 

@@ -2,23 +2,29 @@
 
 import re
 import sys
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import hmmcore
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
 from hmmcore.text.sentences import HAN, Prose
+from hmmweb.results.decisions import Decision, headings_in
+from hmmweb.results.memory import Memory, digest_of
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
+    from hmmcore.dictionary.findings import Finding
 
 AUTOMATIC_MODELS = {"words": "zh-words", "entities": "auto", "tags": "zh-pos"}
 FILLED_LINE = re.compile(r"\S.*")
 LATIN = re.compile("[A-Za-z]")
+LARGE_DICTIONARY = 100_000
+"""Characters. Large ones are remembered apart, so that no number of small ones evicts one."""
+
+_small_dictionaries, _large_dictionaries, _findings = Memory(64), Memory(4), Memory(16)
 
 
 class Access(NamedTuple):
@@ -41,6 +47,10 @@ class Query:
     pins: tuple[Pin, ...] = ()
     whole_names: bool = True
     search: bool = False
+    discover: bool = False
+    findings: "tuple[Finding, ...] | None" = field(default=None, repr=False)
+    """What `discover` found, if that is known already or `text` is only a part of what it read."""
+    decisions: tuple[Decision, ...] = ()
     access: Access = field(kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
@@ -52,11 +62,6 @@ class Query:
         object.__setattr__(self, "text", Prose.of(self.text))
         if self.task not in AUTOMATIC_MODELS:
             raise InputError("“task” must be words, entities or tags.")
-
-    @property
-    def fingerprint(self) -> str:
-        """Pins are offsets and labels, so they lapse when the text or the model changes."""
-        return f"{zlib.crc32((self.model_id + self.text).encode()):x}"
 
     @cached_property
     def model_id(self) -> str:
@@ -71,21 +76,59 @@ class Query:
         return self.access.find_model(self.model_id).with_names(self.whole_names)
 
     @cached_property
+    def own_decisions(self) -> list[Decision]:
+        return [decision for decision in self.decisions if decision.task == self.model.task]
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        return headings_in(self.all_entries)
+
+    @property
+    def rejected(self) -> frozenset[str]:
+        return frozenset(each.text for each in self.own_decisions if each.action == "reject")
+
+    @property
+    def all_entries(self) -> str:
+        """The decisions go first, where no header of a table applies to them."""
+        return "\n".join([*map(Decision.line, self.own_decisions), self.entries])
+
+    @cached_property
+    def found(self) -> "tuple[Finding, ...]":
+        if self.findings is not None or not self.discover:
+            return self.findings or ()
+        own = self._compiled(self.entries)
+        key = digest_of(self.model_id, self.whole_names, self.text, self.entries)
+        return _findings.recall(key, lambda: tuple(self.model.discover(self.text, own).findings))
+
+    @cached_property
     def dictionary(self) -> "Dictionary | None":
+        own = self._compiled(self.entries)  # Alone first, so that a fault names the right line.
+        if self.own_decisions:
+            own = self._compiled(self.all_entries)
+        if not self.found:
+            return own
+        own = own or _small_dictionaries.recall("", lambda: hmmcore.Dictionary([]))
+        given = {finding.text for finding in own.findings}
+        return own.with_findings([*own.findings, *(f for f in self.found if f.text not in given)])
+
+    def _compiled(self, entries: str) -> "Dictionary | None":
         limit = self.access.max_dictionary_entries
+        if not entries or entries.isspace():
+            return None
         # Counting the lines refuses a huge list at once, where reading them takes seconds.
-        if self.entries.count("\n") >= limit and len(FILLED_LINE.findall(self.entries)) > limit:
+        if entries.count("\n") >= limit and len(FILLED_LINE.findall(entries)) > limit:
             raise LimitError(
                 "The dictionary is too large: the limit is %(limit)s entries.", limit=f"{limit:,}"
             )
-        return _compile(self.entries, limit) if self.entries.strip() else None
+        memory = _large_dictionaries if len(entries) > LARGE_DICTIONARY else _small_dictionaries
+        return memory.recall(entries, lambda: hmmcore.Dictionary(entries.split("\n"), limit))
 
     @property
     def prose(self) -> Prose:
         return cast(Prose, self.text)
 
     def with_entries(self, entries: str) -> "Query":
-        """With another dictionary, and pins for the spans that it would read otherwise."""
+        """With no dictionary but this, and pins for the spans that it would read otherwise."""
 
         def places(query: Query) -> set[Pin]:
             spans = self.model.spans(self.text, query.dictionary, self.pins)
@@ -93,8 +136,8 @@ class Query:
                 (s.start, s.end, s.label) for s in spans if s.label in (None, *self.model.labels)
             }
 
-        changed = replace(self, entries=entries)
-        missed = set() if entries == self.entries else places(self) - places(changed)
+        changed = replace(self, entries=entries, discover=False, findings=None, decisions=())
+        missed = set() if changed == self else places(self) - places(changed)
         return replace(changed, pins=(*self.pins, *sorted(missed))[: self.access.max_pins])
 
     def excerpt(self, start: int, end: int) -> "Query":
@@ -106,17 +149,17 @@ class Query:
             for first, last, label in self.pins
             if start <= first and last <= end and first != end and last != start
         )
-        # An English page of a Chinese book is still read for the book's task.
-        return replace(
-            self, text=self.prose.excerpt(start, end), chosen_model=self.model_id, pins=pins
-        )
+        return self.reading(self.prose.excerpt(start, end), pins)
+
+    def reading(self, text: str, pins: tuple[Pin, ...] = ()) -> "Query":
+        """Of a part of its text. An English page of a Chinese book is read for the book's task."""
+        findings = self.found if self.discover else None
+        part = replace(self, text=text, chosen_model=self.model_id, pins=pins, findings=findings)
+        # Handed on, since another request may evict them from memory between two parts.
+        vars(part).update(model=self.model, dictionary=self.dictionary)
+        return part
 
 
 def plain_newlines(text: str) -> str:
     """Browsers send every line end as CRLF, but count it as one character."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-@lru_cache(maxsize=1)  # The page sends its dictionary again with every keystroke.
-def _compile(entries: str, limit: int) -> "Dictionary":
-    return hmmcore.Dictionary(entries.split("\n"), limit)

@@ -15,9 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.analysis import Span, span_rows
+from hmmcore.analysis.likely import likely_spans
 from hmmcore.errors import InputError
-from hmmcore.keyword_weights import Keyword
-from hmmweb.results.live import Live, Result
+from hmmcore.frequencies.keywords import Keyword
+from hmmweb.results.frozen import Result
+from hmmweb.results.live import Live
 from hmmweb.results.snapshot import with_tokens
 
 TOKENS_PER_PAGE = 10_000
@@ -72,18 +74,20 @@ class Whole:
         return record
 
 
-def gather(source: Result, page: int = 1, tokens: bool = True) -> Whole:
+def gather(source: Result, page: int = 1, tokens: bool = True, least: float = 0) -> Whole:
+    """Spans with a probability under `least` are left out."""
     whole, models, total = Whole(source.text, source.task), set(), 0
     edges = (page - 1) * TOKENS_PER_PAGE, page * TOKENS_PER_PAGE
     for start, part in source.parts():
         analysis = part.analysis
         models.add(analysis.model)
-        whole.spans.add(analysis.spans, start)
-        whole.label_counts.update(span.label for span in analysis.spans if span.label)
+        spans = likely_spans(analysis.spans, least)
+        whole.spans.add(spans, start)
+        whole.label_counts.update(span.label for span in spans if span.label)
         whole.sentences.append(np.array(analysis.sentences, np.int64) + start)
         if part.search is not None:
             whole.search = whole.search or PackedSpans()
-            whole.search.add(part.search, start)
+            whole.search.add(likely_spans(part.search, least), start)
         if tokens:
             wanted = with_tokens(analysis, slice(*(max(edge - total, 0) for edge in edges)))
             whole.tokens += replace(wanted, offsets=wanted.offsets + start).token_rows()

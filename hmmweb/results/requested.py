@@ -9,9 +9,15 @@ from flask import request
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
 from hmmweb.http.bodies import parse_json
+from hmmweb.results.decisions import Decision, with_decisions
+from hmmweb.results.pin_tracking import moved_pins
 from hmmweb.results.query import AUTOMATIC_MODELS, Access, Query, plain_newlines
+from hmmweb.results.word_choices import WordChoices
+from hmmweb.results.workspace import Workspace
 from hmmweb.settings import current_settings
 from hmmweb.store.catalog import find_model
+
+MAX_DECISIONS = 2_000
 
 
 def web_query(text: str, chosen_model: str = "", task: str = "words", **options: Any) -> Query:
@@ -39,29 +45,96 @@ def query_in_json(body: Mapping[str, Any]) -> Query:
         pins=_pins(field(body, "pins", list, [])),
         whole_names=field(body, "whole_names", bool, True),
         search=field(body, "search", bool, False),
+        discover=field(body, "discover", bool, False),
     )
 
 
 def query_in_form() -> Query:
-    """`pins` holds those made so far; a button adds some as `pin` or drops some as `unpin`."""
+    return workspace_in_form(wait=True).query
+
+
+def workspace_in_form(wait: bool = False) -> Workspace:
     form = request.form
-    entries = filter(None, [form.get("held_dictionary"), form.get("dictionary")])
-    query = web_query(
+    typed = web_query(
         text=plain_newlines(form.get("text", "")),
         chosen_model=form.get("model", ""),
         task=form.get("task", "words"),
-        entries=plain_newlines("\n".join(entries)),
+        entries=plain_newlines(form.get("dictionary", "")),
         whole_names="split_names" not in form,
         search="search" in form,
+        discover="discover" in form,
+        decisions=_decisions_in_form(),
     )
-    if form.get("pinned_to", query.fingerprint) != query.fingerprint:
-        return query
-    pins = _pins(parse_json(form.get("pins") or "[]"))
-    dropped = _pins(parse_json(form.get("unpin", "[]")))
-    pins = tuple(pin for pin in pins if pin not in dropped)
-    for added in _pins(parse_json(form.get("pin", "[]"))):
-        pins = (*(pin for pin in pins if not _conflict(pin, added)), added)
-    return replace(query, pins=_within_limit(pins))
+    workspace = Workspace(
+        typed,
+        document_id=form.get("document", ""),
+        dictionary_ids=tuple(dict.fromkeys(form.getlist("kept_dictionary"))),
+        choices=WordChoices.in_form(form, request.files),
+        wait=wait,
+    )
+    return replace(workspace, pins=_pins_in_form(workspace))
+
+
+def _pins_in_form(workspace: Workspace) -> dict[str, tuple[Pin, ...]]:
+    """`pins` holds those made so far; a button adds some as `pin` or drops some as `unpin`.
+
+    They count in the text as it was when the result was drawn, which is `pinned_text`.
+    """
+    form = request.form
+    is_edited = form.get("pinned_to", workspace.fingerprint) != workspace.fingerprint
+    if is_edited and "pinned_text" not in form:
+        return {}
+    made = parse_json(form.get("pins") or "{}")
+    by_model = made if isinstance(made, dict) else {workspace.model_id: made}
+    pins = {model: _pins(rows) for model, rows in by_model.items()}
+    if "pin" in form or "unpin" in form:
+        dropped = _pins(parse_json(form.get("unpin", "[]")))
+        own = tuple(pin for pin in pins.get(workspace.model_id, ()) if pin not in dropped)
+        for added in _pins(parse_json(form.get("pin", "[]"))):
+            own = (*(pin for pin in own if not _conflict(pin, added)), added)
+        pins[workspace.model_id] = own
+    _within_limit([pin for own in pins.values() for pin in own])
+    if is_edited:
+        old, new = plain_newlines(form["pinned_text"]), workspace.typed.text
+        pins = {model: moved_pins(own, old, new) for model, own in pins.items()}
+    return {model: own for model, own in pins.items() if own}
+
+
+def _decisions_in_form() -> tuple[Decision, ...]:
+    """`decisions` holds those made so far; a button adds some as `decide` or drops some as `undo`.
+
+    The button that takes the offered merges has the value "ticked".
+    """
+    form = request.form
+    undone = set(_decisions(form.get("undo")))
+    made = (decision for decision in _decisions(form.get("decisions")) if decision not in undone)
+    values = form.getlist("merge") if form.get("decide") == "ticked" else [form.get("decide")]
+    decisions = with_decisions(made, (each for value in values for each in _decisions(value)))
+    return _few_enough(decisions)
+
+
+def _decisions(source: str | None) -> list[Decision]:
+    rows = parse_json(source or "[]")
+    return list(map(_decision, _few_enough(rows) if isinstance(rows, list) else [rows]))
+
+
+def _decision(row: Any) -> Decision:
+    match row:
+        case [str(task), str(text), "reject" | "label" | "merge" as action, str(value)]:
+            text, value = " ".join(text.split()), " ".join(value.split())
+            if text and (value or action == "reject"):
+                return Decision(task, text, action, value)
+    raise InputError("That is not a decision about an entry.")
+
+
+def _few_enough(decisions: Any) -> Any:
+    if len(decisions) > MAX_DECISIONS:
+        raise LimitError(
+            "That is too many decisions: the limit is %(limit)s. Download them as a dictionary "
+            "file, add that, and undo them here.",
+            limit=f"{MAX_DECISIONS:,}",
+        )
+    return decisions
 
 
 def field(body: Mapping[str, Any], name: str, kind: type, default: Any) -> Any:

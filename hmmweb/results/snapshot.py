@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hmmcore.analysis import Analysis, Span, span_rows
-from hmmcore.keyword_weights import Keyword
+from hmmcore.frequencies.keywords import Keyword
 
 Mention = tuple[int, str, str | None]
 """A span's start, text and label."""
@@ -39,10 +39,6 @@ class Snapshot:
         search = {} if self.search is None else {"search": list(span_rows(self.search))}
         return self.analysis.to_dict() | search
 
-    def parts(self) -> list[tuple[int, "Snapshot"]]:
-        """A link is short enough to be its own only part."""
-        return [(0, self)]
-
     def mentions(self) -> Iterator[Mention]:
         return mentions_of(self.spans)
 
@@ -68,14 +64,14 @@ class Snapshot:
         """JSON data. The arrays go as bytes, which is exact, small and quick to open."""
         fields: dict[str, Any] = dict(vars(self.analysis), states=list(self.analysis.states))
         for name, stored_type in STORED_TYPES.items():
-            fields[name] = b64encode(fields[name].astype(stored_type).tobytes()).decode()
+            fields[name] = pack_array(fields[name], stored_type)
         return {"analysis": fields, "search": self.search, "keywords": self.keywords}
 
     @classmethod
     def unpack(cls, packed: Mapping[str, Any]) -> "Snapshot":
         fields, search, keywords = dict(packed["analysis"]), packed["search"], packed["keywords"]
         for name, stored_type in STORED_TYPES.items():
-            fields[name] = np.frombuffer(b64decode(fields[name]), stored_type)
+            fields[name] = unpack_array(fields[name], stored_type)
         fields["offsets"] = fields["offsets"].reshape(-1, 2)
         fields["posteriors"] = fields["posteriors"].reshape(-1, len(fields["states"]))
         fields["spans"] = list(map(Span._make, fields["spans"]))
@@ -84,6 +80,14 @@ class Snapshot:
             search and list(map(Span._make, search)),
             keywords and list(map(Keyword._make, keywords)),
         )
+
+
+def pack_array(array: np.ndarray, stored_type: str) -> str:
+    return b64encode(array.astype(stored_type).tobytes()).decode()
+
+
+def unpack_array(packed: str, stored_type: str) -> np.ndarray:
+    return np.frombuffer(b64decode(packed), stored_type)
 
 
 def mentions_of(spans: Sequence[Span], offset: int = 0) -> Iterator[Mention]:

@@ -2,102 +2,68 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
-from operator import attrgetter
 from typing import Any
 
-from flask import request
-
-from hmmcore.keyword_weights import rank_keywords
-from hmmcore.parts_of_speech import TAG_NAMES
-from hmmweb.display.labels import ENTITY_NAMES
-from hmmweb.results import index, picture
-from hmmweb.results.downloads import FORMATS
-from hmmweb.results.live import KEYWORDS_SHOWN, Live, Result
-from hmmweb.results.paging import Page, listing, page_edges, page_of
-
-ENTRIES_PER_PAGE = 90
-OCCURRENCES_PER_PAGE = 50
+from hmmweb.results import index_views, picture
+from hmmweb.results.downloads import FORMATS, with_headings
+from hmmweb.results.frozen import Frozen, Result
+from hmmweb.results.paging import page_edges, page_of
+from hmmweb.results.place import Place
 
 
-def shown(source: Result, at: int | None = None) -> dict[str, Any]:
-    """The context of demo/result.html, for the view and the page that the request asks for."""
-    if not source.text.strip():
-        return {"view": "empty", "page": page_of([0, 0], 1)}
-    at = request.args.get("at", at, int)
-    edges = page_edges(source.text)
-    page = requested_page(edges)
-    match request.values.get("view"):
-        case "index":
-            context = _index(source)
-        case "occurrences" if at is not None:
-            context = _occurrences(source, edges, at)
+def shown(source: Result, place: Place, at: int | None = None, other: str = "") -> dict[str, Any]:
+    """The context of demo/result.html.
+
+    `at` is an offset to go to, and `other` what was typed to find an entry to merge with.
+    """
+    has_text = not isinstance(source, Frozen) or source.snapshot is not None
+    if has_text and not source.text.strip():
+        return {"place": Place(), "view": "empty"}
+    edges = page_edges(source.text) if has_text else source.index.outline.edges
+    if place.view == "occurrences" and at is not None:
+        place = replace(place, entry=at, section=-1, leaf=1)
+    match place.view:
+        case "occurrences" if entry := source.index.entry_at(place.entry):
+            context = index_views.occurrences(source, place, entry, other)
+        case "overview" if source.task == "entities" and source.index.entries:
+            context = index_views.overview(source, place)
         case "keywords" if source.task == "words":
-            context = _keywords(source)
+            context = index_views.keywords(source, place)
+        case view if view in ("index", "occurrences", "overview") or not has_text:
+            context = index_views.entries(source, place)
         case _:
-            page = page if at is None else page_of(edges, bisect_right(edges, at))
-            context = _text(source, page, at)
-    return context | {"task": source.task, "page": page, "exports": FORMATS}
+            page = page_of(edges, place.page if at is None else bisect_right(edges, at))
+            context = _text(source, replace(place, view="text", page=page.number), edges, at)
+    return context | {
+        "view": context["place"].view,
+        "task": source.task,
+        "page": page_of(edges, context["place"].page),
+        "has_text": has_text,
+        "exports": FORMATS if has_text else {},
+    }
 
 
-def requested_page(edges: Sequence[int]) -> Page:
-    return page_of(edges, request.values.get("page", 1, int))
-
-
-def _text(source: Result, page: Page, at: int | None) -> dict[str, Any]:
+def _text(source: Result, place: Place, edges: list[int], at: int | None) -> dict[str, Any]:
+    page = page_of(edges, place.page)
     record = source.excerpt(page.start, page.end).record()
+    record["spans"] = list(with_headings(record | {"headings": source.headings}))
+    pins = [
+        (start - page.start, end - page.start, label)
+        for start, end, label in source.pins
+        if page.start <= start < page.end
+    ]
+    chapters = source.chapters if page.pages > 1 else []
+    here = page.start if at is None else at
     labels = (span["label"] for span in record["spans"])
     return {
-        "view": "text",
+        "place": place,
         "record": record,
         "marked": () if at is None else (at - page.start,),
-        "picture": picture.draw(record) if record["tokens"] else None,
+        "picture": picture.draw(record, pins) if record["tokens"] else None,
         "label_counts": Counter(filter(None, labels)).most_common(),
-        "label_names": TAG_NAMES if source.task == "tags" else ENTITY_NAMES,
+        "source": source,
+        "is_pinned": bool(pins),
+        "chapters": chapters,
+        "chapter": max(bisect_right(chapters, here, key=lambda each: each.start), 1),
     }
-
-
-def _index(source: Result) -> dict[str, Any]:
-    label = request.args.get("label")
-    entries, label_counts = index.entries(source), Counter[str]()
-    for entry in sorted(entries, key=attrgetter("first")):
-        if entry.label:
-            label_counts[entry.label] += entry.occurrences
-    listed = [
-        entry
-        for entry in entries
-        if (not label or entry.label == label) and any(map(str.isalnum, entry.text))
-    ]
-    return {
-        "view": "index",
-        "label": label,
-        "label_counts": label_counts.most_common(),
-        "entries": listing(listed, _requested_part(), ENTRIES_PER_PAGE),
-    }
-
-
-def _occurrences(source: Result, edges: Sequence[int], at: int) -> dict[str, Any]:
-    """The index passes on its count, which spares going through the whole text again."""
-    part = min(max(_requested_part(), 1), len(source.text))
-    found = list(islice(index.occurrences(source, edges, at), part * OCCURRENCES_PER_PAGE))
-    total = max(request.args.get("count", 0, int), len(found))
-    shown = listing(found, part, OCCURRENCES_PER_PAGE)
-    pages = -(-total // OCCURRENCES_PER_PAGE)
-    return {"view": "occurrences", "at": at, "found": replace(shown, pages=pages, total=total)}
-
-
-def _keywords(source: Result) -> dict[str, Any]:
-    entries = index.entries(source)
-    if isinstance(source, Live):
-        counts = Counter({entry.text: entry.occurrences for entry in entries})
-        keywords = rank_keywords(counts, source.query.model, KEYWORDS_SHOWN)
-    else:
-        keywords = source.keywords or []
-    firsts = {entry.text: entry.first for entry in entries}
-    return {"view": "keywords", "keywords": keywords, "firsts": firsts}
-
-
-def _requested_part() -> int:
-    return request.args.get("part", 1, int)

@@ -38,8 +38,8 @@ RESULTS_KEPT = 4
 
 
 class UnfinishedError(Exception):
-    def __init__(self, share: float) -> None:
-        self.share = share
+    def __init__(self, name: str, share: float) -> None:
+        self.name, self.share = name, share
 
 
 class _UnwantedError(Exception):
@@ -86,7 +86,7 @@ def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = 
             if _is_finished(work, write):
                 return work.file("result")
             if not is_patient and time.monotonic() > deadline:
-                raise UnfinishedError(work.share())
+                raise UnfinishedError(name, work.share())
             time.sleep(GLANCE_SECONDS)
     except FileNotFoundError:
         raise gone_error() from None

@@ -1,0 +1,127 @@
+"""Entries that may be one person, by their form or by how the text introduces them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hmmcore.text.sentences import HAN
+from hmmweb.results.index.mentions import TITLES
+from hmmweb.results.index.tally import Entry
+
+PEOPLE = ("PER", "NAME")
+MOST_COMPARED = 400
+DOMINANCE = 5
+"""Of two people that a name may mean, it surely means one who is this many times as frequent."""
+
+# 姓诸葛，名亮，字孔明; or 刘备，字玄德.
+_INTRODUCED = re.compile(
+    r"[，,]?(?:表字|字|学名|學名|小名|乳名|又名|别号|別號|号|號)(?:唤|叫)?作?(?=(\w{2,3}))"
+)
+_SURNAME_AND_NAME = re.compile(r"姓(\w{1,2}?)[，,]?(?:单名|單名|名)(\w{1,2})\Z")
+_FAMILIAR = ("姐", "哥", "儿", "兒", "姐儿", "哥儿", "丫头", "姑娘", "妹妹", "姐姐")
+_PET_NAME = re.compile(r"(\w{3,}?)(?:(?<=(\w))\2)?(?:y|ie)")
+
+
+class Merge(NamedTuple):
+    entry: Entry
+    into: Entry
+    """The more frequent."""
+    is_sure: bool
+
+
+class _Name(NamedTuple):
+    title: str
+    words: tuple[str, ...]
+
+
+def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
+    """The sure ones first, and then those that matter most."""
+    people = [entry for entry in entries if entry.label in PEOPLE][:MOST_COMPARED]
+    chinese = {entry.text: entry for entry in people if HAN.match(entry.text)}
+    english = [entry for entry in people if entry.text not in chinese]
+    merges: dict[tuple[int, int], Merge] = {}
+    for one, other, is_sure in (
+        *_chinese(chinese),
+        *_introduced(chinese, text),
+        *_english(english),
+    ):
+        into, entry = sorted([one, other], key=lambda each: each.number)
+        if into is not entry and (is_sure or (into.number, entry.number) not in merges):
+            merges[into.number, entry.number] = Merge(entry, into, is_sure)
+    settled = {merge.entry.number for merge in merges.values() if merge.is_sure}
+    offered = [m for m in merges.values() if m.is_sure or m.entry.number not in settled]
+    return sorted(offered, key=lambda m: (not m.is_sure, m.into.number, m.entry.number))
+
+
+def _chinese(people: dict[str, Entry]) -> Iterator[Merge]:
+    for name, entry in people.items():
+        if len(name) < 2:
+            continue
+        fuller = [
+            other
+            for text, other in people.items()
+            if text.endswith(name) and len(text) - len(name) in (1, 2)
+        ]
+        for other in fuller:  # 黛玉 and 林黛玉; but 宝玉 may be 贾宝玉 or 甄宝玉.
+            yield Merge(entry, other, _dominates(other, fuller) and other.occurrences > 1)
+        for ending in "儿", "兒":
+            if name + ending in people:
+                yield Merge(entry, people[name + ending], True)
+        for ending in _FAMILIAR if len(name) == 3 else ():  # 王熙凤 and 凤姐.
+            if name[-1] + ending in people:
+                yield Merge(entry, people[name[-1] + ending], False)
+
+
+def _introduced(people: dict[str, Entry], text: str) -> Iterator[Merge]:
+    for phrase in _INTRODUCED.finditer(text) if people else ():
+        before = text[max(phrase.start() - 10, 0) : phrase.start()]
+        parted = _SURNAME_AND_NAME.search(before)
+        names = ["".join(parted.groups())] if parted else [before[-n:] for n in (4, 3, 2)]
+        one = next(filter(None, map(people.get, names)), None)
+        if one and (other := people.get(phrase[1]) or people.get(phrase[1][:2])):
+            yield Merge(one, other, True)
+
+
+def _english(people: Sequence[Entry]) -> Iterator[Merge]:
+    names = [(_parsed(entry.text), entry) for entry in people]
+    # Whatever follows a given name, or Mr. or Mrs., is a surname, and a family shares it.
+    surnames = {
+        name.words[-1] for name, _ in names if name.words[1:] or name.title in ("Mr", "Mrs")
+    }
+    for name, entry in names:
+        fuller = [(other, each) for other, each in names if _is_fuller(other, name)]
+        is_surname = len(name.words) == 1 and name.words[0] in surnames
+        for other, each in fuller:
+            if not is_surname:
+                is_sure = len({o.words[-1] for o, _ in fuller if o.words != name.words}) < 2
+                is_sure &= bool(name.title) or other.title not in ("Lady", "Sir", "Lord")
+            elif name.title:  # Miss Bennet may be any of the sisters.
+                is_sure = False
+            elif any(o.title == "Mr" for o, _ in fuller):  # Alone, a surname is the man's.
+                is_sure = other.title == "Mr" and other.words == name.words
+            else:
+                is_sure = _dominates(each, [e for _, e in fuller])
+            yield Merge(entry, each, is_sure)
+        if not name.title and len(name.words) == 1 and not is_surname:
+            pet = _PET_NAME.fullmatch(word := name.words[0].lower())
+            for other, each in names:  # Eliza, Lizzy and Elizabeth.
+                full = each.text.lower()
+                is_longer = not other.title and not other.words[1:] and len(full) > len(word) + 1
+                if is_longer and (full.startswith(word) or (pet and pet[1] in full)):
+                    yield Merge(entry, each, False)
+
+
+def _parsed(text: str) -> _Name:
+    first, *rest = text.split()
+    has_title = rest and first.rstrip(".") in TITLES
+    return _Name(first.rstrip("."), tuple(rest)) if has_title else _Name("", (first, *rest))
+
+
+def _is_fuller(other: _Name, name: _Name) -> bool:
+    size = len(name.words)
+    has_words = name.words in (other.words[:size], other.words[-size:])
+    return other != name and has_words and name.title in ("", other.title)
+
+
+def _dominates(entry: Entry, rivals: Sequence[Entry]) -> bool:
+    return all(r is entry or entry.occurrences >= DOMINANCE * r.occurrences for r in rivals)

@@ -1,0 +1,71 @@
+"""Every word or name of a text and where it stands, in arrays: a book has half a million."""
+
+import re
+from array import array
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmweb.results.snapshot import Mention, pack_array, unpack_array
+
+Integers = NDArray[np.int32]
+Form = tuple[str, str | None]
+"""A text, with any whitespace as one space, and its label."""
+
+TITLES = (
+    "Mr Mrs Ms Miss Dr Doctor Prof Professor Sir Lady Lord Dame Madame Mme Monsieur Aunt Uncle "
+    "Colonel Captain Major General Sergeant"
+).split()
+_TITLE_BEFORE = re.compile(rf"\b(?:{'|'.join(TITLES)})\.?\s{{1,8}}\Z")
+_LONGEST_TITLE = 20
+
+
+@dataclass(frozen=True)
+class Mentions:
+    forms: list[Form]
+    """In the order of their first mention."""
+    numbers: Integers
+    """For each mention, its index into `forms`."""
+    starts: Integers
+    ends: Integers
+
+    @classmethod
+    def collect(cls, text: str, mentions: Iterable[Mention]) -> "Mentions":
+        forms: dict[Form, int] = {}
+        known: dict[Form, int] = {}
+        numbers, starts, ends = array("i"), array("i"), array("i")
+        for start, word, label in mentions:
+            starts.append(start)
+            ends.append(start + len(word))
+            if label == "PER":
+                word = with_title(text, start, word)
+            if (number := known.get((word, label))) is None:
+                form = " ".join(word.split()), label
+                number = known[word, label] = forms.setdefault(form, len(forms))
+            numbers.append(number)
+        return cls(list(forms), *(np.array(column, np.int32) for column in (numbers, starts, ends)))
+
+    @property
+    def firsts(self) -> Integers:
+        """Where each form first stands."""
+        return self.starts[np.diff(np.maximum.accumulate(self.numbers), prepend=-1) > 0]
+
+    def pack(self) -> dict[str, Any]:
+        """JSON data. Differences compress far better than offsets."""
+        columns = self.numbers, np.diff(self.starts, prepend=0), self.ends - self.starts
+        return {"forms": self.forms, "columns": [pack_array(c, "<i4") for c in columns]}
+
+    @classmethod
+    def unpack(cls, packed: Mapping[str, Any]) -> "Mentions":
+        numbers, steps, lengths = (unpack_array(column, "<i4") for column in packed["columns"])
+        starts = steps.cumsum(dtype=np.int32)
+        return cls(list(map(tuple, packed["forms"])), numbers, starts, starts + lengths)
+
+
+def with_title(text: str, start: int, name: str) -> str:
+    """A model may leave the title out of a name, but Mr. and Mrs. Bennet are two people."""
+    title = _TITLE_BEFORE.search(text, max(start - _LONGEST_TITLE, 0), start)
+    return title[0] + name if title else name

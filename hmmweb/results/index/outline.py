@@ -1,0 +1,72 @@
+"""The parts of a text by which its index is told: pages, chapters and paragraphs."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from hmmcore.documents import Section
+from hmmcore.documents.paragraphs import is_heading
+from hmmcore.text.sentences import split_sentences
+from hmmweb.results.paging import page_edges
+
+MOST_STRETCHES = 60
+SHORTEST_CHAPTER = 10
+"""Characters after its heading. Less is a line of the contents, or a part's title."""
+_LINE = re.compile(r"(?m)^.{1,120}$")
+_NUMBERING = re.compile(r"第\S{1,8}?[回章节節卷篇部]|[A-Za-z]+ [\dIVXLC]+\b")
+
+
+@dataclass(frozen=True)
+class Outline:
+    edges: list[int]
+    """As `page_edges` gives them."""
+    paragraphs: list[int]
+    """Where each starts."""
+    sections: list[Section]
+    """Chapters or files, or for want of those, runs of pages. The first starts at 0."""
+    has_chapters: bool
+
+    @classmethod
+    def of(cls, text: str, chapters: Sequence[Section]) -> "Outline":
+        edges = page_edges(text)
+        breaks = pairwise(split_sentences(text))
+        paragraphs = [0, *(start for (_, end), (start, _) in breaks if "\n" in text[end:start])]
+        if chapters:
+            return cls(edges, paragraphs, [Section(chapters[0].title, 0), *chapters[1:]], True)
+        pages = len(edges) - 1
+        size = -(-pages // MOST_STRETCHES)
+        runs = [(first + 1, min(first + size, pages)) for first in range(0, pages, size)]
+        sections = [Section(f"{a}–{b}" if a < b else str(a), edges[a - 1]) for a, b in runs]
+        return cls(edges, paragraphs, sections, False)
+
+    def page_at(self, offset: int) -> int:
+        return bisect_right(self.edges, offset)
+
+    def section_at(self, offset: int) -> int:
+        return bisect_right(self.sections, offset, key=lambda section: section.start) - 1
+
+
+def chapters_of(
+    text: str, headings: Sequence[Section] | None = None, files: Sequence[Section] = ()
+) -> list[Section]:
+    """Its headings, and the start of each file that opens on none. Fewer than two are none."""
+    if headings is None:
+        lines = (line for line in _LINE.finditer(text) if is_heading(line[0].strip()))
+        headings = [Section(" ".join(line[0].split()), line.start()) for line in lines]
+    by_start = {section.start: section for section in (*(files if files[1:] else ()), *headings)}
+    chapters: list[Section] = []
+    for start, end in pairwise([*sorted(by_start), len(text)]):
+        title = by_start[start].title
+        has_body = len(text[start:end].partition("\n")[2].strip()) >= SHORTEST_CHAPTER
+        is_file = any(file.start == start for file in files[1:])
+        repeats = chapters and short_title(chapters[-1].title) == short_title(title)
+        if (has_body and not repeats) or is_file:
+            chapters.append(by_start[start])
+    return chapters if chapters[1:] else []
+
+
+def short_title(title: str) -> str:
+    """`第三回` or `Chapter 3`, if it opens so."""
+    return numbering[0] if (numbering := _NUMBERING.match(title)) else title

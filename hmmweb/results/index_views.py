@@ -1,0 +1,125 @@
+"""The views of a whole text: its index, one entry, the main names together, and its keywords."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from hmmcore.text.characters import fold
+from hmmweb.results.frozen import Result
+from hmmweb.results.index.likely_merges import PEOPLE, Merge, likely_merges
+from hmmweb.results.index.outline import short_title
+from hmmweb.results.index.tally import Entry, Index
+from hmmweb.results.live import Live
+from hmmweb.results.paging import listing
+from hmmweb.results.place import Place
+
+ENTRIES_PER_PAGE = 90
+OCCURRENCES_PER_PAGE = 50
+CONTEXT_CHARACTERS = 40
+MERGES_OFFERED = 60
+NEIGHBOURS_SHOWN = 12
+NAMES_IN_OVERVIEW = 20
+
+
+class Occurrence(NamedTuple):
+    page: int
+    chapter: str
+    start: int
+    before: str
+    text: str
+    after: str
+
+
+def entries(source: Result, place: Place) -> dict[str, Any]:
+    index = source.index
+    label = place.label if place.label in dict(index.label_counts) else ""
+    found = listing(index.search(place.find, label), place.part, ENTRIES_PER_PAGE)
+    sought = " ".join(place.find.split())
+    is_new = len(sought) > 1 and not any(
+        sought in entry.spellings for entry in index.search(sought)
+    )
+    shown = {entry.text for entry in found.rows}
+    texts = [entry.text for entry in index.entries if entry.text in shown]
+    return {
+        "place": replace(place, view="index", label=label, part=found.number),
+        "label_counts": index.label_counts,
+        "entries": found,
+        "greatest": max((entry.occurrences for entry in found.rows), default=0),
+        "last_opened": index.entry_at(place.entry),
+        "under_several_labels": {text for text in shown if texts.count(text) > 1},
+        "merges": _merges(source)[:MERGES_OFFERED] if not label or label in PEOPLE else [],
+        "unlisted": (sought, source.text.count(sought)) if is_new else None,
+        "labels": _labels(source),
+    }
+
+
+def occurrences(source: Result, place: Place, entry: Entry, other: str) -> dict[str, Any]:
+    index, text = source.index, source.text
+    outline, spread = index.outline, index.spread(entry)
+    section = place.section if 0 <= place.section < len(spread) and spread[place.section] else -1
+    first = sum(spread[: max(section, 0)])
+    wanted = range(entry.occurrences) if section < 0 else range(first, first + spread[section])
+    found, (starts, ends) = listing(wanted, place.leaf, OCCURRENCES_PER_PAGE), index.places(entry)
+
+    def occurrence(number: int) -> Occurrence:
+        start, end = int(starts[number]), int(ends[number])
+        title = outline.sections[outline.section_at(start)].title if outline.has_chapters else ""
+        before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
+        after = text[end : end + CONTEXT_CHARACTERS]
+        page = outline.page_at(start)
+        return Occurrence(page, short_title(title), start, before, text[start:end], after)
+
+    pairs = [merge[:2] for merge in _merges(source) if entry in merge[:2]]
+    partners = index.search(other) if other.strip() else [e for pair in pairs for e in pair]
+    return {
+        "place": replace(place, section=section, leaf=found.number),
+        "entry": entry,
+        "confidence": source.confidences.get(entry.text),
+        "found": replace(found, rows=list(map(occurrence, found.rows))),
+        "outline": outline,
+        "spread": spread,
+        "company": _company(index, entry) if source.task == "entities" else [],
+        "other": other,
+        "partners": [each for each in partners if each is not entry][:NEIGHBOURS_SHOWN],
+        "namesakes": [e for e in index.entries if e.text == entry.text and e is not entry],
+        "labels": _labels(source),
+    }
+
+
+def overview(source: Result, place: Place) -> dict[str, Any]:
+    index = source.index
+    labels = dict(index.label_counts)
+    label = next(each for each in (place.label, *PEOPLE, *labels) if each in labels)
+    names = index.search(label=label)[:NAMES_IN_OVERVIEW]
+    company = [index.company(entry, names) for entry in names]
+    return {
+        "place": replace(place, label=label),
+        "label_counts": index.label_counts,
+        "outline": index.outline,
+        "names": [(entry, index.spread(entry)) for entry in names],
+        "company": company,
+        "closest": max((n for i, row in enumerate(company) for n in row[:i]), default=0),
+    }
+
+
+def keywords(source: Result, place: Place) -> dict[str, Any]:
+    firsts = {fold(entry.text): entry.first for entry in source.index.entries}
+    rows = [(*keyword, firsts.get(fold(keyword.word))) for keyword in source.keywords]
+    return {"place": place, "keywords": rows}
+
+
+def _merges(source: Result) -> list[Merge]:
+    return likely_merges(source.index.entries, source.text) if isinstance(source, Live) else []
+
+
+def _labels(source: Result) -> list[str]:
+    """Those that an entry can be given: the model's, and any that a dictionary brought."""
+    own = source.query.model.labels if isinstance(source, Live) else ()
+    return list(dict.fromkeys([*dict(source.index.label_counts), *own]))
+
+
+def _company(index: Index, entry: Entry) -> list[tuple[Entry, int]]:
+    others = [each for each in index.search(label=entry.label or "") if each is not entry]
+    shared = zip(others, index.company(entry, others), strict=True)
+    return sorted((pair for pair in shared if pair[1]), key=lambda pair: -pair[1])[
+        :NEIGHBOURS_SHOWN
+    ]

@@ -1,0 +1,69 @@
+"""All that the first page holds. It travels in the form, but for files, which go by their ids."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from hmmcore.pipeline.pins import Pin
+from hmmweb.results.live import Live
+from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, Document, kept_entries
+from hmmweb.results.query import Query
+from hmmweb.results.word_choices import WordChoices
+from hmmweb.store import uploads
+
+
+@dataclass(frozen=True)
+class Workspace:
+    typed: Query
+    """What the form's own fields say. An open document stands in for its text."""
+    pins: Mapping[str, tuple[Pin, ...]] = field(default_factory=dict)
+    """By model, so that they are still there after a change of task and back."""
+    document_id: str = ""
+    dictionary_ids: tuple[str, ...] = ()
+    choices: WordChoices = field(default_factory=WordChoices)
+    wait: bool = False
+    """As `Document.wait`."""
+
+    @classmethod
+    def of(cls, query: Query) -> "Workspace":
+        return cls(replace(query, pins=()), {query.model_id: query.pins} if query.pins else {})
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the text that the pins count in."""
+        return self.document_id or f"{zlib.crc32(self.typed.text.encode()):x}"
+
+    @cached_property
+    def document(self) -> Document | None:
+        if not self.document_id:
+            return None
+        return Document(uploads.find(self.document_id, DOCUMENT), self.wait)
+
+    @cached_property
+    def model_id(self) -> str:
+        return self._with_files.model_id
+
+    @cached_property
+    def query(self) -> Query:
+        query = replace(self._with_files, pins=self.pins.get(self.model_id, ()))
+        if not (self.document and query.discover):
+            return query
+        # Without the dictionary, or each letter typed there would have the book read again.
+        model, text = query.model, query.text
+        findings = self.document.worked_out(
+            "findings",
+            f"{query.model_id} {query.whole_names}",
+            lambda report: tuple(model.discover(text, progress=report).findings),
+        )
+        return replace(query, findings=findings)
+
+    @property
+    def result(self) -> Live:
+        return Live(self.query, self.document, self.choices)
+
+    @cached_property
+    def _with_files(self) -> Query:
+        kept = [kept_entries(uploads.find(each, DICTIONARY)) for each in self.dictionary_ids]
+        text = self.document.content.text if self.document else self.typed.text
+        return replace(self.typed, text=text, entries="\n".join([self.typed.entries, *kept]))
