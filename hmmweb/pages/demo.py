@@ -7,10 +7,12 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.analysis import filled
 from hmmcore.errors import InputError, Message
+from hmmcore.tables import is_table
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.pages.shared import announce
+from hmmweb.pages.tables import open_table
 from hmmweb.results import file_actions, sharing, views
 from hmmweb.results.downloads import copied, download, download_index
 from hmmweb.results.examples import EXAMPLES, example_for
@@ -37,6 +39,9 @@ STAGES = {
 def index() -> ResponseReturnValue:
     if request.method != "POST":
         return _whole_page(_opening_workspace(), Place())
+    files = request.files.getlist("text_file")
+    if len(files) == 1 and is_table(name := files[0].filename or ""):
+        return open_table(name, files[0].stream)
     workspace, place = workspace_in_form(), Place.read(request.values)
     if workspace.document_id and ("decide" in request.form or "undo" in request.form):
         file_actions.save_decisions(workspace)

@@ -1,7 +1,8 @@
 """Pins are offsets, so when the text is edited they must move with what they pin."""
 
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import compress, count
+from operator import ne
 
 from hmmcore.pipeline.pins import Pin
 
@@ -11,8 +12,8 @@ CONTEXTS = (24, 8, 3, 1)
 
 def moved_pins(pins: Iterable[Pin], old: str, new: str) -> tuple[Pin, ...]:
     """Those whose text was not touched, at their places in `new`."""
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = _shared_opening(old, new)
+    tail = _shared_opening(old[head:][::-1], new[head:][::-1])
     moved: list[Pin] = []
     for start, end, label in pins:
         first, last = (start - 1, end + 1) if start == end else (start, end)
@@ -27,6 +28,10 @@ def moved_pins(pins: Iterable[Pin], old: str, new: str) -> tuple[Pin, ...]:
         if not any(start + shift < b and a < end + shift for a, b, _ in moved):
             moved.append((start + shift, end + shift, label))
     return tuple(moved)
+
+
+def _shared_opening(one: str, other: str) -> int:
+    return next(compress(count(), map(ne, one, other)), min(len(one), len(other)))
 
 
 def _shift_between_edits(old: str, new: str, first: int, last: int) -> int | None:

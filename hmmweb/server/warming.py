@@ -16,7 +16,12 @@ from hmmweb.settings import Settings
 from hmmweb.store.catalog import built_in_models
 
 WARMING_TEXT = {"zh": "今天北京的天气很好👍🏽 www.example.org", "en": "It rained in London 👍"}
-OPTIONS: list[dict[str, str]] = [{}, {"dictionary": "北京\n天气 5"}, {"pin": "[0, 2, null]"}]
+OPTIONS: list[dict[str, str]] = [
+    {"discover": "on"},
+    {"dictionary": "北京\n天气 5\n北京\t\t9\t0.9\t+2\nLondon\tLOC\t9\t0.9\t+2"},
+    {"pin": "[0, 2, null]"},
+    {},
+]
 
 
 def warm(app: Flask) -> None:

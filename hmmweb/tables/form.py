@@ -5,9 +5,9 @@ from functools import cached_property
 
 from flask import request
 
+from hmmweb.results.opened_files import read_dictionary
 from hmmweb.results.query import AUTOMATIC_MODELS, plain_newlines
 from hmmweb.results.requested import web_query
-from hmmweb.results.uploads import with_uploads
 from hmmweb.results.word_choices import WordChoices
 from hmmweb.store.catalog import find_model
 from hmmweb.tables.method import Method
@@ -41,14 +41,15 @@ class TableForm:
         typed = filter(None, [form.get("held_dictionary"), form.get("dictionary")])
         if request.args.get("remove") == "dictionary":
             typed = filter(None, [form.get("dictionary")])
-        query, _ = with_uploads(web_query("", entries=plain_newlines("\n".join(typed))))
+        file = request.files.get("dictionary_file")
+        added = [read_dictionary(file, None)[0]] if file else []
         return cls(
             form.get("sheet", ""),
             form.get("table_encoding", ""),
             form.get("header_row", type=int),
             form.get("column", ""),
             {task: name for task in AUTOMATIC_MODELS if (name := form.get(f"{task}_model"))},
-            query.entries,
+            plain_newlines("\n".join([*added, *typed])),
             "discover" in form,
             WordChoices.in_form(form, request.files),
             tuple(form.getlist("add")) or (() if form.get("extension") else ("words",)),

@@ -1,8 +1,8 @@
 import csv
-import html
 import io
-import json
 import re
+import sqlite3
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
@@ -10,33 +10,16 @@ import pytest
 import hmmcore
 from hmmweb.results.examples import EXAMPLES
 from hmmweb.results.paging import PAGE_CHARACTERS, page_edges
+from tests.web.first_page import entries, post, reading, upload
 
-HTMX = {"HX-Request": "true", "HX-Target": "result"}
 NEWS = EXAMPLES["chinese"].text
-
-
-def post(client, url="/", **form):
-    return client.post(url, data=form, headers=HTMX)
-
-
-def reading(response):
-    """The result's text as a browser would show it."""
-    markup = re.search(r'<p id="reading"[^>]*>(.*?)</p>', response.text, re.S)[1]
-    return html.unescape(re.sub("<[^>]*>", "", markup))
-
-
-def hidden(response, name):
-    return html.unescape(re.search(rf'name="{name}" value=(.)(.*?)\1', response.text, re.S)[2])
-
-
-def upload(client, field, content, **form):
-    return client.post("/", data={field: (io.BytesIO(content), "小说.txt"), **form})
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_each_example_opens_worked(client, name):
     page = client.get("/", query_string={"example": name})
-    assert len(reading(page)) > len(EXAMPLES[name].text)
+    text, shown = EXAMPLES[name].text, reading(page)
+    assert shown != text and re.sub("[|A-Z]", "", shown) == re.sub("[A-Z]", "", text)
     assert "State probabilities" in page.text
 
 
@@ -81,13 +64,15 @@ def test_the_model_follows_the_script_unless_one_is_picked(client, form, model):
 @pytest.mark.parametrize("model", ["zh-words", "zh-news", "zh-resume", "zh-news-textbook"])
 def test_the_fragment_for_200_characters_is_under_60_kb(client, model):
     text = "".join(example.text for example in EXAMPLES.values() if not example.text.isascii())
-    assert len(post(client, text=(text * 2)[:200], model=model).data) < 60_000
+    response = post(client, text=(text * 2)[:200], model=model)
+    assert "State probabilities" in response.text and len(response.data) < 60_000
 
 
 def test_the_fragment_stays_small_when_the_model_is_unsure_of_everything(client):
     unseen = "".join(map(chr, range(0x3400, 0x3400 + 200)))
     for model in "zh-words", "zh-news", "zh-resume":
-        assert len(post(client, text=unseen, model=model).data) < 60_000
+        response = post(client, text=unseen, model=model)
+        assert "State probabilities" in response.text and len(response.data) < 60_000
 
 
 def test_markup_is_shown_as_typed(client):
@@ -106,31 +91,18 @@ def test_a_fault_keeps_what_was_typed(client):
     assert "我的文本</textarea>" in response.text and "Line 1" in response.text
 
 
-def test_pins_replace_each_other_and_lapse_with_the_text(client):
-    def carry(response):
-        return {name: hidden(response, name) for name in ("pins", "pinned_to")}
-
-    text = "他来到了北京"
-    first = post(client, text=text, pin="[0, 2, null]")
-    assert reading(first).startswith("他来|")
-    second = post(client, text=text, pin="[[1, 4, null], [4, 5, null]]", **carry(first))
-    assert reading(second) == "他|来到了|北|京"
-    third = post(client, text=text, unpin="[4, 5, null]", **carry(second))
-    assert json.loads(hidden(third, "pins")) == [[1, 4, None]]
-    assert hidden(post(client, text=text + "。", **carry(third)), "pins") == "[]"
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 def test_a_file_reads_the_same_in_any_usual_encoding(client, encoding):
     response = upload(client, "text_file", f"{NEWS}\r\n{NEWS}".encode(encoding))
     assert reading(response) == reading(post(client, text=f"{NEWS}\n{NEWS}"))
 
 
-@pytest.mark.parametrize(
-    ("content", "cause"), [(b"", "is empty"), (b"%PDF-1.7\n", "not plain text")]
-)
-def test_a_file_that_is_not_text_is_refused(client, content, cause):
-    assert cause in upload(client, "text_file", content).text
+@pytest.mark.parametrize(("content", "cause"), [(b"", "no text"), (b"%PDF-1.7\n", "damaged")])
+def test_a_file_without_text_is_refused_and_what_was_typed_stays(client, content, cause):
+    response = upload(client, "text_file", content, text="我的文本")
+    assert response.status_code == 400
+    assert re.search(f'role="alert"[^>]*>[^<]*{cause}', response.text)
+    assert "我的文本</textarea>" in response.text and "kept for you" not in response.text
 
 
 def test_a_dictionary_file_adds_to_what_was_typed(client):
@@ -156,21 +128,26 @@ def test_pages_read_as_the_whole_text_does(client):
     assert pages[2] == pages[1]
 
 
-def test_the_index_leads_to_occurrences_and_on_to_their_page(client):
-    form = {"text": "好。" * 1500 + "他到了上海。她在北京。我爱北京。", "task": "entities"}
-    at = form["text"].index("北京")
-    index = post(client, "/?view=index&label=LOC", **form).text
-    assert re.findall(r'class="entry"[^>]*>(\w+)<', index) == ["北京", "上海"]
-    assert f"view=occurrences&amp;at={at}&amp;count=2" in index
-    assert "2 occurrences" in post(client, f"/?view=occurrences&at={at}", **form).text
-    assert re.search(r'marked"[^>]*>北京<', post(client, f"/?view=text&at={at}", **form).text)
-
-
 def test_keywords_and_search_words_are_on_the_page(client):
-    text = "图书馆很大，我们都爱图书馆。"
-    keywords = post(client, "/?view=keywords", text=text).text
-    assert re.search(r'class="entry"[^>]*>(\w+)<', keywords)[1] == "图书馆"
-    assert "图书 图书馆" in post(client, text=text, search="on").text
+    text = "他们的图书馆很大，他们都爱图书馆，他们常去。"
+    assert entries(post(client, "/?view=keywords", text=text))[0] == "图书馆"
+    terms = " ".join(hmmcore.load("zh-words").cut_for_search(text))
+    assert terms.count("图书") == 4 and terms in post(client, text=text, search="on").text
+    assert client.post("/export/search", data={"text": text, "search": "on"}).text == terms
+
+
+@pytest.mark.parametrize(
+    ("form", "copied"),
+    [
+        ({"text": "好。" * 1500 + "北京"}, "好|。|" * 1500 + "北京"),
+        ({"text": "She flew to Paris.", "task": "entities"}, "She flew to [Paris/LOC]."),
+        ({"text": "我爱北京", "task": "tags"}, "我/r 爱/v 北京/ns"),
+    ],
+    ids=["words", "entities", "tags"],
+)
+def test_copy_takes_every_page_of_any_task(client, form, copied):
+    assert 'data-copy-from="/export/copy"' in post(client, **form).text
+    assert client.post("/export/copy", data=form).text == copied
 
 
 def test_the_csv_has_every_page_and_no_formula(client):
@@ -188,6 +165,7 @@ def test_a_link_exports_what_the_page_does(client, task, extension):
     response = client.post(f"/export/{extension}", data=form)
     assert response.headers["Content-Disposition"].startswith("attachment")
     link = client.post("/share", data=form).location
+    assert "云" in response.text
     assert client.get(f"{link}/export/{extension}").data == response.data
 
 
@@ -197,14 +175,17 @@ def test_the_standalone_file_needs_nothing_else(client):
     assert not re.search(r"\b(src|href)=", page)
 
 
-def test_nothing_is_stored_until_the_text_is_shared(app, client):
+def test_a_short_text_is_not_stored_until_it_is_shared(app, client):
+    data = app.config["SETTINGS"].data
+
     def stored():
-        return [path.read_bytes() for path in app.config["SETTINGS"].data.rglob("*.*")]
+        with closing(sqlite3.connect(data / "trellis.db")) as connection:
+            return list(connection.iterdump()), list(data.glob("*/*"))
 
     before = stored()
-    upload(client, "text_file", NEWS.encode())
+    assert reading(upload(client, "text_file", NEWS.encode())).replace("|", "") == NEWS
     for url in "/?view=index", "/export/csv":
-        post(client, url, text=NEWS)
+        assert post(client, url, text=NEWS).status_code == 200
     assert stored() == before
     post(client, "/share", text=NEWS)
     assert stored() != before

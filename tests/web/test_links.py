@@ -97,14 +97,14 @@ def test_a_long_link_is_paged_as_the_demo_page_is(client):
 
 def test_a_copy_cuts_as_the_link_does_with_only_part_of_a_weighed_dictionary(app, client):
     lexicon = [f"{chr(code)} 1000" for code in range(0x3400, 0x3400 + 1000)]
-    link = share(client, dictionary=[*lexicon, "到了北 5"])
+    link = share(client, dictionary=[*lexicon, "他来到 5"])
     stranger = app.test_client()
     words = [span["text"] for span in stranger.get(f"{link['url']}.json").json["spans"]]
-    assert "北京" in words
+    assert "他来到" not in words
     with app.test_request_context():
         copy = sharing.copy_of(links.find(link["id"]))
-        assert copy.entries == "到了北 5"
-        assert "到了北" in copy.model.cut(TEXT, copy.dictionary)
+        assert copy.entries == "他来到 5"
+        assert "他来到" in copy.model.cut(TEXT, copy.dictionary)
         assert [span.text for span in copy.model.spans(TEXT, copy.dictionary, copy.pins)] == words
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hmmcore.text.sentences import HAN
-from hmmweb.results.index.mentions import TITLES
+from hmmweb.results.index.mentions import TITLE
 from hmmweb.results.index.tally import Entry
 
 PEOPLE = ("PER", "NAME")
@@ -98,7 +98,8 @@ def _english(people: Sequence[Entry]) -> Iterator[Merge]:
             elif name.title:  # Miss Bennet may be any of the sisters.
                 is_sure = False
             elif any(o.title == "Mr" for o, _ in fuller):  # Alone, a surname is the man's.
-                is_sure = other.title == "Mr" and other.words == name.words
+                if not (is_sure := other == _Name("Mr", name.words)) and other.title:
+                    continue
             else:
                 is_sure = _dominates(each, [e for _, e in fuller])
             yield Merge(entry, each, is_sure)
@@ -113,8 +114,8 @@ def _english(people: Sequence[Entry]) -> Iterator[Merge]:
 
 def _parsed(text: str) -> _Name:
     first, *rest = text.split()
-    has_title = rest and first.rstrip(".") in TITLES
-    return _Name(first.rstrip("."), tuple(rest)) if has_title else _Name("", (first, *rest))
+    title = TITLE.fullmatch(first)
+    return _Name(title[1], tuple(rest)) if title and rest else _Name("", (first, *rest))
 
 
 def _is_fuller(other: _Name, name: _Name) -> bool:

@@ -15,11 +15,11 @@ Integers = NDArray[np.int32]
 Form = tuple[str, str | None]
 """A text, with any whitespace as one space, and its label."""
 
-TITLES = (
-    "Mr Mrs Ms Miss Dr Doctor Prof Professor Sir Lady Lord Dame Madame Mme Monsieur Aunt Uncle "
-    "Colonel Captain Major General Sergeant"
-).split()
-_TITLE_BEFORE = re.compile(rf"\b(?:{'|'.join(TITLES)})\.?\s{{1,8}}\Z")
+TITLE = re.compile(
+    "(Mr|Mrs|Ms|Miss|Dr|Doctor|Prof|Professor|Sir|Lady|Lord|Dame|Madame|Mme|Monsieur|Aunt|Uncle"
+    r"|Colonel|Captain|Major|General|Sergeant)\.?"
+)
+_TITLE_BEFORE = re.compile(rf"\b{TITLE.pattern}\s{{1,8}}\Z")
 _LONGEST_TITLE = 20
 
 

@@ -1,0 +1,203 @@
+"""Documents on the first page, and their index."""
+
+import csv
+import io
+
+import pytest
+
+import hmmcore
+from hmmweb.results import query
+from hmmweb.results.index.likely_merges import likely_merges
+from hmmweb.results.index.tally import Entry
+from tests.web.first_page import Visit, post, reading
+
+FILLER = "It was a long and quiet day, and nothing at all happened in the house. " * 50
+CHAPTERS = [
+    "Then Anna Weber met Peter Hall in Paris.\n\nMr. Stone said that Mrs. Stone stayed in London.",
+    "Then Anna said that Peter Hall was late.\n\nThen Anna Weber said so too.",
+    "Then Anna Weber said that Mrs. Stone had left.",
+]
+NAMES = "Anna Weber\tPER\nAnna\tPER\nPeter Hall\tPER\nStone\tPER"
+
+
+def files():
+    texts = (f"Chapter {n}\n\n{text}\n\n{FILLER}" for n, text in enumerate(CHAPTERS, 1))
+    named = zip(texts, ["part 1.txt", "part 2.txt", "part 10.txt"], strict=True)
+    return [(io.BytesIO(text.encode()), name) for text, name in named][::-1]
+
+
+@pytest.fixture
+def book(client):
+    visit = Visit(client)
+    visit.send(text="我的文本", text_file=files(), dictionary=NAMES)
+    visit.press("Index")
+    return visit
+
+
+def rows(response):
+    return list(csv.DictReader(io.StringIO(response.data.decode("utf-8-sig"))))
+
+
+def test_files_are_one_kept_collection_until_closed(app, book):
+    assert "part 1.txt and 2 more files" in book.texts(".held")[0]
+    assert "for a day" in book.texts(".held")[0] and "quiet day" not in book.response.text
+    stranger = post(app.test_client(), document=book.page.select_one("[name=document]")["value"])
+    assert stranger.status_code == 400 and "no longer" in stranger.text
+    book.press("Close")
+    assert book.texts("#text") == ["我的文本"]
+    assert not list(app.config["SETTINGS"].data.glob("uploads/*"))
+
+
+def test_a_search_leads_to_an_entry_its_chapters_its_page_and_back(book):
+    book.send(find="stone")
+    assert book.counts == {"Mrs. Stone": "2", "Mr. Stone": "1"}
+    book.press("Mrs. Stone PER")
+    assert book.texts(".through title") == ["Chapter 1: 1", "Chapter 2: 0", "Chapter 3: 1"]
+    assert book.texts(".company li") == ["Anna Weber1", "Mr. Stone1"]
+    book.send(section="2")
+    assert len(book.texts(".occurrences li")) == 1
+    book.press("had left")
+    assert book.texts("#reading .marked") == ["StonePER"]
+    assert book.texts("#choose-at [selected]") == ["Chapter 3"]
+    book.press("Index")
+    assert book.texts("[data-arrive] .entry") == ["Mrs. Stone"] and len(book.counts) == 2
+
+
+def test_the_whole_text_follows_each_decision_until_it_is_undone(book):
+    before = book.counts
+    book.press("Merge those ticked")
+    assert book.counts["Anna Weber"] == "4" and "Anna" not in book.counts
+    book.press("Reject “London”")
+    book.press("Paris LOC")
+    book.press("ORG")
+    spans = {row["text"]: row for row in rows(book.send("/export/csv"))}
+    assert "London" not in spans and spans["Paris"]["label"] == "ORG"
+    assert spans["Anna"]["entry"] == "Anna Weber"
+    book.press("Index")
+    book.press("Undo all")
+    assert book.counts == before
+
+
+def test_a_merged_name_can_become_the_heading(book):
+    book.press("Merge those ticked")
+    book.press("Anna Weber Anna")
+    book.press("Use as the heading")
+    book.press("Index")
+    assert book.counts["Anna"] == "4" and "Anna Weber" not in book.counts
+
+
+def test_the_table_and_the_dictionary_file_hold_what_was_decided(client, book):
+    book.press("Merge those ticked")
+    book.press("Reject “London”")
+    first = rows(book.press("The index as a table"))[0]
+    assert (first["entry"], first["count"], first["also"]) == ("Anna Weber", "4", "Anna (1)")
+    assert first["chapters"] == "Chapter 1 (1); Chapter 2 (2); Chapter 3 (1)"
+    pairs = rows(book.press("Who appears with whom"))
+    assert {"source": "Anna Weber", "target": "Peter Hall", "weight": "2"} in pairs
+    file = io.BytesIO(book.press("as a dictionary").data)
+    again = Visit(client)
+    again.send(text_file=files(), dictionary_file=(file, "names.txt"), discover=None)
+    again.press("Index")
+    assert again.counts == book.counts
+
+
+def test_another_tab_finds_the_document_with_its_decisions(client, book):
+    book.press("Reject “London”")
+    later = Visit(client)
+    later.press("Open")
+    later.press("Index")
+    assert "Paris" in later.counts and "London" not in later.counts
+
+
+@pytest.mark.parametrize("limit", [100_000, 2_500])
+def test_a_link_keeps_the_index_as_shown(make_app, limit):
+    book = Visit(make_app(max_link_characters=limit).test_client())
+    book.send(text_file=files(), dictionary=NAMES)
+    for button in "Index", "Merge those ticked", "PER":
+        book.press(button)
+    url = book.press("Share").location
+    book.press("Close")
+    link = Visit(stranger := make_app().test_client(), url)
+    assert link.counts == {
+        "Anna Weber": "4",
+        "Peter Hall": "2",
+        "Mrs. Stone": "2",
+        "Mr. Stone": "1",
+    }
+    entry = Visit(stranger, link.page.select_one("#entries a")["href"])
+    assert entry.texts(".through title")[1] == "Chapter 2: 2"
+    assert ("said so too" in entry.response.text) == (limit == 100_000)
+    assert len(Visit(stranger, f"{url}?view=overview").texts(".strips li")) == 4
+
+
+def test_a_name_that_wraps_is_one_entry(client):
+    line = "The committee met on Monday and it agreed on a plan for the year with Angela"
+    visit = Visit(client)
+    visit.send("/?view=index", text=f"{line}\nMerkel and her staff. Then Angela Merkel left.")
+    assert visit.counts["Angela Merkel"] == "2"
+
+
+def test_word_counts_leave_out_stop_words_and_take_filters(client):
+    visit = Visit(client)
+    visit.send("/?view=index", text="我的手机很好，他的手机也好，我们喜欢北京的天气。")
+    assert visit.counts["手机"] == "2" and "的" not in visit.counts
+    visit.send(stop_words="手机", stop_list="own")
+    assert visit.counts["的"] == "3" and "手机" not in visit.counts
+    visit.send(pos="nouns")
+    visit.press("Text")
+    visit.press("Keywords")
+    assert visit.texts(".bars .entry") == ["天气"]
+
+
+def test_the_page_and_the_api_discover_as_the_library_does(client):
+    text = "".join(
+        f"{who}见了蒯嘎妮，{what}。" for who in "他她我你" for what in ("笑了", "走了", "很高兴")
+    )
+    model = hmmcore.load("zh-news")
+    spans = model.analyze(text, model.discover(text)).to_dict()["spans"]
+    body = {"text": text, "model": "zh-news"}
+    assert client.post("/api/analyze", json=body).json["spans"] != spans
+    assert client.post("/api/analyze", json=body | {"discover": True}).json["spans"] == spans
+    url = Visit(client).send("/share", text=text, task="entities").location
+    assert client.get(f"{url}.json").json["spans"] == spans
+
+
+def test_closing_a_large_dictionary_file_leaves_what_was_typed(client):
+    large = "".join(f"{chr(0x3400 + n % 999)}{chr(0x3400 + n // 999)}词\n" for n in range(30_000))
+    visit, file = Visit(client), io.BytesIO(f"他来\n{large}".encode())
+    both = visit.send(text="他来到了北京", dictionary="了北", dictionary_file=(file, "large.txt"))
+    assert reading(both) == "他来|到|了北|京" and len(both.data) < 60_000
+    words = reading(visit.press("Close")).split("|")
+    assert "了北" in words and "他来" not in words and visit.texts("#dictionary") == ["了北"]
+
+
+def test_small_dictionaries_do_not_evict_a_large_one(monkeypatch):
+    monkeypatch.setattr(query, "LARGE_DICTIONARY", 10)
+
+    def compiled(entries):
+        return query.Query("", entries=entries, access=query.Access(hmmcore.load)).dictionary
+
+    large = compiled("云计算\n" * 10)
+    for number in range(100):
+        compiled(f"词{number}")
+    assert compiled("云计算\n" * 10) is large
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "sure", "unsure"),
+    [
+        ("黛玉 林黛玉", "", {"林黛玉>黛玉"}, set()),
+        ("宝玉 贾宝玉 甄宝玉", "", set(), {"贾宝玉>宝玉", "甄宝玉>宝玉"}),
+        ("孔明 诸葛亮 徐庶", "此人复姓诸葛，名亮，字孔明。", {"诸葛亮>孔明"}, set()),
+        ("Mr._Hale Hale Miss_Hale", "", {"Hale>Mr. Hale"}, set()),
+        ("Margaret Margaret_Hale Mrs._Hale", "", {"Margaret Hale>Margaret"}, set()),
+        ("Elizabeth Lizzy Jane", "", set(), {"Lizzy>Elizabeth"}),
+    ],
+)
+def test_likely_merges(names, text, sure, unsure):
+    people = [
+        Entry(number, name.replace("_", " "), "PER", 20 - number, 0, {})
+        for number, name in enumerate(names.split())
+    ]
+    found = {f"{m.entry.text}>{m.into.text}": m.is_sure for m in likely_merges(people, text)}
+    assert found == dict.fromkeys(sure, True) | dict.fromkeys(unsure, False)
