@@ -32,7 +32,7 @@ def with_decisions(made: Iterable[Decision], added: Iterable[Decision]) -> tuple
     for decision in added:
         task, text, action, value = decision
         for overruled in (action, "label", "merge") if action == "reject" else (action, "reject"):
-            kept.pop((task, text, overruled), None)  # type: ignore[arg-type]
+            kept.pop((task, text, overruled), None)
         if action == "merge":
             merges = {old.text: old.value for old in kept.values() if old[::2] == (task, "merge")}
             if _heading(value, merges) == text:

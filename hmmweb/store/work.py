@@ -38,8 +38,8 @@ RESULTS_KEPT = 4
 
 
 class UnfinishedError(Exception):
-    def __init__(self, name: str, share: float) -> None:
-        self.name, self.share = name, share
+    def __init__(self, share: float, name: str = "") -> None:
+        self.share, self.name = share, name
 
 
 class _UnwantedError(Exception):
@@ -86,7 +86,7 @@ def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = 
             if _is_finished(work, write):
                 return work.file("result")
             if not is_patient and time.monotonic() > deadline:
-                raise UnfinishedError(name, work.share())
+                raise UnfinishedError(work.share(), name)
             time.sleep(GLANCE_SECONDS)
     except FileNotFoundError:
         raise gone_error() from None

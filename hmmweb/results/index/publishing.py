@@ -17,13 +17,11 @@ def entries_table(
 ) -> bytes:
     """A row for each entry. Chapters, or else pages, are listed with the count in each."""
     outline = index.outline
+    titles = [str(number) for number in range(1, len(outline.edges))]
+    edges = np.array(outline.edges[:-1])
     if outline.has_chapters:
-        starts, titles = zip(
-            *((s.start, short_title(s.title)) for s in outline.sections), strict=True
-        )
-    else:
-        starts, titles = outline.edges[:-1], range(1, len(outline.edges))
-    edges = np.array(starts)
+        titles = [short_title(section.title) for section in outline.sections]
+        edges = np.array([section.start for section in outline.sections])
 
     def row(entry: Entry) -> list[Any]:
         parts, counts = np.unique(
