@@ -31,7 +31,7 @@ class Reading(NamedTuple):
         return {"spans": list(span_rows(self.spans)), "probability": self.probability}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # Freezing it would add a tenth to the time of a sentence.
 class Analysis:
     text: str
     model: str

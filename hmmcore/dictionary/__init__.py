@@ -4,7 +4,7 @@ frequency, are evidence for the model to weigh."""
 import copy
 import io
 from collections.abc import Iterable
-from functools import cache
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
@@ -17,8 +17,9 @@ from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_
 from hmmcore.dictionary.labels import PERSON
 from hmmcore.dictionary.strengths import add_costs, in_a_lexicon
 from hmmcore.errors import InputError
+from hmmcore.native.binding import Unpacked
 from hmmcore.scoring.hashing import Index
-from hmmcore.scoring.word_costs import index_costs
+from hmmcore.scoring.word_costs import no_costs
 from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.text.gaps import Gaps, find_gaps
 
@@ -80,6 +81,10 @@ class Dictionary:
         other.evidence = self._unless_removed(findings)
         return other
 
+    @cached_property
+    def unpacked(self) -> Unpacked:
+        return Unpacked(self.matcher)
+
     @property
     def findings(self) -> list[Finding]:
         """What `discover` found, the commonest first."""
@@ -115,7 +120,7 @@ class Dictionary:
 
         `costs` are those of the model's own words, to which an entry may give way.
         """
-        matching.weigh_gaps(self.matcher, costs or _no_costs(), character_table(), codes, gaps)
+        matching.weigh_gaps(self.matcher, costs or no_costs(), character_table(), codes, gaps)
 
     def forced_spans(self, text: str) -> list[Span]:
         """Where entries keep a word whole or label it, in order and not overlapping."""
@@ -142,11 +147,6 @@ class Dictionary:
 def require_dictionary(given: object) -> None:
     if not isinstance(given, Dictionary):
         raise TypeError('`dictionary` must be a Dictionary, such as `Dictionary(["云计算"])`.')
-
-
-@cache
-def _no_costs() -> Index:
-    return index_costs({" ": 1})
 
 
 def _lines(file: File, encoding: str | None) -> Iterable[str]:

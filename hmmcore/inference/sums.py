@@ -1,6 +1,5 @@
 """Sums over every path through a lattice: likelihoods, posteriors and expected counts."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +8,11 @@ from numpy.typing import NDArray
 
 from hmmcore.inference import recursions
 from hmmcore.inference.lattice import Floats, Lattice
-from hmmcore.inference.semirings import SMALLEST_SCALED, Logarithmic, Scaled
+from hmmcore.inference.scaling import sum_paths
+from hmmcore.inference.semirings import Logarithmic, Scaled
+
+RINGS = Scaled(), Logarithmic()
+"""In the order to try them."""
 
 
 class ExpectedCounts(NamedTuple):
@@ -81,32 +84,14 @@ class PathSums:
             return np.log(values) if isinstance(self._ring, Scaled) else values.copy()
 
 
-def forward_backward(lattice: Lattice) -> PathSums:
+def forward_backward(lattice: Lattice, temperature: float = 1.0) -> PathSums:
     """Works in rescaled probabilities, or in logarithms where those would lose a path."""
-    peaks = lattice.emissions.max(axis=1).astype(np.float64)
-    peaks[peaks == -np.inf] = 0.0
-    scores = {
-        "start": lattice.start,
-        "stop": lattice.stop,
-        "moves": lattice.moves.astype(np.float64, copy=False),
-        "emissions": lattice.emissions - peaks[:, None],
-    }
-    floor = math.log(SMALLEST_SCALED)
-    fits = not any(((array < floor) & (array > -np.inf)).any() for array in scores.values())
-
-    alpha, beta, gamma = np.empty((3, *lattice.shape))
-    forward_scales, backward_scales, overlaps = np.empty((3, len(alpha)))
     ring: Scaled | Logarithmic
-    for ring in (Scaled(), Logarithmic()) if fits else (Logarithmic(),):
-        scaled = isinstance(ring, Scaled)
-        start, stop, moves, emissions = (np.exp(a) if scaled else a for a in scores.values())
-        weighted = lattice._replace(start=start, stop=stop, moves=moves, emissions=emissions)
-        if not (
-            recursions.forward(ring, weighted, alpha, forward_scales)
-            or recursions.backward(ring, weighted, beta, backward_scales)
-        ):
+    for ring in RINGS:
+        trusted, weighted, peaks, tables, backward_scales = sum_paths(ring, lattice, temperature)
+        if trusted:
             break
-    recursions.combine(ring, alpha, beta, gamma, overlaps)
+    alpha, beta, gamma, forward_scales, overlaps = tables
     return PathSums(
         gamma, ring, weighted, peaks, alpha, beta, forward_scales, backward_scales, overlaps
     )

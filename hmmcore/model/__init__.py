@@ -17,9 +17,7 @@ from hmmcore.files import write_file
 from hmmcore.inference.lattice import Floats
 from hmmcore.model.file import Description, file_bytes
 from hmmcore.pipeline import decoding
-from hmmcore.pipeline.inner_words import search_terms
 from hmmcore.pipeline.pins import Pin
-from hmmcore.pipeline.quick_tags import tagger
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.graph import Graph
@@ -87,7 +85,7 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
-        return self.with_names(whole_names)._word_reader.cut(text, dictionary)
+        return (self if whole_names else self._with_names_split).word_reader.cut(text, dictionary)
 
     def segment(
         self,
@@ -97,7 +95,7 @@ class Model:
         whole_names: bool = True,
     ) -> str:
         """The words of each line with `separator` between them: the fastest way through a file."""
-        return self.with_names(whole_names)._word_reader.segment(text, separator, dictionary)
+        return self.with_names(whole_names).word_reader.segment(text, separator, dictionary)
 
     def cut_many(
         self,
@@ -113,14 +111,16 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """Terms for an index: each word, after the shorter words inside it. No whitespace."""
-        return search_terms(self.cut(text, dictionary, whole_names), self.scorers, dictionary)
+        return self.with_names(whole_names).word_reader.cut_for_search(text, dictionary)
 
     def tag(self, tokens: Iterable[str]) -> list[str]:
         """A tag for each token of one sentence, in the scheme of the model's corpus."""
-        return self._tagger(tokens)
+        if isinstance(tokens, str) and not self.reader.reads_characters:
+            raise TypeError("`tag` takes a list of tokens. For raw text, use `analyze`.")
+        return self.reader.tag(list(tokens), self._tag_names)
 
     def tag_many(self, sentences: Iterable[Iterable[str]]) -> list[list[str]]:
-        return list(map(self._tagger, sentences))
+        return list(map(self.tag, sentences))
 
     def predict(self, corpus: Corpus) -> Prediction:
         passage, given = self.reader.read_tokens(corpus.strings(), corpus.bounds)
@@ -145,19 +145,10 @@ class Model:
         whole_names: bool = True,
     ) -> Analysis:
         reader = self.with_names(whole_names).reader
-        scorers, passage = reader.scorers, reader.read(text, dictionary, pins)
-        path, rows, probabilities, posteriors = decoding.decode(scorers, passage, self.temperature)
-        return Analysis(
-            text,
-            self.name,
-            self.task,
-            decoding.text_spans(scorers, text, passage, rows, probabilities),
-            split_sentences(text),
-            self.graph.shown_names,
-            passage.tokens.offsets,
-            self.graph.shown[path],
-            posteriors,
-        )
+        spans, offsets, path, posteriors = reader.analyze(text, dictionary, pins, self.temperature)
+        task, states = reader.scorers.task, reader.scorers.graph.shown_names
+        sentences = split_sentences(text)
+        return Analysis(text, self.name, task, spans, sentences, states, offsets, path, posteriors)
 
     def readings(
         self,
@@ -204,7 +195,7 @@ class Model:
         return fold(word) in self.scorers.known
 
     def word_counts(self) -> Mapping[str, int]:
-        return self._word_reader.scorers.word_counts
+        return self.word_reader.scorers.word_counts
 
     def renamed(self, name: str) -> "Model":
         return replace(self, name=name)
@@ -221,16 +212,16 @@ class Model:
         return replace(self, reader=self.reader.with_names_split)
 
     @cached_property
-    def _word_reader(self) -> WordReader:
+    def word_reader(self) -> WordReader:
         if not isinstance(self.reader, WordReader):
             raise InputError("The model %(name)s does not cut words.", name=self.name)
         return self.reader
 
     @cached_property
-    def _tagger(self) -> Callable[[Iterable[str]], list[str]]:
+    def _tag_names(self) -> list[str]:
         names = ["O", "O"]
         for label in self.labels or [""]:
             for prefix in SCHEMES[self.scheme]:
                 name = prefix + label if label else prefix[:1]
                 names += [name, f"B-{label}" if self.scheme == "IOB1" else name]
-        return tagger(self.reader, names)
+        return names

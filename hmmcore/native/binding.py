@@ -11,6 +11,7 @@ from typing import Any, cast
 import numpy as np
 from numba import typeof, types
 from numba.core.cgutils import unpack_tuple
+from numba.core.registry import cpu_target
 from numba.extending import NativeValue, intrinsic, models, register_model, unbox
 
 from hmmcore.native.compiled import kernel
@@ -27,13 +28,31 @@ class Fixed(types.Type):
 register_model(Fixed)(models.OpaqueModel)
 
 
+class Unpacked:
+    """A tuple whose arrays are ready for any loop that takes a `Fixed`, given this `address`."""
+
+    def __init__(self, content: tuple[Any, ...]) -> None:
+        self.content, self.kind = content, Fixed(typeof(content))
+        self._memory = np.empty(_size_in_memory(self.kind), np.uint8)
+        self.address = self._memory.ctypes.data
+        _unpack(self._memory, content)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Unpacked, (self.content,)
+
+
 def bound(loop: Any, fixed: tuple[Any, ...], *rest: Any) -> Callable[..., Any]:
     """`loop` with `fixed` as its first argument, for further ones like `rest`, or OBJECTs."""
+    unpacked = Unpacked(fixed)
     kinds = (like if isinstance(like, types.Type) else typeof(like) for like in rest)
-    unpacked = _unpacked(fixed)
-    call: Any = partial(loop.compile((Fixed(typeof(fixed)), *kinds)), unpacked.ctypes.data)
-    call.keeps_alive = fixed, unpacked
+    call: Any = partial(loop.compile((unpacked.kind, *kinds)), unpacked.address)
+    call.keeps_alive = unpacked
     return call
+
+
+def _size_in_memory(kind: Fixed) -> int:
+    context = cpu_target.target_context
+    return context.get_abi_sizeof(context.get_value_type(kind.content))
 
 
 @unbox(Fixed)
@@ -47,13 +66,6 @@ def _contents(_: Any, fixed: Fixed) -> Any:
         return builder.load(builder.bitcast(arguments[0], pointer))
 
     return fixed.content(fixed), generate
-
-
-def _size_of(_: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return context.get_constant(types.intp, context.get_abi_sizeof(arguments[0].type))
-
-    return types.intp(value), generate
 
 
 def _store(_: Any, target: Any, content: Any) -> Any:
@@ -77,12 +89,9 @@ def _store(_: Any, target: Any, content: Any) -> Any:
 
 
 contents: Any = intrinsic(_contents)
-size_of: Any = intrinsic(_size_of)
 store: Any = intrinsic(_store)
 
 
 @kernel
-def _unpacked(fixed: tuple[Any, ...]) -> np.ndarray:
-    unpacked = np.empty(size_of(fixed), np.uint8)
-    store(unpacked, fixed)
-    return unpacked
+def _unpack(memory: np.ndarray, content: tuple[Any, ...]) -> None:
+    store(memory, content)

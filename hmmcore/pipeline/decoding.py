@@ -11,8 +11,13 @@ from hmmcore.analysis import Reading, Span
 from hmmcore.errors import LimitError
 from hmmcore.inference import Lattice, forward_backward, n_best, viterbi
 from hmmcore.inference.lattice import Floats
+from hmmcore.inference.recursions import stretch_probabilities
+from hmmcore.inference.scaling import sum_paths
+from hmmcore.inference.semirings import Semiring
+from hmmcore.inference.sums import RINGS
 from hmmcore.native.compiled import kernel
 from hmmcore.pipeline.evidence import weigh_findings
+from hmmcore.pipeline.listing import listed_spans, stretches_of
 from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import contradiction
 from hmmcore.scoring.scorers import Scorers
@@ -52,7 +57,9 @@ def lattice_for(scorers: Scorers, passage: Passage) -> Lattice:
     graph, lattice = scorers.graph, scorers.lattice(passage.tokens)
     if passage.findings:
         weigh_findings(scorers, passage.findings, passage.tokens, lattice.emissions)
-    _constrain(lattice.emissions, lattice.bounds, graph.tags, graph.continues, *passage[1:4])
+    constrain(
+        lattice.emissions, lattice.bounds, graph.tags, graph.continues, *passage[1:4], -np.inf
+    )
     return lattice
 
 
@@ -81,20 +88,45 @@ def best_spans(scorers: Scorers, passage: Passage) -> Spans:
 
 def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
     """The best path, and how sure the model is of each token and span on it."""
-    graph = scorers.graph
-    merge = np.eye(len(graph.shown_names))[graph.shown]
-    paths, probabilities, posteriors = [np.empty(0, np.int32)], [np.empty(0)], [merge[:0]]
+    graph, shown = scorers.graph, len(scorers.graph.shown_names)
+    parts = []
     for block in blocks(scorers, passage):
         lattice = lattice_for(scorers, block)
-        path, sums = best_path(lattice), forward_backward(lattice.tempered(temperature))
-        paths.append(path)
-        probabilities.append(
-            sums.span_probabilities(read_spans(graph.tags[path]), path, graph.tags)
+        path = best_path(lattice)
+        tries = (
+            weigh_path(r, lattice, path, temperature, graph.tags, graph.shown, shown) for r in RINGS
         )
-        posteriors.append((sums.posteriors @ merge).clip(max=1.0))
+        parts.append(next(decoded for trusted, decoded in tries if trusted))
+    if len(parts) == 1:
+        return parts[0]
+    empty = np.empty(0, np.int32), None, np.empty(0), np.empty((0, shown))
+    paths, _, probabilities, posteriors = zip(empty, *parts, strict=True)
     path = np.concatenate(paths)
     spans = read_spans(graph.tags[path])
     return Decoded(path, spans, np.concatenate(probabilities), np.concatenate(posteriors))
+
+
+@kernel
+def weigh_path(
+    ring: Semiring,
+    lattice: Lattice,
+    path: Tags,
+    temperature: float,
+    tags: Tags,
+    shown: Tags,
+    shown_count: int,
+) -> tuple[bool, Decoded]:
+    """Whether `ring` can hold the sums, and then what they say of `path`."""
+    sums, own = sum_paths(ring, lattice, temperature), np.empty_like(path)
+    posteriors = np.zeros((len(path), shown_count))
+    for t in range(len(path)):
+        own[t] = tags[path[t]]
+        for j in range(len(shown)):
+            label = np.uintp(shown[j])
+            posteriors[t, label] = min(posteriors[t, label] + sums.tables[2][t, j], 1.0)
+    spans = read_spans(own)
+    probabilities = stretch_probabilities(ring, sums.weighted, sums.tables, spans, own, tags)
+    return sums.trusted, Decoded(path, spans, probabilities, posteriors)
 
 
 def readings(
@@ -122,17 +154,9 @@ def describe_paths(
 def text_spans(
     scorers: Scorers, text: str, passage: Passage, rows: Spans, probabilities: Floats | None = None
 ) -> list[Span]:
-    offsets, labels = passage.tokens.offsets, scorers.labels or (None,)
-    spans = [
-        Span(start, end, text[start:end], labels[label], probability)
-        for start, end, label, probability in zip(
-            offsets[rows[:, 0], 0].tolist(),
-            offsets[rows[:, 1] - 1, 1].tolist(),
-            rows[:, 2].tolist(),
-            [None] * len(rows) if probabilities is None else probabilities.tolist(),
-            strict=True,
-        )
-    ]
+    codes, offsets, _ = passage.tokens
+    sureness = np.empty(0) if probabilities is None else probabilities
+    spans = listed_spans(scorers.labels, text, codes, stretches_of(rows, offsets), sureness)
     if passage.swayed:
         spans = [s._replace(source="pin") if s.place in passage.swayed else s for s in spans]
     if not passage.given:
@@ -147,21 +171,23 @@ def text_spans(
 
 
 @kernel
-def _constrain(
-    emissions: Floats,
+def constrain(
+    emissions: np.ndarray,
     bounds: Offsets,
     tags: Tags,
     continues: NDArray[np.bool_],
     gaps: Gaps,
     glued: NDArray[np.bool_],
     fixed: Tags,
+    never: float,
 ) -> None:
+    """Writes a passage's constraints into emissions, where `never` forbids a state."""
     for sequence in range(len(bounds) - 1):
         for t in range(bounds[sequence], bounds[sequence + 1]):
             if gaps[t]:
-                weigh_gap(gaps[t], continues, emissions, t)
+                weigh_gap(min(max(gaps[t], never), -never), continues, emissions, t)
             if glued[t] and t > bounds[sequence]:
-                glue(tags, emissions, t, -np.inf)
+                glue(tags, emissions, t, never)
             for j in range(len(tags) if fixed[t] != FREE else 0):
                 if tags[j] != fixed[t]:
-                    emissions[t, j] = -np.inf
+                    emissions[t, j] = never

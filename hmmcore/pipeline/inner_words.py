@@ -1,38 +1,50 @@
-"""The words inside a longer one."""
+"""Search mode: each word, after the words inside it, shortest first."""
 
-from collections.abc import Iterable
+import numpy as np
 
 from hmmcore.dictionary import Dictionary
-from hmmcore.scoring.scorers import Scorers
-from hmmcore.text.characters import fold
-from hmmcore.text.sentences import HAN
+from hmmcore.native.compiled import kernel
+from hmmcore.pipeline.listing import Stretches
+from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.word_costs import UNKNOWN, word_cost
+from hmmcore.text.characters import HAN, Codes, character_table, kind_of
 
-_INNER_LENGTHS = range(2, 5)
-
-
-def search_terms(
-    words: Iterable[str], scorers: Scorers, dictionary: Dictionary | None = None
-) -> list[str]:
-    """Each word, after those inside it that the model or the dictionary knows, shortest first."""
-    terms: list[str] = []
-    for word in filter(str.strip, words):
-        if len(word) > _INNER_LENGTHS[0]:
-            terms += [word[start:end] for start, end in inner_words(word, scorers, dictionary)]
-        terms.append(word)
-    return terms
+_SHORTEST, _LONGEST = 2, 4
+WHOLE, KNOWN, UNKNOWN_INSIDE = range(3)
 
 
-def inner_words(
-    word: str, scorers: Scorers, dictionary: Dictionary | None
-) -> list[tuple[int, int]]:
-    return [
-        (start, start + length)
-        for length in _INNER_LENGTHS
-        if length < len(word)
-        for start in range(len(word) - length + 1)
-        # Pieces of a number or of a Latin word are of no use as terms.
-        if HAN.match(word, start) and HAN.match(word, start + length - 1)
-        if fold(inner := word[start : start + length]) in scorers.known
-        or inner in (dictionary or ())
-        if not (dictionary and dictionary.removes(inner))
-    ]
+def search_stretches(
+    costs: Index, text: str, codes: Codes, words: Stretches, dictionary: Dictionary | None
+) -> Stretches:
+    """With the inner words that the model or the dictionary knows. Those of `words` are WHOLE."""
+    found = with_inner_words(costs, character_table(), codes, words, dictionary is not None)
+    if dictionary is None:
+        return found
+    kept = found.labels == WHOLE
+    for k in np.flatnonzero(~kept).tolist():
+        inner = text[found.firsts[k] : found.ends[k]]
+        kept[k] = (found.labels[k] == KNOWN or inner in dictionary) and not dictionary.removes(
+            inner
+        )
+    return Stretches(*(column[kept] for column in found))
+
+
+@kernel
+def with_inner_words(
+    costs: Index, table: Codes, codes: Codes, words: Stretches, unknown_too: bool
+) -> Stretches:
+    """Each is labelled WHOLE, KNOWN or UNKNOWN_INSIDE."""
+    found, count = np.empty((3, (_LONGEST - _SHORTEST + 1) * len(codes)), np.int64), 0
+    for k in range(len(words.firsts)):
+        first, end = words.firsts[k], words.ends[k]
+        for length in range(_SHORTEST, min(_LONGEST + 1, end - first)):
+            for start in range(first, end - length + 1):
+                # Pieces of a number or of a Latin word are of no use as terms.
+                if kind_of(table, codes[start]) == kind_of(table, codes[start + length - 1]) == HAN:
+                    known = word_cost(costs, table, codes, start, start + length) < UNKNOWN
+                    found[0, count], found[1, count] = start, start + length
+                    found[2, count] = KNOWN if known else UNKNOWN_INSIDE
+                    count += known | unknown_too
+        found[0, count], found[1, count], found[2, count] = first, end, WHOLE
+        count += 1
+    return Stretches(found[0, :count], found[1, :count], found[2, :count])

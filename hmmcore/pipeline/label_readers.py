@@ -1,25 +1,44 @@
 """Text as a model of entities or tags reads it: in sentences of characters or of words."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary
+from hmmcore.native.binding import bound
+from hmmcore.native.strings import OBJECT
 from hmmcore.pipeline.entry_names import given_names
+from hmmcore.pipeline.label_tokens import keep_pictures_outside, read_characters
+from hmmcore.pipeline.listing import Lister
 from hmmcore.pipeline.passage import FREE, Passage
-from hmmcore.pipeline.pins import Pins
+from hmmcore.pipeline.pins import Pin, Pins
 from hmmcore.pipeline.pretokenized import Lines
+from hmmcore.pipeline.quick_labels import (
+    Labeller,
+    spans_of_characters,
+    spans_of_cut_words,
+    spans_of_spaced_words,
+    tag_characters,
+    tag_words,
+)
 from hmmcore.pipeline.reader import Reader
-from hmmcore.pipeline.word_reader import WordReader
-from hmmcore.scoring.tags import OUTSIDE, SINGLE, tag_of, write_tags
-from hmmcore.text.characters import HAN, SPACE, Codes, are_pictures, codes_of, fold, kinds, text_of
-from hmmcore.text.english import tokenize
-from hmmcore.text.gaps import CUT, JOIN, find_gaps
-from hmmcore.text.sentences import split_sentences
+from hmmcore.pipeline.word_reader import Quick, WordReader
+from hmmcore.scoring.tags import SINGLE, tag_of, write_tags
+from hmmcore.text.characters import (
+    Codes,
+    character_table,
+    codes_of,
+    fold,
+    text_of,
+)
+from hmmcore.text.english import token_offsets, token_runs
+from hmmcore.text.gaps import JOIN, find_gaps
+from hmmcore.text.sentences import Prose, split_sentences
 from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
 
 _MOST_SCORES_A_SEQUENCE = 4_000_000
@@ -33,6 +52,49 @@ class LabelReader(Reader):
     def longest_sequence(self) -> int:
         edges = int(self.scorers.graph.first_edge[-1])
         return min(LONGEST_SEQUENCE, _MOST_SCORES_A_SEQUENCE // edges)
+
+    def spans(
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
+    ) -> list[Span]:
+        if dictionary is not None or pins or not self._is_packed or not isinstance(text, str):
+            return super().spans(text, dictionary, pins)
+        spans: list[Span] = []
+        for start, end in split_sentences(text):
+            if (found := self._sentence_spans(text[start:end], start)) is None:
+                sentence = Prose(text[start:end])
+                sentence.sentences = [(0, end - start)]
+                found = [span.shifted(start) for span in super().spans(sentence)]
+            spans += found
+        return spans
+
+    def tag(self, strings: list[str], names: list[str]) -> list[str]:
+        tags = self._is_packed and self._tag_plainly(strings, "".join(strings), names)
+        return tags or super().tag(strings, names)
+
+    @cached_property
+    def _is_packed(self) -> bool:
+        return self.scorers.kind == "context"
+
+    @cached_property
+    def _tag_plainly(self) -> Quick:
+        loop = tag_characters if self.reads_characters else tag_words
+        return bound(loop, self._labelling(), OBJECT, OBJECT, OBJECT)
+
+    @cached_property
+    def _sentence_spans(self) -> Quick:
+        """From a sentence and its start to its spans, or None."""
+        return self._quick_spans()
+
+    def _labelling(self, *more: object) -> tuple[Any, ...]:
+        labeller = Labeller.of(self.scorers.context, self.longest_sequence)
+        return labeller, Lister.of(self.scorers.labels), *more
+
+    def _quick_spans_of_spaced_words(self, pictures: Codes | None) -> Quick:
+        spans = bound(spans_of_spaced_words, self._labelling(pictures), OBJECT, 0, OBJECT)
+        return lambda sentence, start: spans(sentence, start, token_runs(sentence))
+
+    @abstractmethod
+    def _quick_spans(self) -> Quick: ...
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         sentences = np.array(split_sentences(text), np.int64).reshape(-1, 2)
@@ -82,15 +144,14 @@ class LabelReader(Reader):
 class EntityReader(LabelReader):
     """For spaced words."""
 
+    def _quick_spans(self) -> Quick:
+        return self._quick_spans_of_spaced_words(self.scorers.span_pictures)
+
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         if dictionary is not None:
             pins = Pins(pins.over(self._entries(text, dictionary, pins)), pins.gaps)
         passage = super()._read(text, None, pins)
-        # Smoothing would give a run of unseen emoji to the type with the fewest examples.
-        initials, joined = passage.tokens.codes[passage.tokens.offsets[:, 0]], passage.gaps == JOIN
-        if (pictures := are_pictures(initials)).any():
-            pictures &= (passage.fixed == FREE) & ~joined & ~np.roll(joined, -1)
-            passage.fixed[pictures & ~np.isin(initials, self.scorers.span_initials)] = OUTSIDE
+        keep_pictures_outside(self.scorers.span_pictures, *passage.tokens[:2], passage[1:4])
         return passage
 
     def _tokens(
@@ -119,7 +180,7 @@ class EntityReader(LabelReader):
         return False
 
     def _parted_at(self, text: str, sentences: Offsets, edges: list[int]) -> Passage:
-        return _passage_of(text, _split_at(_spaced_words(text, sentences), edges))
+        return _passage_of(text, _split_at(token_offsets(text, sentences.tolist()), edges))
 
     def _fix(self, passage: Passage, first: int, end: int, label: int) -> None:
         write_tags(np.array([[first, end, label]], np.int32), passage.fixed)
@@ -131,6 +192,9 @@ class EntityReader(LabelReader):
 class ChineseEntityReader(EntityReader):
     word_reader: Callable[[], WordReader]
     reads_characters = True
+
+    def _quick_spans(self) -> Quick:
+        return bound(spans_of_characters, self._labelling(self.scorers.span_pictures), OBJECT, 0)
 
     def _is_common(self, word: str) -> bool:
         return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
@@ -160,6 +224,12 @@ class TagReader(LabelReader):
         whole = self.word_reader
         return TagReader(self.scorers, whole and (lambda: whole().with_names_split))
 
+    def _quick_spans(self) -> Quick:
+        if self.word_reader is None:
+            return self._quick_spans_of_spaced_words(None)
+        cutter = self.word_reader().scorers.cutter
+        return bound(spans_of_cut_words, self._labelling(cutter), OBJECT, 0)
+
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins
     ) -> Passage:
@@ -167,7 +237,7 @@ class TagReader(LabelReader):
             words = self.word_reader().spans(text, dictionary, [(*s[:2], None) for s in pins.spans])
             offsets = np.array([word[:2] for word in words], np.int64).reshape(-1, 2)
         else:
-            offsets = _spaced_words(text, sentences)
+            offsets = token_offsets(text, sentences.tolist())
         offsets = _split_at(offsets, _edges(pins.spans, pins))
         entries = self._entries(text, offsets, dictionary) if dictionary is not None else []
         return _passage_of(text, offsets)._replace(given=pins.over(entries))
@@ -194,21 +264,9 @@ def _passage_of(text: str, offsets: Offsets) -> Passage:
     return Passage.free(Tokens(codes_of(text), offsets, np.array([0, len(offsets)])))
 
 
-def _spaced_words(text: str, sentences: Offsets) -> Offsets:
-    found = [token for start, end in sentences.tolist() for token in tokenize(text, start, end)]
-    return np.array(found, np.int64).reshape(-1, 2)
-
-
 def _characters(text: str, codes: Codes) -> Passage:
-    """A span may hold spaces, as `2024 年` does, but not a space between Chinese characters."""
-    kind = kinds(codes)
-    starts = np.flatnonzero(kind != SPACE)
-    gaps = np.zeros(len(starts), np.float32)
-    if len(starts) < len(codes):
-        han = kind[starts] == HAN
-        gaps[1:][(np.diff(starts) > 1) & han[1:] & han[:-1]] = CUT
-    tokens = Tokens(codes, np.column_stack([starts, starts + 1]), np.array([0, len(starts)]))
-    return Passage.free(tokens)._replace(gaps=gaps, glued=find_gaps(text, codes)[starts] == JOIN)
+    offsets, constraints = read_characters(character_table(), codes, find_gaps(text, codes))
+    return Passage(Tokens(codes, offsets, np.array([0, len(offsets)])), *constraints)
 
 
 def _split_at(offsets: Offsets, edges: list[int]) -> Offsets:

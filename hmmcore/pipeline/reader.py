@@ -10,12 +10,17 @@ import numpy as np
 
 from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary, require_dictionary
-from hmmcore.pipeline.decoding import best_spans, text_spans
+from hmmcore.errors import InputError
+from hmmcore.inference.lattice import Floats
+from hmmcore.pipeline.decoding import best_spans, decode, text_spans
 from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.pins import Pin, Pins, checked_pins
 from hmmcore.scoring.scorers import Scorers
-from hmmcore.scoring.tags import Spans
+from hmmcore.scoring.tags import Spans, Tags, mark_neighbours, write_tags
 from hmmcore.text.tokens import Offsets, Tokens
+
+Analysed = tuple[list[Span], Offsets, Tags, Floats]
+"""The spans; and for each token its offsets, its label on the best path, and its posteriors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,23 @@ class Reader(ABC):
         self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> list[Span]:
         return self._best(text, self.read(text, dictionary, pins))
+
+    def analyze(
+        self, text: str, dictionary: Dictionary | None, pins: Iterable[Pin], temperature: float
+    ) -> Analysed:
+        passage = self.read(text, dictionary, pins)
+        path, rows, probabilities, posteriors = decode(self.scorers, passage, temperature)
+        spans = text_spans(self.scorers, text, passage, rows, probabilities)
+        return spans, passage.tokens.offsets, self.scorers.graph.shown[path], posteriors
+
+    def tag(self, strings: list[str], names: list[str]) -> list[str]:
+        """One sentence of ready tokens. `names` are indexed by `mark_neighbours`."""
+        if not all(strings):
+            raise InputError("A token to tag is empty.")
+        passage, given = self.read_tokens(strings, np.unique([0, len(strings)]))
+        spans = self.over_given(best_spans(self.scorers, passage), passage, given)
+        numbers = mark_neighbours(write_tags(spans, np.zeros(len(strings), np.int32)))
+        return [names[number] for number in numbers.tolist()]
 
     def read_tokens(self, strings: Sequence[str], bounds: Offsets) -> tuple[Passage, Tokens]:
         """Tokens in sentences, as the model reads them and as they were given.

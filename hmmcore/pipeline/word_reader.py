@@ -2,45 +2,48 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
+from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary, require_dictionary
 from hmmcore.dictionary.findings import Findings
-from hmmcore.dictionary.matching import Matcher, weigh_gaps
 from hmmcore.dictionary.removed import cut_removed
 from hmmcore.errors import InputError
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.binding import Fixed, bound, contents
+from hmmcore.native.binding import bound
 from hmmcore.native.cache import Arrays
-from hmmcore.native.compiled import holding_gil
-from hmmcore.native.strings import (
-    INTERNED,
-    OBJECT,
-    address,
-    as_object,
-    list_pieces,
-    new_list,
-    read_codes,
-    split_at,
-)
+from hmmcore.native.strings import OBJECT
 from hmmcore.pipeline.decoding import best_spans
+from hmmcore.pipeline.inner_words import WHOLE, search_stretches
+from hmmcore.pipeline.listing import Lister, Stretches
 from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.pins import Pin, Pins, contradiction
 from hmmcore.pipeline.pretokenized import Lines
-from hmmcore.pipeline.reader import Reader
+from hmmcore.pipeline.quick_words import (
+    PIECES,
+    SHORT,
+    SPANS,
+    TERMS,
+    Cutting,
+    analyze_plainly,
+    list_words,
+    words_at,
+    words_plainly,
+)
+from hmmcore.pipeline.reader import Analysed, Reader
 from hmmcore.scoring.hashing import Index
-from hmmcore.scoring.packed.cutter import Flags, scratch_for, word_starts, word_starts_in
+from hmmcore.scoring.packed.cutter import Flags, Scratch, scratch_for, word_starts
 from hmmcore.scoring.tables import UNIT
-from hmmcore.scoring.word_costs import costs_of, index_costs
+from hmmcore.scoring.word_costs import costs_of, index_costs, no_costs
 from hmmcore.text.characters import Codes, character_table, codes_of, text_of
-from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps, mark_gaps
+from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps
 from hmmcore.text.spacing import spaced
 from hmmcore.text.tokens import Tokens, character_tokens
 
-SHORT = 10_000
-"""A longer text is cut in steps that leave other threads free to run."""
+Quick = Callable[..., Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +55,48 @@ class WordReader(Reader):
         return WordReader(self.scorers.with_names_split)
 
     def cut(self, text: str, dictionary: Dictionary | None) -> list[str]:
-        if type(text) is str and len(text) < SHORT:
-            if dictionary is None and (words := self._cut_plainly(text, None)):
-                return words
-            if (
-                isinstance(dictionary, Dictionary)
-                and not (dictionary.evidence or dictionary.removed)
-                and (words := self._cut_with_entries(text, dictionary.matcher))
-            ):
-                return words
+        if dictionary is None:
+            return self._pieces(text, None) or self._listed(text, None, PIECES)
+        if isinstance(dictionary, Dictionary) and not (dictionary.evidence or dictionary.removed):
+            words = self._pieces_with_entries(text, dictionary.unpacked.address)
+            return words or self._listed(text, dictionary, PIECES)
+        return self._listed(text, dictionary, PIECES)
+
+    def cut_for_search(self, text: str, dictionary: Dictionary | None) -> list[str]:
+        if dictionary is None:
+            return self._terms(text, None) or self._listed(text, None, TERMS)
         codes = codes_of(text)
-        return split_at(text, codes, self._starts(text, codes, dictionary))
+        words = words_at(character_table(), codes, self._starts(text, codes, dictionary), False)
+        firsts, ends, _ = search_stretches(self._costs, text, codes, words, dictionary)
+        return list(map(text.__getitem__, map(slice, firsts.tolist(), ends.tolist())))
+
+    def with_inner_spans(self, words: list[Span], dictionary: Dictionary | None) -> list[Span]:
+        strings = [word.text for word in words]
+        codes, offsets, _ = Tokens.of_strings(strings)
+        given = Stretches(*offsets.T.copy(), np.empty(0, np.int64))
+        found = search_stretches(self._costs, "".join(strings), codes, given, dictionary)
+        spans, owners = [], given.ends.searchsorted(found.firsts, "right")
+        within = np.array(found[:2]) - given.firsts[owners]
+        for owner, first, end, kind in np.vstack([owners, within, found.labels]).T.tolist():
+            word = words[owner]
+            inner = word.start + first, word.start + end, word.text[first:end], None
+            spans.append(word if kind == WHOLE else Span(*inner))
+        return spans
+
+    def spans(
+        self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
+    ) -> list[Span]:
+        if dictionary is None and not pins:
+            return self._spans(text, None) or self._listed(text, None, SPANS)
+        return super().spans(text, dictionary, pins)
+
+    def analyze(
+        self, text: str, dictionary: Dictionary | None, pins: Iterable[Pin], temperature: float
+    ) -> Analysed:
+        is_plain = dictionary is None and not pins and isinstance(text, str) and len(text) < SHORT
+        if is_plain and (found := self._analyze_plainly(text, temperature))[0]:
+            return found
+        return super().analyze(text, dictionary, pins, temperature)
 
     def segment(self, text: str, separator: str, dictionary: Dictionary | None) -> str:
         codes = codes_of(text)
@@ -99,6 +133,11 @@ class WordReader(Reader):
         """Two rows: each one's cost as a word of the model's, and spelled in the cheapest ones."""
         codes, offsets, _ = Tokens.of_strings(words)
         return costs_of(self._costs, character_table(), codes, offsets)
+
+    def _listed(self, text: str, dictionary: Dictionary | None, wanted: int) -> list[Any]:
+        codes, costs = codes_of(text), self._costs if wanted == TERMS else no_costs()
+        starts = self._starts(text, codes, dictionary)
+        return list_words(Lister.of(()), costs, character_table(), id(text), codes, starts, wanted)
 
     def _starts(self, text: str, codes: Codes, dictionary: Dictionary | None) -> Flags:
         return self._settle(text, codes, self._weighed_gaps(text, codes, dictionary), dictionary)
@@ -138,18 +177,37 @@ class WordReader(Reader):
         return Index.among(self.scorers.keep("word-costs", derive), "costs")
 
     @cached_property
-    def _cut_plainly(self) -> Callable[..., list[str]]:
-        return self._in_one_call(None)
+    def _pieces(self) -> Quick:
+        return self._in_one_call(PIECES, no_costs(), None)
 
     @cached_property
-    def _cut_with_entries(self) -> Callable[..., list[str]]:
-        return self._in_one_call(Dictionary([]).matcher)
+    def _pieces_with_entries(self) -> Quick:
+        return self._in_one_call(PIECES, self._costs, Dictionary([]).unpacked.kind)
 
-    def _in_one_call(self, like: Matcher | None) -> Callable[..., list[str]]:
+    @cached_property
+    def _spans(self) -> Quick:
+        return self._in_one_call(SPANS, no_costs(), None)
+
+    @cached_property
+    def _terms(self) -> Quick:
+        return self._in_one_call(TERMS, self._costs, None)
+
+    def _in_one_call(self, wanted: int, costs: Index, matcher: object) -> Quick:
         if self.scorers.kind != "context":
-            return lambda *_: []
-        fixed = *self.scorers.cutter, scratch_for(SHORT), *INTERNED, like and self._costs
-        return bound(cut_plainly, fixed, OBJECT, like)
+            return lambda *_: None
+        cutting = Cutting(self.scorers.cutter, _scratch(), costs, Lister.of(()), wanted)
+        return bound(words_plainly, cutting, OBJECT, matcher)
+
+    @cached_property
+    def _analyze_plainly(self) -> Quick:
+        if self.scorers.kind != "context":
+            return lambda *_: [None]
+        return bound(analyze_plainly, (self.scorers.cutter, Lister.of(())), OBJECT, 1.0)
+
+
+@cache
+def _scratch() -> Scratch:
+    return scratch_for(SHORT)
 
 
 def word_passage(codes: Codes, gaps: Gaps) -> Passage:
@@ -158,21 +216,3 @@ def word_passage(codes: Codes, gaps: Gaps) -> Passage:
     passage.gaps[:] = np.trunc(gaps[passage.tokens.offsets[:, 0]] / UNIT) * UNIT
     passage.gaps[passage.tokens.bounds[:-1]] = 0
     return passage
-
-
-@holding_gil
-def cut_plainly(fixed: Fixed, text: str, matcher: Matcher | None) -> list[str]:
-    """`find_gaps`, `word_starts` and `split_at` in one call, as a call costs more than a phrase.
-
-    `fixed` holds a `Cutter`, scratch that is long enough and that the GIL guards, INTERNED, and
-    with a `matcher` the costs of words. No words come back if the text needs `find_gaps`.
-    """
-    pilots, rows, table, scratch, interned, strings, costs = contents(fixed)
-    codes = read_codes(address(text))
-    gaps = np.empty(len(codes) + 1, np.float32)
-    if mark_gaps(codes, table, gaps):
-        return as_object(new_list(0))
-    if matcher is not None:
-        weigh_gaps(matcher, costs, table, codes, gaps)
-    starts = word_starts_in(pilots, rows, table, codes, gaps, scratch)
-    return as_object(list_pieces(interned, strings, address(text), codes, starts))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from hmmcore.inference import Lattice
 from hmmcore.native.cache import Arrays
 from hmmcore.scoring.context import ContextScorer
@@ -18,7 +20,7 @@ from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
 from hmmcore.scoring.word_marks import Segmenter, word_marks
 from hmmcore.tasks import Kind, Language, Task
-from hmmcore.text.characters import Codes, character_table, codes_of, fold
+from hmmcore.text.characters import Codes, character_table, fold, is_picture
 from hmmcore.text.tokens import Tokens
 
 Keeper = Callable[[str, Callable[[], Arrays]], Arrays]
@@ -85,11 +87,16 @@ class Scorers:
         return frozenset(fold("\n".join(words)).split("\n"))
 
     @cached_property
-    def span_initials(self) -> Codes:
-        """The first character of each token that training saw in a span."""
-        counts = self.read_counts()
-        inside = counts.items[counts.items[:, 2] != OUTSIDE, 0].tolist()
-        return codes_of("".join({counts.vocabulary[word][:1] for word in inside}))
+    def span_pictures(self) -> Codes:
+        """Those that start a token which training saw in a span."""
+
+        def derive() -> Arrays:
+            counts = self.read_counts()
+            inside = counts.items[counts.items[:, 2] != OUTSIDE, 0].tolist()
+            initials = {ord(counts.vocabulary[word][0]) for word in inside}
+            return {"pictures": np.array([0, *filter(is_picture, initials)], np.uint32)}
+
+        return self.keep("pictures", derive)["pictures"]
 
     def marks(self, tokens: Tokens) -> Marks:
         """As training counts them."""

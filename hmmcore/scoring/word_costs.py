@@ -1,6 +1,7 @@
 """How rare each word was in a word model's training: its cost is −log of its share, in nats."""
 
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
@@ -24,6 +25,12 @@ def index_costs(counts: Mapping[str, int]) -> Index:
     numbers, firsts = group(keys)
     times = np.bincount(numbers, np.fromiter(counts.values(), float).clip(min=0.5))
     return Index.of(keys[firsts], 1 + (_STEPS_A_NAT * np.log(times.sum() / times)).astype(np.int64))
+
+
+@cache
+def no_costs() -> Index:
+    """An index that knows no word."""
+    return Index(np.zeros(1, np.uint32), np.zeros((1, 2), np.int64))
 
 
 @kernel

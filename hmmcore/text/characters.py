@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hmmcore.native.cache import Arrays, cached_arrays
 from hmmcore.native.compiled import inlined
@@ -65,8 +64,12 @@ def kinds(codes: Codes) -> Codes:
     return character_table()[codes] >> np.uint32(_KIND_SHIFT)
 
 
-def are_pictures(codes: Codes) -> NDArray[np.bool_]:
-    return np.searchsorted(_PICTURES, codes, "right") % 2 == 1
+@inlined
+def is_picture(code: int) -> bool:
+    inside = False
+    for edge in _PICTURES:
+        inside ^= code >= edge
+    return inside
 
 
 def fold(text: str) -> str:

@@ -5,11 +5,19 @@ hyphenated word stays whole unless that would hide a name or a number: `London-b
 `anti-NATO`, `US-China`, `40-hectare`.
 """
 
+from collections.abc import Iterable, Sequence
+
+import numpy as np
 import regex
 
+from hmmcore.native.compiled import kernel
+from hmmcore.native.strings import read_offsets
 from hmmcore.text.abbreviations import ABBREVIATION
 from hmmcore.text.addresses import ADDRESS
+from hmmcore.text.characters import SPACE, Codes, character_table, codes_of, kind_of
+from hmmcore.text.tokens import Offsets
 
+_SPACE = ord(" ")
 _MARK = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]"
 _LETTER = r"[[\p{L}\p{N}\p{M}_\xad]--[\p{Han}\p{Extended_Pictographic}ʼ]]"
 _CLITIC = rf"(?i:['’ʼ](?:s|re|ve|ll|d|m)|n['’ʼ]t)(?!{_LETTER})"
@@ -25,7 +33,7 @@ _NUMBER = r"\d++(?:[.,:/\-]\d++)*+"
 
 _TOKEN = regex.compile(
     rf"""
-    (?: [A-Za-z]++ (?=\ |$)                             # most words, so settled first
+    (?: [A-Za-z]++ (?=\ |$) (?: \ [A-Za-z]++ (?=\ |$) )*+   # most words, so a run of them at once
       | {ADDRESS.pattern}
       | (?<!['’]) (?=[A-Za-z]{{1,6}}+\.) {ABBREVIATION} \. (?!\.\.|[a-z]|[A-Z]\b(?!\.))
       | [A-Z] (?:\.[A-Z]){{1,7}}+ (?!{_LETTER})         # U.S without its last stop
@@ -55,6 +63,38 @@ _TOKEN = regex.compile(
 )
 
 
+token_runs = _TOKEN.findall
+"""A text's tokens as strings, but plain words in a row as one."""
+
+
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
     """(start, end) of each token in `text[start:end]`, counted from the start of `text`."""
-    return [token.span() for token in _TOKEN.finditer(text, start, end)]
+    return list(
+        map(tuple, token_offsets(text, [(start, len(text) if end is None else end)]).tolist())
+    )
+
+
+def token_offsets(text: str, sentences: Iterable[Sequence[int]]) -> Offsets:
+    found = [np.empty((0, 2), np.int64)]
+    for start, end in sentences:
+        runs = token_runs(text, start, end)
+        codes = codes_of(text[start:end])
+        found.append(start + locate_tokens(character_table(), codes, read_offsets(id(runs))))
+    return np.concatenate(found)
+
+
+@kernel
+def locate_tokens(table: Codes, codes: Codes, runs: Offsets) -> Offsets:
+    """From where the runs would be if joined. Only whitespace lies between them in `codes`."""
+    offsets, count, at = np.empty((len(codes), 2), np.int64), 0, 0
+    for run in range(len(runs)):
+        while at < len(codes) and kind_of(table, codes[at]) == SPACE:
+            at += 1
+        offsets[count, 0], end = at, min(at + runs[run, 1] - runs[run, 0], len(codes))
+        for i in range(at, end):
+            if codes[i] == _SPACE:
+                offsets[count, 1], offsets[count + 1, 0] = i, i + 1
+                count += 1
+        offsets[count, 1] = at = end
+        count += 1
+    return offsets[:count]

@@ -1,7 +1,8 @@
 """Where a word may end whatever the model thinks.
 
 `gaps[i]` is the log-odds for "no cut before character i": JOIN inside a Latin word, number, date,
-address or grapheme cluster, CUT around spaces, punctuation and emoji, and 0 where the model decides.
+address or grapheme cluster, CUT around spaces, punctuation and emoji, and 0 where the model
+decides.
 """
 
 from functools import cache

@@ -19,6 +19,9 @@ _CLOSERS = re.escape(CLOSERS)
 HAN = re.compile(f"[{_HAN}]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
+_ONE_SENTENCE = re.compile(
+    rf"(?=\S)[^{STOPS}\n\r\v\f\x85\u2028\u2029]*+[{STOPS}]*+[{_CLOSERS}]*+(?<=\S)"
+).fullmatch
 _SOLID = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _END = re.compile(
     rf"(?P<stops>[{STOPS}][{STOPS}{_MARKS}]*+)"
@@ -89,6 +92,8 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 
 
 def _split(text: str) -> list[tuple[int, int]]:
+    if _ONE_SENTENCE(text):
+        return [(0, len(text))]
     sentences = []
     for start, end in _paragraphs(text):
         for ending in _END.finditer(text, start, end):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import inlined
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.strings import read_offsets
 from hmmcore.text.characters import (
     CLOSERS,
@@ -53,8 +53,13 @@ class Tokens(NamedTuple):
 
 def character_tokens(codes: Codes, gaps: Gaps) -> Tokens:
     """The characters that a word model reads, in sequences that a space or a stop ends."""
-    offsets, bounds = np.empty((len(codes), 2), np.int64), np.zeros(len(codes) + 1, np.int64)
-    _, sequences = scan_characters(codes, character_table(), gaps, 0, len(codes), offsets, bounds)
+    return scan_all(codes, character_table(), gaps)
+
+
+@kernel
+def scan_all(codes: Codes, table: Codes, gaps: Gaps) -> Tokens:
+    offsets, bounds = np.empty((len(codes), 2), np.int64), np.empty(len(codes) + 1, np.int64)
+    _, sequences = scan_characters(codes, table, gaps, np.int64(0), len(codes), offsets, bounds)
     return Tokens(codes, offsets[: bounds[sequences]], bounds[: sequences + 1])
 
 

@@ -1,0 +1,87 @@
+"""From a lattice of logarithms to its forward and backward tables, in one compiled call."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmcore.inference import recursions
+from hmmcore.inference.lattice import Floats, Lattice
+from hmmcore.inference.semirings import SMALLEST_SCALED, Scaled, Semiring, is_a
+from hmmcore.native.compiled import inlined, kernel
+
+_FLOOR = math.log(SMALLEST_SCALED)
+_TAYLOR = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
+
+
+class Sums(NamedTuple):
+    trusted: bool
+    """False if a value came too near underflow, and the rest is then unfinished."""
+    weighted: Lattice
+    """In the semiring's terms, with each row of emissions less its peak."""
+    peaks: Floats
+    tables: tuple[Floats, Floats, Floats, Floats, Floats]
+    """α, β, the posteriors, α's scales, and each position's normaliser of α times β."""
+    backward_scales: Floats
+
+
+@kernel
+def sum_paths(ring: Semiring, lattice: Lattice, temperature: float) -> Sums:
+    """Of the lattice with every score divided by `temperature`."""
+    emissions, peaks = np.empty(lattice.emissions.shape), np.empty(len(lattice.emissions))
+    _take_off_peaks(lattice.emissions, emissions, peaks)
+    start, stop = np.empty(len(lattice.start)), np.empty(len(lattice.stop))
+    moves, flat = np.empty(lattice.moves.shape), emissions.reshape(-1)
+    too_small = _weigh(ring, lattice.start, temperature, start)
+    too_small |= _weigh(ring, lattice.stop, temperature, stop)
+    too_small |= _weigh(ring, lattice.moves.reshape(-1), temperature, moves.reshape(-1))
+    too_small |= _weigh(ring, flat.copy(), temperature, flat)
+    weighted = Lattice(*lattice[:2], start, stop, moves, lattice.rows, emissions, *lattice[7:])
+
+    grids = np.empty((3, len(lattice.symbols), len(start)))
+    columns = np.empty((3, len(lattice.symbols)))
+    tables = grids[0], grids[1], grids[2], columns[0], columns[1]
+    too_small = (
+        too_small
+        or recursions.forward(ring, weighted, grids[0], columns[0])
+        or recursions.backward(ring, weighted, grids[1], columns[2])
+    )
+    if not too_small:
+        recursions.combine(ring, grids[0], grids[1], grids[2], columns[1])
+    for row in range(len(peaks)):
+        peaks[row] /= temperature
+    return Sums(not too_small, weighted, peaks, tables, columns[2])
+
+
+@inlined
+def _take_off_peaks(scores: Floats, lowered: Floats, peaks: Floats) -> None:
+    for row in range(len(scores)):
+        peak = -np.inf
+        for j in range(scores.shape[1]):
+            peak = max(peak, scores[row, j])
+        peaks[row] = peak = peak if peak > -np.inf else 0.0
+        for j in range(scores.shape[1]):
+            lowered[row, j] = scores[row, j] - peak
+
+
+@inlined
+def _weigh(ring: Semiring, scores: Floats, temperature: float, weights: Floats) -> bool:
+    """True if a score is possible, but too small to be a rescaled probability."""
+    too_small, coolness = 0, 1 / temperature
+    for i in range(len(scores)):
+        score = scores[i] * coolness
+        weights[i] = _exp(score) if is_a(ring, Scaled) else score
+        too_small += (score < _FLOOR) & (score > -np.inf)
+    return is_a(ring, Scaled) and too_small > 0
+
+
+@inlined
+def _exp(x: float) -> float:
+    """As 2ᵏ eʳ, which LLVM can vectorise. It cannot do that to a call of the C library's."""
+    clipped = x if x > -700.0 else -700.0
+    k = np.rint(clipped * (1 / math.log(2)))
+    r, series = clipped - k * math.log(2), 0.0
+    for coefficient in _TAYLOR:
+        series = series * r + coefficient
+    power = np.int64((np.int64(np.int32(k)) + 1023) << 52).view(np.float64)
+    return series * power if x > -700.0 else 0.0

@@ -1,0 +1,53 @@
+"""The tokens that a model of entities or tags reads, and what spelling alone settles for them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.native.compiled import kernel
+from hmmcore.pipeline.passage import FREE
+from hmmcore.scoring.tags import OUTSIDE, Tags
+from hmmcore.text.characters import HAN, SPACE, Codes, is_picture, kind_of
+from hmmcore.text.gaps import CUT, JOIN, Gaps
+from hmmcore.text.tokens import Offsets
+
+Constraints = tuple[Gaps, NDArray[np.bool_], Tags]
+"""A passage's `gaps`, `glued` and `fixed`."""
+
+
+@kernel
+def free_constraints(length: int) -> Constraints:
+    return np.zeros(length, np.float32), np.zeros(length, np.bool_), np.full(length, FREE, np.int32)
+
+
+@kernel
+def read_characters(table: Codes, codes: Codes, word_gaps: Gaps) -> tuple[Offsets, Constraints]:
+    """A span may hold spaces, as `2024 年` does, but not a space between Chinese characters."""
+    offsets, count, before = np.empty((len(codes), 2), np.int64), 0, SPACE
+    gaps, glued, fixed = free_constraints(len(codes))
+    for i in range(len(codes)):
+        kind = kind_of(table, codes[i])
+        if kind != SPACE:
+            if kind == before == HAN and offsets[count - 1, 1] < i:
+                gaps[count] = CUT
+            offsets[count, 0], offsets[count, 1], glued[count] = i, i + 1, word_gaps[i] == JOIN
+            count, before = count + 1, kind
+    return offsets[:count], (gaps[:count], glued[:count], fixed[:count])
+
+
+@kernel
+def keep_pictures_outside(
+    learned: Codes | None, codes: Codes, offsets: Offsets, constraints: Constraints
+) -> None:
+    """Smoothing would give a run of unseen emoji to the type with the fewest examples.
+
+    `learned` are the pictures that training saw in a span. With None, none is kept outside.
+    """
+    gaps, _, fixed = constraints
+    if learned is not None:
+        for t in range(len(offsets)):
+            code = codes[offsets[t, 0]]
+            if is_picture(code) and fixed[t] == FREE and gaps[t] != JOIN:
+                is_spared = t + 1 < len(offsets) and gaps[t + 1] == JOIN
+                for picture in learned:
+                    is_spared |= picture == code
+                fixed[t] = FREE if is_spared else OUTSIDE

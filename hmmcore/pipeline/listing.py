@@ -1,0 +1,89 @@
+"""Stretches of a text as Python's strings or `Span`s."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hmmcore.analysis import Span
+from hmmcore.inference.lattice import Floats
+from hmmcore.native.compiled import holding_gil, kernel
+from hmmcore.native.strings import INTERNED, as_object, get_item, give_item, held, list_pieces
+from hmmcore.native.tuples import new_float, new_integer, new_tuple
+from hmmcore.scoring.tags import Spans
+from hmmcore.text.characters import Codes
+from hmmcore.text.tokens import Offsets
+
+_BY_THE_MODEL = Span._field_defaults["source"]
+
+
+class Lister(NamedTuple):
+    """What a loop needs to make results: the table of interned strings, and the rest by `id`."""
+
+    interned: Offsets
+    strings: int
+    span: int
+    labels: int
+    source: int
+    none: int
+
+    @classmethod
+    def of(cls, labels: tuple[str, ...]) -> "Lister":
+        return cls(*INTERNED, *map(id, (Span, _kept(labels), _BY_THE_MODEL, None)))
+
+
+class Stretches(NamedTuple):
+    firsts: Offsets
+    ends: Offsets
+    labels: Offsets
+    """Empty for words."""
+
+
+@cache
+def _kept(labels: tuple[str, ...]) -> Sequence[str | None]:
+    """For ever, since a loop knows it only by its `id`."""
+    return list(labels) or [None]
+
+
+def listed_spans(
+    labels: tuple[str, ...], text: str, codes: Codes, stretches: Stretches, probabilities: Floats
+) -> list[Span]:
+    return _listed_spans(Lister.of(labels), id(text), codes, stretches, probabilities)
+
+
+@holding_gil
+def _listed_spans(
+    lister: Lister, text: int, codes: Codes, stretches: Stretches, probabilities: Floats
+) -> Any:
+    return as_object(list_spans(lister, text, codes, stretches, probabilities, np.int64(0)))
+
+
+@holding_gil
+def list_spans(
+    lister: Lister, text: int, codes: Codes, stretches: Stretches, probabilities: Floats, shift: int
+) -> int:
+    """A new list. `probabilities` may be empty, and `shift` is added to each offset."""
+    firsts, ends, labels = stretches
+    spans = list_pieces(lister.interned, lister.strings, text, codes, firsts, ends)
+    for k in range(len(firsts)):
+        fields = (
+            new_integer(firsts[k] + shift),
+            new_integer(ends[k] + shift),
+            held(get_item(spans, k)),
+            held(get_item(lister.labels, labels[k] if len(labels) else 0)),
+            new_float(probabilities[k]) if len(probabilities) else held(lister.none),
+            held(lister.source),
+        )
+        give_item(spans, k, new_tuple(lister.span, fields))
+    return spans
+
+
+@kernel
+def stretches_of(rows: Spans, offsets: Offsets) -> Stretches:
+    """From rows of (first token, one past the last, label)."""
+    columns = np.empty((3, len(rows)), np.int64)
+    for k in range(len(rows)):
+        columns[0, k], columns[1, k] = offsets[rows[k, 0], 0], offsets[rows[k, 1] - 1, 1]
+        columns[2, k] = rows[k, 2]
+    return Stretches(columns[0], columns[1], columns[2])

@@ -1,0 +1,184 @@
+"""One sentence's labels in one compiled call, on the packed integers of a context model.
+
+These loops only string together the steps that a `LabelReader` takes one by one. They give None for
+a sentence that they cannot take: a very long one, or one that needs the patterns of `find_gaps`.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import uintp
+from numpy.typing import NDArray
+
+from hmmcore.inference import Lattice
+from hmmcore.inference.lattice import Indices
+from hmmcore.inference.recursions import viterbi
+from hmmcore.inference.semirings import NEVER, BestInIntegers
+from hmmcore.native.binding import Fixed, contents
+from hmmcore.native.compiled import holding_gil, inlined, kernel
+from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
+from hmmcore.pipeline.decoding import constrain
+from hmmcore.pipeline.label_tokens import (
+    Constraints,
+    free_constraints,
+    keep_pictures_outside,
+    read_characters,
+)
+from hmmcore.pipeline.listing import Lister, list_spans, stretches_of
+from hmmcore.pipeline.quick_words import words_at
+from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
+from hmmcore.scoring.graph import open_sequence
+from hmmcore.scoring.observing import observe
+from hmmcore.scoring.packed.cutter import word_starts
+from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
+from hmmcore.scoring.tags import Tags, mark_neighbours, read_spans
+from hmmcore.text.characters import Codes, character_table
+from hmmcore.text.english import locate_tokens
+from hmmcore.text.gaps import mark_gaps
+from hmmcore.text.tokens import Offsets, Tokens
+
+
+class Labeller(NamedTuple):
+    first_source: Indices
+    first_edge: Indices
+    start: Tags
+    stop: Tags
+    tags: Tags
+    continues: NDArray[np.bool_]
+    scores: Scores
+    table: Codes
+    observers: tuple[Any, ...]
+    """The segmenter and the lexicon that `observe` takes."""
+    longest: int
+
+    @classmethod
+    def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
+        graph = scorer.graph
+        start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
+        edges, states = (graph.first_source, graph.first_edge), (graph.tags, graph.continues)
+        observers = scorer.segmenter, scorer.lexicon
+        return cls(
+            *edges, start, stop, *states, scorer.scores, character_table(), observers, longest
+        )
+
+
+@holding_gil
+def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> Any:
+    """`joined` is the text of `strings`."""
+    labeller, lister = contents(fixed)
+    offsets = read_offsets(address(strings))
+    if not 0 < len(offsets) <= labeller.longest or _shortest(offsets) == 0:
+        return as_object(held(lister.none))
+    tags = _best_tags(
+        labeller, read_codes(address(joined)), offsets, free_constraints(len(offsets))
+    )
+    return as_object(take_items(address(names), mark_neighbours(tags)))
+
+
+@holding_gil
+def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> Any:
+    """Only for tokens that are single characters, and not spaces."""
+    labeller, lister = contents(fixed)
+    codes, given = read_codes(address(joined)), read_offsets(address(strings))
+    gaps = np.empty(len(codes) + 1, np.float32)
+    needs_patterns = mark_gaps(codes, labeller.table, gaps)
+    offsets, constraints = read_characters(labeller.table, codes, gaps)
+    is_plain = len(given) == len(codes) == len(offsets) and _shortest(given) == 1
+    if needs_patterns or not is_plain or len(offsets) > labeller.longest:
+        return as_object(held(lister.none))
+    tags = _best_tags(labeller, codes, offsets, constraints)
+    return as_object(take_items(address(names), mark_neighbours(tags)))
+
+
+@holding_gil
+def spans_of_characters(fixed: Fixed, sentence: str, shift: int) -> Any:
+    labeller, lister, initials = contents(fixed)
+    codes = read_codes(address(sentence))
+    gaps = np.empty(len(codes) + 1, np.float32)
+    if mark_gaps(codes, labeller.table, gaps):
+        return as_object(held(lister.none))
+    offsets, constraints = read_characters(labeller.table, codes, gaps)
+    keep_pictures_outside(initials, codes, offsets, constraints)
+    return _spans(labeller, lister, address(sentence), codes, offsets, constraints, shift)
+
+
+@holding_gil
+def spans_of_spaced_words(fixed: Fixed, sentence: str, shift: int, pieces: list[str]) -> Any:
+    """`pieces` are those of `english.token_runs`. With no `initials`, pictures are tagged too."""
+    labeller, lister, initials = contents(fixed)
+    codes = read_codes(address(sentence))
+    offsets = locate_tokens(labeller.table, codes, read_offsets(address(pieces)))
+    constraints = free_constraints(len(offsets))
+    keep_pictures_outside(initials, codes, offsets, constraints)
+    return _spans(labeller, lister, address(sentence), codes, offsets, constraints, shift)
+
+
+@holding_gil
+def spans_of_cut_words(fixed: Fixed, sentence: str, shift: int) -> Any:
+    labeller, lister, (pilots, rows, table) = contents(fixed)
+    codes = read_codes(address(sentence))
+    gaps = np.empty(len(codes) + 1, np.float32)
+    if mark_gaps(codes, table, gaps):
+        return as_object(held(lister.none))
+    words = words_at(table, codes, word_starts(pilots, rows, table, codes, gaps), np.bool_(False))
+    offsets = np.empty((len(words.firsts), 2), np.int64)
+    for k in range(len(offsets)):
+        offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
+    constraints = free_constraints(len(offsets))
+    return _spans(labeller, lister, address(sentence), codes, offsets, constraints, shift)
+
+
+@holding_gil
+def _spans(
+    labeller: Labeller,
+    lister: Lister,
+    text: int,
+    codes: Codes,
+    offsets: Offsets,
+    constraints: Constraints,
+    shift: int,
+) -> Any:
+    if not 0 < len(offsets) <= labeller.longest:
+        return as_object(held(lister.none))
+    found = stretches_of(read_spans(_best_tags(labeller, codes, offsets, constraints)), offsets)
+    return as_object(list_spans(lister, text, codes, found, np.empty(0), shift))
+
+
+@kernel
+def _best_tags(
+    labeller: Labeller, codes: Codes, offsets: Offsets, constraints: Constraints
+) -> Tags:
+    scores, length = labeller.scores, len(offsets)
+    tokens = Tokens(codes, offsets, np.array([0, length]))
+    views, styles, spellings = observe(labeller.table, *labeller.observers, tokens)
+    lanes = sum_rows(scores.packed, np.int64(styles[0]), views, length)
+    emissions = np.empty((length, len(labeller.tags)), np.int32)
+    write_emissions(scores, styles[0], lanes, spellings, emissions)
+    _charge_for_leaving(lanes, len(scores.sources), emissions)
+    open_sequence(scores.opening_edges, lanes, emissions, 0)
+    constrain(emissions, tokens.bounds, labeller.tags, labeller.continues, *constraints, NEVER)
+    in_turn, path = np.empty(length, np.uint32), np.empty(length, np.int32)
+    for t in range(length):
+        in_turn[t] = t
+    lattice = Lattice(*labeller[:4], lanes, in_turn, emissions, in_turn, tokens.bounds, (), ())
+    viterbi(BestInIntegers(), lattice, np.empty_like(emissions), path, np.empty(1, np.int32))
+    for t in range(length):
+        path[t] = labeller.tags[path[t]]
+    return path
+
+
+@inlined
+def _shortest(offsets: Offsets) -> int:
+    shortest = 1 << 62 if len(offsets) else 0
+    for t in range(len(offsets)):
+        shortest = min(shortest, offsets[t, 1] - offsets[t, 0])
+    return shortest
+
+
+@inlined
+def _charge_for_leaving(lanes: Lanes, edges: int, emissions: Tags) -> None:
+    """On the state left, which gives every path the same total as on the moves out of it."""
+    leaving = uintp(edges + emissions.shape[1])
+    for t in range(len(lanes) - 1):
+        for j in range(emissions.shape[1]):
+            emissions[t, j] += np.int32(lanes[t + 1, leaving + uintp(j)]) - LANE_ZERO

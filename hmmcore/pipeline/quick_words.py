@@ -1,0 +1,137 @@
+"""A short text's words in one compiled call, since a call costs more than a phrase does.
+
+These loops only string together the steps that `WordReader` takes one by one. They give None for a
+text that they cannot take: a long one, or one that needs the patterns of `find_gaps`.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import uintp
+
+from hmmcore.dictionary.matching import weigh_gaps
+from hmmcore.inference import Lattice
+from hmmcore.inference.recursions import viterbi
+from hmmcore.inference.semirings import Best, Scaled
+from hmmcore.native.binding import Fixed, contents
+from hmmcore.native.compiled import holding_gil, kernel
+from hmmcore.native.strings import (
+    address,
+    as_object,
+    held,
+    is_text,
+    length_of,
+    list_pieces,
+    read_codes,
+)
+from hmmcore.pipeline.decoding import weigh_path
+from hmmcore.pipeline.inner_words import with_inner_words
+from hmmcore.pipeline.listing import Lister, Stretches, list_spans, stretches_of
+from hmmcore.scoring.graph import graph_for
+from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.packed.cutter import Cutter, Flags, Scratch, word_scores, word_starts_in
+from hmmcore.text.characters import SPACE, Codes, kind_of
+from hmmcore.text.gaps import mark_gaps
+from hmmcore.text.tokens import scan_all, weigh_gap
+
+SHORT = 10_000
+"""A longer text is cut in steps that leave other threads free to run."""
+PIECES, SPANS, TERMS = range(3)
+"""What to list: words and whitespace, words as `Span`s, or the terms of search mode."""
+
+_GRAPH = graph_for("words", (), remembers=False)
+_FIRST_SOURCE, _FIRST_EDGE = _GRAPH.first_source, _GRAPH.first_edge
+_START, _STOP, _CONTINUES, _TAGS, _SHOWN = (
+    _GRAPH.start,
+    _GRAPH.stop,
+    _GRAPH.continues,
+    _GRAPH.tags,
+    _GRAPH.shown,
+)
+_EACH_STATE, _EACH_SOURCE = (0,) * len(_TAGS), (0, 0)
+
+
+class Cutting(NamedTuple):
+    cutter: Cutter
+    scratch: Scratch
+    """Long enough for SHORT, and guarded by the GIL."""
+    costs: Index
+    """Of the model's words. Only a dictionary and search mode read them."""
+    lister: Lister
+    wanted: int
+
+
+@holding_gil
+def words_plainly(fixed: Fixed, text: str, matcher: Fixed | None) -> Any:
+    (pilots, rows, table), scratch, costs, lister, wanted = contents(fixed)
+    if not is_text(address(text)) or length_of(address(text)) >= SHORT:
+        return as_object(held(lister.none))
+    codes = read_codes(address(text))
+    gaps = np.empty(len(codes) + 1, np.float32)
+    if mark_gaps(codes, table, gaps):
+        return as_object(held(lister.none))
+    if matcher is not None:
+        weigh_gaps(contents(matcher), costs, table, codes, gaps)
+    starts = word_starts_in(pilots, rows, table, codes, gaps, scratch)
+    return list_words(lister, costs, table, address(text), codes, starts, wanted)
+
+
+@holding_gil
+def list_words(
+    lister: Lister, costs: Index, table: Codes, text: int, codes: Codes, starts: Flags, wanted: int
+) -> Any:
+    words = words_at(table, codes, starts, wanted == PIECES)
+    if wanted == SPANS:
+        return as_object(list_spans(lister, text, codes, words, np.empty(0), np.int64(0)))
+    if wanted == TERMS:
+        words = with_inner_words(costs, table, codes, words, np.bool_(False))
+    return as_object(list_pieces(lister.interned, lister.strings, text, codes, *words[:2]))
+
+
+@kernel
+def words_at(table: Codes, codes: Codes, starts: Flags, blanks_too: bool) -> Stretches:
+    """`starts` flags each character that starts a piece, and ends with one more True."""
+    # Arithmetic in place of a test at each character, which would be mispredicted half the time.
+    edges, count = np.empty(len(starts) * (2 - blanks_too), np.int64), uintp(0)
+    for i in range(len(starts)):
+        edges[count] = i
+        count += uintp(starts[i])
+    if blanks_too:
+        return Stretches(edges[: np.int64(count) - 1], edges[1:count], edges[:0])
+    ends, kept = edges[len(starts) :], uintp(0)
+    for k in range(np.int64(count) - 1):
+        first = edges[k]
+        edges[kept], ends[kept] = first, edges[k + 1]
+        kept += uintp(kind_of(table, codes[uintp(first)]) != SPACE)
+    return Stretches(edges[:kept], ends[:kept], edges[:0])
+
+
+@holding_gil
+def analyze_plainly(fixed: Fixed, text: str, temperature: float) -> tuple[Any, ...]:
+    """Its spans or None; then its tokens' offsets, places in their words, and posteriors."""
+    (pilots, rows, table), lister = contents(fixed)
+    codes = read_codes(address(text))
+    gaps = np.empty(len(codes) + 1, np.float32)
+    needs_patterns = mark_gaps(codes, table, gaps)
+    tokens = scan_all(codes, table, gaps)
+    moves, emissions = word_scores(pilots, rows, table, tokens)
+    for sequence in range(len(tokens.bounds) - 1):
+        for t in range(tokens.bounds[sequence] + 1, tokens.bounds[sequence + 1]):
+            weigh_gap(gaps[uintp(tokens.offsets[t, 0])], _CONTINUES, emissions, t)
+    in_turn, path = np.empty(len(moves), np.uint32), np.empty(len(moves), np.int32)
+    for t in range(len(moves)):
+        in_turn[t] = t
+    lattice = Lattice(
+        _FIRST_SOURCE, _FIRST_EDGE, _START, _STOP, moves, in_turn, emissions, in_turn,
+        tokens.bounds, _EACH_STATE, _EACH_SOURCE,
+    )  # fmt: skip
+    viterbi(Best(), lattice, np.empty_like(emissions), path, np.empty(len(tokens.bounds)))
+    trusted, decoded = weigh_path(Scaled(), lattice, path, temperature, _TAGS, _SHOWN, len(_TAGS))
+    if trusted and not needs_patterns:
+        words = stretches_of(decoded.spans, tokens.offsets)
+        spans = list_spans(lister, address(text), codes, words, decoded.probabilities, np.int64(0))
+    else:
+        spans = held(lister.none)
+    for t in range(len(path)):
+        path[t] = _SHOWN[path[t]]
+    return as_object(spans), tokens.offsets, path, decoded.posteriors
