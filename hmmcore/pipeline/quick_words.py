@@ -27,7 +27,6 @@ from hmmcore.native.strings import (
 from hmmcore.pipeline.decoding import weigh_path
 from hmmcore.pipeline.inner_words import with_inner_words
 from hmmcore.pipeline.listing import Lister, Stretches, list_spans, stretches_of
-from hmmcore.scoring.graph import graph_for
 from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.packed.cutter import Cutter, Flags, Scratch, word_scores, word_starts_in
 from hmmcore.text.characters import SPACE, Codes, kind_of
@@ -38,17 +37,6 @@ SHORT = 10_000
 """A longer text is cut in steps that leave other threads free to run."""
 PIECES, SPANS, TERMS = range(3)
 """What to list: words and whitespace, words as `Span`s, or the terms of search mode."""
-
-_GRAPH = graph_for("words", (), remembers=False)
-_FIRST_SOURCE, _FIRST_EDGE = _GRAPH.first_source, _GRAPH.first_edge
-_START, _STOP, _CONTINUES, _TAGS, _SHOWN = (
-    _GRAPH.start,
-    _GRAPH.stop,
-    _GRAPH.continues,
-    _GRAPH.tags,
-    _GRAPH.shown,
-)
-_EACH_STATE, _EACH_SOURCE = (0,) * len(_TAGS), (0, 0)
 
 
 class Cutting(NamedTuple):
@@ -109,7 +97,7 @@ def words_at(table: Codes, codes: Codes, starts: Flags, blanks_too: bool) -> Str
 @holding_gil
 def analyze_plainly(fixed: Fixed, text: str, temperature: float) -> tuple[Any, ...]:
     """Its spans or None; then its tokens' offsets, places in their words, and posteriors."""
-    (pilots, rows, table), lister = contents(fixed)
+    (pilots, rows, table), lister, edges, (tags, continues, shown) = contents(fixed)
     codes = read_codes(address(text))
     gaps = np.empty(len(codes) + 1, np.float32)
     needs_patterns = mark_gaps(codes, table, gaps)
@@ -117,21 +105,18 @@ def analyze_plainly(fixed: Fixed, text: str, temperature: float) -> tuple[Any, .
     moves, emissions = word_scores(pilots, rows, table, tokens)
     for sequence in range(len(tokens.bounds) - 1):
         for t in range(tokens.bounds[sequence] + 1, tokens.bounds[sequence + 1]):
-            weigh_gap(gaps[uintp(tokens.offsets[t, 0])], _CONTINUES, emissions, t)
+            weigh_gap(gaps[uintp(tokens.offsets[t, 0])], continues, emissions, t)
     in_turn, path = np.empty(len(moves), np.uint32), np.empty(len(moves), np.int32)
     for t in range(len(moves)):
         in_turn[t] = t
-    lattice = Lattice(
-        _FIRST_SOURCE, _FIRST_EDGE, _START, _STOP, moves, in_turn, emissions, in_turn,
-        tokens.bounds, _EACH_STATE, _EACH_SOURCE,
-    )  # fmt: skip
+    lattice = Lattice(*edges, moves, in_turn, emissions, in_turn, tokens.bounds, (), ())
     viterbi(Best(), lattice, np.empty_like(emissions), path, np.empty(len(tokens.bounds)))
-    trusted, decoded = weigh_path(Scaled(), lattice, path, temperature, _TAGS, _SHOWN, len(_TAGS))
+    trusted, decoded = weigh_path(Scaled(), lattice, path, temperature, tags, shown, len(tags))
     if trusted and not needs_patterns:
         words = stretches_of(decoded.spans, tokens.offsets)
         spans = list_spans(lister, address(text), codes, words, decoded.probabilities, np.int64(0))
     else:
         spans = held(lister.none)
     for t in range(len(path)):
-        path[t] = _SHOWN[path[t]]
+        path[t] = shown[path[t]]
     return as_object(spans), tokens.offsets, path, decoded.posteriors

@@ -73,7 +73,7 @@ class WordReader(Reader):
     def with_inner_spans(self, words: list[Span], dictionary: Dictionary | None) -> list[Span]:
         strings = [word.text for word in words]
         codes, offsets, _ = Tokens.of_strings(strings)
-        given = Stretches(*offsets.T.copy(), np.empty(0, np.int64))
+        given = Stretches(offsets[:, 0].copy(), offsets[:, 1].copy(), np.empty(0, np.int64))
         found = search_stretches(self._costs, "".join(strings), codes, given, dictionary)
         spans, owners = [], given.ends.searchsorted(found.firsts, "right")
         within = np.array(found[:2]) - given.firsts[owners]
@@ -202,7 +202,15 @@ class WordReader(Reader):
     def _analyze_plainly(self) -> Quick:
         if self.scorers.kind != "context":
             return lambda *_: [None]
-        return bound(analyze_plainly, (self.scorers.cutter, Lister.of(())), OBJECT, 1.0)
+        graph = self.scorers.graph
+        edges = graph.first_source, graph.first_edge, graph.start, graph.stop
+        fixed = (
+            self.scorers.cutter,
+            Lister.of(()),
+            edges,
+            (graph.tags, graph.continues, graph.shown),
+        )
+        return bound(analyze_plainly, fixed, OBJECT, 1.0)
 
 
 @cache

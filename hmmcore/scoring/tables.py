@@ -148,20 +148,20 @@ def build_table(
     all_keys = _joined(keys)
     rows, firsts = group(all_keys)
     all_keys = all_keys[firsts]
-    sizes, terms = np.bincount(rows), _joined(entries)
+    sizes, packed = np.bincount(rows), _joined(entries)
     order = order_by(rows, np.cumsum(sizes) - sizes)
     if most_keys and len(sizes) > most_keys:
-        kept = _largest(np.bincount(rows, np.abs(terms.view(ENTRY)["value"])), most_keys)
+        kept = _largest(np.bincount(rows, np.abs(packed.view(ENTRY)["value"])), most_keys)
         order, all_keys, sizes = order[np.repeat(kept, sizes)], all_keys[kept], sizes[kept]
     del rows, firsts
-    terms, counts_in_order = terms[order].view(ENTRY), _joined(counts)[order]
+    packed, counts_in_order = packed[order].view(ENTRY), _joined(counts)[order]
     extents = np.cumsum(sizes)
     extents |= (extents - sizes) << 32
     del order, sizes
-    return TermTable(Index.of(all_keys, extents), terms), counts_in_order
+    return TermTable(Index.of(all_keys, extents), packed), counts_in_order
 
 
-def _largest(values: Floats, most: int) -> NDArray[np.bool_]:
+def _largest(values: np.ndarray, most: int) -> NDArray[np.bool_]:
     """Ties are left out together, so that the choice rests on no order."""
     return values > np.partition(values, -most - 1)[-most - 1]
 
