@@ -1,16 +1,20 @@
 """What a model says to the person who teaches it: what to label next, and what to check."""
 
+import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hmmcore.labelling.marks import Marked, joined, parted
 from hmmcore.model import Model
 
 # Opening a sentence costs about as much as reading this many tokens.
 _OVERHEAD = 5
+_LABELS_AT_FULL_SAMPLE = 12
+# Doubt about a missing entity picks worse sentences than that about a found one.
+_MISSING = 0.1
 
 
 class Suggestions(NamedTuple):
@@ -25,20 +29,30 @@ class Suggestions(NamedTuple):
         return np.argsort(-self.doubts / (self.lengths + _OVERHEAD), kind="stable").tolist()
 
 
+def sample_size(labels: int, characters: int = 60_000) -> float:
+    """How many characters to read: fewer with many labels, as reading slows with their square."""
+    return characters / max(1, labels / _LABELS_AT_FULL_SAMPLE) ** 2
+
+
+def sample(texts: Sequence[str], characters: float, chance: random.Random) -> list[str]:
+    order = chance.sample(texts, len(texts))
+    return order[: np.cumsum(list(map(len, order))).searchsorted(characters) + 1]
+
+
 def suggest(model: Model, texts: Sequence[str]) -> Suggestions:
     text, starts = joined(texts)
     analysis = model.analyze(text)
     spans, token_starts = analysis.spans, analysis.offsets[:, 0]
 
-    def by_sentence(offsets: object, weights: object = None) -> np.ndarray:
-        indices = np.searchsorted(starts, np.asarray(offsets), "right") - 1
-        return np.bincount(indices, weights, len(texts))  # type: ignore[arg-type]
+    def by_sentence(offsets: ArrayLike, weights: np.ndarray | None = None) -> np.ndarray:
+        indices = np.searchsorted(starts, np.asarray(offsets, int), "right") - 1
+        return np.bincount(indices, weights, len(texts))
 
     chances = np.array([span.probability for span in spans], float)
     doubts = by_sentence([span.start for span in spans], 1 - chances).astype(float)
-    if model.task == "entities":  # An entity may also be missing, and be two tokens long or so.
+    if model.task == "entities":
         missed = (analysis.path == 0) * (1 - analysis.posteriors[:, 0])
-        doubts += by_sentence(token_starts, missed) / 2
+        doubts += _MISSING * by_sentence(token_starts, missed)
     marks = ((span.start, span.end, span.label) for span in spans)
     return Suggestions(parted(texts, starts, marks), doubts, by_sentence(token_starts))
 

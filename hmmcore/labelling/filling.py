@@ -43,6 +43,16 @@ def fill_in(
     return filled
 
 
+def surest_labels(model: Model, raw: Corpus) -> Corpus:
+    """With no terms to go by: the surer half of the sentences in which a model finds entities."""
+    spans, probabilities = model.predict(raw)
+    homes = np.searchsorted(raw.bounds, spans[:, 0], "right") - 1
+    counts = np.bincount(homes, minlength=len(raw))
+    sureness = np.bincount(homes, probabilities, len(raw)) / np.maximum(counts, 1)
+    least = np.median(sureness[counts > 0]) if len(spans) else np.inf
+    return replace(raw, labels=model.labels, spans=spans).select(sureness >= least)
+
+
 def _seed(matches: Corpus, language: Language) -> Corpus:
     inside = _label_by_token(matches) >= 0
     likeness = np.where(inside, 0, _name_likeness(matches, inside))

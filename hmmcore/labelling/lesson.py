@@ -1,17 +1,19 @@
 """All that a model is taught from, besides the model that it starts from."""
 
 import json
+import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from itertools import cycle
+from itertools import count, cycle
 from typing import Any
 
 from hmmcore import corrections
 from hmmcore.corpus.data import Corpus
 from hmmcore.errors import InputError
-from hmmcore.labelling.filling import fill_in
+from hmmcore.labelling.advice import sample, sample_size
+from hmmcore.labelling.filling import ROUNDS, fill_in, surest_labels
 from hmmcore.labelling.marks import Marked, corpus_of, main_language, sentences_in
 from hmmcore.labelling.terms import Terms, matched
 from hmmcore.model import Model
@@ -24,6 +26,9 @@ from hmmcore.training.report import Progress
 _PERSON_WEIGHT = 3
 # With a base, each attempt at a missed phrase takes seconds, so a model in a hurry makes one.
 _ONE_ATTEMPT = (32,)
+_RAW_CHARACTERS = 300_000
+# Fitted on a model's own labels, a temperature would be too low. This one suits three corpora.
+_OWN_LABELS_TEMPERATURE = 1.3
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Lesson:
     language: Language
     labelled: Sequence[Marked] = ()
     unlabelled: Sequence[str] = ()
-    """Sentences for the terms to be found in."""
+    """Sentences for a model of entities to label itself."""
     terms: Terms = field(default_factory=dict)
     base_labels: Mapping[str, str | None] = field(default_factory=dict)
     """New names for labels of the base. None drops one."""
@@ -75,7 +80,10 @@ class Lesson:
         name: str = "custom",
         hurried: bool = False,
     ) -> Model | None:
-        """None while there is nothing to learn from."""
+        """None while there is nothing to learn from.
+
+        A `hurried` model labels no raw text unless it has terms, and so keeps its doubts about it.
+        """
         base = self._relabelled(base)
         if not (self.matches or len(self.corpus.spans) or (base and self.labelled)):
             return base
@@ -127,18 +135,29 @@ class Lesson:
         """Called as `train` is, with the labelled sentences or a part of them."""
         if self.matches:
             own = [corpus] if len(corpus) else []
+            rounds = count(1)
 
             def train_on(filled: Corpus, kind: Kind = "context") -> Model:
+                if progress:
+                    progress(next(rounds) / (ROUNDS + 1))
                 weights = [1] + [_PERSON_WEIGHT] * len(own)
                 return train([filled, *own], kind, base, name, weights)
 
             matches = corpus_of(self.matches, self.task, self.language)
             absent = corpus_of(self._absent_terms_in_context(), self.task, self.language)
-            return train_on(fill_in(matches, absent, self.language, train_on), kind)
+            return _humbled(train_on(fill_in(matches, absent, self.language, train_on), kind))
         if base and kind == base.kind:
             attempts = _ONE_ATTEMPT if hurried else corrections.WEIGHTS
             return corrections.learn(base, corpus, name, progress, attempts)
-        return train(corpus, kind, base, name, progress=progress)
+        model = train(corpus, kind, base, name, progress=progress)
+        if base or hurried or kind != "context" or self.task != "entities" or not self.unlabelled:
+            return model
+        size = sample_size(len(model.labels), _RAW_CHARACTERS)
+        texts = sample(self.unlabelled, size, random.Random(0))
+        raw = corpus_of((Marked(text, []) for text in texts), self.task, self.language)
+        if not len(surest := surest_labels(model, raw)):
+            return model
+        return _humbled(train([corpus, surest], name=name, weights=[_PERSON_WEIGHT, 1]))
 
     def _absent_terms_in_context(self) -> Iterator[Marked]:
         """Each in the place of a match of its label, so that the model knows it all the same."""
@@ -156,6 +175,10 @@ class Lesson:
     def _relabelled(self, base: Model | None) -> Model | None:
         """None if the base would have no label left."""
         return base and with_labels(base, self.base_labels)
+
+
+def _humbled(model: Model) -> Model:
+    return replace(model, temperature=_OWN_LABELS_TEMPERATURE) if model.kind == "context" else model
 
 
 def _nearest(before: str, after: str, language: Language) -> tuple[str, str]:

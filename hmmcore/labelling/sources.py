@@ -1,5 +1,6 @@
 """Raw texts and terms from the files that people have: documents, tables and lists."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 
 from hmmcore.documents import MAX_CHARACTERS, read_document
@@ -41,9 +42,17 @@ def terms_in(
     terms: dict[str, str] = {}
     for name, data in files:
         try:
-            if not (found := read_terms(decode(data, encoding)[0].splitlines(), labels)):
+            if not (found := read_terms(_lines(name, data, encoding), labels)):
                 raise InputError("There are no terms in it.")
         except InputError as error:
             raise type(error)("%(file)s: %(cause)s", file=name, cause=error) from None
         terms |= found
     return terms
+
+
+def _lines(name: str, data: bytes, encoding: str | None) -> Iterable[str]:
+    """A dictionary reads the lines of a CSV file as they are. A workbook's rows become lines."""
+    if not name.lower().endswith(".xlsx"):
+        return io.StringIO(decode(data, encoding)[0], newline=None)
+    table = read_table(data, name, header_row=0)
+    return map("\t".join, zip(*map(table.texts, table.columns[:2]), strict=True))

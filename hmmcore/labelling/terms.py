@@ -1,5 +1,7 @@
 """Lists of labelled terms, and where they stand in a text."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from hmmcore.dictionary import MAX_ENTRIES, Dictionary
@@ -9,6 +11,7 @@ from hmmcore.labelling.marks import Marked, joined, parted
 
 Terms = Mapping[str, str]
 """Each term's label."""
+_GAP = re.compile(r"[\s,;:，：]+")
 
 
 def read_terms(
@@ -16,30 +19,33 @@ def read_terms(
 ) -> dict[str, str]:
     """Lines as in a dictionary file. Where there is only one of `labels`, a term needs none."""
     entries, terms = read_entries(lines, max_terms), {}
-    spellings = {label.casefold(): label for label in labels}
+    tails = Counter(word.rpartition(", ")[2] for word in entries.words if ", " in word)
+    # With a single label, “Acme, Inc” is likelier to be a term than a term and a new label.
+    recurring = [tail for tail, count in tails.items() if count > 1 and len(labels) != 1]
+    spellings: dict[str, str] = {}
+    for label in *labels, *entries.labels.values(), *recurring:
+        spellings.setdefault(label.casefold(), label)
+    removed = set(entries.removed)
     for index, term in enumerate(entries.words):
-        label = entries.labels.get(index)
-        if label is None:
-            term, label = _with_known_label(term, spellings)
-        terms[term] = spellings.setdefault(label.casefold(), label) if labels else label
+        if index not in removed:
+            given = entries.labels.get(index)
+            term, label = (term, given) if given else _with_label(term, spellings, labels)
+            terms[term] = spellings[label.casefold()]
     return terms
 
 
-def _with_known_label(line: str, spellings: Mapping[str, str]) -> tuple[str, str]:
+def _with_label(line: str, spellings: Mapping[str, str], labels: Sequence[str]) -> tuple[str, str]:
     """A dictionary cannot tell “aspirin drug” from a phrase, but the labels can."""
-    for folded, label in spellings.items():
-        term = line[: -len(label)]
-        if line[-len(label) :].casefold() == folded and term != (
-            bare := term.rstrip(" ,;:，：\u3000")
-        ):
-            return bare, label
-    if len(spellings) != 1:
+    for gap in _GAP.finditer(line, 1):
+        if (tail := line[gap.end() :]).casefold() in spellings:
+            return line[: gap.start()], tail
+    if len(labels) != 1:
         raise InputError(
             "The term “%(term)s” has no label. Write each term, then a tab or a comma, then its "
             "label.",
             term=line,
         )
-    return line, next(iter(spellings.values()))
+    return line, labels[0]
 
 
 def matched(texts: Sequence[str], terms: Terms) -> list[Marked]:

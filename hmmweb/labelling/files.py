@@ -8,6 +8,7 @@ from hmmcore.errors import InputError
 from hmmcore.tasks import TASKS, Language
 from hmmweb.database import transaction
 from hmmweb.http.bodies import parse_json
+from hmmweb.http.security import owner
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.labels import Labels
 from hmmweb.labelling.projects import Project
@@ -96,8 +97,8 @@ def _store(whole: dict[str, Any]) -> Project:
     _require(all(name is None or name.strip() for name in labels.names.values()))
     _require(task != "words" or (language == "zh" and not labels.names))
     _require(task == "entities" or not terms)
-    _require(all(term.strip() and term.isprintable() for term in terms))
-    if base is not None and (found := projects.describe_model(base)):
+    _require(all(term.strip() and not set(term) & set("\t\r\n") for term in terms))
+    if base is not None and (found := projects.describe_model(base, owner())):
         _require((found.task, found.language) == (task, language))
     project = projects.create(whole["name"], labels, task=task, language=language, base=base)
     projects.replace_terms(

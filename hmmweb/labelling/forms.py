@@ -11,7 +11,7 @@ from hmmcore.labelling.marks import main_language, sentences_in
 from hmmcore.labelling.sources import File, terms_in, texts_in
 from hmmcore.labelling.terms import matched, read_terms
 from hmmweb.database import require_room, transaction
-from hmmweb.http.security import rate_limit, require_uploads
+from hmmweb.http.security import owner, rate_limit, require_uploads
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.labels import Labels, typed_names
 from hmmweb.labelling.projects import Project
@@ -35,7 +35,7 @@ def new_project() -> Project:
     names = typed_names(form.get("labels", "")) if task == "entities" else []
     terms = terms_in_form(names) if task == "entities" else {}
     if base := form.get(f"{task}_base") or None:
-        if (found := projects.describe_model(base)) is None or found.task != task:
+        if (found := projects.describe_model(base, owner())) is None or found.task != task:
             raise InputError("The model to start from is gone, or is for another task.")
         if found.language != language:
             raise InputError("The text is not in the language of the model to start from.")

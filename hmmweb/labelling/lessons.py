@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hmmcore.labelling.advice import disagreements, suggest
+from hmmcore.labelling import advice
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.labelling.marks import Mark, Marked
 from hmmcore.model import Model
@@ -18,8 +18,7 @@ from hmmweb.store.catalog import find_model
 from hmmweb.store.user_models import LONGEST_NAME, UserModel
 
 SUGGESTIONS, DISAGREEMENTS = 100, 20
-# Of a longer text, each round reads another sample. Reading slows with the square of the labels.
-_SAMPLE_CHARACTERS, _LABELS_AT_FULL_SAMPLE = 100_000, 12
+_ROWS_A_READ, _FEWEST_TO_HALVE = 100, 400
 _FOLDS, _FEWEST_TO_CHECK = 4, 10
 
 
@@ -32,7 +31,7 @@ def lesson_of(
         project.task,
         project.language,
         [Marked(sentence.text, project.labels.named(sentence.marks)) for sentence in labelled],
-        [sentence.text for sentence in unlabelled] if terms else [],
+        [sentence.text for sentence in unlabelled] if terms or not project.usable_base else [],
         terms,
         names,
     )
@@ -61,13 +60,23 @@ def finish(project: Project) -> UserModel:
 def advise(project: Project) -> Advice:
     labelled, sample = sentences.accepted(project), _sample(project)
     lesson = lesson_of(project, labelled, sample)
+    if lesson.terms and len(sample) >= _FEWEST_TO_HALVE:
+        # A model has no doubt about what it labelled itself, so it is asked about the other half.
+        asked = [
+            s for s in sample if (s.number + project.revision) % 2 or s.number == project.wanted
+        ]
+        half = replace(
+            lesson, unlabelled=[s.text for s in sample if (s.number + project.revision) % 2 == 0]
+        )
+        if asked and half.matches:
+            lesson, sample = half, asked
     base = find_model(project.usable_base) if project.usable_base else None
     model = lesson.model(base, base.kind if base else "context", hurried=True)
     if model is None:
         return Advice({project.wanted: []} if project.wanted else {})
     suggestions: dict[int, list[Mark]] = {}
     if sample:
-        found = suggest(model, [sentence.text for sentence in sample])
+        found = advice.suggest(model, [sentence.text for sentence in sample])
         wanted = [index for index, s in enumerate(sample) if s.number == project.wanted]
         for index in found.most_instructive()[:SUGGESTIONS] + wanted:
             suggestions[sample[index].number] = project.labels.keyed(found.sentences[index].marks)
@@ -78,17 +87,21 @@ def advise(project: Project) -> Advice:
 
 
 def _sample(project: Project) -> list[ProjectSentence]:
-    """Unlabelled sentences, in the text's order, with the wanted one among them."""
-    unlabelled = sentences.select(project, "(status = 'open' OR number = ?)", project.wanted)
-    random.Random(project.revision).shuffle(unlabelled)
-    unlabelled.sort(key=lambda sentence: sentence.number != project.wanted)
-    crowding = max(1, len(project.labels.keys) / _LABELS_AT_FULL_SAMPLE)
-    room, sample = _SAMPLE_CHARACTERS / crowding**2, []
-    for sentence in unlabelled:
-        sample.append(sentence)
-        if (room := room - len(sentence.text)) < 0:
+    """Of a long text, each round reads other sentences, and the wanted one."""
+    numbers = random.Random(project.revision).sample(
+        range(1, project.numbered + 1), project.numbered
+    )
+    room = advice.sample_size(len(project.labels.keys))
+    sample = {s.number: s for s in sentences.numbered(project, [project.wanted or 0])}
+    # A few at a time, since nobody can store a sentence while this slow process is reading.
+    for first in range(0, len(numbers), _ROWS_A_READ):
+        for sentence in sentences.numbered(project, numbers[first : first + _ROWS_A_READ]):
+            if sentence.status == "open" and room > 0:
+                sample[sentence.number] = sentence
+                room -= len(sentence.text)
+        if room <= 0:
             break
-    return sorted(sample)
+    return sorted(sample.values())
 
 
 def _doubted(lesson: Lesson, with_base: Model | None) -> dict[int, tuple[float, Marked]]:
@@ -98,11 +111,11 @@ def _doubted(lesson: Lesson, with_base: Model | None) -> dict[int, tuple[float, 
     """
     labelled = lesson.labelled
     if with_base:
-        return disagreements(with_base, labelled) if labelled else {}
+        return advice.disagreements(with_base, labelled) if labelled else {}
     doubted = {}
     for fold in range(_FOLDS if len(labelled) >= _FEWEST_TO_CHECK else 0):
         others = [sentence for index, sentence in enumerate(labelled) if index % _FOLDS != fold]
-        if model := replace(lesson, labelled=others, terms={}).model():
-            for index, found in disagreements(model, labelled[fold::_FOLDS]).items():
+        if model := replace(lesson, labelled=others, terms={}).model(hurried=True):
+            for index, found in advice.disagreements(model, labelled[fold::_FOLDS]).items():
                 doubted[fold + index * _FOLDS] = found
     return doubted

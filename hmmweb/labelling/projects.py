@@ -22,11 +22,12 @@ from hmmweb.store import user_models
 @dataclass(frozen=True)
 class Project:
     id: str
+    owner: str
     name: str
     task: Task
     language: Language
     base: str | None
-    """The name or id of the model to start from, which may since have been deleted."""
+    """The name or id of the model to start from, which may since have been deleted or closed."""
     corrects: str | None
     labels: Labels
     numbered: int
@@ -44,7 +45,7 @@ class Project:
 
     @cached_property
     def base_description(self) -> Description | None:
-        return describe_model(self.base) if self.base else None
+        return describe_model(self.base, self.owner) if self.base else None
 
     @property
     def usable_base(self) -> str | None:
@@ -54,12 +55,12 @@ class Project:
 _SELECT = f"SELECT {', '.join(field.name for field in fields(Project))} FROM projects"
 
 
-def describe_model(name_or_id: str) -> Description | None:
-    """Without reading its counts. None unless it is ready."""
+def describe_model(name_or_id: str, client: str) -> Description | None:
+    """Without reading its counts. None unless it is ready, and `client` may start from it."""
     if name_or_id in hmmcore.BUILT_IN:
         return hmmcore.load(name_or_id).description
     stored = user_models.get(name_or_id)
-    if stored is None or stored.status != "ready":
+    if stored is None or stored.status != "ready" or not (stored.is_open or stored.owner == client):
         return None
     return read_description(stored.path, current_settings().max_data_bytes)._replace(
         name=stored.name

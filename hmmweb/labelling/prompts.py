@@ -26,10 +26,9 @@ class Prompt:
 
 def next_sentence(project: Project, advice: Advice) -> ProjectSentence | None:
     """The most instructive that is still open, or without advice the first."""
-    numbers = list(advice.suggestions)
-    listed = sentences.select(project, f"number IN ({', '.join('?' * len(numbers))})", *numbers)
-    if still_open := [sentence for sentence in listed if sentence.status == "open"]:
-        return min(still_open, key=lambda sentence: numbers.index(sentence.number))
+    for sentence in sentences.numbered(project, list(advice.suggestions)):
+        if sentence.status == "open":
+            return sentence
     first = sentences.select(project, "status = 'open' AND turn = 0 ORDER BY number LIMIT 1")
     return next(iter(first), None)
 

@@ -17,6 +17,8 @@ from hmmweb.settings import current_settings
 
 Status = Literal["open", "skipped", "accepted"]
 UNDO_STEPS = 200
+LONGEST_KEPT = 10_000
+"""Raw text is cut much shorter. This is for a correction, or an imported project."""
 _STATE = "status, marks, suggested, turn, version"
 
 
@@ -43,6 +45,13 @@ def get(project: Project, number: int) -> ProjectSentence:
     return next(iter(select(project, "number = ?", number)), None) or abort(404)
 
 
+def numbered(project: Project, numbers: Sequence[int]) -> list[ProjectSentence]:
+    """Those that are still there, in the order given."""
+    found = select(project, f"number IN ({', '.join('?' * len(numbers))})", *numbers)
+    by_number = {sentence.number: sentence for sentence in found}
+    return [by_number[number] for number in numbers if number in by_number]
+
+
 def accepted(project: Project, last: int = -1) -> list[ProjectSentence]:
     """All, or the last few, in the order in which they were first accepted."""
     newest = select(project, "status = 'accepted' ORDER BY turn DESC, number DESC LIMIT ?", last)
@@ -59,6 +68,11 @@ def add(project: Project, new: Sequence[ProjectSentence]) -> int:
     query = "SELECT text FROM sentences WHERE project = ?"
     known = {text for (text,) in database().execute(query, [project.id])}
     fresh = list({s.text: s for s in new if s.text not in known}.values())
+    if any(len(sentence.text) > LONGEST_KEPT for sentence in fresh):
+        raise LimitError(
+            "A sentence of a project can have at most %(limit)s characters.",
+            limit=f"{LONGEST_KEPT:,}",
+        )
     require_size([*known, *(sentence.text for sentence in fresh)])
     # A deleted sentence's number is not used again, since another tab may still have it on show.
     first = projects.own(project.id).numbered + 1

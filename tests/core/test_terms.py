@@ -1,11 +1,15 @@
 """Lessons: a tagger from raw text and terms, and one whose base has other labels."""
 
+import io
+
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
 import hmmcore
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.labelling.marks import LONGEST_SENTENCE, Marked, sentences_in
+from hmmcore.labelling.sources import terms_in
 from hmmcore.labelling.terms import read_terms
 from hmmweb.commands import main
 from tests.web.labelling import notes, right_marks
@@ -56,6 +60,22 @@ def test_the_command_trains_from_raw_text_and_terms(tmp_path, monkeypatch):
 )
 def test_terms_are_read_with_the_labels_in_mind(line):
     assert read_terms([line], ["DRUG"]) == {"folic acid": "DRUG"}
+
+
+def test_terms_come_from_a_workbook():
+    workbook = openpyxl.Workbook()
+    for row in ["term", "label"], ["阿司匹林", "药物"], [], ["vitamin B 12", "药物"]:
+        workbook.active.append(row)
+    workbook.save(file := io.BytesIO())
+    assert terms_in([("a.xlsx", file.getvalue())]) == {"阿司匹林": "药物", "vitamin B 12": "药物"}
+
+
+def test_raw_text_teaches_a_model_the_names_that_nobody_labelled():
+    labelled = [Marked(text, right_marks(text)) for text in notes(60) if "heparin" not in text]
+    raw = [text for text in notes(147) if "heparin" in text]
+    lesson = Lesson("entities", "en", labelled, raw)
+    assert found(lesson.model(), "heparin") == [("heparin", "DRUG")]
+    assert not lesson.model(hurried=True).knows("heparin")
 
 
 @pytest.mark.parametrize(

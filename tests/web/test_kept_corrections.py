@@ -5,6 +5,7 @@ import re
 import pytest
 
 import hmmcore
+from hmmcore.model.loading import model_from_bytes
 from tests.drills.corpus import words_corpus
 from tests.web.labelling import Shown, labelled, learn, no_learner, projects_of  # noqa: F401
 from tests.web.training import cut, wait_for
@@ -80,8 +81,16 @@ def test_a_project_outlives_the_model_that_it_corrects(app, client, base):
     learn(app)
     shown = Shown.at(client, f"{project}/sentences/1")
     assert shown.accept(shown.marks).status == 200
-    assert "not on this server any more" in client.get(f"{project}/progress").text
+    assert "its own sentences alone" in client.get(f"{project}/progress").text
     assert "我们学习" in cut(client, teach(client, project)["id"])
+
+
+def test_a_project_does_not_start_from_a_strangers_closed_model(app, base):
+    stranger = app.test_client()
+    keep(stranger, "我们学习语言", [[0, 4, None]], model=base)
+    model = teach(stranger, projects_of(stranger)[0])
+    counts = model_from_bytes(stranger.get(f"{model['page']}/model.npz").data).word_counts()
+    assert "".join(counts) == "我们学习语言"
 
 
 def test_what_the_model_still_misses_is_listed(app, client, base):

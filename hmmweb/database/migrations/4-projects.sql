@@ -19,6 +19,7 @@ CREATE TABLE projects (
     created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     UNIQUE (owner, corrects)
 );
+CREATE INDEX due_projects ON projects (attempted) WHERE learned < revision OR wanted IS NOT NULL;
 CREATE TABLE sentences (
     project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
     number INTEGER NOT NULL,
