@@ -102,7 +102,7 @@ def new_id() -> str:
 def require_room(size: int) -> None:
     """Refuse `size` more bytes unless both the data folder's limit and the disk allow them."""
     settings = current_settings()
-    if _size_of(settings.data) + size > settings.max_data_bytes:
+    if size_of(settings.data) + size > settings.max_data_bytes:
         raise LimitError(
             "The server's data folder is full (its limit is %(megabytes)s MB), so nothing new can "
             "be stored. What is there is safe.",
@@ -112,12 +112,12 @@ def require_room(size: int) -> None:
         raise full_disk_error()
 
 
-def _size_of(folder: Path | str) -> int:
+def size_of(folder: Path | str) -> int:
     total = 0
     with suppress(FileNotFoundError), os.scandir(folder) as entries:
         for entry in entries:
             with suppress(FileNotFoundError):  # Journals and deleted models vanish meanwhile.
-                total += _size_of(entry.path) if entry.is_dir() else entry.stat().st_size
+                total += size_of(entry.path) if entry.is_dir() else entry.stat().st_size
     return total
 
 

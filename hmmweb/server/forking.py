@@ -8,6 +8,7 @@ with whatever it compiled.
 import ctypes
 import gc
 import os
+import resource
 import signal
 import socket
 import struct
@@ -22,12 +23,14 @@ from gunicorn.workers.gthread import ThreadWorker
 
 from hmmweb.server.preparation import Preparation
 from hmmweb.server.warming import warm
+from hmmweb.store.model_tables import return_freed_memory
 
 THREADS = 256
 """At most, in a worker. A stalled client holds one, but no turn to work."""
 STALLED_SECONDS = 60
 LAST_REQUEST_SECONDS = 600
 """How long the first worker may stay to finish an upload that it has begun."""
+OPEN_FILES = 8192
 M_ARENA_MAX = -8
 
 
@@ -43,6 +46,7 @@ class ForkingServer(BaseApplication):
         self._app, self._address, self._workers = app, address, workers
         self._on_listening, self._on_ready = on_listening, on_ready
         self._is_warm = self._has_announced = False
+        _allow_many_files()
         super().__init__()
 
     def load_config(self) -> None:
@@ -108,7 +112,14 @@ def _shrink_for_forking() -> None:
     """Leave as little in memory as possible, since every worker inherits it."""
     gc.collect()
     gc.freeze()  # Workers share these pages only while the collector leaves them alone.
-    libc = ctypes.CDLL(None)
-    if hasattr(libc, "malloc_trim"):  # glibc keeps what was freed, in an arena for each thread.
-        libc.malloc_trim(0)
-        libc.mallopt(M_ARENA_MAX, 1)
+    return_freed_memory()
+    if hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(M_ARENA_MAX, 1)  # glibc would keep what is freed for each thread apart.
+
+
+def _allow_many_files() -> None:
+    """Each waiting client and each mapped table holds one, and macOS allows 256 by default."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+    if 0 <= allowed < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))

@@ -1,8 +1,6 @@
 """The models that a request may name: the built-in ones, and users' own by their ids."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import hmmcore
@@ -10,10 +8,13 @@ from hmmcore.errors import InputError
 from hmmcore.model.loading import TRAINED
 from hmmweb.http.security import owner
 from hmmweb.settings import current_settings
-from hmmweb.store import user_models
+from hmmweb.store import model_tables, user_models
 
 if TYPE_CHECKING:
     from hmmcore import Model
+
+USUAL_MOVES = 2_500
+"""Between a model's states. Reading a token takes about 4 ns for each."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,15 @@ def is_built_in(name_or_id: str) -> bool:
     return name_or_id == "auto" or name_or_id in hmmcore.BUILT_IN
 
 
+def most_characters(name_or_id: str) -> int:
+    """The longest text for this model: a costlier one takes less, in the same time."""
+    limit, stored = current_settings().max_text_characters, user_models.get(name_or_id)
+    if stored is None or stored.status != "ready":
+        return limit
+    moves = int(find_model(name_or_id).graph.first_edge[-1])
+    return min(limit, limit * USUAL_MOVES // moves)
+
+
 def find_model(name_or_id: str) -> "Model":
     """A built-in model, "auto", or a user's model under its display name. Never a path."""
     if is_built_in(name_or_id):
@@ -60,15 +70,4 @@ def find_model(name_or_id: str) -> "Model":
         )
     if stored.status != "ready":
         raise InputError("The model “%(name)s” has not finished training.", name=stored.name)
-    return _load(stored.path).renamed(stored.name)
-
-
-def _load(path: Path) -> "Model":
-    # The file was made here or checked on import, so only the folder's limit applies to it.
-    return _loaders[path.stat().st_size > _LARGE_FILE](path, current_settings().max_data_bytes)
-
-
-# A model's file never changes. Its scores take about forty times the file's size in memory, so a
-# worker keeps a whole class's small models, and few of those that started from a built-in one.
-_LARGE_FILE = 100_000
-_loaders = [lru_cache(most)(lambda *file: hmmcore.load(*file)) for most in (64, 4)]
+    return model_tables.load(stored.path, stored.name)
