@@ -1,14 +1,16 @@
-"""`python -m benchmarks.load start|stalls|class [CORPORA]` tries the server under strain.
+"""`python -m benchmarks.load start|stalls|class|types [CORPORA]` tries the server under strain.
 
-Each starts its own server on loopback, with two workers.
+Each starts its own server on loopback.
 """
 
+import json
 import socket
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from itertools import cycle
 from pathlib import Path
 
@@ -84,9 +86,37 @@ def classroom(folder: Path, corpora: Path) -> Iterator[str]:
         yield f"the data folder: {size_of(folder / 'data') / 10**6:,.0f} MB"
 
 
+def many_types(folder: Path, corpora: Path) -> Iterator[str]:
+    """The longest text that a model of the most entity types takes, read out and then left."""
+    prose = "".join((corpora / "pku" / "test_gold.txt").read_text(encoding="utf-8").split())
+    rows = (
+        f"{character} {f'S-T{at // 20 % 100}' if at % 20 == 5 else 'O'}\n" + "\n" * (at % 20 == 19)
+        for at, character in enumerate(prose[:20_000])
+    )
+    with Server(folder, "--workers", "1") as server:
+        client, (worker,) = Client(server.port), server.workers()
+        model = client.wait_for(client.upload("/api/models", "".join(rows).encode()).json["url"])
+        refusal = client.post("/api/analyze", text=prose * 2, model=model["id"]).json["error"]
+        yield refusal
+        limit = int("".join(filter(str.isdigit, refusal)))
+        fields = {"text": (prose * 2)[:limit], "model": model["id"], "tokens": False}
+        before = worker.cpu_times().user
+        assert client.post("/api/analyze", **fields).status == 200
+        yield f"that text takes {worker.cpu_times().user - before:.0f} s of CPU"
+        with closing(HTTPConnection("127.0.0.1", server.port)) as leaving:
+            leaving.request("POST", "/api/analyze", json.dumps(fields))
+            time.sleep(1)
+        before = worker.cpu_times().user
+        while worker.cpu_percent(1) > 5:
+            pass
+        yield f"after its client has left: {worker.cpu_times().user - before:.1f} s"
+
+
 def main(name: str, *corpora: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        trial = {"start": first_start, "stalls": stalls, "class": classroom}[name]
+        trial = {"start": first_start, "stalls": stalls, "class": classroom, "types": many_types}[
+            name
+        ]
         for line in trial(Path(folder), *map(Path, corpora)):
             print(line, flush=True)
 

@@ -22,7 +22,7 @@ from hmmweb.database import database, require_room, transaction
 from hmmweb.jobs import queue
 from hmmweb.jobs.checker import base_of, ingredients_of, read_files
 from hmmweb.jobs.processes import data_folder_app, failures_explained
-from hmmweb.store import user_models
+from hmmweb.store import model_tables, user_models
 from hmmweb.store.user_models import UserModel
 
 HEARTBEAT_SECONDS = 0.25
@@ -64,7 +64,10 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
         # Apart from the report, which is smaller without them and quotes nothing of the corpus.
         model.write("errors", report.pop("errors", []))
         model.write("report", report)
-    return {"task": trained.task, "kind": trained.kind, "language": trained.language}
+    columns = {"task": trained.task, "kind": trained.kind, "language": trained.language}
+    del trained, content
+    model_tables.prepare(model.path)
+    return columns
 
 
 def heartbeat(app: Flask, number: int, progress: Progress, lock: BaseFileLock) -> None:

@@ -15,7 +15,7 @@ from hmmweb.results.query import AUTOMATIC_MODELS, Access, Query, plain_newlines
 from hmmweb.results.word_choices import WordChoices
 from hmmweb.results.workspace import Workspace
 from hmmweb.settings import current_settings
-from hmmweb.store.catalog import find_model
+from hmmweb.store.catalog import find_model, most_characters
 
 MAX_DECISIONS = 2_000
 
@@ -23,9 +23,8 @@ MAX_DECISIONS = 2_000
 def web_query(text: str, chosen_model: str = "", task: str = "words", **options: Any) -> Query:
     """A query of the server's models, which never names a path."""
     settings = current_settings()
-    access = Access(
-        find_model, settings.max_text_characters, settings.max_dictionary_entries, settings.max_pins
-    )
+    longest = most_characters(chosen_model)
+    access = Access(find_model, longest, settings.max_dictionary_entries, settings.max_pins)
     return Query(text, chosen_model, task, access=access, **options)
 
 

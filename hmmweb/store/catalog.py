@@ -51,7 +51,8 @@ def is_built_in(name_or_id: str) -> bool:
 
 def most_characters(name_or_id: str) -> int:
     """The longest text for this model: a costlier one takes less, in the same time."""
-    limit, stored = current_settings().max_text_characters, user_models.get(name_or_id)
+    limit = current_settings().max_text_characters
+    stored = user_models.get(name_or_id) if name_or_id and not is_built_in(name_or_id) else None
     if stored is None or stored.status != "ready":
         return limit
     moves = int(find_model(name_or_id).graph.first_edge[-1])

@@ -78,3 +78,7 @@ def test_a_model_of_many_labels_takes_a_shorter_text(make_app, trained, tmp_path
         plain, costly = store(trained).id, store(many).id
         assert most_characters(plain) == most_characters("auto") == 1000
         assert 300 < most_characters(costly) < 400
+    ask = app.test_client().post
+    assert ask("/api/analyze", json={"text": "好" * 300, "model": costly}).status_code == 200
+    assert ask("/api/analyze", json={"texts": ["好" * 200] * 2, "model": costly}).status_code == 413
+    assert ask("/", data={"text": "好" * 400, "model": costly}).status_code == 413

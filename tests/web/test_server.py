@@ -96,6 +96,9 @@ def test_a_client_that_has_left_is_noticed(app):
         theirs.close()
         with pytest.raises(ClientDisconnected):
             stop_if_client_left()
+        gone = {"gunicorn.socket": ours}
+        reply = app.test_client().post("/api/analyze", json={"text": "好"}, environ_base=gone)
+        assert reply.status_code == ClientDisconnected.code
 
 
 @pytest.mark.skipif(not shutil.which("sqlite3"), reason="The sqlite3 shell is not installed")
