@@ -144,6 +144,9 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id === "result") announce(target.querySelector(".notice .hint, #summary")?.textContent ?? "");
 });
 
+// A book takes a moment to follow, and meanwhile the reader goes on rejecting.
+on("click", ".entries .reject", (button) => button.parentElement.classList.add("is-rejected"));
+
 // A refused file would otherwise be sent again with every keystroke.
 on("htmx:beforeSend", "#query .upload input", ({ form }) => form.classList.add("is-uploading"));
 on("htmx:afterRequest", "#query .upload input", (input) => {

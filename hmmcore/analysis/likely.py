@@ -6,7 +6,6 @@ from hmmcore.analysis.spans import Span
 
 
 def is_likely(span: Span, min_probability: float) -> bool:
-    """One with no probability, such as a word inside a word in search mode, is no guess."""
     return span.probability is None or span.probability >= min_probability
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from hmmweb.commands.discover import discover_option, read_ahead
+from hmmweb.commands.guesses import likely_analysis, min_probability_option, printed_spans
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
@@ -26,6 +27,7 @@ _OTHER_COLOURS = [f"bright_{colour}" for colour in dict.fromkeys(_COLOURS.values
 @text_options("auto", ["text", "jsonl", "conll", "csv"])
 @click.option("--color/--no-color", default=None, help="[default: on a terminal]")
 @discover_option
+@min_probability_option
 def entities(
     files: Sequence[str],
     model: str,
@@ -34,6 +36,7 @@ def entities(
     encoding: str | None,
     color: bool | None,
     discovers: bool,
+    least: float,
 ) -> None:
     """Find names, dates and amounts.
 
@@ -49,12 +52,12 @@ def entities(
         write(exports.csv_table(("line", *exports.CSV_COLUMNS), []).decode())
     for number, line in enumerate(chain.from_iterable(blocks), 1):
         if output_format == "jsonl":
-            write_record(finder.analyze(line, dictionary))
+            write_record(likely_analysis(finder, line, dictionary, least))
         elif output_format == "csv":
-            spans = finder.analyze(line, dictionary).spans
+            spans = likely_analysis(finder, line, dictionary, least).spans
             write(exports.csv_rows((number, *span) for span in spans))
         else:
-            record = exports.record_of(line, finder, finder.spans(line, dictionary))
+            record = exports.record_of(line, finder, printed_spans(finder, line, dictionary, least))
             if output_format == "conll":
                 write(exports.conll(record))
             else:

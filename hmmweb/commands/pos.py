@@ -6,6 +6,7 @@ import click
 
 from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.discover import discover_option, read_ahead
+from hmmweb.commands.guesses import likely_analysis, min_probability_option, printed_spans
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
@@ -20,6 +21,7 @@ from hmmweb.commands.text_input import (
 @text_options("zh-pos", ["text", "jsonl", "conll"])
 @whole_names_option
 @discover_option
+@min_probability_option
 def pos(
     files: Sequence[str],
     model: str,
@@ -28,6 +30,7 @@ def pos(
     encoding: str | None,
     whole_names: bool,
     discovers: bool,
+    least: float,
 ) -> None:
     """Cut text into words and give each its part of speech, as `word/tag`."""
     from hmmcore import exports
@@ -37,9 +40,9 @@ def pos(
     dictionary, blocks = read_ahead(tagger, dictionary, read_blocks(files, encoding), discovers)
     for line in chain.from_iterable(blocks):
         if output_format == "jsonl":
-            write_record(tagger.analyze(line, dictionary))
+            write_record(likely_analysis(tagger, line, dictionary, least))
             continue
-        record = exports.record_of(line, tagger, tagger.spans(line, dictionary))
+        record = exports.record_of(line, tagger, printed_spans(tagger, line, dictionary, least))
         if output_format == "conll":
             write(exports.conll(record))
         else:

@@ -5,6 +5,7 @@ import click
 
 from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.discover import discover_option, read_ahead
+from hmmweb.commands.guesses import likely_analysis, min_probability_option, printed_spans
 from hmmweb.commands.text_input import (
     load_dictionary,
     load_model,
@@ -21,6 +22,7 @@ from hmmweb.commands.text_input import (
 @whole_names_option
 @click.option("--search", is_flag=True, help="Give the words inside a long word too.")
 @discover_option
+@min_probability_option
 def segment(
     files: Sequence[str],
     model: str,
@@ -31,6 +33,7 @@ def segment(
     whole_names: bool,
     search: bool,
     discovers: bool,
+    least: float,
 ) -> None:
     """Cut Chinese text into words, a line out for each line in."""
     words = load_model(model, "words").with_names(whole_names)
@@ -38,18 +41,26 @@ def segment(
         words, load_dictionary(dictionaries), read_blocks(files, encoding), discovers
     )
 
+    def terms(line: str) -> list[str]:
+        if not least:
+            return words.cut_for_search(line, dictionary)
+        from hmmcore.search import search_spans
+
+        spans = printed_spans(words, line, dictionary, least)
+        spans = search_spans(spans, words, dictionary) if search else spans
+        return [f"{span.text}/{span.label}" if span.label else span.text for span in spans]
+
     def text_lines(lines: list[str]) -> str:
-        if not search:
+        if not search and not least:
             return words.segment("\n".join(lines), separator, dictionary) + "\n"
-        terms = (words.cut_for_search(line, dictionary) for line in lines)
-        return "".join(separator.join(each) + "\n" for each in terms)
+        return "".join(separator.join(terms(line)) + "\n" for line in lines)
 
     def write_records(lines: list[str]) -> None:
         from hmmcore.analysis import span_rows
         from hmmcore.search import search_spans
 
         for line in lines:
-            analysis = words.analyze(line, dictionary)
+            analysis = likely_analysis(words, line, dictionary, least)
             more = {}
             if search:
                 more["search"] = span_rows(search_spans(analysis.spans, words, dictionary))

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.analysis import Span, span_rows
-from hmmcore.analysis.likely import likely_spans
+from hmmcore.analysis.likely import is_likely, likely_spans
 from hmmcore.errors import InputError
 from hmmcore.frequencies.keywords import Keyword
 from hmmweb.results.frozen import Result
@@ -74,6 +74,15 @@ class Whole:
         return record
 
 
+def _without_guesses(terms: Sequence[Span], least: float) -> list[Span]:
+    """A word follows the words inside it, which have no probability and go with it."""
+    kept, is_kept = [], True
+    for term in reversed(terms):
+        if is_kept := is_kept if term.probability is None else is_likely(term, least):
+            kept.append(term)
+    return kept[::-1]
+
+
 def gather(source: Result, page: int = 1, tokens: bool = True, least: float = 0) -> Whole:
     """Spans with a probability under `least` are left out."""
     whole, models, total = Whole(source.text, source.task), set(), 0
@@ -87,7 +96,7 @@ def gather(source: Result, page: int = 1, tokens: bool = True, least: float = 0)
         whole.sentences.append(np.array(analysis.sentences, np.int64) + start)
         if part.search is not None:
             whole.search = whole.search or PackedSpans()
-            whole.search.add(likely_spans(part.search, least), start)
+            whole.search.add(_without_guesses(part.search, least), start)
         if tokens:
             wanted = with_tokens(analysis, slice(*(max(edge - total, 0) for edge in edges)))
             whole.tokens += replace(wanted, offsets=wanted.offsets + start).token_rows()

@@ -191,6 +191,7 @@ def test_small_dictionaries_do_not_evict_a_large_one(monkeypatch):
         ("孔明 诸葛亮 徐庶", "此人复姓诸葛，名亮，字孔明。", {"诸葛亮>孔明"}, set()),
         ("Mr._Hale Hale Miss_Hale", "", {"Hale>Mr. Hale"}, set()),
         ("Margaret Margaret_Hale Mrs._Hale", "", {"Margaret Hale>Margaret"}, set()),
+        ("宝钗 向宝钗 薛宝钗", "", {"薛宝钗>宝钗"}, set()),
         ("Elizabeth Lizzy Jane", "", set(), {"Lizzy>Elizabeth"}),
     ],
 )

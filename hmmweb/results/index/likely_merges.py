@@ -1,24 +1,29 @@
 """Entries that may be one person, by their form or by how the text introduces them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hmmcore.frequencies.stop_words import STOP_WORDS
 from hmmcore.text.sentences import HAN
 from hmmweb.results.index.mentions import TITLE
 from hmmweb.results.index.tally import Entry
 
 PEOPLE = ("PER", "NAME")
 MOST_COMPARED = 400
+MOST_NAMESAKES = 3
 DOMINANCE = 5
 """Of two people that a name may mean, it surely means one who is this many times as frequent."""
 
 # 姓诸葛，名亮，字孔明; or 刘备，字玄德.
 _INTRODUCED = re.compile(
-    r"[，,]?(?:表字|字|学名|學名|小名|乳名|又名|别号|別號|号|號)(?:唤|叫)?作?(?=(\w{2,3}))"
+    r"[，,]?(?:(表?字|又名)|[学學小乳]名|[别別]?[号號])[唤喚叫]?作?(?=(\w{2,3}))"
 )
 _SURNAME_AND_NAME = re.compile(r"姓(\w{1,2}?)[，,]?(?:单名|單名|名)(\w{1,2})\Z")
 _FAMILIAR = ("姐", "哥", "儿", "兒", "姐儿", "哥儿", "丫头", "姑娘", "妹妹", "姐姐")
+_NO_SURNAMES = frozenset([*STOP_WORDS, *"老小大众眾二三四五"])
+_WITH_GIVEN_NAMES = ("", "Miss", "Sir", "Lady", "Lord", "Dame", "Aunt", "Uncle")
 _PET_NAME = re.compile(r"(\w{3,}?)(?:(?<=(\w))\2)?(?:y|ie)")
 
 
@@ -35,7 +40,7 @@ class _Name(NamedTuple):
 
 
 def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
-    """The sure ones first, and then those that matter most."""
+    """Those that would move the most occurrences first."""
     people = [entry for entry in entries if entry.label in PEOPLE][:MOST_COMPARED]
     chinese = {entry.text: entry for entry in people if HAN.match(entry.text)}
     english = [entry for entry in people if entry.text not in chinese]
@@ -48,21 +53,33 @@ def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
         into, entry = sorted([one, other], key=lambda each: each.number)
         if into is not entry and (is_sure or (into.number, entry.number) not in merges):
             merges[into.number, entry.number] = Merge(entry, into, is_sure)
-    settled = {merge.entry.number for merge in merges.values() if merge.is_sure}
-    offered = [m for m in merges.values() if m.is_sure or m.entry.number not in settled]
-    return sorted(offered, key=lambda m: (not m.is_sure, m.into.number, m.entry.number))
+    offered, settled = [], set()
+    for merge in sorted(
+        merges.values(), key=lambda m: (m.entry.number, not m.is_sure, m.into.number)
+    ):
+        if merge.entry.number not in settled:
+            offered.append(merge)
+        if merge.is_sure:
+            settled.add(merge.entry.number)
+    return offered
 
 
 def _chinese(people: dict[str, Entry]) -> Iterator[Merge]:
+    by_ending: dict[str, list[Entry]] = {}
+    for name, entry in people.items():
+        for length in 1, 2:  # Of a surname.
+            by_ending.setdefault(name[length:], []).append(entry)
     for name, entry in people.items():
         if len(name) < 2:
             continue
         fuller = [
             other
-            for text, other in people.items()
-            if text.endswith(name) and len(text) - len(name) in (1, 2)
+            for other in by_ending.get(name, ())
+            if (surname := other.text.removesuffix(name)) not in _NO_SURNAMES
+            and surname not in people
         ]
-        for other in fuller:  # 黛玉 and 林黛玉; but 宝玉 may be 贾宝玉 or 甄宝玉.
+        # 黛玉 is 林黛玉, 宝玉 may be 贾宝玉 or 甄宝玉, and 姑娘 follows any surname.
+        for other in fuller if len(fuller) <= MOST_NAMESAKES else ():
             yield Merge(entry, other, _dominates(other, fuller) and other.occurrences > 1)
         for ending in "儿", "兒":
             if name + ending in people:
@@ -78,23 +95,26 @@ def _introduced(people: dict[str, Entry], text: str) -> Iterator[Merge]:
         parted = _SURNAME_AND_NAME.search(before)
         names = ["".join(parted.groups())] if parted else [before[-n:] for n in (4, 3, 2)]
         one = next(filter(None, map(people.get, names)), None)
-        if one and (other := people.get(phrase[1]) or people.get(phrase[1][:2])):
-            yield Merge(one, other, True)
+        if one and (other := people.get(phrase[2]) or people.get(phrase[2][:2])):
+            yield Merge(one, other, bool(phrase[1]))
 
 
 def _english(people: Sequence[Entry]) -> Iterator[Merge]:
     names = [(_parsed(entry.text), entry) for entry in people]
-    # Whatever follows a given name, or Mr. or Mrs., is a surname, and a family shares it.
-    surnames = {
-        name.words[-1] for name, _ in names if name.words[1:] or name.title in ("Mr", "Mrs")
-    }
+    families = Counter[str]()
+    for name, entry in names:
+        if name.words[1:] or name.title not in _WITH_GIVEN_NAMES:
+            families[name.words[-1]] += entry.occurrences
     for name, entry in names:
         fuller = [(other, each) for other, each in names if _is_fuller(other, name)]
-        is_surname = len(name.words) == 1 and name.words[0] in surnames
+        is_surname = len(name.words) == 1 and name.words[0] in families
         for other, each in fuller:
             if not is_surname:
                 is_sure = len({o.words[-1] for o, _ in fuller if o.words != name.words}) < 2
                 is_sure &= bool(name.title) or other.title not in ("Lady", "Sir", "Lord")
+                if not name.title and other.words != name.words:
+                    # A Mary King who is named twice is not the Mary who is named all the time.
+                    is_sure &= DOMINANCE * families[other.words[-1]] >= entry.occurrences
             elif name.title:  # Miss Bennet may be any of the sisters.
                 is_sure = False
             elif any(o.title == "Mr" for o, _ in fuller):  # Alone, a surname is the man's.
