@@ -14,7 +14,7 @@ from hmmcore.analysis import Span
 from hmmcore.dictionary import matching, trie
 from hmmcore.dictionary.entries import Entries, read_entries
 from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_findings_aside
-from hmmcore.dictionary.labels import PERSON
+from hmmcore.dictionary.labels import is_person
 from hmmcore.dictionary.strengths import add_costs, in_a_lexicon
 from hmmcore.errors import InputError
 from hmmcore.native.binding import Unpacked
@@ -55,7 +55,7 @@ class Dictionary:
         weights = add_costs(self._slots, nodes, frequencies, in_a_lexicon(entries, list_ends))
         self._labels = _by_node(nodes, entries.labels)
         for node, label in self._labels.items():
-            mark = matching.PERSONAL_NAME if label == PERSON else matching.NAME
+            mark = matching.PERSONAL_NAME if is_person(label) else matching.NAME
             self._slots[node] |= mark << trie.COST_SHIFT
         self._removed_nodes = frozenset(nodes[entries.removed].tolist())
         removed = [entries.words[entry] for entry in entries.removed]

@@ -72,7 +72,7 @@ class Findings:
     """A file may hold both words and names. Each model takes those that it has the label for."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
-        self.all = sorted(set(findings), key=lambda f: (-f.count, f.text, f.weight, f.label or ""))
+        self.all = sorted(set(findings), key=lambda f: (f.weight < 0, -f.count, f.text, f.weight, f.label or ""))
         self._by_labels: dict[tuple[str, ...], Weighable] = {}
 
     @cached_property
@@ -83,7 +83,7 @@ class Findings:
     def weighable_by(self, labels: tuple[str, ...]) -> Weighable:
         """A word model has no labels. Where no words were found, it takes the names for words."""
         if labels not in self._by_labels:
-            own = [f for f in self.all if f.label in (labels or (None,))]
+            own = [f for f in self.all if f.weight and f.label in (labels or (None,))]
             if not (own or labels):
                 own = [f for f in self.all if f.weight > 0]
             numbers = [labels.index(f.label or "") if labels else 0 for f in own]

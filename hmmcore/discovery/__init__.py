@@ -1,14 +1,30 @@
-"""Reading a document as a whole, to learn its own words and names."""
+"""Reading a document as a whole, to learn its own words and names.
+
+A first pass proposes spans. Their strings, and those that recur as units, are the candidates. Each
+is judged by all its occurrences, and a second pass with those weights counts what comes out.
+"""
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from hmmcore.dictionary import Dictionary
-from hmmcore.dictionary.findings import Finding
-from hmmcore.discovery.names import find_names
-from hmmcore.discovery.proposals import Progress, propose
-from hmmcore.discovery.words import find_words
-from hmmcore.pipeline.label_readers import TagReader
+from hmmcore.dictionary.findings import Finding, Findings
+from hmmcore.dictionary.labels import AMOUNTS
+from hmmcore.discovery import chinese_names, spaced_names
+from hmmcore.discovery.candidates import Candidates, Verdicts
+from hmmcore.discovery.proposals import Progress, best_spans_and_chances, propose
+from hmmcore.discovery.words import judge_words
+from hmmcore.pipeline.label_readers import ChineseEntityReader, TagReader
+from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.reader import Reader
+from hmmcore.pipeline.word_reader import WordReader
+from hmmcore.text.characters import fold
+
+# The first pass is made a little less sure than it is, so that it proposes more.
+_OPEN_MIND = 1.2
+_WORD_TEMPERATURE = 1.7
+_LEAST_EXPECTED = {"words": 0.2, "entities": 0.05, "tags": 0.5}
 
 
 def one_text(texts: str | Iterable[str]) -> str:
@@ -29,7 +45,56 @@ def find(
 ) -> list[Finding]:
     if isinstance(reader, TagReader) and reader.word_reader:
         reader = reader.word_reader()
-    passage = reader.read(text, dictionary)._replace(findings=None)
-    seen = propose(reader.scorers, text, passage, temperature, part_of(progress, 0, 1))
-    learn = find_words if reader.scorers.task == "words" else find_names
-    return learn(reader.scorers, text, passage, seen)
+    if isinstance(reader, WordReader):
+        temperature = _WORD_TEMPERATURE
+    passage = reader.read(text, dictionary and dictionary.with_findings([]))
+    found = _candidates(reader, temperature, text, passage, part_of(progress, 0, 0.45))
+    if not found.texts:
+        part_of(progress, 0, 1)(1)
+        return []
+    labels, weights = _judge(reader, found)
+    names = reader.scorers.labels or (None,)
+
+    def findings(wanted: np.ndarray, counts: np.ndarray, confidences: np.ndarray) -> list[Finding]:
+        columns = np.arange(len(wanted)), labels, counts, confidences.round(2), weights.round(2)
+        return [
+            Finding(found.texts[number], names[label], *figures)
+            for number, label, *figures in zip(*(c[wanted].tolist() for c in columns), strict=True)
+            if names[label] not in AMOUNTS
+        ]
+
+    shares = (found.expected.sum(axis=1) / found.times).clip(max=1)
+    second = passage._replace(findings=Findings(findings(weights != 0, found.times, shares)))
+    spans, chances = best_spans_and_chances(
+        reader.scorers, second, temperature, part_of(progress, 0.6, 0.4)
+    )
+    which = found.at(spans[:, 0], spans[:, 1])
+    agrees = (which >= 0) & (labels[which] == spans[:, 2])
+    counts = np.bincount(which[agrees], minlength=len(labels))
+    confidences = np.bincount(which[agrees], chances[agrees], len(labels)) / counts.clip(1)
+    is_own = weights >= 0 if reader.scorers.task == "entities" else weights > 0
+    return findings(is_own & (counts > 0), counts, confidences) + findings(
+        weights < 0, found.times, counts * confidences / found.times
+    )
+
+
+def _candidates(
+    reader: Reader, temperature: float, text: str, passage: Passage, progress: Progress
+) -> Candidates:
+    scorers = reader.scorers
+    seen = propose(scorers, passage, _OPEN_MIND * temperature, progress)
+    labels, least = max(len(scorers.labels), 1), _LEAST_EXPECTED[scorers.task]
+    return Candidates.of(text, passage.tokens, seen, labels, least, runs=reader.reads_characters)
+
+
+def _judge(reader: Reader, found: Candidates) -> Verdicts:
+    scorers = reader.scorers
+    if isinstance(reader, WordReader):
+        return judge_words(found, reader)
+    if isinstance(reader, ChineseEntityReader):
+        return chinese_names.judge_names(found, scorers.labels, reader.word_reader())
+    labels, weights = spaced_names.judge_names(found, scorers.labels)
+    if scorers.task == "tags":
+        # A known word may well have several parts of speech.
+        weights *= [fold(text) not in scorers.known for text in found.texts]
+    return Verdicts(labels, weights)

@@ -7,7 +7,7 @@ import numpy as np
 
 from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary
-from hmmcore.dictionary.labels import AMOUNTS, PERSON
+from hmmcore.dictionary.labels import AMOUNTS, is_person
 from hmmcore.pipeline.decoding import decode, text_spans
 from hmmcore.pipeline.passage import Passage
 from hmmcore.scoring.scorers import Scorers
@@ -90,7 +90,7 @@ def _is_longer_name(
         return name.label not in AMOUNTS
     if len(inside) > 1 and sum(len(entry.text) for entry in inside) == len(name.text):
         return False
-    return not (name.label == PERSON and is_common(text[inside[-1].end : name.end]))
+    return not (is_person(name.label) and is_common(text[inside[-1].end : name.end]))
 
 
 def _blanks(

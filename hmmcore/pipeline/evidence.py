@@ -10,9 +10,9 @@ import numpy as np
 
 from hmmcore.dictionary.findings import Findings
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.compiled import kernel
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.scorers import Scorers
-from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE, Tags
+from hmmcore.scoring.tags import BEGIN, END, SINGLE, Tags
 from hmmcore.text.tokens import Offsets, Tokens
 
 NOTHING = -1
@@ -21,7 +21,10 @@ NOTHING = -1
 def weigh_findings(scorers: Scorers, findings: Findings, tokens: Tokens, emissions: Floats) -> Tags:
     """Adds to `emissions`. Gives the finding that counted for each token and state, or NOTHING."""
     _, finder, weights, labels = findings.weighable_by(scorers.labels)
-    return _weigh(finder.occurrences(tokens), weights, labels, states_by_place(scorers), emissions)
+    is_name = scorers.task == "entities"
+    grows = is_name, is_name and scorers.language == "en"
+    states = states_by_place(scorers)
+    return _weigh(finder.occurrences(tokens), weights, labels, grows, states, emissions)
 
 
 def states_by_place(scorers: Scorers) -> Tags:
@@ -33,23 +36,28 @@ def states_by_place(scorers: Scorers) -> Tags:
 
 @kernel
 def _weigh(
-    occurrences: Offsets, weights: Floats, labels: Offsets, states: Tags, emissions: Floats
+    occurrences: Offsets, weights: Floats, labels: Offsets, grows: tuple[bool, bool], states: Tags, emissions: Floats
 ) -> Tags:
     counted = np.full(emissions.shape, NOTHING, np.int32)
     for row in range(len(occurrences)):
         first, end, finding = occurrences[row, 0], occurrences[row, 1], occurrences[row, 2]
         weight, label = weights[finding], labels[finding]
         for t in range(first, end):
-            if t == first:
-                place = SINGLE if end == first + 1 else BEGIN
-            else:
-                place = END if t == end - 1 else MIDDLE
-            for each in range(len(states)) if weight < 0 else range(label, label + 1):
-                state = states[each, place]
-                if state == NOTHING:
+            for place in range(4):
+                opens, closes = place in (BEGIN, SINGLE), place in (END, SINGLE)
+                if (opens != (t == first) and (opens or weight < 0 or not grows[0])) or (
+                    closes != (t == end - 1) and (closes or weight < 0 or not grows[1])
+                ):
                     continue
-                before = 0.0 if counted[t, state] == NOTHING else weights[counted[t, state]]
-                if weight > max(before, 0.0) or weight < before <= 0:
-                    counted[t, state] = finding
-                    emissions[t, state] += weight - before
+                for each in range(len(states)) if weight < 0 else range(label, label + 1):
+                    if states[each, place] != NOTHING:
+                        _count(finding, weights, counted[t], emissions[t], states[each, place])
     return counted
+
+
+@inlined
+def _count(finding: int, weights: Floats, counted: Tags, emissions: Floats, state: int) -> None:
+    before = 0.0 if counted[state] == NOTHING else weights[counted[state]]
+    if weights[finding] > max(before, 0.0) or weights[finding] < before <= 0:
+        counted[state] = finding
+        emissions[state] += weights[finding] - before

@@ -1,0 +1,129 @@
+"""The strings that might be a document's own words or names, with what was counted of each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.dictionary.findings import Finder
+from hmmcore.discovery.proposals import Proposals
+from hmmcore.discovery.recurring import recurring_runs
+from hmmcore.inference.lattice import Floats
+from hmmcore.native.compiled import kernel
+from hmmcore.scoring.hashing import Keys, group, mix
+from hmmcore.text.characters import UPPER, Codes, character_table, folded, kind_of
+from hmmcore.text.tokens import Offsets, Tokens
+
+
+class Verdicts(NamedTuple):
+    """For each candidate, as its `Finding` will have them."""
+
+    labels: Offsets
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    tokens: Tokens
+    texts: list[str]
+    spans: Offsets
+    """One occurrence of each, as (first token, one past the last)."""
+    expected: Floats
+    """By labels: the sum of the chances that the first pass gave it."""
+    surest: Floats
+    """The greatest of those chances."""
+    unity: Floats
+    """As `Runs` has it, and 0 for what is not one of them."""
+    occurrences: Offsets
+    """Rows of (first token, one past the last, candidate), wherever one is spelled."""
+
+    @classmethod
+    def of(
+        cls, text: str, tokens: Tokens, seen: Proposals, labels: int, least: float, runs: bool
+    ) -> "Candidates":
+        """What the first pass expects at `least` so often and, if asked for, the recurring runs."""
+        recurring = recurring_runs(tokens if runs else tokens._replace(offsets=tokens.offsets[:0]))
+        spans = np.concatenate([seen.spans[:, :2], recurring.spans])
+        numbers, firsts = group(_keys(character_table(), tokens, spans))
+        proposed, recurs = np.split(numbers.astype(np.int64), [len(seen.spans)])
+        cells = np.bincount(proposed * labels + seen.spans[:, 2], seen.chances, len(firsts) * labels)
+        expected, (surest, unity) = cells.reshape(-1, labels), np.zeros((2, len(firsts)))
+        np.maximum.at(surest, proposed, seen.chances)
+        unity[recurs] = recurring.unity
+        kept = (expected.sum(axis=1) >= least) | (unity > 0)
+        spans = spans[firsts[kept]]
+        places = tokens.offsets[spans - (0, 1), (0, 1)].tolist()
+        texts = [" ".join(text[start:end].split()) for start, end in places]
+        occurrences = Finder(texts).occurrences(tokens)
+        return cls(tokens, texts, spans, expected[kept], surest[kept], unity[kept], occurrences)
+
+    @property
+    def lengths(self) -> Offsets:
+        """In tokens."""
+        return self.spans[:, 1] - self.spans[:, 0]
+
+    @cached_property
+    def times(self) -> Offsets:
+        return np.bincount(self.occurrences[:, 2], minlength=len(self.texts)).clip(1)
+
+    def total(self, by_occurrence: Floats) -> Floats:
+        """For each candidate, the sum over its occurrences."""
+        return np.bincount(self.occurrences[:, 2], by_occurrence, len(self.texts))
+
+    def at(self, firsts: Offsets, ends: Offsets) -> Offsets:
+        """The candidate that each of these stretches of tokens spells, or -1."""
+        spans = np.concatenate([self.spans, np.column_stack([firsts, ends])])
+        numbers, _ = group(_keys(character_table(), self.tokens, spans))
+        own = np.full(len(spans), -1)
+        own[numbers[: len(self.spans)]] = np.arange(len(self.spans))
+        return own[numbers[len(self.spans) :]]
+
+    def uncovered(self, credible: Floats) -> Floats:
+        """For each occurrence, the chance that it is not inside a longer candidate's."""
+        (outer, inner), covered = self._nestings, np.zeros(len(self.occurrences))
+        np.maximum.at(covered, inner, credible[self.occurrences[outer, 2]])
+        return 1 - covered
+
+    def shielded(self, weights: Floats, credible: NDArray[np.bool_], k=.5) -> Floats:
+        """The weights, with enough for a credible longer name that those inside it won't break it."""
+        (outer, inner), inside = self.occurrences[self._nestings, 2], np.zeros(len(weights))
+        np.maximum.at(inside, outer, weights[inner])
+        return np.where(credible & (weights >= 0), np.maximum(weights, k * inside), weights)
+
+    @cached_property
+    def _nestings(self) -> Offsets:
+        return _nestings(self.occurrences).T
+
+
+@kernel
+def _nestings(occurrences: Offsets) -> Offsets:
+    """Rows of (an occurrence, one inside it). They come in order of first tokens, then of last."""
+    found, opening = [0][:0], 0
+    for outer in range(len(occurrences)):
+        first, end = occurrences[outer, 0], occurrences[outer, 1]
+        if occurrences[opening, 0] != first:
+            opening = outer
+        for inner in range(opening, len(occurrences)):
+            if occurrences[inner, 0] >= end:
+                break
+            if inner != outer and occurrences[inner, 1] <= end:
+                found.append(outer)
+                found.append(inner)
+    return np.array(found).reshape(-1, 2)
+
+
+@kernel
+def _keys(table: Codes, tokens: Tokens, spans: Offsets) -> Keys:
+    """The same for spans that one dictionary entry would match."""
+    codes, offsets, _ = tokens
+    keys = np.zeros(len(spans), np.int64)
+    for row in range(len(spans)):
+        for t in range(spans[row, 0], spans[row, 1]):
+            if t > spans[row, 0] and offsets[t, 0] > offsets[t - 1, 1]:
+                keys[row] = mix(keys[row], 0)
+            for at in range(offsets[t, 0], offsets[t, 1]):
+                is_capital = kind_of(table, codes[at]) == UPPER
+                keys[row] = mix(keys[row], 2 * folded(table, codes[at]) + is_capital)
+    return keys

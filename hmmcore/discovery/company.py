@@ -1,0 +1,51 @@
+"""Whether a string keeps the company that the document's people keep.
+
+In 红楼梦 a person follows a comma or 见 and comes before 道 or 笑; 丫头 follows 个 and comes before 们.
+The first is learned from the names that the model is surest of, so it suits any style of writing.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.discovery.candidates import Candidates
+from hmmcore.discovery.recurring import group_pairs
+from hmmcore.inference.lattice import Floats
+from hmmcore.text.characters import HAN, codes_of, fold, kinds, text_of
+
+_COUNTING, _PLURAL = fold("个那这些几两位众每各该此名群"), fold("们")
+# Neighbours of names are smoothed by this many of anything's, and this share of them are anything's.
+_PSEUDO_COUNT, _BY_CHANCE = 30, 0.15
+
+
+class Company(NamedTuple):
+    likeness: Floats
+    """How much likelier its two neighbours are beside a person than anywhere: the mean log-ratio."""
+    counted: Floats
+    """The share of its occurrences that are counted or pointed at, as common nouns are."""
+    attached: Floats
+    """The share that have its commonest neighbour. Near 1, it is part of something longer."""
+
+
+def company_of(found: Candidates, free: Floats, is_example: NDArray[np.bool_]) -> Company:
+    """Each occurrence counts as far as it is `free`. No example vouches for itself."""
+    codes = found.tokens.codes[found.tokens.offsets[:, 0]]
+    # All but Chinese characters are one symbol, as are the two ends of the text.
+    symbols = np.append(codes_of(fold(text_of(codes))) * (kinds(codes) == HAN), 0)
+    anywhere = np.bincount(symbols) / len(symbols)
+    first, end, owner = found.occurrences.T
+    before, after, times = symbols[first - 1], symbols[end], found.total(free)
+    # The main character must not be the only example that matters.
+    votes = free * (is_example / np.sqrt(times.clip(1)))[owner]
+    other_votes = votes.sum() - found.total(votes)[owner]
+    likeness, attached = np.zeros((2, len(times)))
+    for neighbours in before, after:
+        pairs, firsts = group_pairs(owner, neighbours)
+        beside_others = np.bincount(neighbours, votes)[neighbours] - np.bincount(pairs, votes)[pairs]
+        ratios = (beside_others / anywhere[neighbours] + _PSEUDO_COUNT) / (other_votes + _PSEUDO_COUNT)
+        likeness += found.total(free * np.log(_BY_CHANCE + (1 - _BY_CHANCE) * ratios))
+        np.maximum.at(attached, owner[firsts], np.bincount(pairs, free * (neighbours > 0)) - 1)
+    is_counted = np.isin(before, codes_of(_COUNTING)) | (after == ord(_PLURAL))
+    counted = found.total(free * is_counted)
+    return Company(likeness / (times + 2), counted / (times + 1), attached / (times + 1))
