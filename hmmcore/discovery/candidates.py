@@ -12,9 +12,12 @@ from hmmcore.discovery.proposals import Proposals
 from hmmcore.discovery.recurring import recurring_runs
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
+from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.hashing import Keys, group, mix
-from hmmcore.text.characters import UPPER, Codes, character_table, folded, kind_of
+from hmmcore.text.characters import HAN, UPPER, Codes, character_table, codes_of, fold, folded, kind_of, kinds, text_of
 from hmmcore.text.tokens import Offsets, Tokens
+
+_LEAST_IF_ONCE = 0.2
 
 
 class Verdicts(NamedTuple):
@@ -52,10 +55,11 @@ class Candidates:
         expected, (surest, unity) = cells.reshape(-1, labels), np.zeros((2, len(firsts)))
         np.maximum.at(surest, proposed, seen.chances)
         unity[recurs] = recurring.unity
-        kept = (expected.sum(axis=1) >= least) | (unity > 0)
+        sums, recurs_at_all = expected.sum(axis=1), np.bincount(proposed, minlength=len(firsts)) > 1
+        kept = (sums >= np.where(recurs_at_all, least, _LEAST_IF_ONCE)) | (unity > 0)
         spans = spans[firsts[kept]]
-        places = tokens.offsets[spans - (0, 1), (0, 1)].tolist()
-        texts = [" ".join(text[start:end].split()) for start, end in places]
+        starts, ends = tokens.offsets[spans - (0, 1), (0, 1)].T.tolist()
+        texts = [" ".join(text[start:end].split()) for start, end in zip(starts, ends, strict=True)]
         occurrences = Finder(texts).occurrences(tokens)
         return cls(tokens, texts, spans, expected[kept], surest[kept], unity[kept], occurrences)
 
@@ -65,8 +69,19 @@ class Candidates:
         return self.spans[:, 1] - self.spans[:, 0]
 
     @cached_property
+    def symbols(self) -> Codes:
+        """Each token's folded character, or 0 if it is not Chinese. One more 0 is for both ends."""
+        codes = self.tokens.codes[self.tokens.offsets[:, 0]]
+        return np.append(codes_of(fold(text_of(codes))) * (kinds(codes) == HAN), np.uint32(0))
+
+    @cached_property
     def times(self) -> Offsets:
         return np.bincount(self.occurrences[:, 2], minlength=len(self.texts)).clip(1)
+
+    def end_costs(self, words: WordReader) -> Floats:
+        """Two rows: the cost of its first character as a word, and of its last."""
+        ends, which = np.unique(self.symbols[self.spans - (0, 1)].T, return_inverse=True)
+        return words.costs_of(list(text_of(ends)))[1][which]
 
     def total(self, by_occurrence: Floats) -> Floats:
         """For each candidate, the sum over its occurrences."""

@@ -29,11 +29,9 @@ def judge_names(found: Candidates, labels: tuple[str, ...], words: WordReader) -
     # What the model never proposed can only show itself to be a person.
     label = np.where(expected > 0, found.expected.argmax(axis=1), people.argmax())
     person, first_share = people[label], (expected / found.times).clip(max=1)
-    cost, first_cost, last_cost = (
-        words.costs_of([text[part] for text in found.texts])[0].clip(max=_UNHEARD_OF)
-        for part in (slice(None), slice(1), slice(-1, None))
-    )
-    has_surname = opens_with_surname(found.texts)
+    cost = words.costs_of(found.texts)[0].clip(max=_UNHEARD_OF)
+    first_cost, last_cost = found.end_costs(words)
+    has_surname = opens_with_surname(found)
     rightful = _rightful_names(found, person, cost, np.where(has_surname, np.inf, first_cost), last_cost)
     is_scrap = rightful != np.arange(len(rightful))
     expected = np.bincount(rightful, expected, len(rightful))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from hmmcore.discovery.candidates import Candidates
 from hmmcore.discovery.recurring import group_pairs
 from hmmcore.inference.lattice import Floats
-from hmmcore.text.characters import HAN, codes_of, fold, kinds, text_of
+from hmmcore.text.characters import codes_of, fold
 
 _COUNTING, _PLURAL = fold("个那这些几两位众每各该此名群"), fold("们")
 # Neighbours of names are smoothed by this many of anything's, and this share of them are anything's.
@@ -30,9 +30,7 @@ class Company(NamedTuple):
 
 def company_of(found: Candidates, free: Floats, is_example: NDArray[np.bool_]) -> Company:
     """Each occurrence counts as far as it is `free`. No example vouches for itself."""
-    codes = found.tokens.codes[found.tokens.offsets[:, 0]]
-    # All but Chinese characters are one symbol, as are the two ends of the text.
-    symbols = np.append(codes_of(fold(text_of(codes))) * (kinds(codes) == HAN), 0)
+    symbols = found.symbols
     anywhere = np.bincount(symbols) / len(symbols)
     first, end, owner = found.occurrences.T
     before, after, times = symbols[first - 1], symbols[end], found.total(free)

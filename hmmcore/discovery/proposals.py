@@ -33,7 +33,7 @@ def propose(
 ) -> Proposals:
     states, found, done = states_by_place(scorers), [np.empty((0, 4))], 0
     for block in blocks(scorers, passage):
-        posteriors = forward_backward(lattice_for(scorers, block).tempered(temperature)).posteriors
+        posteriors = forward_backward(lattice_for(scorers, block), temperature).posteriors
         found.append(_likely_spans(posteriors, states, block.tokens.offsets))
         found[-1][:, :2] += done
         done += len(posteriors)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.text.characters import fold
+from hmmcore.discovery.candidates import Candidates
+from hmmcore.text.characters import codes_of, fold
 
 _SINGLE = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖萧田董潘袁蔡蒋余杜叶程魏苏吕丁任卢姚沈钟姜"
@@ -14,9 +15,11 @@ _SINGLE = (
     "秋慕凤沐洛墨容君夜风苍晁蔚嵇荀贝狄宣元计水薄滑扈巴"
 )
 _DOUBLE = "欧阳 司马 诸葛 上官 东方 夏侯 皇甫 尉迟 公孙 慕容 长孙 宇文 司徒 令狐 南宫 独孤 西门 端木 轩辕 呼延 纳兰"
-_SURNAMES = frozenset([*fold(_SINGLE), *fold(_DOUBLE).split()])
 
 
-def opens_with_surname(texts: list[str]) -> NDArray[np.bool_]:
-    openings = fold("\n".join(text[:2] for text in texts)).split("\n")
-    return np.array([text[:1] in _SURNAMES or text in _SURNAMES for text in openings])
+def opens_with_surname(found: Candidates) -> NDArray[np.bool_]:
+    first, second = found.symbols[found.spans[:, :1] + (0, 1)].T.astype(np.int64)
+    double = codes_of(fold(_DOUBLE.replace(" ", ""))).astype(np.int64)
+    return np.isin(first, codes_of(fold(_SINGLE))) | np.isin(
+        first << 32 | second, double[::2] << 32 | double[1::2]
+    )

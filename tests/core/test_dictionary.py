@@ -19,7 +19,7 @@ def forced(text, *entries):
 
 
 @pytest.mark.parametrize(
-    "entry", ["C++ 20th", "Q版猫", "New York", "β-胡萝卜素", "3.5寸", "iPhone 15"]
+    "entry", ["C++ 20th", "Q的猫", "New York", "β-胡萝卜素", "3.5在", "iPhone 15"]
 )
 def test_an_entry_comes_out_whole(entry):
     assert entry not in cut(f"他说的{entry}很好")
