@@ -6,10 +6,12 @@
 "use strict";
 
 const waiting = [];
+const polls = new Map();
 let running = null;
 let issuing = null;
 
 const addressOf = (element) => element.getAttribute("hx-post") ?? element.getAttribute("hx-get");
+const verbOf = (element) => (element.hasAttribute("hx-post") ? "post" : "get");
 const targetOf = (element) => {
   const selector = element.closest("[hx-target]")?.getAttribute("hx-target") ?? "this";
   return selector === "this" ? element : document.querySelector(selector);
@@ -47,8 +49,9 @@ document.addEventListener("htmx:confirm", (event) => {
   const { elt: source, triggeringEvent, target, path, verb, etc } = event.detail;
   if (issuing) return;
   if (!triggeringEvent) {
-    if (running && source.matches("[hx-trigger*=every]")) event.preventDefault();
-    return;
+    if (!running?.target.contains(source)) return;
+    event.preventDefault();
+    return pollLater(source);
   }
   event.preventDefault();
   if (triggeringEvent.type === "edited") {
@@ -84,7 +87,7 @@ function sendNext() {
     const source = successorOf(request.source);
     if (!source) continue;
     const { targetOverride, swapOverride: swap, values, select } = request.etc ?? {};
-    const verb = request.verb ?? (source.hasAttribute("hx-post") ? "post" : "get");
+    const verb = request.verb ?? verbOf(source);
     const target = targetOverride && successorOf(targetOverride);
     issuing = Object.assign(request, { source });
     htmx.ajax(verb, addressOf(source) ?? request.path, { source, event: request.event, target, swap, values, select })
@@ -104,9 +107,18 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.path = submitter?.getAttribute("formaction") ?? addressOf(form);
 });
 
-document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
-  if (!issuing) return;
-  running = Object.assign(issuing, { xhr });
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, target, requestConfig: { elt } } }) => {
+  if (!issuing) {
+    polls.set(xhr, elt);
+    return xhr.addEventListener("loadend", () => polls.delete(xhr));
+  }
+  running = Object.assign(issuing, { xhr, target });
+  // A poll of what is about to be replaced would bring back how things stood before.
+  for (const [poll, source] of polls) {
+    if (!target.contains(source)) continue;
+    poll.abort();
+    pollLater(source);
+  }
   xhr.addEventListener("loadend", () => {
     // Later presses were meant for the page as this one would have left it.
     if (running.failed && !running.isEdit) waiting.splice(0, Infinity, ...waiting.filter((some) => some.isEdit));
@@ -114,6 +126,14 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
     sendNext();
   });
 });
+
+const RETRY_MS = 1000;
+
+function pollLater(source) {
+  if (!addressOf(source) || source.matches("[hx-trigger*=every]")) return;
+  const poll = () => htmx.ajax(verbOf(source), addressOf(source), { source }).catch(() => {});
+  setTimeout(() => source.isConnected && poll(), RETRY_MS);
+}
 
 // A double click acts once, but on what is meant to be pressed again and again.
 
@@ -137,17 +157,12 @@ for (const type of ["input", "pageshow"]) addEventListener(type, () => (submitte
 
 // Failures. One error shows at a time, and none outlives the next press or edit.
 
-const RETRY_MS = 2000;
 const clearErrors = () => document.querySelectorAll("[data-transient]").forEach((notice) => notice.remove());
 const floatIfUnseen = (notice) => notice?.classList.toggle("floating", !isInView(notice));
 on("click", ".floating", (notice) => getSelection().isCollapsed && notice.remove());
 
-function unanswered({ xhr, target, requestConfig: { elt: source, verb } }) {
-  if (xhr !== running?.xhr) {
-    const retry = () => source.isConnected && htmx.ajax(verb, addressOf(source), { source }).catch(() => {});
-    if (addressOf(source) && !source.matches("[hx-trigger*=every]")) setTimeout(retry, RETRY_MS);
-    return;
-  }
+function unanswered({ xhr, target, requestConfig }) {
+  if (xhr !== running?.xhr) return pollLater(requestConfig.elt);
   running.failed = true;
   clearErrors();
   const notice = document.createElement("p");
@@ -166,17 +181,14 @@ const NEWS = ".notice.error, [data-reveal]";
 let before = null;
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const { xhr, requestConfig } = detail;
+  const { xhr } = detail;
   before = null;
   // Every reply of the app's own varies by HX-Request. Any other failure is a proxy's page.
   if (xhr.status >= 400 && !/HX-Request/i.test(xhr.getResponseHeader("Vary"))) {
     detail.shouldSwap = false;
     return unanswered(detail);
   }
-  if (xhr !== running?.xhr) {
-    if (!requestConfig.elt.isConnected) detail.shouldSwap = false; // A press has overtaken this poll.
-    return;
-  }
+  if (xhr !== running?.xhr) return;
   running.failed = xhr.status >= 400 && xhr.getResponseHeader("HX-Reswap") !== null;
   const source = successorOf(running.event.submitter ?? running.source) ?? running.source;
   const scrolls = /show:|scroll:/.test(source.closest("[hx-swap]")?.getAttribute("hx-swap")) && !running.failed;

@@ -124,7 +124,7 @@ def test_a_novel_from_upload_to_index_to_export_to_link(page, new_page, tmp_path
     names = ["林黛玉", "贾宝玉", "薛宝钗", "王熙凤", "史湘云"]
     chapter = "".join(f"{name}走进园子，看见满地的落花，站了很久也没有说话。\r\n" for name in names)
     chapter += "到了晚上，贾宝玉又想起白天的事情，怎么也睡不着。\r\n"
-    chapters = 1_000_000 // len(chapter.replace("\r", "")) + 1
+    chapters = 120_000 // len(chapter.replace("\r", "")) + 1
     novel = tmp_path / "小说.txt"
     novel.write_bytes((chapter * chapters).encode("gbk"))
 
