@@ -83,3 +83,10 @@ def test_a_link_shows_a_pin_that_left_no_entity(client):
     visit = Visit(client, client.post("/share", data=form).location)
     assert not visit.texts("#reading mark")
     assert visit.texts(".pins .badge") == ["Paris (no entity)"]
+
+
+@pytest.mark.parametrize("panel", ["why", "readings", "trellis"])
+def test_a_panel_says_when_its_figures_rest_on_a_pin(client, panel):
+    url = f"/explain/{panel}?start=0&end=1"
+    assert "take the pin as given" in post(client, url, **JOINED).text
+    assert "take the pin as given" not in post(client, url, text=TEXT).text
