@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import chain
-from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
@@ -29,15 +28,10 @@ def count_words(
 ) -> list[WordCount]:
     """The words of a text, or of several together, the most frequent first."""
     find = word_finder(model or load("zh-words"), dictionary, keep)
-    words = find(texts) if isinstance(texts, str) else chain.from_iterable(map(find, texts))
-    return rank_counts(Counter(words), keep)
+    each = map(find, [texts] if isinstance(texts, str) else texts)
+    return rank_counts(Counter(chain.from_iterable(each)), keep)
 
 
 def rank_counts(counts: Mapping[str, int], keep: WordFilter = DEFAULT_FILTER) -> list[WordCount]:
     """Those that `keep` allows, each under its commonest spelling, the most frequent first."""
-    merged: dict[str, WordCount] = {}
-    for word, count in sorted(counts.items(), key=itemgetter(1), reverse=True):
-        if key := keep.key_of(word):
-            spelling, before = merged.get(key, (word, 0))
-            merged[key] = WordCount(spelling, before + count)
-    return sorted(merged.values(), key=itemgetter(1), reverse=True)
+    return [WordCount(word, count) for word, _, count in keep.tally.rank(counts)]

@@ -1,13 +1,13 @@
 """Which words are counted."""
 
-import sys
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hmmcore.errors import InputError, Message
 from hmmcore.frequencies.stop_words import STOP_WORDS
+from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, Rules, Tally, Weights
 from hmmcore.text.characters import fold
 
 
@@ -51,17 +51,21 @@ class WordFilter:
         return frozenset(" ".join(kinds).split())
 
     def key_of(self, word: str) -> str | None:
-        """The folded word if it is kept, whatever its part of speech."""
-        if not (self.min_length or 1) <= len(word) <= (self.max_length or sys.maxsize):
-            return None
-        if not (word.strip() if self.punctuation else any(map(str.isalnum, word))):
-            return None
-        key = fold(word)
-        return None if key in self._stop_keys else key
+        """The folded word if it is counted, whatever its part of speech."""
+        return fold(word) if self.tally.rank([word]) else None
 
     @cached_property
-    def _stop_keys(self) -> frozenset[str]:
-        return frozenset(fold("\n".join(self.stop_words)).split("\n"))
+    def tally(self) -> Tally:
+        trait = VISIBLE if self.punctuation else ALPHANUMERIC
+        return Tally(Rules.of(self.stop_words, self.min_length or 1, self.max_length, trait))
+
+    def keyword_tally(self, weights: Weights) -> Tally:
+        shortest = self.min_length or min(2, self.max_length or 2)
+        return Tally(Rules.of(self.stop_words, shortest, self.max_length, LETTER), weights)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A tally holds addresses in this process."""
+        return {name: value for name, value in vars(self).items() if name != "tally"}
 
 
 DEFAULT_FILTER = WordFilter()

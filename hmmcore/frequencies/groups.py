@@ -17,6 +17,7 @@ from typing import NamedTuple
 from hmmcore.errors import InputError, LimitError
 from hmmcore.frequencies.counting import rank_counts
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
+from hmmcore.text.characters import fold
 
 MAX_GROUPS = 100
 _PRIOR_WORDS = 500
@@ -58,14 +59,14 @@ def distinctive_words(
     everywhere: Counter[str] = Counter()
     for counts in groups.values():
         everywhere.update(counts)
-    keys = {word: keep.key_of(word) for word in everywhere}
+    keys = {word: fold(word) for word in everywhere}
     totals = {keys[found.word]: found for found in rank_counts(everywhere, keep)}
     total_size = sum(found.count for found in totals.values())
 
     def of_group(counts: Mapping[str, int]) -> list[DistinctiveWord]:
         own: Counter[str] = Counter()
         for word, count in counts.items():
-            if key := keys[word]:
+            if (key := keys[word]) in totals:
                 own[key] += count
         size, found = own.total(), []
         for key, count in own.items():

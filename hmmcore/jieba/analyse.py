@@ -6,11 +6,14 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
+import numpy as np
+
 from hmmcore import jieba
 from hmmcore.errors import InputError
 from hmmcore.frequencies.filters import WordFilter
-from hmmcore.frequencies.keywords import Idf, Terms, idf_of
+from hmmcore.frequencies.keywords import idf_of
 from hmmcore.frequencies.stop_words import STOP_WORDS, read_stop_words
+from hmmcore.frequencies.tally import Tally, Weights, keys_of
 from hmmcore.jieba import posseg
 from hmmcore.jieba.text_rank import text_rank
 from hmmcore.jieba.tokenizer import File, strdecode
@@ -36,22 +39,22 @@ class KeywordExtractor:
     def __init__(self) -> None:
         self.tokenizer, self.postokenizer = jieba.dt, posseg.dt
         self.stop_words = set(self.STOP_WORDS)
-        self._idf: Idf | None = None
-        self._terms: Terms | None = None
+        self._idf: Weights | None = None
+        self._tally: Tally | None = None
         self._made_from: tuple[Collection[str], int] = (), 0
 
     def set_stop_words(self, stop_words_path: File) -> None:
         """Adds to them, as in jieba."""
         self.stop_words.update(read_stop_words(stop_words_path))
 
-    def _current_terms(self) -> Terms:
+    def _current_tally(self) -> Tally:
         """Programs also add to `stop_words` themselves, or put another set in its place."""
         listed, size = self._made_from
-        if self._terms is None or listed is not self.stop_words or size != len(listed):
+        if self._tally is None or listed is not self.stop_words or size != len(listed):
             self._made_from = self.stop_words, len(self.stop_words)
             keep = WordFilter(stop_words=tuple(self.stop_words))
-            self._terms = Terms(self._idf or idf_of(self.tokenizer.model), keep)
-        return self._terms
+            self._tally = keep.keyword_tally(self._idf or idf_of(self.tokenizer.model))
+        return self._tally
 
 
 class TFIDF(KeywordExtractor):
@@ -63,8 +66,9 @@ class TFIDF(KeywordExtractor):
     def set_idf_path(self, idf_path: File) -> None:
         """A word and its IDF on each line. Any other word has the median."""
         listed = _read_idf(idf_path)
-        median = median_high(listed.values())
-        self._idf, self._terms = lambda key: listed.get(key, median), None
+        weights = np.array(list(listed.values()))
+        self._idf = Weights.of(keys_of(list(listed)), weights, median_high(listed.values()))
+        self._tally = None
 
     def extract_tags(
         self,
@@ -78,7 +82,7 @@ class TFIDF(KeywordExtractor):
         if allowed := frozenset(allowPOS or ()):
             pairs = [p for p in self.postokenizer.lcut(sentence) if p.flag in allowed]
         words = self.tokenizer.lcut(sentence) if pairs is None else [p.word for p in pairs]
-        found = self._current_terms().rank(words, topK or None)
+        found = self._current_tally().rank(words, topK or None)
         return _shaped(found, pairs if withFlag else None, withWeight)
 
 
@@ -94,9 +98,10 @@ class TextRank(KeywordExtractor):
         allowPOS: Iterable[str] = ("ns", "n", "vn", "v"),
         withFlag: bool = False,
     ) -> list[Any]:
-        allowed, terms = frozenset(allowPOS), self._current_terms()
-        pairs = self.postokenizer.lcut(sentence)
-        words = [p.word if p.flag in allowed and terms[p.word] else None for p in pairs]
+        allowed, pairs = frozenset(allowPOS), self.postokenizer.lcut(sentence)
+        rank = self._current_tally().rank
+        kept = {word for word in {p.word for p in pairs if p.flag in allowed} if rank([word])}
+        words = [p.word if p.flag in allowed and p.word in kept else None for p in pairs]
         found = sorted(text_rank(words, self.span).items(), key=itemgetter(1), reverse=True)
         flagged = [p for p in pairs if p.flag in allowed] if withFlag else None
         return _shaped(found[: topK or None], flagged, withWeight)

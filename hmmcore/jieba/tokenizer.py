@@ -5,6 +5,8 @@ import threading
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import accumulate, repeat
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -110,7 +112,7 @@ class Tokenizer:
 
     def lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
         text = strdecode(sentence)
-        if HMM and not self._added and not _ONE_SPACE.search(text):
+        if HMM and not _ONE_SPACE.search(text):
             return self.model.cut_for_search(text, self.entries)
         return [word for word, _, _ in self.tokenize(text, "search", HMM)]
 
@@ -122,13 +124,13 @@ class Tokenizer:
     ) -> Iterator[tuple[str, int, int]]:
         if not isinstance(unicode_sentence, str):
             raise ValueError("`tokenize` takes a str.")
-        end = 0
-        for word in self.lcut(unicode_sentence, HMM=HMM):
-            start, end = end, end + len(word)
-            if mode != "default" and end - start > 2:
-                *inner, _ = search_spans([Span(start, end, word, None)], self.model, self.entries)
-                yield from ((s.text, s.start, s.end) for s in inner if self._added.get(s.text) != 0)
-            yield word, start, end
+        words = self.lcut(unicode_sentence, HMM=HMM)
+        edges = list(accumulate(map(len, words), initial=0))
+        if mode == "default":
+            yield from zip(words, edges, edges[1:], strict=False)
+            return
+        spans = map(Span, edges, edges[1:], words, repeat(None))
+        yield from map(itemgetter(2, 0, 1), search_spans(spans, self.model, self.entries))
 
     def add_word(self, word: str | bytes, freq: Any = None, tag: str | None = None) -> None:
         if not (word := strdecode(word).strip()):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePath
 
 from hmmcore.errors import InputError, LimitError
@@ -55,11 +55,12 @@ def read_table(
         sheets = open_sheets(data, name, limits.unpacked_bytes)
         heights = {title: found.max_row or 0 for title, found in sheets.items()}
 
-        def suitability(title: str) -> tuple[bool, bool, bool]:
-            top = _gather(islice(sheet_rows(sheets[title], name), _HEADER_WITHIN), limits)
-            return bool(_row_naming(top, column)), sum(map(bool, top)) > 1, bool(top)
-
-        title = find_sheet(sheets, sheet) if sheet else max(sheets, key=suitability)
+        tops = {
+            title: _gather(islice(sheet_rows(found, name), _HEADER_WITHIN), limits)
+            for title, found in sheets.items()
+            if not sheet
+        }
+        title = find_sheet(sheets, sheet) if sheet else _likeliest_sheet(tops, column)
         source = reporting(sheet_rows(sheets[title], name), heights[title], progress)
         rows = _gather(islice(source, max_rows), limits)
         table = _with_header(rows, name, column, header_row)
@@ -74,6 +75,17 @@ def read_table(
     lines = _gather(islice(records, max_rows), limits, trim=False)
     table = _with_header(lines, name, column, header_row, separator)
     return replace(table, separator=separator or ",", encoding=encoding)
+
+
+def _likeliest_sheet(tops: dict[str, list[Row]], column: str | None) -> str:
+    """The first with the column, or else with much text: a cover or a note may come before it."""
+    sizes = {
+        title: sum(len(cell) for row in top for cell in row if isinstance(cell, str))
+        for title, top in tops.items()
+    }
+    most = max(sizes.values())
+    named = (title for title, top in tops.items() if _row_naming(top, column))
+    return next(chain(named, (title for title in tops if 2 * sizes[title] >= most)))
 
 
 def _gather(source: Iterable[Sequence[Cell]], limits: TableLimits, trim: bool = True) -> list[Row]:

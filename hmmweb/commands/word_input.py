@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from hmmweb.commands.corpus_input import note_encoding
 from hmmweb.commands.text_input import Command, read_blocks
 
 if TYPE_CHECKING:
@@ -98,12 +99,16 @@ def listed(names: str) -> list[str]:
 
 
 def open_table(path: str, column: str | None, **options: Any) -> tuple["Table", str]:
-    """The table and its column of texts. A guess at the column is told on standard error."""
+    """The table and its column of texts. Each guess is told on standard error."""
     from hmmcore.tables import read_table
 
     with click.open_file(path, "rb") as file:
         name = "standard input" if path == "-" else path
         table = read_table(file.read(), name, column=column, **options)
+    if len(table.sheets) > 1 and not options["sheet"]:
+        click.echo(f"Reading the sheet “{table.sheet}” of {name}. --sheet names another.", err=True)
+    if table.encoding and not options["encoding"]:
+        note_encoding(name, table.encoding)
     if column is None:
         column = table.text_column()
         click.echo(f"Reading the column “{column}” of {name}. --column names another.", err=True)

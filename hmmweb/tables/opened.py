@@ -10,11 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from hmmcore.errors import LimitError
 from hmmcore.tables import Table, TableLimits, read_table
 from hmmcore.tables.progress import Progress, portion
 from hmmcore.tables.table import cell_text
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads, work
+from hmmweb.store.catalog import most_characters
 from hmmweb.store.uploads import KeptUpload
 from hmmweb.tables.additions import added_columns
 from hmmweb.tables.form import TableForm
@@ -101,10 +103,26 @@ class OpenedTable:
         choices = form.choices if "keywords" in form.additions else None
         return self._result("added", (form.additions, form.extension, choices), write)
 
+    def _require_affordable(self) -> None:
+        """Refuses more than the chosen models can read in the time of the usual limit."""
+        settings, texts = current_settings(), self.table.texts(self.form.column)
+        slowest = min(map(most_characters, ["", *self.form.models.values()]))
+        limit = settings.max_table_characters * slowest // (settings.max_text_characters or 1)
+        if sum(map(len, texts)) > limit:
+            raise LimitError(
+                "The table has more than %(limit)s characters. Split it into smaller files.",
+                limit=f"{limit:,}",
+            )
+
     def _result(self, name: str, more: Any, write: Callable[[Path, Progress], None]) -> Path:
         form, read = self.form, (self.top.sheet, self.top.encoding, self.top.header_row)
         key = read, form.column, form.models, form.entries, form.discovers, more
-        return work.result(self.upload, name, repr(key), write)
+
+        def checked(path: Path, report: Progress) -> None:
+            self._require_affordable()
+            write(path, report)
+
+        return work.result(self.upload, name, repr(key), checked)
 
 
 def _dump(path: Path, *things: Any) -> None:

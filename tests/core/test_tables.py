@@ -42,7 +42,11 @@ def saved(book):
         f"sep=,\n{CLEAN}".encode(),
         CLEAN.replace("id,评论", ", 评论 ").encode(),
         CLEAN.replace("3,", "3").encode(),
-        saved(workbook(说明=[["见下页"]], 数据=[["标题"], [], ["id", "评论"], *enumerate(TEXTS)])),
+        saved(
+            workbook(
+                说明=[["见下页"], ["三月"]], 数据=[["标题"], [], ["id", "评论"], *enumerate(TEXTS)]
+            )
+        ),
     ],
     ids=range(11),
 )

@@ -1,0 +1,221 @@
+"""The one loop under counts and keywords: it filters words, counts them folded, and ranks them.
+
+A word's *spelling* is the hash of its characters, and its *key* that of the folded ones.
+"""
+
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hmmcore.native.binding import Fixed, bound, contents
+from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.strings import (
+    OBJECT,
+    address,
+    as_object,
+    get_item,
+    give_item,
+    held,
+    new_list,
+    read_codes,
+    read_offsets,
+)
+from hmmcore.native.tuples import new_float, new_integer, new_tuple
+from hmmcore.scoring.hashing import Index, Keys, find, mix
+from hmmcore.text.characters import Codes, character_table, codes_of, folded
+
+# Traits of a folded character. A word has those of any of its characters.
+VISIBLE, ALPHANUMERIC, LETTER, _OPENS_AMOUNT, _NOT_IN_AMOUNT = 1, 2, 4, 8, 16
+_NUMERALS, _UNITS = "-+第一二两三四五六七八九十几", ".,:百千万亿年月日时点分个元"
+_TRAITS_KNOWN = 0x40000
+_AT, _SLASH, _DOT, _W = map(ord, "@/.w")
+_ONCE_EACH = np.empty(0, np.int64)
+
+
+class Keyword(NamedTuple):
+    word: str
+    weight: float
+    count: int  # type: ignore[assignment]
+
+
+class Weights(NamedTuple):
+    """What one occurrence of a word weighs."""
+
+    places: Index
+    """For a key, where its weight is. Place 0 is that of any other word."""
+    amounts: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, keys: Keys, weights: NDArray[np.float64], other: float) -> "Weights":
+        values, places = np.unique(weights, return_inverse=True)
+        return cls(Index.of(keys, places + 1), np.append(other, values))
+
+
+class Rules(NamedTuple):
+    stop_words: Index
+    shortest: int
+    longest: int
+    trait: int
+    """That a word must have. With LETTER, amounts and addresses are left out too."""
+
+    @classmethod
+    def of(
+        cls, stop_words: Collection[str], shortest: int, longest: int | None, trait: int
+    ) -> "Rules":
+        keys = np.unique(keys_of(list(stop_words)))
+        limits = (min(length, sys.maxsize) for length in (shortest, longest or sys.maxsize))
+        return cls(Index.of(keys, np.ones_like(keys)), *limits, trait)  # type: ignore[call-arg]
+
+
+class Tally:
+    def __init__(self, rules: Rules, weights: Weights | None = None) -> None:
+        weights = weights or Weights.of(_ONCE_EACH, np.empty(0), 1.0)
+        fixed = rules, weights, character_table(), _traits(), id(Keyword)
+        self._rank = bound(_rank, fixed, OBJECT, OBJECT, _ONCE_EACH, 0)
+
+    def rank(self, words: Iterable[str] | Mapping[str, int], n: int | None = None) -> list[Keyword]:
+        """The `n` weightiest of some words or of their counts, each in its commonest spelling.
+
+        Weights are divided by the number of words that the rules kept. Ties go to the earlier.
+        """
+        listed, counts = words, _ONCE_EACH
+        if type(words) is not list:
+            listed = list(words)
+            if isinstance(words, Mapping):
+                counts = np.fromiter(words.values(), np.int64, len(listed))
+        return self._rank(listed, "".join(listed), counts, min(n or sys.maxsize, sys.maxsize))
+
+
+def keys_of(words: list[str]) -> Keys:
+    joined = "".join(words)
+    return _keys_of(id(words), id(joined), character_table())
+
+
+@cache
+def _traits() -> NDArray[np.uint8]:
+    characters = np.arange(_TRAITS_KNOWN, dtype=np.uint32).view("U1")
+    traits = VISIBLE * ~np.strings.isspace(characters) | _NOT_IN_AMOUNT
+    traits |= ALPHANUMERIC * np.strings.isalnum(characters) | LETTER * np.strings.isalpha(
+        characters
+    )
+    numerals = np.strings.isdecimal(characters)
+    numerals[codes_of(_NUMERALS)] = True
+    traits[numerals] ^= _OPENS_AMOUNT | _NOT_IN_AMOUNT
+    traits[codes_of(_UNITS)] ^= _NOT_IN_AMOUNT
+    return traits.astype(np.uint8)
+
+
+@holding_gil
+def _keys_of(words: int, joined: int, table: Codes) -> Keys:
+    codes, offsets = read_codes(joined), read_offsets(words)
+    keys = np.empty(len(offsets), np.int64)
+    for i in range(len(keys)):
+        keys[i] = _key(table, codes, offsets[i, 0], offsets[i, 1])
+    return keys
+
+
+@inlined
+def _key(table: Codes, codes: Codes, start: int, end: int) -> int:
+    key = mix(0, 0)
+    for at in range(start, end):
+        key = mix(key, folded(table, codes[at]))
+    return key
+
+
+@inlined
+def _is_wanted(
+    wanted: int, table: Codes, traits: NDArray[np.uint8], codes: Codes, start: int, end: int
+) -> bool:
+    found, is_address, before, leading_ws = 0, False, 0, 0
+    for at in range(start, end):
+        code = folded(table, codes[at])
+        own = traits[min(code, len(traits) - 1)]
+        found |= own if at == start else own & ~_OPENS_AMOUNT
+        is_address |= (code == _AT and at > start) or code == before == _SLASH
+        is_address |= code == _DOT and leading_ws == at - start == 3
+        before, leading_ws = code, leading_ws + (code == _W)
+    is_amount = found & (_OPENS_AMOUNT | _NOT_IN_AMOUNT) == _OPENS_AMOUNT
+    return found & wanted != 0 and not (wanted == LETTER and (is_amount or is_address))
+
+
+@inlined
+def _first_with(firsts: Keys, hashes: Keys, word: int) -> int:
+    """The first word that came with this one's hash. `firsts` is a hash table of 1 + each."""
+    mask = len(firsts) - 1
+    slot = hashes[word] & mask
+    while firsts[slot] and hashes[firsts[slot] - 1] != hashes[word]:
+        slot = (slot + 1) & mask
+    if not firsts[slot]:
+        firsts[slot] = word + 1
+    return firsts[slot] - 1
+
+
+@inlined
+def _count_spellings(
+    rules: Rules, codes: Codes, offsets: Keys, times: Keys, firsts: Keys, work: Keys
+) -> int:
+    """Lists the first word with each spelling, and gives it the count of them all."""
+    listed, hashes, counts, found = work[0], work[1], work[2], 0
+    for word in range(len(offsets)):
+        start, end = offsets[word, 0], offsets[word, 1]
+        count = times[word] if len(times) else 1
+        if count > 0 and rules.shortest <= end - start <= rules.longest:
+            spelling = 0
+            for at in range(start, end):
+                spelling = mix(spelling, np.int64(codes[at]))
+            hashes[word], counts[word], listed[found] = spelling, 0, word
+            first = _first_with(firsts, hashes, word)
+            counts[first] += count
+            found += first == word
+    return found
+
+
+@inlined
+def _add_to_key(firsts: Keys, work: Keys, word: int, found: int) -> int:
+    """Lists the first word with each key, and gives it their total and their commonest spelling."""
+    listed, hashes, counts, totals, commonest = work[0], work[1], work[2], work[3], work[4]
+    first = _first_with(firsts, hashes, word)
+    if first == word:
+        listed[found], totals[word], commonest[word] = word, 0, word
+    elif counts[word] > counts[commonest[first]]:
+        commonest[first] = word
+    totals[first] += counts[word]
+    return found + (first == word)
+
+
+@holding_gil
+def _rank(fixed: Fixed, words: list[str], joined: str, times: Keys, n: int) -> Any:
+    rules, weights, table, traits, record = contents(fixed)
+    codes, offsets = read_codes(address(joined)), read_offsets(address(words))
+    slots = 4
+    while slots < 2 * len(offsets):
+        slots *= 2
+    firsts, work = np.zeros(slots, np.int64), np.empty((5, len(offsets) + 1), np.int64)
+    listed, hashes, counts, totals, commonest = work[0], work[1], work[2], work[3], work[4]
+    spellings = _count_spellings(rules, codes, offsets, times, firsts, work)
+
+    firsts.fill(0)
+    keys, size = 0, 0
+    for k in range(spellings):
+        word = listed[k]
+        start, end = offsets[word, 0], offsets[word, 1]
+        hashes[word] = _key(table, codes, start, end)
+        is_stop_word = find(rules.stop_words, hashes[word]) != 0
+        if not is_stop_word and _is_wanted(rules.trait, table, traits, codes, start, end):
+            keys = _add_to_key(firsts, work, word, keys)
+            size += counts[word]
+
+    lightness = np.empty(keys)
+    for k in range(keys):
+        lightness[k] = -weights.amounts[find(weights.places, hashes[listed[k]])] * totals[listed[k]]
+    order, ranked = np.argsort(lightness, kind="mergesort"), new_list(min(n, keys))
+    for place in range(min(n, keys)):
+        first, weight = listed[order[place]], -lightness[order[place]] / size
+        spelling = held(get_item(address(words), commonest[first]))
+        fields = spelling, new_float(weight), new_integer(totals[first])
+        give_item(ranked, place, new_tuple(record, fields))
+    return as_object(ranked)
