@@ -124,9 +124,10 @@ def _contents(panel: str, focus: Focus) -> dict[str, Any]:
                 focus, _checked(request.args.get("n", DEFAULT_READINGS, int))
             )
         case "trellis":
-            opening = Cursor(position=focus.tokens[0])
+            is_weighted = focus.model.kind == "context"
+            opening = Cursor(position=focus.tokens[0], logarithms=is_weighted)
             cursor = Cursor.parse(request.values.get("go"), opening)
-            view = TrellisView(panels.tables(focus), cursor)
+            view = TrellisView(panels.tables(focus), cursor, is_weighted)
             return contents | {"view": view, "kind": focus.model.kind}
         case "correct":
             return contents | {"spans": [span._asdict() for span in focus.analysis.spans]}
@@ -145,7 +146,7 @@ def _shared_page(link: links.Link) -> str:
     shown = dict(link.payload)
     if shown["panel"] == "trellis":
         cursor = Cursor.parse(request.args.get("go", shown["cursor"]), Cursor())
-        shown["view"] = TrellisView(panels.unpack(shown), cursor)
+        shown["view"] = TrellisView(panels.unpack(shown), cursor, shown["kind"] == "context")
     shown["has_query"] = shown.pop("query", None) is not None
     return render_template("explain/shared.html", link=link, **shown)
 

@@ -90,7 +90,7 @@ def test_a_label_is_pinned_over_a_widened_selection(page, use):
     expect(page.locator("#detail h2")).to_have_text("What is “met”?")
     use(page, "#grow-right")
     expect(page.locator("#detail h2")).to_have_text("What is “met officials”?")
-    use(page, "button.label:text-is('MISC')")
+    use(page, "button.label:has-text('MISC')")
     expect(page.locator("#reading mark.given")).to_have_text("met officialsMISC")
 
 

@@ -60,7 +60,8 @@ def test_the_model_decides_what_a_file_is_read_for():
     run("train word-pos.txt --task entities -o names.npz")
     run("train word-pos.txt --base names.npz -o more.npz")
     assert hmmcore.load("more.npz").task == "entities"
-    assert "PER" in run("evaluate word-pos.txt --model more.npz").stdout
+    scores = json.loads(run("evaluate word-pos.txt --model more.npz --json").stdout)
+    assert scores["labels"]["PER"]["f1"] > 0.9
 
 
 def test_train_reports_on_request():

@@ -50,7 +50,7 @@ def identities(spans):
 def test_every_panel_opens_on_any_place_of_any_result(client, name, query):
     response = panel(client, name, **query)
     assert response.status_code == 200
-    assert f'id="panel-{name}"' in response.text
+    assert re.search(rf'id="panel-{name}"[^>]*aria-current', response.text)
     assert not re.search(r"\bnan\b|\bNone\b", plain(response.text))
 
 
@@ -81,12 +81,12 @@ def test_chinese_panels_name_states_and_labels_in_chinese(client):
     client.get("/lab?lang=zh")
     query = {"text": "王晓华，女，汉族，中国国籍。", "model": "zh-resume", "start": 0, "end": 3}
     trellis = panel(client, "trellis", go="viterbi....1.0", **query).text
-    assert "NAME 之后的 O" in trellis and "O after" not in trellis
+    assert "NAME 后的 O" in trellis and "O after" not in trellis
     assert "NAME（人名）" in panel(client, "why", **query).text
     reasons = "".join(
         panel(client, "why", **query | {"start": at, "end": at + 1}).text for at in range(12)
     )
-    assert "之后的 O" in reasons and "O after" not in reasons
+    assert "后的 O" in reasons and "O after" not in reasons
     assert "DATE 日期" in plain(panel(client, "correct", model="zh-news").text)
     assert "ns 地名" in plain(panel(client, "correct", task="tags").text)
 
@@ -102,6 +102,8 @@ def test_the_caption_of_the_trellis_says_what_its_cells_hold(client):
     caption, logarithm = caption_and_cell(go="viterbi....0.1")
     assert "holds the natural logarithm" in caption
     assert logarithm == pytest.approx(np.log(probability), abs=0.01)
+    weighted = plain(panel(client, "trellis").text)
+    assert "holds the score" in weighted and "shown as natural logarithms" in weighted
 
 
 def test_a_copy_of_a_shared_panel_has_its_dictionary(client, make_app):
@@ -131,6 +133,7 @@ def test_only_the_chosen_sentence_is_explained(client):
 def test_using_another_reading_pins_its_differences(client, query):
     readings = client.post("/api/readings", json=query).json["readings"]
     page = panel(client, "readings", **query)
+    assert len(readings) == 5
     for number, reading in enumerate(readings[1:], 2):
         pins = json.loads(pins_of(page, f"use-reading-{number}"))
         pinned = client.post("/api/analyze", json=query | {"pins": pins}).json
@@ -150,7 +153,9 @@ def test_the_trellis_of_an_entity_model_shows_the_likely_states_until_asked(clie
 def test_markup_in_the_text_is_shown_as_typed(client):
     for name in PANELS:
         page = panel(client, name, "<b>x</b> {{7*7}} 你好", start=0, end=3)
-        assert "<b>x" not in page.text
+        # Each sign is a word in an element of its own, so a bare one would stand before a tag.
+        assert page.status_code == 200 and "&lt;" in page.text
+        assert not re.search(r"<b>x|<[<\s]", page.text)
 
 
 def test_without_javascript_the_whole_page_comes_back_with_the_panel_open(client):

@@ -78,7 +78,11 @@ def test_a_slip_is_named_and_the_form_is_kept(client, changes, message):
     page = post(client, **changes)
     assert page.status_code == 400
     assert message in page.text
-    assert typed(page, "start") == changes.get("start", WEATHER.start)
+    for name, values in changes.items():
+        if isinstance(values, list):
+            assert typed(page, name) == values
+        else:
+            assert re.search(rf'name="{name}"[^>]*(value="|>){values}["<]', page.text)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +191,8 @@ def test_a_slip_in_the_sequences_to_learn_from_does_not_stop_sharing(client):
 
 
 def test_a_broken_lab_is_not_shared(client):
-    assert client.post("/lab/share", data=fields(start=["1", "1"])).status_code == 400
+    refusal = client.post("/lab/share", data=fields(start=["1", "1"]))
+    assert refusal.status_code == 400 and "π sums to 2" in refusal.text
     assert client.post("/lab").status_code == 400
 
 

@@ -82,7 +82,8 @@ def test_documents_are_read_from_files_and_pipes(tmp_path):
 
 
 def test_a_named_encoding_is_used():
-    assert run("segment", "--encoding", "latin-1", input=b"caf\xe9\n").output == "café\n"
+    result = run("segment", "--sep", "", "--encoding", "koi8-r", input="да\n".encode("koi8-r"))
+    assert result.stdout == "да\n"
 
 
 def test_dictionaries_add_up(tmp_path):

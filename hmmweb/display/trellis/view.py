@@ -44,6 +44,8 @@ class TrellisView:
 
     tables: Tables
     cursor: Cursor
+    is_weighted: bool = False
+    """Whether its scores are a context model's, which are no probabilities and may pass 1."""
 
     @property
     def length(self) -> int:
