@@ -121,7 +121,7 @@ def test_every_panel_works_without_javascript(new_page):
     click(page, "#gap-3.cut")
     expect(page.locator("#reading")).to_contain_text("市长")
     click(page, "#keep")
-    expect(page.locator("#lessons")).to_contain_text("市长")
+    expect(page.locator(".shelf.sentences")).to_contain_text("市长")
 
 
 def test_a_character_is_looked_up_inside_a_model(page):
