@@ -33,6 +33,7 @@ VISIBLE, ALPHANUMERIC, LETTER, _OPENS_AMOUNT, _NOT_IN_AMOUNT = 1, 2, 4, 8, 16
 _NUMERALS, _UNITS = "-+第一二两三四五六七八九十几", ".,:百千万亿年月日时点分个元"
 _TRAITS_KNOWN = 0x40000
 _AT, _SLASH, _DOT, _W = map(ord, "@/.w")
+_ALL = sys.maxsize
 _ONCE_EACH = np.empty(0, np.int64)
 
 
@@ -67,8 +68,8 @@ class Rules(NamedTuple):
         cls, stop_words: Collection[str], shortest: int, longest: int | None, trait: int
     ) -> "Rules":
         keys = np.unique(keys_of(list(stop_words)))
-        limits = (min(length, sys.maxsize) for length in (shortest, longest or sys.maxsize))
-        return cls(Index.of(keys, np.ones_like(keys)), *limits, trait)  # type: ignore[call-arg]
+        limits = min(shortest, _ALL), min(longest or _ALL, _ALL)
+        return cls(Index.of(keys, np.ones_like(keys)), *limits, trait)
 
 
 class Tally:
@@ -77,7 +78,7 @@ class Tally:
         fixed = rules, weights, character_table(), _traits(), id(Keyword)
         self._rank = bound(_rank, fixed, OBJECT, OBJECT, _ONCE_EACH, 0)
 
-    def rank(self, words: Iterable[str] | Mapping[str, int], n: int | None = None) -> list[Keyword]:
+    def rank(self, words: Iterable[str] | Mapping[str, int], n: int = _ALL) -> list[Keyword]:
         """The `n` weightiest of some words or of their counts, each in its commonest spelling.
 
         Weights are divided by the number of words that the rules kept. Ties go to the earlier.
@@ -87,7 +88,7 @@ class Tally:
             listed = list(words)
             if isinstance(words, Mapping):
                 counts = np.fromiter(words.values(), np.int64, len(listed))
-        return self._rank(listed, "".join(listed), counts, min(n or sys.maxsize, sys.maxsize))
+        return self._rank(listed, "".join(listed), counts, n if 0 <= n < _ALL else _ALL)
 
 
 def keys_of(words: list[str]) -> Keys:

@@ -20,11 +20,13 @@ def tagged_words(
         model = load("zh-pos")
     if model.task == "tags":
         return [(span.text, span.label or "") for span in model.spans(text, dictionary)]
-    tagger, found = load("zh-pos"), []
+    tagger, found = load("zh-pos"), list[tuple[str, str]]()
     for line in text.splitlines():
         if words := list(filter(str.strip, model.cut(line, dictionary))):
             found += zip(words, tagger.tag(words), strict=True)
-    return found
+    if dictionary is None:
+        return found
+    return [(word, dictionary.tag_of(word, tagger.knows(word)) or tag) for word, tag in found]
 
 
 def word_finder(

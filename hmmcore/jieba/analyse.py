@@ -82,7 +82,7 @@ class TFIDF(KeywordExtractor):
         if allowed := frozenset(allowPOS or ()):
             pairs = [p for p in self.postokenizer.lcut(sentence) if p.flag in allowed]
         words = self.tokenizer.lcut(sentence) if pairs is None else [p.word for p in pairs]
-        found = self._current_tally().rank(words, topK or None)
+        found = self._current_tally().rank(words, topK or len(words))
         return _shaped(found, pairs if withFlag else None, withWeight)
 
 

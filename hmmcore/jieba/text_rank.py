@@ -21,7 +21,8 @@ def text_rank(words: Sequence[str | None], span: int) -> dict[str, float]:
         return {}
     sources, targets = np.hstack([near, near[::-1]])
     links = np.bincount(sources, minlength=len(numbers))
-    shares, ranks = _DAMPING / links[sources], np.ones(len(numbers))
+    shares = _DAMPING / links[sources]
+    ranks: np.ndarray = np.ones(len(numbers))
     for _ in range(_MOST_ROUNDS):
         before = ranks
         ranks = 1 - _DAMPING + np.bincount(targets, ranks[sources] * shares, len(numbers))

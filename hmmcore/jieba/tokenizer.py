@@ -152,6 +152,9 @@ class Tokenizer:
         frequency = self._enough_for(word) if len(parts) == 1 else 0
         if tune:
             self.add_word(word, frequency)
+            for part in parts:  # So that the cut falls between them.
+                if len(part) > 1 and part not in self._added:
+                    self.add_word(part)
         return frequency
 
     def load_userdict(self, f: File | IO[Any]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import hmmcore
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
@@ -17,7 +17,7 @@ _DISCOVERY_SHARE = 0.7
 
 @dataclass(frozen=True)
 class Method:
-    models: Mapping[str, "Model"] = field(default_factory=dict)
+    models: Mapping[Any, "Model"] = field(default_factory=dict)
     """By task. Where there is none, the built-in one serves."""
     dictionary: "Dictionary | None" = None
     discovers: bool = False

@@ -8,7 +8,7 @@ from flask import request
 from hmmcore.frequencies.counting import WordCount, rank_counts
 from hmmcore.frequencies.groups import DistinctiveWord, distinctive_words, rows_by_group
 from hmmcore.frequencies.keywords import Keyword, rank_keywords
-from hmmweb.results.paging import listing
+from hmmweb.results.paging import Listing, listing
 from hmmweb.tables.additions import added_columns
 from hmmweb.tables.opened import OpenedTable
 
@@ -96,7 +96,7 @@ def _rows(opened: OpenedTable, part: int) -> dict[str, Any]:
         )
         for row in page.rows
     ]
-    return {"found": replace(page, rows=found), "group": group}
+    return {"found": Listing(page.number, page.pages, page.total, found), "group": group}
 
 
 def _around(text: str, places: list[tuple[int, int]]) -> list[str]:

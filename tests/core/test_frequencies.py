@@ -1,9 +1,12 @@
 """Word counts, their filters, keywords, and the words that set groups apart."""
 
 import math
+import pickle
 from collections import Counter
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import hmmcore
 from hmmcore import WordFilter, count_words
@@ -12,6 +15,7 @@ from hmmcore.frequencies.counting import rank_counts
 from hmmcore.frequencies.groups import distinctive_words, rows_by_group
 from hmmcore.frequencies.keywords import rank_keywords
 from hmmcore.frequencies.stop_words import STOP_WORDS, read_stop_words
+from hmmcore.text.characters import fold
 
 COUNTS = Counter({"的": 9, "。": 8, " ": 7, "熊猫": 2, "熊貓": 3, "GPU": 1, "ｇｐｕ": 1, "吃": 4})
 
@@ -80,3 +84,26 @@ def test_rows_are_grouped_in_the_order_of_their_numbers():
     for names in ["a", "a", ""], map(str, range(101)):
         with pytest.raises(InputError, match="Group by"):
             rows_by_group(names)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.text("熊猫貓的aAＡ1。 😀", max_size=2), max_size=60))
+def test_counts_are_those_of_folding_each_word(words):
+    kept = [fold(word) for word in words if any(map(str.isalnum, word))]
+    expected = Counter(key for key in kept if key not in STOP_WORDS)
+    found = rank_counts(Counter(words))
+    assert {fold(word): count for word, count in found} == expected
+    assert [count for _, count in found] == sorted(expected.values(), reverse=True)
+
+
+def test_amounts_and_addresses_are_counted_but_are_no_keywords():
+    others = ["2024年", "-1.5万元", "第三", "十几个", "50%", "a@b.org", "http://a.cn", "WWW.a.cn"]
+    words = ["5G", "三星", "万一", "年月", "@熊猫", "カメラ", "c/c++"]
+    assert len(rank_counts(Counter(others + words))) == len(others + words)
+    assert {k.word for k in rank_keywords(others + words, hmmcore.load("zh-words"))} == set(words)
+
+
+def test_a_filter_that_was_used_can_be_sent_to_another_process():
+    keep = WordFilter(stop_words=["熊猫"])
+    assert keep.key_of("熊貓") is None
+    assert pickle.loads(pickle.dumps(keep)).key_of("GPU") == "gpu"

@@ -76,6 +76,12 @@ def test_added_and_deleted_words_are_soft(own):
     assert "大学生" in own.lcut("他是大学生")
 
 
+@pytest.mark.parametrize("parts", [["大学", "生"], ["大", "学生"]])
+def test_a_suggested_cut_falls_where_it_is_asked_for(own, parts):
+    assert own.suggest_freq(parts, True) == 0
+    assert own.lcut("大学生") == parts
+
+
 def test_a_users_dictionary_is_read_from_a_path_or_a_file(tmp_path):
     lines = "\ufeff北京天气 3 weather\r\n\r\n很好看 adj\n他来了\n"
     (path := tmp_path / "words.txt").write_text(lines, encoding="utf-8")
