@@ -17,7 +17,7 @@ from typing import NamedTuple
 from hmmcore.errors import InputError, LimitError
 from hmmcore.frequencies.counting import rank_counts
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
-from hmmcore.text.characters import fold
+from hmmcore.frequencies.tally import keys_of
 
 MAX_GROUPS = 100
 _PRIOR_WORDS = 500
@@ -59,12 +59,12 @@ def distinctive_words(
     everywhere: Counter[str] = Counter()
     for counts in groups.values():
         everywhere.update(counts)
-    keys = {word: fold(word) for word in everywhere}
+    keys = dict(zip(everywhere, keys_of(list(everywhere)).tolist(), strict=True))
     totals = {keys[found.word]: found for found in rank_counts(everywhere, keep)}
     total_size = sum(found.count for found in totals.values())
 
     def of_group(counts: Mapping[str, int]) -> list[DistinctiveWord]:
-        own: Counter[str] = Counter()
+        own: Counter[int] = Counter()
         for word, count in counts.items():
             if (key := keys[word]) in totals:
                 own[key] += count

@@ -43,6 +43,7 @@ class Tokenizer:
         self._model = model
         self._main: dict[str, int] = {}
         self._added: dict[str, int] = {}
+        self._barred: dict[str, str] = {}
         self._lock = threading.RLock()
         self._entries: Dictionary | None = None
         self._known: KnownWords | None = None
@@ -63,7 +64,8 @@ class Tokenizer:
         if self._stale:
             with self._lock:
                 kept = {word: n for word, n in self._main.items() if word not in self._added}
-                added, main = (map(entry_line, own, own.values()) for own in (self._added, kept))
+                added = [self._barred.get(w) or entry_line(w, n) for w, n in self._added.items()]
+                main = map(entry_line, kept, kept.values())
                 self._entries = Dictionary(added, other_lists=[main]) or None
                 self._stale = False
         return self._entries
@@ -137,6 +139,7 @@ class Tokenizer:
             return
         with self._lock:
             self._added[word] = self._enough_for(word) if freq is None else max(int(freq), 0)
+            self._barred.pop(word, None)
             self._stale, self._known = True, None
         if tag:
             self.user_word_tag_tab[word] = tag
@@ -152,10 +155,15 @@ class Tokenizer:
         frequency = self._enough_for(word) if len(parts) == 1 else 0
         if tune:
             self.add_word(word, frequency)
-            for part in parts:  # So that the cut falls between them.
-                if len(part) > 1 and part not in self._added:
-                    self.add_word(part)
+            if not frequency and len(word) > 2 and word.isalnum():
+                self._place_cut(word, parts)
         return frequency
+
+    def _place_cut(self, word: str, parts: list[str]) -> None:
+        """Where removing a word would leave it cut elsewhere, an entry with bars says where."""
+        if self.model.cut(word, Dictionary([entry_line(word, 0)])) != parts:
+            with self._lock:
+                self._barred[word], self._stale = "|".join(parts), True
 
     def load_userdict(self, f: File | IO[Any]) -> None:
         for word, frequency, tag in _read_lines(f):

@@ -9,9 +9,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.frequencies.tally import keys_of
 from hmmcore.frequencies.words import tagged_words
 from hmmcore.tables.progress import Progress, reporting
-from hmmcore.text.characters import fold
 from hmmweb.tables.method import Method
 
 Flags = NDArray[np.bool_]
@@ -53,15 +53,13 @@ class WordIndex:
 
     def spelling(self, word: str) -> Flags:
         """The types that are counted as this word."""
-        key = fold(word)
-        return np.array([len(w) == len(key) and fold(w) == key for w in self.words], np.bool_)
+        return keys_of(self.words) == keys_of([word])[0]
 
     def counts(self, allowed: Flags, rows: Sequence[int] | None = None) -> Counter[str]:
         types = self.types
         if rows is not None:
-            chosen = np.zeros(len(self.bounds) - 1, np.bool_)
-            chosen[rows] = True
-            types = types[np.repeat(chosen, np.diff(self.bounds))]
+            edges = zip(self.bounds[rows].tolist(), self.bounds[1:][rows].tolist(), strict=True)
+            types = np.concatenate([types[start:end] for start, end in edges])
         of_type = np.bincount(types, minlength=len(self.words)) * allowed
         counts: Counter[str] = Counter()
         for number, found in zip(
