@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from hmmcore.inference.semirings import (
     Best,
     BestInIntegers,
+    BestOverFixedMoves,
     Logarithmic,
     Scaled,
     Semiring,
@@ -20,6 +21,7 @@ from hmmcore.inference.semirings import (
     near_underflow,
     plus,
     probability,
+    steps_at_once,
     times,
     zero,
 )
@@ -90,6 +92,10 @@ def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -
         for t in range(first, end):
             symbol, total = lattice.symbols[uintp(t)], zero(ring)
             before, moves = alpha[uintp(max(t - 1, 0))], lattice.moves[lattice.rows[uintp(t)]]
+            if t > first and steps_at_once(
+                ring, before, lattice.emissions[symbol], alpha[uintp(t)]
+            ):
+                continue
             for j in range(_states(lattice)):
                 score = lattice.start[j] if t == first else _arrive(ring, lattice, j, before, moves)
                 score = times(ring, score, lattice.emissions[symbol, j])
@@ -149,10 +155,18 @@ def trace_back(
         source, edge, fan_in = _edges_into(lattice, j)
         row, before = lattice.rows[uintp(t)], uintp(t - 1)
         best, best_k = zero(ring), uintp(0)
-        for k in range(fan_in):
-            score = delta[before, source + k] + lattice.moves[row, edge + k]
-            best_k = uintp(k) if score > best else best_k
-            best = score if score > best else best
+        if fan_in >= AT_ONCE and (is_a(ring, BestInIntegers) or is_a(ring, BestOverFixedMoves)):
+            # Integers subtract exactly, so the best is known, and the search stops at it.
+            best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]
+            while best_k + uintp(1) < fan_in and (
+                delta[before, source + best_k] + lattice.moves[row, edge + best_k] != best
+            ):
+                best_k += uintp(1)
+        else:
+            for k in range(fan_in):
+                score = delta[before, source + k] + lattice.moves[row, edge + k]
+                best_k = uintp(k) if score > best else best_k
+                best = score if score > best else best
         j = source + best_k
         path[before] = j
 

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import overload
 
 from hmmcore.native.compiled import inlined
-from hmmcore.native.vectors import larger
+from hmmcore.native.vectors import SPREAD_COLUMNS, best_sums, larger
 
 
 class Best(NamedTuple):
@@ -22,6 +22,18 @@ class BestInIntegers(NamedTuple):
     """The same for 32-bit scores, which add faster. NEVER stands for -inf."""
 
 
+class BestOverFixedMoves(NamedTuple):
+    """`BestInIntegers` where every state can follow every other, by one row of moves.
+
+    It holds those moves by the state that they leave, so that a step serves many states at once.
+    """
+
+    outgoing: np.ndarray
+    """From state (row) to state (column), with columns added up to a multiple of SPREAD_COLUMNS."""
+    arrivals: np.ndarray
+    """Room for one such row, so it serves one thread at a time."""
+
+
 class Scaled(NamedTuple):
     """Probabilities, summing the alternatives and rescaled at every position."""
 
@@ -30,7 +42,7 @@ class Logarithmic(NamedTuple):
     """Logarithms, summing the alternatives: for lattices whose range no scale can hold."""
 
 
-Semiring = Best | BestInIntegers | Scaled | Logarithmic
+Semiring = Best | BestInIntegers | BestOverFixedMoves | Scaled | Logarithmic
 
 NEVER = -(1 << 26)
 # Two rescaled values and two factors this small still multiply to a normal float.
@@ -48,6 +60,10 @@ _PLUSES: dict[type, Callable[..., Any]] = {
     Scaled: lambda semiring, a, b: a + b,
     Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
 }
+_ZEROS[BestOverFixedMoves], _PLUSES[BestOverFixedMoves] = (
+    _ZEROS[BestInIntegers],
+    _PLUSES[BestInIntegers],
+)
 _compiled_as: dict[str, Any] = {
     "strict": False,
     "jit_options": {"forceinline": True, "fastmath": {"reassoc", "nsz"}},
@@ -65,6 +81,24 @@ def zero(semiring: Semiring) -> float:
 
 def plus(semiring: Semiring, a: float, b: float) -> float:
     return _PLUSES[type(semiring)](semiring, a, b)
+
+
+def steps_at_once(semiring: Semiring, before: Any, emissions: Any, after: Any) -> bool:
+    """Fills a position's row from the one before, and says so, if the semiring can do that."""
+    return False
+
+
+@overload(steps_at_once, **_compiled_as)
+def _compile_step(semiring: Any, before: Any, emissions: Any, after: Any) -> Callable[..., bool]:
+    def step(semiring: Any, before: Any, emissions: Any, after: Any) -> bool:
+        outgoing, arrivals = semiring
+        for first in range(0, len(arrivals), SPREAD_COLUMNS):
+            best_sums(before, outgoing, first, arrivals)
+        for j in range(len(after)):
+            after[j] = arrivals[j] + emissions[j]
+        return True
+
+    return step if semiring.instance_class is BestOverFixedMoves else steps_at_once
 
 
 @overload(is_a, **_compiled_as)

@@ -71,7 +71,7 @@ def assemble(
         case "entities", _:
             reader = EntityReader(scorers(streams.SPACED_ENTITIES))
         case "tags", "zh":
-            reader = TagReader(scorers(streams.TAGS), partial(_word_reader, whole_names))
+            reader = TagReader(scorers(streams.CHINESE_TAGS), partial(_word_reader, whole_names))
         case _:
             reader = TagReader(scorers(streams.TAGS))
     return Model(name, scheme, temperature, reader, whole_names)

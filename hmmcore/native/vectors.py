@@ -69,3 +69,46 @@ def _larger(typing_context: Any, a: Any, b: Any) -> Any:
 
 best_sum: Any = intrinsic(_best_sum)
 larger: Any = intrinsic(_larger)
+
+
+WIDE, _GROUP = 16, 3
+SPREAD_COLUMNS = WIDE * _GROUP
+"""`best_sums` takes this many targets at a time, which fills a processor's vector registers."""
+
+
+def _best_sums(_: Any, before: Any, outgoing: Any, first: Any, best: Any) -> Any:
+    """Sets SPREAD_COLUMNS of `best`, from `first` on, to the best `before[i] + outgoing[i, j]`.
+
+    All three hold 32-bit integers, and `before` is not empty.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        sources, matrix, results = (
+            context.make_array(signature.args[k])(context, builder, arguments[k]) for k in (0, 1, 3)
+        )
+        wide = ir.VectorType(ir.IntType(32), WIDE)
+        rows, columns = cgutils.unpack_tuple(builder, matrix.shape)
+        places = [builder.add(arguments[2], rows.type(WIDE * part)) for part in range(_GROUP)]
+
+        def vector_at(data: Any, index: Any) -> Any:
+            return builder.bitcast(builder.gep(data, [index]), wide.as_pointer())
+
+        running = [cgutils.alloca_once_value(builder, wide([-(1 << 31)] * WIDE)) for _ in places]
+        with cgutils.for_range(builder, rows) as loop:
+            source = builder.load(builder.gep(sources.data, [loop.index]))
+            spread = builder.insert_element(wide(None), source, ir.IntType(32)(0))
+            spread = builder.shuffle_vector(spread, spread, wide([0] * WIDE))
+            for place, best in zip(places, running, strict=True):
+                index = builder.add(builder.mul(loop.index, columns), place)
+                sums = builder.add(spread, builder.load(vector_at(matrix.data, index), align=4))
+                kept = builder.load(best)
+                builder.store(
+                    builder.select(builder.icmp_signed(">", sums, kept), sums, kept), best
+                )
+        for place, best in zip(places, running, strict=True):
+            builder.store(builder.load(best), vector_at(results.data, place), align=4)
+
+    return types.void(before, outgoing, intp, best), generate
+
+
+best_sums: Any = intrinsic(_best_sums)

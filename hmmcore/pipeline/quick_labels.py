@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Indices
 from hmmcore.inference.recursions import viterbi
-from hmmcore.inference.semirings import NEVER, BestInIntegers
+from hmmcore.inference.semirings import NEVER, BestInIntegers, BestOverFixedMoves
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import holding_gil, inlined, kernel
+from hmmcore.native.compiled import holding_gil, inlined
 from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
+from hmmcore.native.vectors import SPREAD_COLUMNS
 from hmmcore.pipeline.decoding import constrain
 from hmmcore.pipeline.label_tokens import (
     Constraints,
@@ -50,6 +51,7 @@ class Labeller(NamedTuple):
     observers: tuple[Any, ...]
     """The segmenter and the lexicon that `observe` takes."""
     longest: int
+    ring: BestInIntegers | BestOverFixedMoves
 
     @classmethod
     def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
@@ -57,9 +59,14 @@ class Labeller(NamedTuple):
         start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
         edges, states = (graph.first_source, graph.first_edge), (graph.tags, graph.continues)
         observers = scorer.segmenter, scorer.lexicon
-        return cls(
-            *edges, start, stop, *states, scorer.scores, character_table(), observers, longest
-        )
+        ring: BestInIntegers | BestOverFixedMoves = BestInIntegers()
+        if len(scorer.scores.fixed_moves) == 1 and graph.first_edge[-1] == len(graph.tags) ** 2:
+            size = len(graph.tags)
+            outgoing = np.zeros((size, size + -size % SPREAD_COLUMNS), np.int32)
+            outgoing[graph.ends] = scorer.scores.fixed_moves[0]
+            ring = BestOverFixedMoves(outgoing, outgoing[0].copy())
+        scoring = scorer.scores, character_table(), observers
+        return cls(*edges, start, stop, *states, *scoring, longest, ring)
 
 
 @holding_gil
@@ -144,7 +151,7 @@ def _spans(
     return as_object(list_spans(lister, text, codes, found, np.empty(0), shift))
 
 
-@kernel
+@holding_gil
 def _best_tags(
     labeller: Labeller, codes: Codes, offsets: Offsets, constraints: Constraints
 ) -> Tags:
@@ -154,14 +161,18 @@ def _best_tags(
     lanes = sum_rows(scores.packed, np.int64(styles[0]), views, length)
     emissions = np.empty((length, len(labeller.tags)), np.int32)
     write_emissions(scores, styles[0], lanes, spellings, emissions)
-    _charge_for_leaving(lanes, len(scores.sources), emissions)
-    open_sequence(scores.opening_edges, lanes, emissions, 0)
-    constrain(emissions, tokens.bounds, labeller.tags, labeller.continues, *constraints, NEVER)
     in_turn, path = np.empty(length, np.uint32), np.empty(length, np.int32)
     for t in range(length):
         in_turn[t] = t
-    lattice = Lattice(*labeller[:4], lanes, in_turn, emissions, in_turn, tokens.bounds, (), ())
-    viterbi(BestInIntegers(), lattice, np.empty_like(emissions), path, np.empty(1, np.int32))
+    if len(scores.fixed_moves):
+        moves, rows = scores.fixed_moves, np.full(length, styles[0], np.uint32)
+    else:
+        moves, rows = lanes, in_turn
+        _charge_for_leaving(lanes, len(scores.sources), emissions)
+    open_sequence(scores.opening_edges, moves[rows[0]], emissions[0])
+    constrain(emissions, tokens.bounds, labeller.tags, labeller.continues, *constraints, NEVER)
+    lattice = Lattice(*labeller[:4], moves, rows, emissions, in_turn, tokens.bounds, (), ())
+    viterbi(labeller.ring, lattice, np.empty_like(emissions), path, np.empty(1, np.int32))
     for t in range(length):
         path[t] = labeller.tags[path[t]]
     return path

@@ -1,13 +1,14 @@
 """Scores of the context kind, laid on a lattice.
 
 A position's lanes are: one for each move, one for each state's emission, and one for leaving each
-state, which serves all the moves out of it.
+state, which serves all the moves out of it. Where no move depends on the tokens, the moves are kept
+once, and a position has only the lanes of its emissions.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -37,6 +38,8 @@ class Scores(NamedTuple):
     sources: Indices
     """The state that each edge leaves."""
     opening_edges: Tags
+    fixed_moves: Lanes
+    """For each style, each edge's score. It has no rows if they depend on the tokens."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,9 @@ class ContextScorer:
 
     @cached_property
     def lexicon(self) -> Lexicon | None:
-        return Lexicon.among(self.arrays) if self.family.reads_words else None
+        return (
+            Lexicon.among(self.arrays, self.family.reads_case) if self.family.reads_words else None
+        )
 
     @cached_property
     def factors(self) -> Floats:
@@ -79,56 +84,77 @@ class ContextScorer:
 
     @cached_property
     def scores(self) -> Scores:
-        def derive() -> Arrays:
-            return self.pack(self.factors, self.span_scores).named("packed")
+        arrays = self.cached("packed", lambda: self.pack(self.factors, self.span_scores))
+        return self.weighted(arrays, self.family.weights)
 
-        return self.weighted(
-            Packed.among(self.cached("packed", derive), "packed"), self.family.weights
-        )
+    @cached_property
+    def moves_vary(self) -> bool:
+        return any(part.columns and _looks_back(part.hidden) for part in self.layout.parts)
 
     def observe(self, tokens: Tokens) -> Observed:
         return observe(character_table(), self.segmenter, self.lexicon, tokens)
 
     def lattice(self, tokens: Tokens, scores: Scores | None = None) -> Lattice:
-        moves, emissions = _in_logarithms(
-            scores or self.scores, self.observe(tokens), tokens.bounds
+        observed = self.observe(tokens)
+        moves, emissions = _in_logarithms(scores or self.scores, observed, tokens.bounds)
+        lattice = self.graph.lattice(moves, emissions, tokens.bounds)
+        return (
+            lattice if self.moves_vary else lattice._replace(rows=observed.styles.astype(np.uint32))
         )
-        return self.graph.lattice(moves, emissions, tokens.bounds)
 
-    def weighted(self, packed: Packed, weights: Floats) -> Scores:
+    def weighted(self, arrays: Arrays, weights: Floats) -> Scores:
+        """`arrays` are those of `pack`."""
         graph = self.graph
         return Scores(
-            packed,
+            Packed.among(arrays, "packed"),
             weights @ [stream.spelled for stream in self.family.streams],
             (label_of(graph.tags) + 1).astype(np.uint32),
             graph.ends[0].astype(np.uint32),
             graph.opening_edges,
+            arrays["fixed_moves"],
         )
 
-    def pack(self, factors: Floats, span_scores: Offsets) -> Packed:
+    def pack(self, factors: Floats, span_scores: Offsets) -> Arrays:
         sources, targets = self.graph.ends
         edges, states = len(sources), len(self.graph.tags)
-        pairs = []
-        for hidden, cells in self.layout.cells.items():
+
+        def packed(lanes_of: Callable[[tuple[str, ...]], Any], fixed: Offsets) -> Packed:
             # What no facet tells apart is the same for every path.
-            if not hidden:
-                continue
-            looks_back = [name.startswith("previous") for name in hidden]
-            if not any(looks_back):
-                lanes = edges + targets
-            else:
-                lanes = edges + states + sources if all(looks_back) else np.arange(edges)
-            pairs.append(np.column_stack([cells, lanes]))
-        fixed = np.pad(span_scores, ((0, 0), (edges, states)))
-        return pack(
-            self.table, self.layout, np.unique(np.concatenate(pairs), axis=0), factors, fixed
-        )
+            pairs = [
+                np.column_stack([cells, lanes])
+                for hidden, cells in self.layout.cells.items()
+                if hidden and (lanes := lanes_of(hidden)) is not None
+            ]
+            spread = np.unique(np.concatenate([np.empty((0, 2), np.int64), *pairs]), axis=0)
+            return pack(self.table, self.layout, spread, factors, fixed)
+
+        def lanes_among_all(hidden: tuple[str, ...]) -> Offsets:
+            if not _looks_back(hidden):
+                return edges + targets
+            only_back = all(name.startswith("previous") for name in hidden)
+            return edges + states + sources if only_back else np.arange(edges)
+
+        if self.moves_vary:
+            rows = packed(lanes_among_all, np.pad(span_scores, ((0, 0), (edges, states))))
+            return rows.named("packed") | {"fixed_moves": np.empty((0, edges), np.uint16)}
+        rows = packed(lambda hidden: None if _looks_back(hidden) else targets, span_scores)
+        nothing = np.zeros((len(factors), edges), np.int64)
+        moves = packed(lambda hidden: np.arange(edges) if _looks_back(hidden) else None, nothing)
+        fixed_moves = moves.constants.view(np.uint16)[:, :edges].copy()
+        return rows.named("packed") | {"fixed_moves": fixed_moves}
+
+
+def _looks_back(hidden: tuple[str, ...]) -> bool:
+    return any(name.startswith("previous") for name in hidden)
 
 
 @kernel
 def _in_logarithms(scores: Scores, observed: Observed, bounds: Offsets) -> tuple[Floats, Floats]:
-    edges, states = len(scores.sources), len(scores.types)
-    moves, emissions = np.empty((bounds[-1], edges)), np.empty((bounds[-1], states))
+    edges, states, fixed = len(scores.sources), len(scores.types), scores.fixed_moves
+    moves, emissions = np.empty((len(fixed) or bounds[-1], edges)), np.empty((bounds[-1], states))
+    for style in range(len(fixed)):
+        for edge in range(edges):
+            moves[style, edge] = UNIT * (np.int32(fixed[style, edge]) - LANE_ZERO)
     for sequence in range(len(bounds) - 1):
         first, end = bounds[sequence], bounds[sequence + 1]
         style = np.int64(observed.styles[first])
@@ -137,12 +163,12 @@ def _in_logarithms(scores: Scores, observed: Observed, bounds: Offsets) -> tuple
         for t in range(end - first):
             for j in range(states):
                 emissions[first + t, j] *= UNIT
-            for edge in range(edges):
+            for edge in range(0 if len(fixed) else edges):
                 leaving = lanes[t, uintp(edges + states) + scores.sources[edge]]
                 moves[uintp(first + t), edge] = UNIT * (
                     np.int32(lanes[t, edge] + leaving) - 2 * LANE_ZERO
                 )
-        open_sequence(scores.opening_edges, moves, emissions, first)
+        open_sequence(scores.opening_edges, moves[style if len(fixed) else first], emissions[first])
     return moves, emissions
 
 
@@ -151,9 +177,16 @@ def write_emissions(
     scores: Scores, style: int, lanes: Lanes, spellings: Spellings, emissions: np.ndarray
 ) -> None:
     """Fills in each state's own lane and its spelling score, as whole multiples of UNIT."""
-    edges, weight = uintp(len(scores.sources)), scores.spelling_weights[style]
-    for t in range(len(lanes)):
-        for j in range(len(scores.types)):
-            emissions[t, j] = np.int32(lanes[t, edges + uintp(j)]) - LANE_ZERO
-        for j in range(len(scores.types) if spellings.shape[1] else 0):
-            emissions[t, j] += np.int32(weight * spellings[t, scores.types[j]])
+    edges = uintp(0 if len(scores.fixed_moves) else len(scores.sources))
+    states, weight = uintp(len(scores.types)), scores.spelling_weights[style]
+    # A model of tags has a state for each type but O, in order, which needs no look-up.
+    in_order = spellings.shape[1] == states + 1
+    for t in range(uintp(len(lanes))):
+        for j in range(states):
+            emissions[t, j] = np.int32(lanes[t, edges + j]) - np.int32(LANE_ZERO)
+        if in_order:
+            for j in range(states):
+                emissions[t, j] += np.int32(weight * spellings[t, j + uintp(1)])
+        elif spellings.shape[1]:
+            for j in range(states):
+                emissions[t, j] += np.int32(weight * spellings[t, scores.types[j]])

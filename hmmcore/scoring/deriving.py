@@ -25,6 +25,7 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
     if family.reads_words:
         lexicon, spelling = learn_lexicon(counts, items)
         arrays, views = lexicon.named(), word_views(items, marks, character_table(), lexicon.words)
+        views = views if family.reads_case else views[:, :1]
     else:
         arrays, views = {}, character_views(items, marks, character_table(), family.marks_digits)
     views, edges = views.T.copy(), _edges_by_place(graph, tags[counts.trigrams])

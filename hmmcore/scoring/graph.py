@@ -163,10 +163,11 @@ def _graph(
 
 
 @inlined
-def open_sequence(
-    opening_edges: Tags, moves: np.ndarray, emissions: np.ndarray, first: int
-) -> None:
-    """A lattice has no move into a first token, so the move from the origin joins its emission."""
+def open_sequence(opening_edges: Tags, moves: np.ndarray, emissions: np.ndarray) -> None:
+    """A lattice has no move into a first token, so the move from the origin joins its emission.
+
+    `moves` and `emissions` are that token's rows.
+    """
     for j in range(len(opening_edges)):
         if opening_edges[j] >= 0:
-            emissions[first, j] += moves[first, opening_edges[j]]
+            emissions[j] += moves[opening_edges[j]]

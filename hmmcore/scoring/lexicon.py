@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.compiled import kernel
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.counts import Counts
-from hmmcore.scoring.hashing import Index, find, group, mix_all
+from hmmcore.scoring.hashing import Index, ask_for_slots, group, mix_all, value_in
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Integers, Packed, pack, sum_rows
 from hmmcore.scoring.streams import SPELLING, Column
 from hmmcore.scoring.tables import UNIT, Evidence, TermLayout, build_table
@@ -37,6 +38,7 @@ Spellings = NDArray[np.int32]
 
 MOST_LISTS = LIST_BITS
 _HISTORY = 4
+_SCORES_A_CACHE_LINE = 16
 # Sightings in small letters at which a word counts as known, usual and common.
 _COMMON_FROM = (3, 15, 63)
 
@@ -45,11 +47,16 @@ class Lexicon(NamedTuple):
     words: Index
     known_spellings: Spellings
     letters: Packed
+    reads_case: bool = True
+    """False where a word is observed only as its symbol, as in Chinese."""
 
     @classmethod
-    def among(cls, arrays: Mapping[str, np.ndarray]) -> "Lexicon":
+    def among(cls, arrays: Mapping[str, np.ndarray], reads_case: bool) -> "Lexicon":
         return cls(
-            Index.among(arrays, "words"), arrays["spellings"], Packed.among(arrays, "letters")
+            Index.among(arrays, "words"),
+            arrays["spellings"],
+            Packed.among(arrays, "letters"),
+            reads_case,
         )
 
     def named(self) -> dict[str, np.ndarray]:
@@ -124,20 +131,37 @@ def _padded_letters(codes: Codes, offsets: Offsets, table: Codes) -> tuple[Integ
 def spell(
     lexicon: Lexicon, table: Codes, codes: Codes, offsets: Offsets, views: Views
 ) -> Spellings:
-    spellings = np.zeros((len(views), lexicon.known_spellings.shape[1]), np.int32)
+    types = lexicon.known_spellings.shape[1]
+    spellings, wanted = np.empty((len(views), types), np.int32), np.empty((2, len(views)), np.int64)
+    symbols, rows = wanted[0], wanted[1]
+    for word in range(len(views)):
+        symbols[word] = views[word, SYMBOL]
+    ask_for_slots(lexicon.words, symbols, rows)
+    for word in range(len(views)):
+        rows[word] = value_in(lexicon.words, np.uintp(rows[word]), symbols[word]) >> ROW_SHIFT
+        for k in range(0, types, _SCORES_A_CACHE_LINE):
+            prefetch(lexicon.known_spellings, (rows[word], k))
+    for word in range(len(views)):
+        row = np.uintp(rows[word])
+        if row:
+            for k in range(types):
+                spellings[word, k] = lexicon.known_spellings[row, k]
     letters = np.empty((LONGEST_SPELLING, 1), np.int64)
     for word in range(len(views)):
-        row = find(lexicon.words, views[word, SYMBOL]) >> ROW_SHIFT
-        if row:
-            for k in range(spellings.shape[1]):
-                spellings[word, k] = lexicon.known_spellings[np.uintp(row), k]
-            continue
-        length = min(offsets[word, 1] - offsets[word, 0], LONGEST_SPELLING)
-        for i in range(length):
-            letters[i, 0] = letter(table, codes[offsets[word, 0] + i])
-        # One position more scores the word's end.
-        lanes = sum_rows(lexicon.letters, np.int64(0), letters[:length], length + 1)
-        for i in range(length + 1):
-            for k in range(spellings.shape[1]):
-                spellings[word, k] += lanes[i, k] - LANE_ZERO
+        if rows[word] == 0:
+            length = _spelled_length(offsets, word)
+            for i in range(length):
+                letters[i, 0] = letter(table, codes[offsets[word, 0] + i])
+            # One position more scores the word's end.
+            lanes = sum_rows(lexicon.letters, np.int64(0), letters[:length], length + 1)
+            for k in range(types):
+                spellings[word, k] = -LANE_ZERO * (length + 1)
+            for i in range(length + 1):
+                for k in range(types):
+                    spellings[word, k] += lanes[i, k]
     return spellings
+
+
+@inlined
+def _spelled_length(offsets: Offsets, word: int) -> int:
+    return min(offsets[word, 1] - offsets[word, 0], LONGEST_SPELLING)

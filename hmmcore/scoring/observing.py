@@ -16,6 +16,7 @@ from hmmcore.scoring.views import (
     caseless_marks,
     character_views,
     digit_marks,
+    symbol_views,
     word_views,
 )
 from hmmcore.scoring.word_marks import Segmenter, word_marks
@@ -35,8 +36,11 @@ def observe(
     table: Codes, segmenter: Segmenter | None, lexicon: Lexicon | None, tokens: Tokens
 ) -> Observed:
     if lexicon is not None:
-        styles = caseless_marks(tokens, table)
-        views = word_views(tokens, styles, table, lexicon.words)
+        if lexicon.reads_case:
+            styles = caseless_marks(tokens, table)
+            views = word_views(tokens, styles, table, lexicon.words)
+        else:
+            styles, views = np.zeros(len(tokens.offsets), np.uint8), symbol_views(tokens, table)
         return Observed(views, styles, spell(lexicon, table, tokens.codes, tokens.offsets, views))
     if segmenter is not None:
         views = character_views(tokens, word_marks(segmenter, tokens), table, np.bool_(False))

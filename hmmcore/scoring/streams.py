@@ -83,14 +83,18 @@ class Family(NamedTuple):
         return any(stream.spelled for stream in self.streams)
 
     @property
+    def reads_case(self) -> bool:
+        return any(stream.caseless is not None for stream in self.streams)
+
+    @property
     def weights(self) -> Floats:
-        """Styles by streams: ordinary sentences, then for spaced words caseless ones."""
+        """Styles by streams: ordinary sentences, then, where letter case is read, caseless ones."""
         both = [[s.weight for s in self.streams], [s.caseless or 0.0 for s in self.streams]]
-        return np.array(both[: 1 + self.reads_words])
+        return np.array(both[: 1 + self.reads_case])
 
     @property
     def span_costs(self) -> Floats:
-        return np.array([self.span_cost, self.caseless_span_cost][: 1 + self.reads_words])
+        return np.array([self.span_cost, self.caseless_span_cost][: 1 + self.reads_case])
 
 
 WORDS = Family(
@@ -168,6 +172,16 @@ TAGS = Family(
         Stream("symbol | state symbol-1 | state", 0.6, 0.6, forgets=True, spelled=True),
         Stream("shape | state", 0.5, 0.0),
         Stream("symbol+1 | state symbol | state |", 0.3, 0.3, forgets=True),
+    )
+)
+
+# No stream here ties a move to the tokens, which would make each of some 2,000 a score of its own.
+CHINESE_TAGS = Family(
+    (
+        Stream("state | previous", 0.5),
+        Stream("state | symbol-1 |", 0.3, forgets=True),
+        Stream("symbol | state symbol-1 | state", 0.6, forgets=True, spelled=True),
+        Stream("symbol+1 | state symbol | state |", 0.3, forgets=True),
     )
 )
 

@@ -95,6 +95,18 @@ def letter(table: Codes, code: int) -> int:
 
 
 @kernel
+def symbol_views(tokens: Tokens, table: Codes) -> Views:
+    """The first column of `word_views` alone."""
+    views = np.empty((len(tokens.offsets), 1), np.int64)
+    for t in range(len(views)):
+        start, symbol = tokens.offsets[t, 0], 0
+        for i in range(start, min(tokens.offsets[t, 1], start + LONGEST_SPELLING)):
+            symbol = mix(symbol, letter(table, tokens.codes[np.uintp(i)]))
+        views[t, SYMBOL] = symbol
+    return views
+
+
+@kernel
 def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index) -> Views:
     views = np.zeros((len(marks), len(VIEWS)), np.int64)
     for t, mark in enumerate(marks):

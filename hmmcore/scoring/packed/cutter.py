@@ -178,7 +178,7 @@ def word_scores(pilots: Pilots, rows: Rows, table: Codes, tokens: Tokens) -> tup
     _add_rows(rows, wanted, tokens, lanes)
     moves, emissions = UNIT * (lanes.view(np.uint16) - float(LANE_ZERO)), np.zeros((size, _STATES))
     for first in tokens.bounds[:-1]:
-        open_sequence(_OPENING_EDGES, moves, emissions, first)
+        open_sequence(_OPENING_EDGES, moves[first], emissions[first])
     return moves, emissions
 
 
@@ -233,4 +233,5 @@ def _weigh_gaps(block: Tokens, gaps: Gaps, moves: NDArray[np.uint16], emissions:
             for j in range(_STATES):
                 emissions[t, j] = 0
             weigh_gap(gap, _CONTINUES, emissions, t)
-        open_sequence(_OPENING_EDGES, moves, emissions, block.bounds[sequence])
+        first = uintp(block.bounds[sequence])
+        open_sequence(_OPENING_EDGES, moves[first], emissions[first])
