@@ -72,7 +72,9 @@ class Findings:
     """A file may hold both words and names. Each model takes those that it has the label for."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
-        self.all = sorted(set(findings), key=lambda f: (f.weight < 0, -f.count, f.text, f.weight, f.label or ""))
+        self.all = sorted(
+            set(findings), key=lambda f: (f.weight < 0, -f.count, f.text, f.weight, f.label or "")
+        )
         self._by_labels: dict[tuple[str, ...], Weighable] = {}
 
     @cached_property

@@ -59,15 +59,16 @@ def _may_part(table: Codes, codes: Codes, gaps: Gaps, gap: int) -> bool:
 def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integers:
     """Rows of (start, end, node), longest first: the longer of two rivals wins, then the left."""
     nodes, lengths = search(slots, table, codes, FORCED)
-    chosen, count = np.empty((len(codes), 3), np.int64), 0
-    taken, rivals = np.zeros(len(codes), np.bool_), np.empty(len(codes) + 1, np.int64)
-    length = np.int64(lengths.max()) if len(codes) else 0
+    work, found, length = np.empty(5 * len(codes) + 1, np.int64), uintp(0), 0
+    chosen, count = work[: 3 * len(codes)].reshape(-1, 3), 0
+    taken, rivals = work[3 * len(codes) : 4 * len(codes)], work[4 * len(codes) :]
+    for start in range(uintp(len(codes))):
+        rivals[found], taken[start], length = start, False, max(length, np.int64(lengths[start]))
+        found += uintp(lengths[start] != 0)
     while length:
-        waiting = 0
-        for start in range(uintp(len(codes))):
-            rivals[uintp(waiting)] = start
-            waiting += (lengths[start] == length) & (not taken[start])
-        for start in rivals[:waiting]:
+        for start in rivals[:found]:
+            if lengths[start] != length:
+                continue
             end, node = start + length, nodes[min(length, LONG) - 1, start]
             # Nothing taken so far is shorter, so it would cover one of these two ends.
             if taken[start] or not _may_part(table, codes, gaps, start):

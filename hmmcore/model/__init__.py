@@ -85,6 +85,8 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
+        if whole_names and dictionary is None and (words := self._cut_plainly(text, None)):
+            return words
         return (self if whole_names else self._with_names_split).word_reader.cut(text, dictionary)
 
     def segment(
@@ -111,7 +113,9 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """Terms for an index: each word, after the shorter words inside it. No whitespace."""
-        return self.with_names(whole_names).word_reader.cut_for_search(text, dictionary)
+        return (self if whole_names else self._with_names_split).word_reader.cut_for_search(
+            text, dictionary
+        )
 
     def tag(self, tokens: Iterable[str]) -> list[str]:
         """A tag for each token of one sentence, in the scheme of the model's corpus."""
@@ -135,7 +139,9 @@ class Model:
         whole_names: bool = True,
     ) -> list[Span]:
         """The spans of `analyze`, several times faster for leaving out their probabilities."""
-        return self.with_names(whole_names).reader.spans(text, dictionary, pins)
+        return (self if whole_names else self._with_names_split).reader.spans(
+            text, dictionary, pins
+        )
 
     def analyze(
         self,
@@ -216,6 +222,11 @@ class Model:
         if not isinstance(self.reader, WordReader):
             raise InputError("The model %(name)s does not cut words.", name=self.name)
         return self.reader
+
+    @cached_property
+    def _cut_plainly(self) -> Callable[..., list[str] | None]:
+        """Held here, since one more call of Python's would add a twentieth to a sentence."""
+        return self.word_reader.cut_plainly
 
     @cached_property
     def _tag_names(self) -> list[str]:

@@ -33,20 +33,20 @@ length_of = c_function("PyUnicode_GetLength", _SIZE, ID)
 _substring = c_function("PyUnicode_Substring", ID, ID, _SIZE, _SIZE)
 _new_list = c_function("PyList_New", ID, _SIZE)
 _count_items = c_function("PyList_Size", _SIZE, ID)
-get_item = c_function("PyList_GetItem", ID, ID, _SIZE)
 give_item = c_function("PyList_SetItem", types.intc, ID, _SIZE, ID)
 _type_flags = c_function("PyType_GetFlags", types.ulong, ID)
-_hold = c_function("Py_IncRef", types.void, ID)
 release = c_function("Py_DecRef", types.void, ID)
 _IS_A_STRING = 1 << 28
+# The words of an object that the C API's own macros read and write in place.
+_REFERENCES, _TYPE, _ITEMS = 0, 1, 3
 
 # Short strings are interned, as CPython does for Latin characters: a book's words then take a
 # quarter of the memory. Each slot has the code points and the id of the string made last, which
-# the list keeps alive.
+# the list keeps alive. After the slots comes room for a batch of spellings.
 _SLOT_BITS, _LONGEST_INTERNED = 14, 3
 _TOO_LONG, _BATCH = -1, 64
 _strings = [""] * (1 << _SLOT_BITS)
-INTERNED = np.zeros((len(_strings), 2), np.int64), id(_strings)
+INTERNED = np.zeros((len(_strings) + _BATCH // 2, 2), np.int64), id(_strings)
 
 
 def _address(_: Any, thing: Any) -> Any:
@@ -63,17 +63,27 @@ def _as_object(_: Any, number: Any) -> Any:
     )
 
 
-def _read_type(_: Any, thing: Any) -> Any:
-    """An object starts with its count of references, and then its type."""
-
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        word = context.get_value_type(ID)
-        return builder.load(builder.gep(builder.inttoptr(values[0], word.as_pointer()), [word(1)]))
-
-    return ID(ID), generate
+def _word_at(context: Any, builder: Any, values: Any) -> Any:
+    return builder.gep(
+        builder.inttoptr(values[0], context.get_value_type(ID).as_pointer()), [values[1]]
+    )
 
 
-_type_of: Any = intrinsic(_read_type)
+def _read_word(_: Any, thing: Any, index: Any) -> Any:
+    return ID(ID, _SIZE), lambda context, builder, _, values: builder.load(
+        _word_at(context, builder, values)
+    )
+
+
+def _write_word(_: Any, thing: Any, index: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        builder.store(values[2], _word_at(context, builder, values))
+
+    return types.void(ID, _SIZE, ID), generate
+
+
+read_word: Any = intrinsic(_read_word)
+write_word: Any = intrinsic(_write_word)
 address: Any = intrinsic(_address)
 as_object: Any = intrinsic(_as_object)
 
@@ -86,14 +96,20 @@ def codes_of(text: str) -> Codes:
 
 @inlined
 def is_text(thing: int) -> bool:
-    return _type_flags(_type_of(thing)) & _IS_A_STRING != 0
+    return _type_flags(read_word(thing, _TYPE)) & _IS_A_STRING != 0
 
 
 @inlined
 def held(thing: int) -> int:
     """With one more reference, which whoever takes it owns."""
-    _hold(thing)
+    write_word(thing, _REFERENCES, read_word(thing, _REFERENCES) + 1)
     return thing
+
+
+@inlined
+def items_of(things: int) -> int:
+    """Where a list keeps its items, for `read_word` and `write_word`."""
+    return read_word(things, _ITEMS)
 
 
 @holding_gil
@@ -109,7 +125,7 @@ def read_offsets(strings: int) -> NDArray[np.int64]:
     offsets, at = np.empty((_count_items(strings), 2), np.int64), 0
     for index in range(len(offsets)):
         offsets[index, 0] = at
-        at += length_of(get_item(strings, index))
+        at += length_of(read_word(items_of(strings), index))
         offsets[index, 1] = at
     return offsets
 
@@ -127,9 +143,7 @@ def take_items(items: int, indices: NDArray[np.int32]) -> int:
     """A new list."""
     taken = new_list(len(indices))
     for k in range(len(indices)):
-        item = get_item(items, indices[k])
-        _hold(item)
-        give_item(taken, k, item)
+        write_word(items_of(taken), k, held(read_word(items_of(items), indices[k])))
     return taken
 
 
@@ -138,7 +152,8 @@ def list_pieces(
     interned: Integers, strings: int, text: int, codes: Codes, firsts: Integers, ends: Integers
 ) -> int:
     """A new list of `text[first:end]`. Making it can run the collector, and so other threads."""
-    pieces, spellings = new_list(len(firsts)), np.empty(_BATCH, np.int64)
+    pieces = new_list(len(firsts))
+    items, spellings = items_of(pieces), interned[-_BATCH // 2 :].reshape(-1)
     for batch in range(0, len(firsts), _BATCH):
         own_firsts, own_ends = firsts[batch : batch + _BATCH], ends[batch : batch + _BATCH]
         _ask_for_strings(interned, codes, own_firsts, own_ends, spellings)
@@ -151,11 +166,11 @@ def list_pieces(
                 release(pieces)
                 raise MemoryError
             if spelling != _TOO_LONG:
-                _hold(piece)
+                held(piece)
                 if not known:
                     give_item(strings, np.intp(slot), piece)
                     interned[slot, 0], interned[slot, 1] = spelling, piece
-            give_item(pieces, batch + np.int64(k), piece)
+            write_word(items, batch + np.int64(k), piece)
     return pieces
 
 

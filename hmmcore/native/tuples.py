@@ -1,12 +1,9 @@
 """Named tuples and numbers made in a compiled loop, five times as fast as Python makes them."""
 
-from typing import Any
-
 from numba import types
-from numba.extending import intrinsic
 
 from hmmcore.native.compiled import inlined
-from hmmcore.native.strings import ID, c_function
+from hmmcore.native.strings import ID, c_function, write_word
 
 new_integer = c_function("PyLong_FromSsize_t", ID, types.intp)
 new_float = c_function("PyFloat_FromDouble", ID, types.float64)
@@ -15,17 +12,6 @@ _allocate = c_function("_PyObject_GC_NewVar", ID, ID, types.intp)
 _WORD = tuple.__itemsize__
 _FIRST_ITEM = tuple.__basicsize__ // _WORD
 _PLAIN_HEADER = 3
-
-
-def _write_word(_: Any, thing: Any, index: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        words = builder.inttoptr(values[0], context.get_value_type(ID).as_pointer())
-        builder.store(values[2], builder.gep(words, [values[1]]))
-
-    return types.void(ID, types.intp, ID), generate
-
-
-_write: Any = intrinsic(_write_word)
 
 
 @inlined
@@ -38,9 +24,11 @@ def new_tuple(kind: int, items: tuple[int, ...]) -> int:
     if not made:
         raise MemoryError
     for word in range(_PLAIN_HEADER, _FIRST_ITEM):
-        _write(made, word, -1)  # From Python 3.14 on a tuple keeps its hash, and this is none yet.
+        write_word(
+            made, word, -1
+        )  # From Python 3.14 on a tuple keeps its hash, and this is none yet.
     for index in range(len(items)):
         if not items[index]:
             raise MemoryError
-        _write(made, _FIRST_ITEM + index, items[index])
+        write_word(made, _FIRST_ITEM + index, items[index])
     return made

@@ -1,14 +1,16 @@
-"""Viterbi's innermost step, eight moves at a time.
+"""Viterbi's innermost step, many moves at a time.
 
 LLVM vectorises a loop only from 32 steps up, and few states have that many moves into them.
 """
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import float64, intp, types, uintp
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 AT_ONCE = 8
 
@@ -94,17 +96,25 @@ def _best_sums(_: Any, before: Any, outgoing: Any, first: Any, best: Any) -> Any
             return builder.bitcast(builder.gep(data, [index]), wide.as_pointer())
 
         running = [cgutils.alloca_once_value(builder, wide([-(1 << 31)] * WIDE)) for _ in places]
-        with cgutils.for_range(builder, rows) as loop:
-            source = builder.load(builder.gep(sources.data, [loop.index]))
+
+        def larger(a: Any, b: Any) -> Any:
+            return builder.select(builder.icmp_signed(">", a, b), a, b)
+
+        def sums(row: Any) -> list[Any]:
+            source = builder.load(builder.gep(sources.data, [row]))
             spread = builder.insert_element(wide(None), source, ir.IntType(32)(0))
             spread = builder.shuffle_vector(spread, spread, wide([0] * WIDE))
-            for place, best in zip(places, running, strict=True):
-                index = builder.add(builder.mul(loop.index, columns), place)
-                sums = builder.add(spread, builder.load(vector_at(matrix.data, index), align=4))
-                kept = builder.load(best)
-                builder.store(
-                    builder.select(builder.icmp_signed(">", sums, kept), sums, kept), best
-                )
+            starts = (builder.add(builder.mul(row, columns), place) for place in places)
+            moves = (builder.load(vector_at(matrix.data, start), align=4) for start in starts)
+            return [builder.add(spread, each) for each in moves]
+
+        # From both ends at once, so that each maximum waits for half as many before it.
+        last = builder.sub(rows, rows.type(1))
+        half = builder.lshr(builder.add(rows, rows.type(1)), rows.type(1))
+        with cgutils.for_range(builder, half) as loop:
+            pairs = zip(sums(loop.index), sums(builder.sub(last, loop.index)), strict=True)
+            for best, pair in zip(running, pairs, strict=True):
+                builder.store(larger(builder.load(best), larger(*pair)), best)
         for place, best in zip(places, running, strict=True):
             builder.store(builder.load(best), vector_at(results.data, place), align=4)
 
@@ -112,3 +122,10 @@ def _best_sums(_: Any, before: Any, outgoing: Any, first: Any, best: Any) -> Any
 
 
 best_sums: Any = intrinsic(_best_sums)
+
+
+def aligned_rows(rows: int, columns: int) -> NDArray[np.int32]:
+    """Zeros for `best_sums`, with columns added, and no vector lying across two cache lines."""
+    width = columns + -columns % SPREAD_COLUMNS
+    memory = np.zeros(rows * width + WIDE, np.int32)
+    return memory[-memory.ctypes.data // 4 % WIDE :][: rows * width].reshape(rows, width)

@@ -36,7 +36,12 @@ def states_by_place(scorers: Scorers) -> Tags:
 
 @kernel
 def _weigh(
-    occurrences: Offsets, weights: Floats, labels: Offsets, grows: tuple[bool, bool], states: Tags, emissions: Floats
+    occurrences: Offsets,
+    weights: Floats,
+    labels: Offsets,
+    grows: tuple[bool, bool],
+    states: Tags,
+    emissions: Floats,
 ) -> Tags:
     counted = np.full(emissions.shape, NOTHING, np.int32)
     for row in range(len(occurrences)):

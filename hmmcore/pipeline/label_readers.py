@@ -19,6 +19,7 @@ from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import Pin, Pins
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.quick_labels import (
+    UNSPLIT,
     Labeller,
     spans_of_characters,
     spans_of_cut_words,
@@ -26,6 +27,7 @@ from hmmcore.pipeline.quick_labels import (
     tag_characters,
     tag_words,
 )
+from hmmcore.pipeline.quick_words import SHORT
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import Quick, WordReader
 from hmmcore.scoring.tags import SINGLE, tag_of, write_tags
@@ -58,6 +60,9 @@ class LabelReader(Reader):
     ) -> list[Span]:
         if dictionary is not None or pins or not self._is_packed or not isinstance(text, str):
             return super().spans(text, dictionary, pins)
+        may_split = self._splits_lines and type(text) is str and len(text) < SHORT
+        if may_split and (whole := self._sentence_spans(text, UNSPLIT)) is not None:
+            return whole
         spans: list[Span] = []
         for start, end in split_sentences(text):
             if (found := self._sentence_spans(text[start:end], start)) is None:
@@ -74,6 +79,11 @@ class LabelReader(Reader):
     @cached_property
     def _is_packed(self) -> bool:
         return self.scorers.kind == "context"
+
+    @cached_property
+    def _splits_lines(self) -> bool:
+        """English stops nearly always need `split_sentences`."""
+        return self.scorers.language == "zh"
 
     @cached_property
     def _tag_plainly(self) -> Quick:

@@ -9,7 +9,15 @@ import numpy as np
 from hmmcore.analysis import Span
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import holding_gil, kernel
-from hmmcore.native.strings import INTERNED, as_object, get_item, give_item, held, list_pieces
+from hmmcore.native.strings import (
+    INTERNED,
+    as_object,
+    held,
+    items_of,
+    list_pieces,
+    read_word,
+    write_word,
+)
 from hmmcore.native.tuples import new_float, new_integer, new_tuple
 from hmmcore.scoring.tags import Spans
 from hmmcore.text.characters import Codes
@@ -66,16 +74,17 @@ def list_spans(
     """A new list. `probabilities` may be empty, and `shift` is added to each offset."""
     firsts, ends, labels = stretches
     spans = list_pieces(lister.interned, lister.strings, text, codes, firsts, ends)
+    items, names = items_of(spans), items_of(lister.labels)
     for k in range(len(firsts)):
         fields = (
             new_integer(firsts[k] + shift),
             new_integer(ends[k] + shift),
-            held(get_item(spans, k)),
-            held(get_item(lister.labels, labels[k] if len(labels) else 0)),
+            read_word(items, k),
+            held(read_word(names, labels[k] if len(labels) else 0)),
             new_float(probabilities[k]) if len(probabilities) else held(lister.none),
             held(lister.source),
         )
-        give_item(spans, k, new_tuple(lister.span, fields))
+        write_word(items, k, new_tuple(lister.span, fields))
     return spans
 
 

@@ -1,7 +1,8 @@
-"""One sentence's labels in one compiled call, on the packed integers of a context model.
+"""A line's labels in one compiled call, on the packed integers of a context model.
 
 These loops only string together the steps that a `LabelReader` takes one by one. They give None for
-a sentence that they cannot take: a very long one, or one that needs the patterns of `find_gaps`.
+a text that they cannot take: one that needs the rules of `split_sentences` or the patterns of
+`find_gaps`, or that has a very long sentence.
 """
 
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from hmmcore.inference.semirings import NEVER, BestInIntegers, BestOverFixedMove
 from hmmcore.native.binding import Fixed, contents
 from hmmcore.native.compiled import holding_gil, inlined
 from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
-from hmmcore.native.vectors import SPREAD_COLUMNS
+from hmmcore.native.vectors import aligned_rows
 from hmmcore.pipeline.decoding import constrain
 from hmmcore.pipeline.label_tokens import (
     Constraints,
@@ -34,9 +35,12 @@ from hmmcore.scoring.packed.cutter import word_starts
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
 from hmmcore.scoring.tags import Tags, mark_neighbours, read_spans
 from hmmcore.text.characters import Codes, character_table
+from hmmcore.text.endings import plain_endings
 from hmmcore.text.english import locate_tokens
 from hmmcore.text.gaps import mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens
+
+UNSPLIT = -1
 
 
 class Labeller(NamedTuple):
@@ -61,10 +65,9 @@ class Labeller(NamedTuple):
         observers = scorer.segmenter, scorer.lexicon
         ring: BestInIntegers | BestOverFixedMoves = BestInIntegers()
         if len(scorer.scores.fixed_moves) == 1 and graph.first_edge[-1] == len(graph.tags) ** 2:
-            size = len(graph.tags)
-            outgoing = np.zeros((size, size + -size % SPREAD_COLUMNS), np.int32)
-            outgoing[graph.ends] = scorer.scores.fixed_moves[0]
-            ring = BestOverFixedMoves(outgoing, outgoing[0].copy())
+            rows = aligned_rows(len(graph.tags) + 1, len(graph.tags))
+            rows[graph.ends] = scorer.scores.fixed_moves[0]
+            ring = BestOverFixedMoves(rows[:-1], rows[-1])
         scoring = scorer.scores, character_table(), observers
         return cls(*edges, start, stop, *states, *scoring, longest, ring)
 
@@ -76,9 +79,8 @@ def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -
     offsets = read_offsets(address(strings))
     if not 0 < len(offsets) <= labeller.longest or _shortest(offsets) == 0:
         return as_object(held(lister.none))
-    tags = _best_tags(
-        labeller, read_codes(address(joined)), offsets, free_constraints(len(offsets))
-    )
+    codes, constraints = read_codes(address(joined)), free_constraints(len(offsets))
+    tags = _find_tags(labeller, codes, offsets, constraints, np.empty(len(offsets), np.int32))
     return as_object(take_items(address(names), mark_neighbours(tags)))
 
 
@@ -93,37 +95,37 @@ def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[st
     is_plain = len(given) == len(codes) == len(offsets) and _shortest(given) == 1
     if needs_patterns or not is_plain or len(offsets) > labeller.longest:
         return as_object(held(lister.none))
-    tags = _best_tags(labeller, codes, offsets, constraints)
+    tags = _find_tags(labeller, codes, offsets, constraints, np.empty(len(offsets), np.int32))
     return as_object(take_items(address(names), mark_neighbours(tags)))
 
 
 @holding_gil
-def spans_of_characters(fixed: Fixed, sentence: str, shift: int) -> Any:
+def spans_of_characters(fixed: Fixed, text: str, shift: int) -> Any:
     labeller, lister, initials = contents(fixed)
-    codes = read_codes(address(sentence))
+    codes = read_codes(address(text))
     gaps = np.empty(len(codes) + 1, np.float32)
     if mark_gaps(codes, labeller.table, gaps):
         return as_object(held(lister.none))
     offsets, constraints = read_characters(labeller.table, codes, gaps)
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _spans(labeller, lister, address(sentence), codes, offsets, constraints, shift)
+    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift)
 
 
 @holding_gil
-def spans_of_spaced_words(fixed: Fixed, sentence: str, shift: int, pieces: list[str]) -> Any:
+def spans_of_spaced_words(fixed: Fixed, text: str, shift: int, pieces: list[str]) -> Any:
     """`pieces` are those of `english.token_runs`. With no `initials`, pictures are tagged too."""
     labeller, lister, initials = contents(fixed)
-    codes = read_codes(address(sentence))
+    codes = read_codes(address(text))
     offsets = locate_tokens(labeller.table, codes, read_offsets(address(pieces)))
     constraints = free_constraints(len(offsets))
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _spans(labeller, lister, address(sentence), codes, offsets, constraints, shift)
+    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift)
 
 
 @holding_gil
-def spans_of_cut_words(fixed: Fixed, sentence: str, shift: int) -> Any:
+def spans_of_cut_words(fixed: Fixed, text: str, shift: int) -> Any:
     labeller, lister, (pilots, rows, table) = contents(fixed)
-    codes = read_codes(address(sentence))
+    codes = read_codes(address(text))
     gaps = np.empty(len(codes) + 1, np.float32)
     if mark_gaps(codes, table, gaps):
         return as_object(held(lister.none))
@@ -132,7 +134,7 @@ def spans_of_cut_words(fixed: Fixed, sentence: str, shift: int) -> Any:
     for k in range(len(offsets)):
         offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
     constraints = free_constraints(len(offsets))
-    return _spans(labeller, lister, address(sentence), codes, offsets, constraints, shift)
+    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift)
 
 
 @holding_gil
@@ -145,23 +147,39 @@ def _spans(
     constraints: Constraints,
     shift: int,
 ) -> Any:
-    if not 0 < len(offsets) <= labeller.longest:
+    """The text is one sentence that starts at `shift`, or any number if that is UNSPLIT."""
+    is_plain, endings = True, offsets[:0]
+    if shift == UNSPLIT:
+        is_plain, endings = plain_endings(labeller.table, codes)
+    if not is_plain or not len(offsets):
         return as_object(held(lister.none))
-    found = stretches_of(read_spans(_best_tags(labeller, codes, offsets, constraints)), offsets)
-    return as_object(list_spans(lister, text, codes, found, np.empty(0), shift))
+    tags, first, (gaps, glued, fixed) = np.empty(len(offsets), np.int32), 0, constraints
+    for sentence in range(len(endings) + 1):
+        end = len(offsets) if sentence == len(endings) else first
+        while end < len(offsets) and offsets[end, 0] < endings[sentence, 3]:
+            end += 1
+        if end - first > labeller.longest:
+            return as_object(held(lister.none))
+        if first < end:
+            own = gaps[first:end], glued[first:end], fixed[first:end]
+            _find_tags(labeller, codes, offsets[first:end], own, tags[first:end])
+        first = end
+    found = stretches_of(read_spans(tags), offsets)
+    return as_object(list_spans(lister, text, codes, found, np.empty(0), max(shift, 0)))
 
 
 @holding_gil
-def _best_tags(
-    labeller: Labeller, codes: Codes, offsets: Offsets, constraints: Constraints
+def _find_tags(
+    labeller: Labeller, codes: Codes, offsets: Offsets, constraints: Constraints, path: Tags
 ) -> Tags:
+    """Of one sequence. They are written into `path`, which is given back."""
     scores, length = labeller.scores, len(offsets)
     tokens = Tokens(codes, offsets, np.array([0, length]))
     views, styles, spellings = observe(labeller.table, *labeller.observers, tokens)
     lanes = sum_rows(scores.packed, np.int64(styles[0]), views, length)
     emissions = np.empty((length, len(labeller.tags)), np.int32)
     write_emissions(scores, styles[0], lanes, spellings, emissions)
-    in_turn, path = np.empty(length, np.uint32), np.empty(length, np.int32)
+    in_turn = np.empty(length, np.uint32)
     for t in range(length):
         in_turn[t] = t
     if len(scores.fixed_moves):

@@ -56,11 +56,12 @@ class WordReader(Reader):
 
     def cut(self, text: str, dictionary: Dictionary | None) -> list[str]:
         if dictionary is None:
-            return self._pieces(text, None) or self._listed(text, None, PIECES)
-        if isinstance(dictionary, Dictionary) and not (dictionary.evidence or dictionary.removed):
-            words = self._pieces_with_entries(text, dictionary.unpacked.address)
-            return words or self._listed(text, dictionary, PIECES)
-        return self._listed(text, dictionary, PIECES)
+            return self.cut_plainly(text, None) or self._listed(text, None, PIECES)
+        is_plain = isinstance(dictionary, Dictionary) and not (
+            dictionary.evidence or dictionary.removed
+        )
+        words = is_plain and self._pieces_with_entries(text, dictionary.unpacked.address)
+        return words or self._listed(text, dictionary, PIECES)
 
     def cut_for_search(self, text: str, dictionary: Dictionary | None) -> list[str]:
         if dictionary is None:
@@ -177,7 +178,8 @@ class WordReader(Reader):
         return Index.among(self.scorers.keep("word-costs", derive), "costs")
 
     @cached_property
-    def _pieces(self) -> Quick:
+    def cut_plainly(self) -> Quick:
+        """From a text and None to its words, or to None if it needs `cut`."""
         return self._in_one_call(PIECES, no_costs(), None)
 
     @cached_property

@@ -23,7 +23,7 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
     marks, vocabulary = marks.astype(np.uint8), Tokens.of_strings(counts.vocabulary)
     items = Tokens(vocabulary.codes, vocabulary.offsets[words], np.arange(len(words) + 1))
     if family.reads_words:
-        lexicon, spelling = learn_lexicon(counts, items)
+        lexicon, spelling = learn_lexicon(counts, items, family.spelling)
         arrays, views = lexicon.named(), word_views(items, marks, character_table(), lexicon.words)
         views = views if family.reads_case else views[:, :1]
     else:

@@ -1,7 +1,7 @@
 """What a model of spaced words knows of a word apart from its neighbours.
 
 That is the name lists that hold it, how common it is in small letters, and P(word | type) by a
-character 5-gram model of each type's different words, which gives unseen words a probability too.
+character n-gram model of each type's different words, which gives unseen words a probability too.
 """
 
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.hashing import Index, ask_for_slots, group, mix_all, value_in
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Integers, Packed, pack, sum_rows
-from hmmcore.scoring.streams import SPELLING, Column
+from hmmcore.scoring.streams import Column, Stream
 from hmmcore.scoring.tables import UNIT, Evidence, TermLayout, build_table
 from hmmcore.scoring.tags import label_of
 from hmmcore.scoring.views import (
@@ -67,7 +67,7 @@ class Lexicon(NamedTuple):
         )
 
 
-def learn_lexicon(counts: Counts, items: Tokens) -> tuple[Lexicon, Floats]:
+def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexicon, Floats]:
     """The lexicon, and P(spelling | type) for each of the counts' items."""
     table, nothing = character_table(), Index.of(*np.empty((2, 0), np.int64))
 
@@ -77,7 +77,9 @@ def learn_lexicon(counts: Counts, items: Tokens) -> tuple[Lexicon, Floats]:
     views, types = views_of(items), len(counts.labels) + 1
     symbols, item_types = views[:, SYMBOL].copy(), label_of(counts.items[:, 2]).astype(np.int64) + 1
     examples = group(mix_all(symbols, item_types))[1][1:]
-    letters = _learn_letters(items.codes, items.offsets[examples], item_types[examples], types)
+    letters = _learn_letters(
+        spelling, items.codes, items.offsets[examples], item_types[examples], types
+    )
     rows, firsts = group(symbols)
     unlearned = Lexicon(nothing, np.empty((0, types), np.int32), letters)
     spellings = spell(unlearned, table, items.codes, items.offsets[firsts], views[firsts])
@@ -95,14 +97,16 @@ def learn_lexicon(counts: Counts, items: Tokens) -> tuple[Lexicon, Floats]:
     return Lexicon(words, spellings, letters), by_item
 
 
-def _learn_letters(codes: Codes, offsets: Offsets, word_types: Integers, types: int) -> Packed:
+def _learn_letters(
+    spelling: Stream, codes: Codes, offsets: Offsets, word_types: Integers, types: int
+) -> Packed:
     letters, owners = _padded_letters(codes, offsets, character_table())
     events = np.flatnonzero(owners >= 0).astype(np.int32)
 
     def observed(column: Column, events: NDArray[np.integer]) -> Integers:
         return letters[events + column.offset]
 
-    layout = TermLayout.of([SPELLING], {"type": np.arange(types)})
+    layout = TermLayout.of([spelling], {"type": np.arange(types)})
     evidence = Evidence(events, np.ones(len(events)), observed, word_types[owners])
     table, _ = build_table(layout, lambda _: evidence)
     spread = np.concatenate(

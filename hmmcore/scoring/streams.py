@@ -69,12 +69,21 @@ def _name(written: str) -> Column | str:
     return Column(VIEWS.index(name), int(offset or 0)) if name in VIEWS else name
 
 
+SPELLING = Stream(
+    "symbol | type symbol-1 symbol-2 symbol-3 symbol-4 | type symbol-1 symbol-2 symbol-3"
+    " | type symbol-1 symbol-2 | type symbol-1 | type |",
+    1.0,
+)
+
+
 class Family(NamedTuple):
     streams: tuple[Stream, ...]
     span_cost: float = 0.0
     caseless_span_cost: float = 0.0
     marks_digits: bool = False
     """Whether a token's mark is its place in a number, as for a word model."""
+    spelling: Stream = SPELLING
+    """What a `spelled` stream ends in: a model of the letters of each type's different words."""
     most_keys: int | None = None
     """A larger table keeps only its strongest look-ups, so that more of it stays in the cache."""
 
@@ -182,11 +191,7 @@ CHINESE_TAGS = Family(
         Stream("state | symbol-1 |", 0.3, forgets=True),
         Stream("symbol | state symbol-1 | state", 0.6, forgets=True, spelled=True),
         Stream("symbol+1 | state symbol | state |", 0.3, forgets=True),
-    )
-)
-
-SPELLING = Stream(
-    "symbol | type symbol-1 symbol-2 symbol-3 symbol-4 | type symbol-1 symbol-2 symbol-3"
-    " | type symbol-1 symbol-2 | type symbol-1 | type |",
-    1.0,
+    ),
+    spelling=Stream("symbol | type symbol-1 | type |", 1.0),
+    most_keys=130_000,
 )

@@ -4,6 +4,7 @@ Folding maps one code point to one, so offsets never move. It removes width, let
 the style of quotation marks, and the difference between Traditional and Simplified Chinese.
 """
 
+import re
 from functools import cache
 from typing import Any
 
@@ -16,6 +17,7 @@ from hmmcore.native.strings import Codes, codes_of
 HAN, OTHER, DIGIT, LOWER, UPPER, LINK, CLUSTERING, APART, STOP, SPACE = range(10)
 STOPS = ".!?。！？｡"
 CLOSERS = "\"'”’»)]）」』】"
+LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 CLUSTERING_PATTERN = (
     r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=Prepend}\p{GCB=RI}"
     r"\p{GCB=L}\p{GCB=V}\p{GCB=T}]"
@@ -35,7 +37,17 @@ _KINDS = {
 }
 _LOOKALIKES = {"“": '"”「」„', "'": "‘’『』`´ʼ", "-": "‐‑−–", "·": "•‧・", "。": "｡", "零": "〇○"}
 _LOOKALIKES |= {" ": "\xa0\u202f", ":": "∶︰"}
-_KIND_SHIFT = 24
+_KIND_SHIFT, _ROLE_SHIFT = 24, 28
+NO_ROLE, STOPS_SENTENCE, CLOSES, MARKS, BREAKS_LINE, GOES_ON = range(6)
+"""A character's role in ending a sentence."""
+_ROLES = {
+    STOPS_SENTENCE: re.escape(STOPS),
+    CLOSES: re.escape(CLOSERS),
+    # Accents, joiners, variation selectors and skin tones stay with the character before them.
+    MARKS: "\u0300-\u036f\u200c\u200d\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff",
+    BREAKS_LINE: LINE_BREAKS,
+    GOES_ON: "》〉,，、;；:：",
+}
 # Arrows, shapes, dingbats and emoji, but not circled numbers or the circle that stands for zero.
 _PICTURES = 0x2190, 0x2200, 0x2300, 0x2460, 0x2500, 0x25CB, 0x25CC, 0x2C00, 0x1F000, 0x1FB00
 
@@ -46,13 +58,18 @@ def text_of(codes: Codes) -> str:
 
 @cache
 def character_table() -> Codes:
-    """Indexed by code point, and read with `kind_of` and `folded`."""
+    """Indexed by code point, and read with `kind_of`, `role_of` and `folded`."""
     return cached_arrays("characters", b"", _derive_table, "text")["table"]
 
 
 @inlined
 def kind_of(table: Codes, code: int) -> Any:
-    return np.int64(table[code]) >> _KIND_SHIFT
+    return np.int64(table[code]) >> _KIND_SHIFT & 15
+
+
+@inlined
+def role_of(table: Codes, code: int) -> Any:
+    return np.int64(table[code]) >> _ROLE_SHIFT
 
 
 @inlined
@@ -61,7 +78,7 @@ def folded(table: Codes, code: int) -> Any:
 
 
 def kinds(codes: Codes) -> Codes:
-    return character_table()[codes] >> np.uint32(_KIND_SHIFT)
+    return character_table()[codes] >> np.uint32(_KIND_SHIFT) & np.uint32(15)
 
 
 @inlined
@@ -82,9 +99,12 @@ def _derive_table() -> Arrays:
 
     stand_in = np.arange(0x110000, dtype=np.uint32)
     everything = text_of(stand_in)
-    kind = np.full_like(stand_in, OTHER)
+    kind, roles = np.full_like(stand_in, OTHER), np.zeros_like(stand_in)
     for value, pattern in _KINDS.items():
         kind[codes_of("".join(regex.findall(pattern + "+", everything)))] = value
+    for role, characters in _ROLES.items():
+        found = codes_of("".join(re.findall(f"[{characters}]+", everything)))
+        roles[found] = role
 
     stand_in[0xFF01:0xFF5F] -= 0xFEE0
     for code in np.flatnonzero(kind == UPPER).tolist():
@@ -96,4 +116,4 @@ def _derive_table() -> Arrays:
     simplified = opencc.OpenCC("tw2s").convert("\n".join(text_of(stand_in[han])))
     stand_in[han] = codes_of(simplified)[::2]
     # Twice over: what one character simplifies to may itself fold further.
-    return {"table": stand_in[stand_in[stand_in]] | kind << _KIND_SHIFT}
+    return {"table": stand_in[stand_in[stand_in]] | kind << _KIND_SHIFT | roles << _ROLE_SHIFT}

@@ -29,11 +29,12 @@ _SUFFIX = (
     "|like|oriented|trained|educated|focused|friendly|approved|chaired|dominated|operated)"
 )
 _CURRENCY_PREFIX = "(?:Rs|RM|Rp|SR|QR|Dh|Tk|Ksh|KSh|Sh|USD|EUR|GBP|RMB|CNY|AED|INR|JPY)"
+_PLAIN_WORD = r"[A-Za-z]++(?=[\ ,;”!?]|$)"
 _NUMBER = r"\d++(?:[.,:/\-]\d++)*+"
 
 _TOKEN = regex.compile(
     rf"""
-    (?: [A-Za-z]++ (?=\ |$) (?: \ [A-Za-z]++ (?=\ |$) )*+   # most words, so a run of them at once
+    (?: {_PLAIN_WORD} (?: \ {_PLAIN_WORD} )*+ | [,;“”!?]    # most tokens, so settled first
       | {ADDRESS.pattern}
       | (?<!['’]) (?=[A-Za-z]{{1,6}}+\.) {ABBREVIATION} \. (?!\.\.|[a-z]|[A-Z]\b(?!\.))
       | [A-Z] (?:\.[A-Z]){{1,7}}+ (?!{_LETTER})         # U.S without its last stop

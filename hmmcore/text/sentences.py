@@ -9,24 +9,19 @@ from typing import Literal
 
 from hmmcore.text.abbreviations import ABBREVIATION, TITLE
 from hmmcore.text.addresses import ADDRESS
-from hmmcore.text.characters import CLOSERS, STOPS
+from hmmcore.text.characters import CLOSERS, LINE_BREAKS, STOPS, character_table, codes_of
+from hmmcore.text.endings import find_endings
 
 _HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-# Accents, joiners, variation selectors and skin tones stay with the character before them.
-_MARKS = "\u0300-\u036f\u200c\u200d\u20d0-\u20ff\ufe00-\ufe0f\U0001f3fb-\U0001f3ff"
 _CLOSERS = re.escape(CLOSERS)
 
 HAN = re.compile(f"[{_HAN}]")
 _LATIN_WORD = re.compile("[A-Za-zÀ-ɏ]+")
-_LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
+_LINE = re.compile(rf"\S(?:[^{LINE_BREAKS}]*\S)?")
 _ONE_SENTENCE = re.compile(
-    rf"(?=\S)[^{STOPS}\n\r\v\f\x85\u2028\u2029]*+[{STOPS}]*+[{_CLOSERS}]*+(?<=\S)"
+    rf"(?=\S)[^{STOPS}{LINE_BREAKS}]*+[{STOPS}]*+[{_CLOSERS}]*+(?<=\S)"
 ).fullmatch
 _SOLID = re.compile(r"\S(?:.*\S)?", re.DOTALL)
-_END = re.compile(
-    rf"(?P<stops>[{STOPS}][{STOPS}{_MARKS}]*+)"
-    rf"(?:[{_CLOSERS}{_MARKS}]|\ [”’)\]\"](?!\S))*+(?P<space>\s*+)"
-)
 _ABBREVIATED = re.compile(rf"(?<![^\W{_HAN}])(?<!\w['’])(?:(?P<title>{TITLE})|{ABBREVIATION}) ?\.")
 _LONGEST_ABBREVIATION = 16
 _LIST_NUMBER = re.compile(r"\d{1,3} ?")
@@ -94,29 +89,19 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 def _split(text: str) -> list[tuple[int, int]]:
     if _ONE_SENTENCE(text):
         return [(0, len(text))]
-    sentences = []
+    sentences, table, codes = [], character_table(), codes_of(text)
     for start, end in _paragraphs(text):
-        for ending in _END.finditer(text, start, end):
-            if ending.end() < end and _ends_sentence(text, start, ending):
-                sentences.append((start, ending.start("space")))
-                start = ending.end()
+        for *ending, next_start, is_sure in find_endings(table, codes, start, end).tolist():
+            if is_sure or _ends_sentence(text, start, *ending[:2], next_start):
+                sentences.append((start, ending[2]))
+                start = next_start
         sentences.append((start, end))
     return sentences
 
 
-def _ends_sentence(text: str, start: int, ending: re.Match[str]) -> bool:
-    stops, stop, following = ending["stops"], ending.start(), text[ending.end()]
-    if following in "》〉,，、;；:：":
-        return False
-    if stops[0] not in ".!?":
-        return True
+def _ends_sentence(text: str, start: int, stop: int, after_stops: int, next_start: int) -> bool:
+    stops, following = text[stop:after_stops], text[next_start]
     after_chinese = stop > start and HAN.match(text, stop - 1)
-    if not ending["space"]:
-        # Between Chinese characters, a dot parts a foreign name.
-        if after_chinese:
-            return stops[0] != "."
-        if not HAN.match(following) or (stops[0] == "." and not text[stop - 1].islower()):
-            return False
     if following.islower() and not after_chinese and not _opens_in_lower_case(text, start):
         return False
     if stops != ".":
@@ -125,7 +110,7 @@ def _ends_sentence(text: str, start: int, ending: re.Match[str]) -> bool:
         return False
     for word in _ABBREVIATED.finditer(text, max(start, stop - _LONGEST_ABBREVIATION), stop + 3):
         if word.end() == stop + 1:
-            return not word["title"] and bool(_SENTENCE_OPENER.match(text, ending.end()))
+            return not word["title"] and bool(_SENTENCE_OPENER.match(text, next_start))
     return True
 
 

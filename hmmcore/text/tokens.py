@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.strings import read_offsets
 from hmmcore.text.characters import (
-    CLOSERS,
+    CLOSES,
     CLUSTERING,
     SPACE,
-    STOPS,
+    STOPS_SENTENCE,
     Codes,
     character_table,
     codes_of,
     kind_of,
+    role_of,
     text_of,
 )
 from hmmcore.text.gaps import CUT, JOIN, Gaps
@@ -26,7 +28,7 @@ Offsets = NDArray[np.int64]
 LONGEST_SEQUENCE = 1000
 # Past this many characters the rest of an unbreakable run is one token, so no sequence is endless.
 LONGEST_RUN = 256
-_STOPS, _CLOSERS, _MOST_CLOSERS = tuple(map(ord, STOPS)), tuple(map(ord, CLOSERS)), 8
+_MOST_CLOSERS = 8
 
 
 class Tokens(NamedTuple):
@@ -73,24 +75,26 @@ def scan_characters(
     LONGEST_SEQUENCE + LONGEST_RUN tokens.
     """
     count = sequences = run = bounds[0] = 0
+    since_stop, opened = _MOST_CLOSERS, 0
+    for before in range(max(at - _MOST_CLOSERS, 0), at):
+        since_stop = _since_stop(table, codes[before], since_stop)
     while at < len(codes):
-        kind, gap = kind_of(table, codes[at]), gaps[at]
-        blank = kind == SPACE and (gap == CUT or count == bounds[sequences])
-        too_long = count - bounds[sequences] >= LONGEST_SEQUENCE and gap != JOIN
-        if (
-            blank or too_long or (gap == CUT and _after_sentence(codes, table, at))
-        ) and count > bounds[sequences]:
+        code, gap = codes[uintp(at)], gaps[uintp(at)]
+        # Without short cuts, since a branch on each would be mispredicted at every comma.
+        blank = (kind_of(table, code) == SPACE) & ((gap == CUT) | (count == opened))
+        too_long = (count - opened >= LONGEST_SEQUENCE) & (gap != JOIN)
+        if (blank | too_long | (gap == CUT) & (since_stop < _MOST_CLOSERS)) & (count > opened):
             sequences += 1
-            bounds[sequences] = count
+            bounds[sequences] = opened = count
             if count >= enough:
                 return at, sequences
-        run = run + 1 if gap == JOIN and not blank else 0
+        run = (run + 1) * ((gap == JOIN) & (not blank))
         if not blank:
             if run < LONGEST_RUN:
-                offsets[count, 0] = at
+                offsets[uintp(count), 0] = at
                 count += 1
-            offsets[count - 1, 1] = at + 1
-        at += 1
+            offsets[uintp(count - 1), 1] = at + 1
+        at, since_stop = at + 1, _since_stop(table, code, since_stop)
     if count > bounds[sequences]:
         sequences += 1
         bounds[sequences] = count
@@ -98,15 +102,15 @@ def scan_characters(
 
 
 @inlined
-def _after_sentence(codes: Codes, table: Codes, at: int) -> bool:
-    """True wherever `split_sentences` might part the text, so a sentence reads the same alone."""
-    for before in range(at - 1, max(at - _MOST_CLOSERS, 0) - 1, -1):
-        code = np.int64(codes[before])
-        if code in _STOPS:
-            return True
-        if code not in _CLOSERS and kind_of(table, code) != CLUSTERING:
-            break
-    return False
+def _since_stop(table: Codes, code: int, so_far: int) -> int:
+    """How many closers follow the last stop, once this character is read.
+
+    It is below _MOST_CLOSERS wherever `split_sentences` might part the text, so that a sentence
+    reads the same alone.
+    """
+    role = role_of(table, code)
+    trails = (role == CLOSES) | (kind_of(table, code) == CLUSTERING)
+    return 0 if role == STOPS_SENTENCE else so_far + 1 if trails else _MOST_CLOSERS
 
 
 @inlined

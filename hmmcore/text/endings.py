@@ -1,0 +1,79 @@
+"""Where a sentence may end, as far as the characters next to a stop can tell."""
+
+import numpy as np
+from numpy import uintp
+
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.text.characters import (
+    BREAKS_LINE,
+    CLOSES,
+    GOES_ON,
+    HAN,
+    LOWER,
+    MARKS,
+    SPACE,
+    STOPS_SENTENCE,
+    Codes,
+    kind_of,
+    role_of,
+)
+from hmmcore.text.tokens import Offsets
+
+_POINT, _BLANK = ord("."), ord(" ")
+_FIRST_WIDE = 0x80
+_CLOSERS_AFTER_A_SPACE = tuple(map(ord, '”’)]"'))
+
+
+@kernel
+def find_endings(table: Codes, codes: Codes, start: int, end: int) -> Offsets:
+    """Those inside a paragraph, as rows: where the stops start and end, where the sentence ends,
+    where the next starts, and whether that is sure. An English stop depends on its words."""
+    endings, count, at = np.empty(((end - start) // 2 + 1, 5), np.int64), 0, start
+    while at < end:
+        at += 1
+        if role_of(table, codes[uintp(at - 1)]) != STOPS_SENTENCE:
+            continue
+        stop = at - 1
+        while at < end and role_of(table, codes[at]) in (STOPS_SENTENCE, MARKS):
+            at += 1
+        after_stops = at
+        while at < end and _closer_width(table, codes, at, end):
+            at += _closer_width(table, codes, at, end)
+        closed = at
+        while at < end and kind_of(table, codes[at]) == SPACE:
+            at += 1
+        if at == end or role_of(table, codes[at]) == GOES_ON:
+            continue
+        is_sure, is_point = codes[stop] >= _FIRST_WIDE, codes[stop] == _POINT
+        if not is_sure and at == closed:
+            before = kind_of(table, codes[stop - 1]) if stop > start else SPACE
+            is_sure = before == HAN
+            # Between Chinese characters, a dot parts a foreign name.
+            if (is_point and before != LOWER) or not (is_sure or kind_of(table, codes[at]) == HAN):
+                continue
+        for column, value in enumerate((stop, after_stops, closed, at, np.int64(is_sure))):
+            endings[count, column] = value
+        count += 1
+    return endings[:count]
+
+
+@kernel
+def plain_endings(table: Codes, codes: Codes) -> tuple[bool, Offsets]:
+    """The endings of a text, and whether it is one line on which they are all sure."""
+    is_plain = True
+    for code in codes:
+        is_plain &= role_of(table, code) != BREAKS_LINE
+    endings = find_endings(table, codes, np.int64(0), len(codes))
+    for row in range(len(endings)):
+        is_plain &= endings[row, 4] != 0
+    return is_plain, endings
+
+
+@inlined
+def _closer_width(table: Codes, codes: Codes, at: int, end: int) -> int:
+    """Tokenised English has a space before its closing mark, and after it."""
+    if role_of(table, codes[at]) in (CLOSES, MARKS):
+        return 1
+    if codes[at] == _BLANK and at + 1 < end and np.int64(codes[at + 1]) in _CLOSERS_AFTER_A_SPACE:
+        return 2 * (at + 2 == end or kind_of(table, codes[at + 2]) == SPACE)
+    return 0
