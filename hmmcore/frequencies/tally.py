@@ -17,12 +17,13 @@ from hmmcore.native.strings import (
     OBJECT,
     address,
     as_object,
-    get_item,
     give_item,
     held,
+    items_of,
     new_list,
     read_codes,
     read_offsets,
+    read_word,
 )
 from hmmcore.native.tuples import new_float, new_integer, new_tuple
 from hmmcore.scoring.hashing import Index, Keys, find, mix
@@ -216,7 +217,7 @@ def _rank(fixed: Fixed, words: list[str], joined: str, times: Keys, n: int) -> A
     order, ranked = np.argsort(lightness, kind="mergesort"), new_list(min(n, keys))
     for place in range(min(n, keys)):
         first, weight = listed[order[place]], -lightness[order[place]] / size
-        spelling = held(get_item(address(words), commonest[first]))
+        spelling = held(read_word(items_of(address(words)), commonest[first]))
         fields = spelling, new_float(weight), new_integer(totals[first])
         give_item(ranked, place, new_tuple(record, fields))
     return as_object(ranked)
