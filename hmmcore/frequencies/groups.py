@@ -1,11 +1,9 @@
 """The words that set each group of texts apart from the others.
 
-A word's score is its log odds in the group less those in the rest, over the standard error. Both
-sides start from a prior in proportion to the word's share of all the words, which keeps a word
-that was seen twice from the top:
+A word's score is the log-likelihood ratio of its table of four counts: this word or another, in
+this group or another. Each is compared with what it would be if all groups used the word alike:
 
-    odds = (count + prior) / (size + PRIOR_WORDS - count - prior)
-    score = log(odds in the group / odds in the rest) / √(1/(count + prior) + 1/(rest + prior))
+    G² = 2 Σ observed × log(observed / expected)
 """
 
 import math
@@ -20,7 +18,6 @@ from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
 from hmmcore.frequencies.tally import keys_of
 
 MAX_GROUPS = 100
-_PRIOR_WORDS = 500
 
 
 class DistinctiveWord(NamedTuple):
@@ -72,12 +69,19 @@ def distinctive_words(
         for key, count in own.items():
             word, total = totals[key]
             if count * total_size > total * size:
-                prior = _PRIOR_WORDS * total / total_size
-                here, there = count + prior, total - count + prior
-                odds_here = here / (size + _PRIOR_WORDS - here)
-                odds_there = there / (total_size - size + _PRIOR_WORDS - there)
-                score = math.log(odds_here / odds_there) / math.sqrt(1 / here + 1 / there)
+                score = _likelihood_ratio(count, total, size, total_size)
                 found.append(DistinctiveWord(word, score, count, total - count))
         return sorted(found, key=attrgetter("score"), reverse=True)[:n]
 
     return {group: of_group(counts) for group, counts in groups.items()}
+
+
+def _likelihood_ratio(count: int, total: int, size: int, total_size: int) -> float:
+    others, rest = total_size - total, total_size - size
+    cells = (
+        (count, total * size),
+        (total - count, total * rest),
+        (size - count, others * size),
+        (rest - total + count, others * rest),
+    )
+    return 2 * sum(seen * math.log(seen * total_size / margins) for seen, margins in cells if seen)

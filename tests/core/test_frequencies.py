@@ -74,9 +74,17 @@ def test_groups_are_set_apart_by_frequent_differences_and_not_by_rare_ones():
     found = distinctive_words(groups)
     assert [word.word for word in found["5"]] == ["满意", "海景"]
     assert [(w.word, w.count, w.elsewhere) for w in found["1"]] == [("失望", 80, 3)]
-    here, there = 80 + 500 * 83 / 370, 3 + 500 * 83 / 370
-    log_odds = math.log(here / (685 - here)) - math.log(there / (685 - there))
-    assert found["1"][0].score == pytest.approx(log_odds / math.sqrt(1 / here + 1 / there))
+    observed_and_expected = (80, 41.5), (3, 41.5), (105, 143.5), (182, 143.5)
+    ratio = 2 * sum(seen * math.log(seen / expected) for seen, expected in observed_and_expected)
+    assert found["1"][0].score == pytest.approx(ratio)
+
+
+def test_a_word_that_only_one_group_uses_comes_before_a_shared_one():
+    groups = {
+        "hotels": Counter({"酒店": 9000, "服务": 9000, "价格": 9000}),
+        "books": Counter({"服务": 4000, "价格": 90_000}),
+    }
+    assert distinctive_words(groups, 1)["hotels"][0].word == "酒店"
 
 
 def test_rows_are_grouped_in_the_order_of_their_numbers():
