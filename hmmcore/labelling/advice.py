@@ -29,7 +29,7 @@ class Suggestions(NamedTuple):
         return np.argsort(-self.doubts / (self.lengths + _OVERHEAD), kind="stable").tolist()
 
 
-def sample_size(labels: int, characters: int = 60_000) -> float:
+def sample_size(labels: int, characters: int = 30_000) -> float:
     """How many characters to read: fewer with many labels, as reading slows with their square."""
     return characters / max(1, labels / _LABELS_AT_FULL_SAMPLE) ** 2
 

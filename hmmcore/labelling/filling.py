@@ -21,10 +21,11 @@ from hmmcore.scoring.tags import BEGIN, OUTSIDE, SINGLE, has_place, label_of, re
 from hmmcore.tasks import Language
 
 ROUNDS = 2
+_NAME_LIKE = 1.4
 _SEED_SHARE, _FEWEST_SEEDS = 0.1, 3
 # In nats. The seed misses entities, and takes the terms inside a long name for several names. So
 # each token gains a little for being in an entity, and each entity costs a little.
-_INSIDE_GAIN, _ENTITY_COST = 0.3, 1.0
+_INSIDE_GAIN, _ENTITY_COST = 0.3, 1.5
 _OTHER_LABEL_COST, _OUTSIDE_COST = 1.0, 30.0
 
 Flags = NDArray[np.bool_]
@@ -69,11 +70,14 @@ def _seed(matches: Corpus, language: Language) -> Corpus:
     if language == "zh":
         return seed
     # A few sentences hold most of the common characters, but few of the common words.
-    return concatenate([seed, _stretches_without(matches, likeness > 0.5)])
+    return concatenate([seed, _stretches_without(matches, likeness > _NAME_LIKE)])
 
 
 def _name_likeness(matches: Corpus, inside: Flags) -> NDArray[np.float64]:
-    """P(token | terms) / P(token | unmatched text), smoothed by that of tokens of its shape."""
+    """P(token | terms) / P(token | unmatched text), smoothed by that of similar tokens.
+
+    Those have its shape and about its frequency: without capitals, rarity is the sign of a name.
+    """
     tokens, size = matches.tokens, len(matches.vocabulary)
     terms = {tuple(tokens[start:end].tolist()) for start, end, _ in matches.spans.tolist()}
     in_terms = np.bincount([token for term in terms for token in term], minlength=size)
@@ -81,14 +85,15 @@ def _name_likeness(matches: Corpus, inside: Flags) -> NDArray[np.float64]:
         np.bincount(tokens[~inside], minlength=size) * in_terms.sum() / max((~inside).sum(), 1)
     )
     shapes = np.array([_shape(token[0]) for token in matches.vocabulary])
-    of_shape = (np.bincount(shapes, in_terms) + 0.1) / (np.bincount(shapes, by_chance) + 0.1)
-    return ((in_terms + of_shape[shapes]) / (by_chance + 1))[tokens]
+    bands = np.log1p(np.bincount(tokens, minlength=size)).astype(int)
+    kinds = shapes * (bands.max() + 1) + bands
+    of_kind = (np.bincount(kinds, in_terms) + 0.1) / (np.bincount(kinds, by_chance) + 0.1)
+    return ((in_terms + of_kind[kinds]) / (by_chance + 1))[tokens]
 
 
 def _shape(initial: str) -> int:
-    return [initial.isupper(), initial.islower(), initial.isdigit(), initial.isalpha(), True].index(
-        True
-    )
+    tests = str.isupper, str.islower, str.isdigit, str.isalpha
+    return next((number for number, test in enumerate(tests) if test(initial)), len(tests))
 
 
 def _stretches_without(matches: Corpus, unknown: Flags) -> Corpus:

@@ -147,7 +147,8 @@ class Lesson:
             absent = corpus_of(self._absent_terms_in_context(), self.task, self.language)
             return _humbled(train_on(fill_in(matches, absent, self.language, train_on), kind))
         if base and kind == base.kind:
-            attempts = _ONE_ATTEMPT if hurried else corrections.WEIGHTS
+            is_only_scored = len(corpus) < len(self.corpus)
+            attempts = _ONE_ATTEMPT if hurried or is_only_scored else corrections.WEIGHTS
             return corrections.learn(base, corpus, name, progress, attempts)
         model = train(corpus, kind, base, name, progress=progress)
         if base or hurried or kind != "context" or self.task != "entities" or not self.unlabelled:

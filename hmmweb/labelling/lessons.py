@@ -92,6 +92,8 @@ def _sample(project: Project) -> list[ProjectSentence]:
         range(1, project.numbered + 1), project.numbered
     )
     room = advice.sample_size(len(project.labels.keys))
+    if projects.count_terms(project):
+        room *= 3  # The model also learns from these.
     sample = {s.number: s for s in sentences.numbered(project, [project.wanted or 0])}
     # A few at a time, since nobody can store a sentence while this slow process is reading.
     for first in range(0, len(numbers), _ROWS_A_READ):
