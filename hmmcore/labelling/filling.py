@@ -2,7 +2,8 @@
 
 1. A token is *name-like* by how much commoner it is in the terms than in the unmatched text.
 2. The sentences with the most matched tokens for each unmatched name-like one are nearly fully
-   labelled. They are the *seed*, from which a first model is counted.
+   labelled. They are the *seed*, from which a first model is counted. In English it also
+   has every stretch without a word that is name-like or stands where matches do.
 3. That model labels every sentence, on the condition that each match lies in some entity: a term
    may well be part of a longer name. A new model is counted from those labels, and so on. This is
    Viterbi training, which is Baum-Welch with the best path in place of the expected counts.
@@ -21,11 +22,12 @@ from hmmcore.scoring.tags import BEGIN, OUTSIDE, SINGLE, has_place, label_of, re
 from hmmcore.tasks import Language
 
 ROUNDS = 2
-_NAME_LIKE = 1.4
+# Above either, an unmatched word is unknown. All these were set on slices of training files.
+_NAME_LIKE, _NAMES_PLACE = 1.4, 0.05
 _SEED_SHARE, _FEWEST_SEEDS = 0.1, 3
 # In nats. The seed misses entities, and takes the terms inside a long name for several names. So
 # each token gains a little for being in an entity, and each entity costs a little.
-_INSIDE_GAIN, _ENTITY_COST = 0.3, 1.5
+_INSIDE_GAIN, _ENTITY_COST = 0.3, 1.2
 _OTHER_LABEL_COST, _OUTSIDE_COST = 1.0, 30.0
 
 Flags = NDArray[np.bool_]
@@ -70,7 +72,21 @@ def _seed(matches: Corpus, language: Language) -> Corpus:
     if language == "zh":
         return seed
     # A few sentences hold most of the common characters, but few of the common words.
-    return concatenate([seed, _stretches_without(matches, likeness > _NAME_LIKE)])
+    unknown = (likeness > _NAME_LIKE) | (~inside & (_matched_in_its_place(matches) > _NAMES_PLACE))
+    return concatenate([seed, _stretches_without(matches, unknown)])
+
+
+def _matched_in_its_place(matches: Corpus) -> NDArray[np.float64]:
+    """How often a match follows the token before each, or precedes the one after: the lesser."""
+    shares = []
+    for edges, step in (matches.spans[:, 0], 1), (matches.spans[:, 1] - 1, -1):
+        neighbours = np.roll(matches.tokens, step)
+        size = len(matches.vocabulary)
+        matched, seen = (
+            np.bincount(some, minlength=size) for some in (neighbours[edges], neighbours)
+        )
+        shares.append((matched / (seen + 3))[neighbours])
+    return np.minimum(*shares)
 
 
 def _name_likeness(matches: Corpus, inside: Flags) -> NDArray[np.float64]:
