@@ -4,16 +4,37 @@ import numpy as np
 
 from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.language import language_of_corpus
+from hmmcore.model import Model
 from hmmcore.scoring.hashing import mix_all
 from hmmcore.scoring.tags import write_tags
 
 _BLOCK_TOKENS = 2_000_000
 
 
-def has_more_trigrams(corpus: Corpus, limit: int) -> bool:
-    """Whether it has over `limit` different runs of three tagged tokens, a row of counts each."""
+def is_larger(limit: int, corpus: Corpus | None, base: Model | None) -> bool:
+    """Whether a model of both would take more memory than one of `limit` trigrams."""
+    if base:
+        counts = base.scorers.read_counts()
+        limit -= len(counts.times)
+        if base.scorers.family.reads_words:
+            limit -= _spelling_cost(len(counts.vocabulary), len(counts.labels))
+    if corpus is None:
+        return limit < 0
     if corpus.task == "entities" and language_of_corpus(corpus) == "zh":
         corpus = corpus.by_characters()
+    elif corpus.task != "words":
+        labels = {*corpus.labels, *(base.labels if base else ())}
+        limit -= _spelling_cost(len(corpus.vocabulary), len(labels))
+    return _has_more_trigrams(corpus, limit)
+
+
+def _spelling_cost(words: int, labels: int) -> int:
+    """In trigrams, of 300 bytes each. A word was measured at 1,450 bytes, and 36 for each label."""
+    return words * (5 + labels // 8)
+
+
+def _has_more_trigrams(corpus: Corpus, limit: int) -> bool:
+    """A trigram, three tagged tokens in a row, is one row of a model's counts."""
     if len(corpus.tokens) + 2 * len(corpus) <= limit:
         return False
     distinct = np.empty(0, np.int64)

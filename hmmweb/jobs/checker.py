@@ -8,7 +8,7 @@ import hmmcore
 from hmmcore.corpus import Corpus, CorpusCheck, check_corpus
 from hmmcore.errors import InputError, LimitError
 from hmmcore.training.ingredients import Ingredients, combine
-from hmmcore.training.size import has_more_trigrams
+from hmmcore.training.size import is_larger
 from hmmcore.training.unseen import split_for_scoring
 from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.settings import current_settings
@@ -74,12 +74,11 @@ def ingredients_of(model: UserModel, checks: Checks, base: "Model | None") -> In
 def _require_affordable(corpus: Corpus | None, base: "Model | None") -> None:
     """Memory grows with a model's trigrams, in training and then in each worker that serves it."""
     limit = current_settings().max_model_trigrams
-    room = limit - (len(base.scorers.read_counts().times) if base else 0)
-    if room < 0 or (corpus is not None and has_more_trigrams(corpus, room)):
+    if is_larger(limit, corpus, base):
         raise LimitError(
             "The model would be too large for this server: the limit is %(limit)s different runs "
-            "of three tokens. Use a part of the corpus, or run `trellis train` on your own "
-            "computer.",
+            "of three tokens, or fewer with many different words. Use a part of the corpus, or run "
+            "`trellis train` on your own computer.",
             limit=f"{limit:,}",
         )
 

@@ -198,6 +198,8 @@ def test_a_corpus_is_limited_by_the_size_of_its_model(make_app):
     client = make_app(max_model_trigrams=100, max_running_jobs=0).test_client()
     assert upload(client, "他 来 了\n".encode() * 500).status_code == 202
     assert "100 different runs" in upload(client).json["error"]
+    many_words = "".join(f"word{number} B-X\n" for number in range(20))
+    assert upload(client, many_words.encode()).status_code == 413
 
 
 def test_uploads_can_be_turned_off(make_app):
