@@ -7,6 +7,7 @@ with whatever it compiled.
 
 import ctypes
 import gc
+import logging
 import os
 import resource
 import signal
@@ -87,6 +88,7 @@ class ForkingServer(BaseApplication):
         self._on_listening()
 
     def _worker_started(self, worker: Any) -> None:
+        worker.log.error_log.addFilter(_is_no_stall)
         if not self._is_warm:
             worker.cfg.set("graceful_timeout", LAST_REQUEST_SECONDS)
             Preparation(self._app).start(then=lambda: os.kill(worker.ppid, signal.SIGHUP))
@@ -106,6 +108,11 @@ class _Worker(ThreadWorker):
                 close_graceful(conn.sock.dup())
                 conn.sock.shutdown(socket.SHUT_RD)
         return stays_open
+
+
+def _is_no_stall(record: logging.LogRecord) -> bool:
+    """A client that ran out of time is no fault of the server's."""
+    return not (record.exc_info and record.exc_info[0] is BlockingIOError)
 
 
 def _shrink_for_forking() -> None:

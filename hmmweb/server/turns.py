@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from typing import IO, Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from werkzeug.wsgi import get_content_length
+
 TURNS = 16
+LARGE_TURNS = 4
+"""Apart from the others, so that a few books neither fill the memory nor hold up a class."""
+LARGE_BYTES = 1 << 20
 
 
 class TakingTurns:
@@ -14,15 +19,18 @@ class TakingTurns:
 
     def __init__(self, app: WSGIApplication, turns: int = TURNS) -> None:
         self._app, self._turns = app, threading.Semaphore(turns)
+        self._large_turns = threading.Semaphore(LARGE_TURNS)
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterator[bytes]:
-        environ["wsgi.input"] = _Body(environ["wsgi.input"], self._turns)
-        with self._turns:
+        is_large = (get_content_length(environ) or 0) > LARGE_BYTES
+        turns = self._large_turns if is_large else self._turns
+        environ["wsgi.input"] = _Body(environ["wsgi.input"], turns)
+        with turns:
             reply = self._app(environ, start_response)
         try:
             pieces = iter(reply)
             while True:
-                with self._turns:
+                with turns:
                     piece = next(pieces, None)
                 if piece is None:
                     return

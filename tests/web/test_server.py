@@ -19,7 +19,7 @@ from benchmarks.load import STALLED_UPLOAD
 from benchmarks.serving import Server
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.server import preparation
-from hmmweb.server.turns import TakingTurns
+from hmmweb.server.turns import LARGE_BYTES, TakingTurns
 
 BROWSER = {"Accept": "text/html,*/*"}
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows is served by waitress")
@@ -86,6 +86,7 @@ def test_waiting_for_a_client_takes_no_turn_and_working_does():
     go_on.set()
     upload.join()
     assert Client(server).get("/").text == "taken!"
+    assert Client(server).post("/", data=bytes(LARGE_BYTES + 1)).text == "free!"
 
 
 @posix_only
