@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -115,7 +116,7 @@ def cell_text(cell: Cell) -> str:
         case Formatted(value):
             return cell_text(value)
         case float() if cell.is_integer() and abs(cell) < 1e21:
-            return str(int(cell))
+            return str(int(Decimal(repr(cell))))  # Without the digits that binary makes up.
     return str(cell)
 
 

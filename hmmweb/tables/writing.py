@@ -84,7 +84,9 @@ def _write_workbook(table: Table, added: Added, file: IO[bytes], progress: Progr
             for index, cell in enumerate(chain(row, new)):
                 if cell is None or cell == "":
                     continue
-                if isinstance(cell, Formatted):
+                if _is_long_id(cell):
+                    sheet.write_string(number, index, cell_text(cell))
+                elif isinstance(cell, Formatted):
                     sheet.write(number, index, cell.value, style(cell.number_format))
                 elif not isinstance(cell, str):
                     sheet.write(number, index, cell)
@@ -92,6 +94,12 @@ def _write_workbook(table: Table, added: Added, file: IO[bytes], progress: Progr
                     sheet.write_number(number, index, float(cell))
                 else:
                     sheet.write_string(number, index, cell)
+
+
+def _is_long_id(cell: Cell) -> bool:
+    """Some programs store one as a number, of which XlsxWriter would keep 16 digits."""
+    value = cell.value if isinstance(cell, Formatted) else cell
+    return type(value) is int and abs(value) >= 10**16
 
 
 def _require_room(table: Table, added: Added) -> None:

@@ -80,6 +80,16 @@ def test_a_workbook_keeps_its_values_and_no_text_becomes_a_formula():
     assert "another file" in run("table in.xlsx -o in.xlsx", 2)
 
 
+def test_an_id_stored_as_a_long_number_keeps_its_digits():
+    book = openpyxl.Workbook()
+    book.active.append(["id", "text"])
+    book.active.append(["4987654321012345679", "很好"])
+    book.active["A2"].data_type = "n"
+    book.save("in.xlsx")
+    run("table in.xlsx -o out.xlsx")
+    assert openpyxl.load_workbook("out.xlsx").active["A2"].value == "4987654321012345679"
+
+
 def test_a_users_word_model_cuts_the_words_and_what_is_tagged():
     Path("train.txt").write_text("我爱 北京 。\n" * 5, encoding="utf-8")
     run("train train.txt -o mine.npz")
