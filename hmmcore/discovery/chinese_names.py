@@ -19,8 +19,8 @@ Flags = NDArray[np.bool_]
 
 # Costs of words, as in `word_costs`.
 _VERY_COMMON, _COMMON, _UNHEARD_OF = 7.0, 8.5, 16.0
-K = dict(one=-1.8, share=0.45, surest=3.3, left=.3, word=-0.2, big=1.5, unity=.8, covered=-1.2, frag=-1.5, fc=-.5, sur=.3,
-  comp=12, thr=.62, up=.25, det=-20, word2=-2, frag2=-15, b=1.0, mu=.25, bg=1.5, lp=.5, sc=1., neg=1., ext=.5,pr=.5, lo=.03)
+K = dict(one=-1.8, share=0.45, surest=3.3, left=.3, word=-0.2, big=1.5, unity=.8, covered=-1.7, frag=-1.5, fc=-.5, sur=.6,
+  comp=12, thr=.62, up=.25, det=-20, word2=-2, frag2=-15, b=1.3, mu=.15, bg=1.5, lp=.8, sc=1., neg=1., ext=.5,pr=.5, lo=.03)
 
 
 def judge_names(found: Candidates, labels: tuple[str, ...], words: WordReader) -> Verdicts:

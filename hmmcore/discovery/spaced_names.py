@@ -3,6 +3,8 @@
 A name's occurrences vote on its label, and a person's full name votes for its first and last words.
 """
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +13,8 @@ from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.text.characters import codes_of
 
 _BEFORE_A_CAPITAL = ".!?\"“‘"
-K = dict(last=2., first=1., org=0., lam=2., a=.5, cap=5., o=1., cred=1.5, lp=1., ext=.5, pr=.5, m=2., per=1., bias=0., bg=3., bp=3., neg=2., op=3.)
+_TITLED = re.compile(r"(?i:mrs?|ms|dr) ?\.? \w")
+K = dict(ti=3., mn=.5, last=3., first=1., org=.5, lam=2., a=.5, cap=5., o=1., cred=1.5, lp=1., ext=1., pr=.5, m=2., per=1., bias=0., bg=5., bp=8., neg=2., op=3.)
 
 
 def judge_names(found: Candidates, labels: tuple[str, ...]) -> Verdicts:
@@ -32,6 +35,9 @@ def judge_names(found: Candidates, labels: tuple[str, ...]) -> Verdicts:
     frequent = np.maximum(winning - losing, 0) / (winning + losing + 20)
     weights += np.where(people[label], K["bp"] + K["bg"], K["bg"]) * frequent ** 0.5 * (winning > 3) / found.lengths
     weights -= K["neg"] * (losing > 2 * winning + 2) * (found.surest > 0.4) * (found.lengths > 1)
+    weights *= times > K["mn"]
+    is_titled = np.array([_TITLED.match(text) is not None for text in found.texts]) & people[label]
+    weights[is_titled] = -K["ti"]
     weights[_opens_sentences(found) & (share < 0.7) & (found.lengths == 1)] = -K["op"]
     return Verdicts(label, found.shielded(weights, share > K["pr"], K["ext"]))
 
@@ -41,4 +47,4 @@ def _opens_sentences(found: Candidates) -> NDArray[np.bool_]:
     codes, offsets, bounds = found.tokens
     opens = np.append(True, np.isin(codes[offsets[:-1, 1] - 1], codes_of(_BEFORE_A_CAPITAL)))
     opens[bounds[:-1]] = True
-    return found.total(opens[found.occurrences[:, 0]]) > 0.9 * found.times + 0.5
+    return found.total(opens[found.occurrences[:, 0]]) > 0.8 * found.times + 1.5
