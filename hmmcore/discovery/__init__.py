@@ -63,8 +63,7 @@ def find(
             if names[label] not in AMOUNTS
         ]
 
-    shares = (found.expected.sum(axis=1) / found.times).clip(max=1)
-    second = passage._replace(findings=Findings(findings(weights != 0, found.times, shares)))
+    second = passage._replace(findings=Findings(findings(weights != 0, found.times, found.shares)))
     spans, chances = best_spans_and_chances(
         reader.scorers, second, temperature, part_of(progress, 0.6, 0.4)
     )
@@ -92,7 +91,7 @@ def _judge(reader: Reader, found: Candidates) -> Verdicts:
     if isinstance(reader, WordReader):
         return judge_words(found, reader)
     if isinstance(reader, ChineseEntityReader):
-        return chinese_names.judge_names(found, scorers.labels, reader.word_reader())
+        return chinese_names.judge_names(found, scorers, reader.word_reader())
     labels, weights = spaced_names.judge_names(found, scorers.labels)
     if scorers.task == "tags":
         # A known word may well have several parts of speech.

@@ -14,7 +14,15 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.hashing import Keys, group, mix
-from hmmcore.text.characters import HAN, UPPER, Codes, character_table, codes_of, fold, folded, kind_of, kinds, text_of
+from hmmcore.scoring.neighbours import chinese_symbols
+from hmmcore.text.characters import (
+    UPPER,
+    Codes,
+    character_table,
+    folded,
+    kind_of,
+    text_of,
+)
 from hmmcore.text.tokens import Offsets, Tokens
 
 _LEAST_IF_ONCE = 0.2
@@ -51,7 +59,9 @@ class Candidates:
         spans = np.concatenate([seen.spans[:, :2], recurring.spans])
         numbers, firsts = group(_keys(character_table(), tokens, spans))
         proposed, recurs = np.split(numbers.astype(np.int64), [len(seen.spans)])
-        cells = np.bincount(proposed * labels + seen.spans[:, 2], seen.chances, len(firsts) * labels)
+        cells = np.bincount(
+            proposed * labels + seen.spans[:, 2], seen.chances, len(firsts) * labels
+        )
         expected, (surest, unity) = cells.reshape(-1, labels), np.zeros((2, len(firsts)))
         np.maximum.at(surest, proposed, seen.chances)
         unity[recurs] = recurring.unity
@@ -72,11 +82,16 @@ class Candidates:
     def symbols(self) -> Codes:
         """Each token's folded character, or 0 if it is not Chinese. One more 0 is for both ends."""
         codes = self.tokens.codes[self.tokens.offsets[:, 0]]
-        return np.append(codes_of(fold(text_of(codes))) * (kinds(codes) == HAN), np.uint32(0))
+        return np.append(chinese_symbols(codes), np.uint32(0))
 
     @cached_property
     def times(self) -> Offsets:
         return np.bincount(self.occurrences[:, 2], minlength=len(self.texts)).clip(1)
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Of its occurrences, how many the first pass expects to be a word or a name."""
+        return (self.expected.sum(axis=1) / self.times).clip(max=1)
 
     def end_costs(self, words: WordReader) -> Floats:
         """Two rows: the cost of its first character as a word, and of its last."""
@@ -101,11 +116,12 @@ class Candidates:
         np.maximum.at(covered, inner, credible[self.occurrences[outer, 2]])
         return 1 - covered
 
-    def shielded(self, weights: Floats, credible: NDArray[np.bool_], k=.5) -> Floats:
-        """The weights, with enough for a credible longer name that those inside it won't break it."""
+    def shielded(self, weights: Floats, allowed: NDArray[np.bool_] | bool, part: float) -> Floats:
+        """So that a name won't break a likely longer one, that gets this `part` of its weight."""
         (outer, inner), inside = self.occurrences[self._nestings, 2], np.zeros(len(weights))
         np.maximum.at(inside, outer, weights[inner])
-        return np.where(credible & (weights >= 0), np.maximum(weights, k * inside), weights)
+        is_likely = allowed & (self.shares > 0.5) & (weights >= 0)
+        return np.where(is_likely, np.maximum(weights, part * inside), weights)
 
     @cached_property
     def _nestings(self) -> Offsets:

@@ -1,104 +1,155 @@
 """A Chinese document's own names.
 
 Each candidate gets log-odds of being a name, from what the first pass made of all its occurrences
-and, if it may be a person, from the company it keeps. Above 0 it becomes evidence for itself.
+and from the company that it keeps. Above 0 it becomes evidence for itself.
 """
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.labels import is_person
 from hmmcore.discovery.candidates import Candidates, Verdicts
-from hmmcore.discovery.company import Company, company_of
+from hmmcore.discovery.company import Company, company_of, likeness_to_training
 from hmmcore.discovery.surnames import opens_with_surname
 from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.word_reader import WordReader
+from hmmcore.scoring.scorers import Scorers
 from hmmcore.text.tokens import Offsets
 
 Flags = NDArray[np.bool_]
 
 # Costs of words, as in `word_costs`.
-_VERY_COMMON, _COMMON, _UNHEARD_OF = 7.0, 8.5, 16.0
-K = dict(one=-1.8, share=0.45, surest=3.3, left=.3, word=-0.2, big=1.5, unity=.8, covered=-1.7, frag=-1.5, fc=-.5, sur=.6,
-  comp=12, thr=.62, up=.25, det=-20, word2=-2, frag2=-15, b=1.3, mu=.15, bg=1.5, lp=.8, sc=1., neg=1., ext=.5,pr=.5, lo=.03)
+_COMMON, _FAMILIAR, _UNHEARD_OF = 8.5, 12.0, 16.0
+_AGAINST_A_SCRAP, _MOST_AGAINST = -1.0, -5.0
 
 
-def judge_names(found: Candidates, labels: tuple[str, ...], words: WordReader) -> Verdicts:
-    people = np.array([is_person(label) for label in labels])
-    expected, is_long = found.expected.sum(axis=1), found.lengths > 1
-    # What the model never proposed can only show itself to be a person.
-    label = np.where(expected > 0, found.expected.argmax(axis=1), people.argmax())
-    person, first_share = people[label], (expected / found.times).clip(max=1)
-    cost = words.costs_of(found.texts)[0].clip(max=_UNHEARD_OF)
-    first_cost, last_cost = found.end_costs(words)
-    has_surname = opens_with_surname(found)
-    rightful = _rightful_names(found, person, cost, np.where(has_surname, np.inf, first_cost), last_cost)
+@dataclass(frozen=True, eq=False)
+class Signs:
+    """A column for each thing that is known of the candidates."""
+
+    times: Floats
+    """Its occurrences outside longer names."""
+    share: Floats
+    """Of those, how many the first pass expects to be this name, or a scrap with it inside."""
+    person: Flags
+    has_surname: Flags
+    cost: Floats
+    first_cost: Floats
+    """Of its first character as a word, unless that is a surname."""
+    likeness: Floats
+    """The mean log-ratio of its neighbours, by those of its label in the model's training."""
+    company: Company
+
+    @property
+    def frequent(self) -> Floats:
+        """From 0 to 1 for a person, who is only then known by the company it keeps."""
+        return self.person * self.times / (self.times + 10)
+
+    @property
+    def share_odds(self) -> Floats:
+        share = self.share.clip(0.03, 0.97)
+        return np.log(share / (1 - share))
+
+
+def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdicts:
+    people = np.array([is_person(label) for label in scorers.labels])
+    has_surname, (first_cost, last_cost) = opens_with_surname(found), found.end_costs(words)
+    cost, first_cost[has_surname] = words.costs_of(found.texts)[0].clip(max=_UNHEARD_OF), np.inf
+    rightful = _rightful_names(found, people, cost, first_cost, last_cost)
     is_scrap = rightful != np.arange(len(rightful))
-    expected = np.bincount(rightful, expected, len(rightful))
+    expected = np.bincount(rightful, found.expected.sum(axis=1), len(rightful))
 
-    free = found.uncovered((2 * first_share).clip(max=1) * ~is_scrap).clip(0.01)
-    times = found.total(free)
+    free = found.uncovered((2 * found.shares).clip(max=1) * ~is_scrap).clip(0.01)
+    times, likeness = found.total(free), likeness_to_training(found, free, scorers)
+    labels = _labels(found, people, times, likeness)
     share = (expected + 0.02) / (np.maximum(times, expected) + 0.3)
-    share_odds, frequent = _log_odds(share), person * times / (times + 10)
-    is_example = person & is_long & (share > np.where(cost < _UNHEARD_OF, 0.7, 0.4))
+    is_example = people[labels] & (found.lengths > 1)
+    is_example &= share > np.where(cost < _UNHEARD_OF, 0.7, 0.4)
+    own_likeness = likeness[np.arange(len(labels)), labels] / (times + 3)
     company = company_of(found, free, is_example)
-    familiarity = (_UNHEARD_OF - cost) * ~has_surname
-    odds = (
-        K["one"]
-        + K["share"] * share_odds
-        + K["surest"] * found.surest
-        + K["big"] * frequent
-        + K["unity"] * found.unity
-        + K["sur"] * person * has_surname
-        + K["left"] * person * company.likeness
-        + K["word"] * familiarity * (1 - share**3)
-        + K["covered"] * (1 - times / found.times)
-        + K["frag"] * company.attached
-        + (K["fc"] * (_COMMON - first_cost).clip(0) * ~has_surname + K["word2"] * (familiarity - 5).clip(0)) * (1 - share) ** 2
+    signs = Signs(
+        times, share, people[labels], has_surname, cost, first_cost, own_likeness, company
     )
-    by_company = frequent * _company_odds(company, times * is_example, share, has_surname)
-    odds += by_company
-    global DEBUG; DEBUG = locals()
 
+    by_company = _odds_by_company(signs, is_example)
+    odds = _odds_by_first_pass(found, signs) + by_company
     # The less the model sees a name by itself, the more help it needs.
-    for_it = (K["b"] - K["mu"] * share_odds + K["bg"] * frequent).clip(0) * np.where(person, 1, K["lp"])
-    against = K["neg"] * frequent * np.maximum(odds - share_odds, -5).clip(max=0) * (by_company < -1)
-    weights = np.where(odds > 0, for_it, against * (first_share > 0.05)) * (is_long & (found.times > 1) & (times > 0.5))
-    weights[is_scrap] = -K["sc"] * (found.surest[is_scrap] > 0.3)
-    return Verdicts(label, found.shielded(weights, (first_share > K["pr"]) & ~is_scrap, K["ext"]))
+    in_favour = 1.3 - 0.15 * signs.share_odds + signs.frequent * (2 - 0.3 * signs.share_odds)
+    # Only its company speaks against a name: the model has had its own say.
+    against = (odds - signs.share_odds).clip(_MOST_AGAINST, 0) * signs.frequent
+    weights = np.where(odds > 0, in_favour, against * (by_company < -1) * (found.shares > 0.05))
+    weights *= (found.lengths > 1) & (found.times > 1) & (times > 0.5)
+    weights[is_scrap] = _AGAINST_A_SCRAP * (found.surest[is_scrap] > 0.3)
+    return Verdicts(labels, found.shielded(weights, ~is_scrap, 0.5))
 
 
 def _rightful_names(
-    found: Candidates, person: Flags, cost: Floats, first_cost: Floats, last_cost: Floats
+    found: Candidates, people: Flags, cost: Floats, first_cost: Floats, last_cost: Floats
 ) -> Offsets:
     """For a scrap such as 贾母道 or 见宝玉, the name in it. For any other candidate, itself."""
-    first, end = found.spans.T
-    times, expected = found.times, found.expected.sum(axis=1)
-    rightful = np.arange(len(times))
-    for inner, extra_cost in (found.at(first + 1, end), first_cost), (found.at(first, end - 1), last_cost):
+    (first, end), times, expected = found.spans.T, found.times, found.expected.sum(axis=1)
+    person, rightful = (
+        people[found.expected.argmax(axis=1)] | (expected == 0),
+        np.arange(len(times)),
+    )
+    for inner, extra_cost in [
+        (found.at(first + 1, end), first_cost),
+        (found.at(first, end - 1), last_cost),
+    ]:
         is_likelier = (times[inner] > times) & (expected[inner] > np.maximum(0.5, 0.7 * expected))
-        is_common = extra_cost < _COMMON
+        is_common, rarity = extra_cost < _COMMON, times[inner] / times
+        # A place or a body is often a person's name and one character more.
         is_stray = np.where(
             person,
-            is_common | ((times[inner] > 8 * times) & (extra_cost < np.inf)),
-            is_common & (times[inner] > 4 * times) & (cost == _UNHEARD_OF),
+            is_common | ((rarity > 8) & (extra_cost < np.inf)),
+            is_common & (rarity > 4) & (cost == _UNHEARD_OF),
         )
         is_scrap = (inner >= 0) & (found.lengths > 2) & person[inner] & is_likelier & is_stray
         rightful[is_scrap] = inner[is_scrap]
     return rightful
 
 
-def _company_odds(company: Company, examples: Floats, share: Floats, has_surname: Flags) -> Floats:
-    """Likeness counts as far as the document's people, weighed by `examples`, do keep one company."""
-    usual = (examples * company.likeness).sum() / (examples.sum() + 50)
-    likeness = company.likeness / max(usual, 0.5) - np.where(has_surname, K["thr"] / 2, K["thr"])
+def _labels(found: Candidates, people: Flags, times: Floats, likeness: Floats) -> Offsets:
+    """The model weighs a spelling anew at each occurrence; here it counts once.
+
+    So 宁城, spelled like a town, is a person if it keeps speaking. What the model never proposed
+    can only show itself to be a person.
+    """
+    expected = found.expected.sum(axis=1, keepdims=True)
+    spelled = np.log(found.expected / (expected + 1e-9) + 0.01 * people + 1e-4)
+    trust = (times[:, None] > 2.5) * (expected > 0) * 0.6 / np.sqrt(times[:, None] + 2)
+    return (spelled + trust * likeness).argmax(axis=1)
+
+
+def _odds_by_first_pass(found: Candidates, signs: Signs) -> Floats:
+    """The factors were fitted on novels that the model had not seen, and rounded."""
+    share, ordinary = signs.share, ~signs.has_surname
     return (
-        K["comp"] * np.clip((usual - 0.2) / 0.6, 0, 1) * likeness.clip(-1, K["up"]) * (1 - share**4)
-        + K["det"] * (company.counted - 0.08).clip(0, 0.3)
-        + K["frag2"] * (company.attached - 0.7).clip(0)
+        -1.8
+        + 0.45 * signs.share_odds
+        + 3.3 * found.surest
+        + 1.5 * signs.frequent
+        + 0.8 * found.unity
+        + 0.6 * signs.person * signs.has_surname
+        + 0.3 * signs.person * signs.company.likeness
+        + 0.5 * (signs.likeness - 0.5 * signs.times / (signs.times + 3))
+        - 1.7 * (1 - signs.times / found.times)
+        - 1.5 * signs.company.attached
+        - 0.2 * ordinary * (_UNHEARD_OF - signs.cost) * (1 - share**3)
+        - 2.0 * ordinary * (_FAMILIAR - signs.cost).clip(0) * (1 - share) ** 2
+        - (0.5 + signs.frequent) * (_COMMON - signs.first_cost).clip(0) * (1 - share) ** 2
     )
 
 
-def _log_odds(share: Floats) -> Floats:
-    share = share.clip(K["lo"], 0.97)
-    return np.log(share / (1 - share))
+def _odds_by_company(signs: Signs, is_example: Flags) -> Floats:
+    """Likeness counts as far as the document's surest people do keep one company."""
+    company, examples = signs.company, signs.times * is_example
+    usual = (examples * company.likeness).sum() / (examples.sum() + 50)
+    surplus = company.likeness / max(usual, 0.5) - np.where(signs.has_surname, 0.3, 0.62)
+    return signs.frequent * (
+        12 * np.clip((usual - 0.2) / 0.6, 0, 1) * surplus.clip(-1, 0.25) * (1 - signs.share**4)
+        - 20 * (company.counted - 0.08).clip(0, 0.3)
+        - 15 * (company.attached - 0.7).clip(0)
+    )

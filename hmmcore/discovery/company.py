@@ -5,6 +5,7 @@ The first is learned from the names that the model is surest of, so it suits any
 """
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +13,15 @@ from numpy.typing import NDArray
 from hmmcore.discovery.candidates import Candidates
 from hmmcore.discovery.recurring import group_pairs
 from hmmcore.inference.lattice import Floats
+from hmmcore.scoring.neighbours import NeighbourRatios, count_neighbours
+from hmmcore.scoring.scorers import Scorers
 from hmmcore.text.characters import codes_of, fold
 
-_COUNTING, _PLURAL = fold("个那这些几两位众每各该此名群"), fold("们")
-# Neighbours of names are smoothed by this many of anything's, and this share of them are anything's.
+_COUNTING, _PLURAL = fold("个那这些几两位众每各该此群"), fold("们")
+# Any characters of the text are added to the neighbours of names: so many, and then such a share.
 _PSEUDO_COUNT, _BY_CHANCE = 30, 0.15
+
+_ratios: WeakKeyDictionary[Scorers, NeighbourRatios] = WeakKeyDictionary()
 
 
 class Company(NamedTuple):
@@ -40,10 +45,30 @@ def company_of(found: Candidates, free: Floats, is_example: NDArray[np.bool_]) -
     likeness, attached = np.zeros((2, len(times)))
     for neighbours in before, after:
         pairs, firsts = group_pairs(owner, neighbours)
-        beside_others = np.bincount(neighbours, votes)[neighbours] - np.bincount(pairs, votes)[pairs]
-        ratios = (beside_others / anywhere[neighbours] + _PSEUDO_COUNT) / (other_votes + _PSEUDO_COUNT)
+        beside_others = (
+            np.bincount(neighbours, votes)[neighbours] - np.bincount(pairs, votes)[pairs]
+        )
+        ratios = (beside_others / anywhere[neighbours] + _PSEUDO_COUNT) / (
+            other_votes + _PSEUDO_COUNT
+        )
         likeness += found.total(free * np.log(_BY_CHANCE + (1 - _BY_CHANCE) * ratios))
         np.maximum.at(attached, owner[firsts], np.bincount(pairs, free * (neighbours > 0)) - 1)
-    is_counted = np.isin(before, codes_of(_COUNTING)) | (after == ord(_PLURAL))
+    is_counted = np.isin([before, symbols[first]], codes_of(_COUNTING)).any(axis=0)
+    is_counted |= after == ord(_PLURAL)
     counted = found.total(free * is_counted)
     return Company(likeness / (times + 2), counted / (times + 1), attached / (times + 1))
+
+
+def likeness_to_training(found: Candidates, free: Floats, scorers: Scorers) -> Floats:
+    """Candidates by labels: the summed log-ratios of its neighbours, by those that training saw."""
+    if scorers not in _ratios:
+        arrays = scorers.keep(
+            "neighbours", lambda: count_neighbours(scorers.read_counts())._asdict()
+        )
+        _ratios[scorers] = NeighbourRatios(**arrays)
+    first, end, _ = found.occurrences.T
+    logs = sum(
+        np.log(_BY_CHANCE + (1 - _BY_CHANCE) * _ratios[scorers].of(side, found.symbols[at]))
+        for side, at in enumerate([first - 1, end])
+    )
+    return np.column_stack([found.total(free * each) for each in logs])

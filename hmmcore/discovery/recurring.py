@@ -55,7 +55,9 @@ def recurring_runs(tokens: Tokens) -> Runs:
         np.maximum.at(extended, numbers, times[length + 1, starts - 1])
         first = starts[firsts]
         count = times[length, first]
-        parts = [np.minimum(times[k, first], times[length - k, first + k]) for k in range(1, length)]
+        parts = [
+            np.minimum(times[k, first], times[length - k, first + k]) for k in range(1, length)
+        ]
         cohesion, freedom = count / np.max([count, *parts], axis=0), 1 - extended / count
         kept = (count >= _FEWEST) & (cohesion >= _LEAST_COHESION) & (freedom >= _LEAST_FREEDOM)
         found.append(Runs(first[kept, None] + (0, length), (cohesion * freedom)[kept]))

@@ -1,6 +1,6 @@
 """The names of a document in spaced words, where capitals show most names but not their labels.
 
-A name's occurrences vote on its label, and a person's full name votes for its first and last words.
+A name's occurrences vote on its label, and a full name votes for its first and last words.
 """
 
 import re
@@ -10,36 +10,46 @@ from numpy.typing import NDArray
 
 from hmmcore.dictionary.labels import is_person
 from hmmcore.discovery.candidates import Candidates, Verdicts
+from hmmcore.inference.lattice import Floats
 from hmmcore.text.characters import codes_of
 
-_BEFORE_A_CAPITAL = ".!?\"“‘"
+_BEFORE_A_CAPITAL = '.!?"“‘'
 _TITLED = re.compile(r"(?i:mrs?|ms|dr) ?\.? \w")
-K = dict(ti=3., mn=.5, last=3., first=1., org=.5, lam=2., a=.5, cap=5., o=1., cred=1.5, lp=1., ext=1., pr=.5, m=2., per=1., bias=0., bg=5., bp=8., neg=2., op=3.)
+# What an occurrence of a full name gives one of its words, for as many as `_MOST_VOTERS` of them.
+_FIRST_NAME, _SURNAME, _PART_OF_ANOTHER_NAME, _MOST_VOTERS = 1.0, 3.0, 0.5, 2
+_MOST_BY_ODDS, _AGAINST = 5.0, -3.0
 
 
 def judge_names(found: Candidates, labels: tuple[str, ...]) -> Verdicts:
-    people = np.array([is_person(label) for label in labels])
-    expected = found.expected.sum(axis=1)
-    share = (expected / found.times).clip(max=1)
-    times = np.maximum(found.total(found.uncovered((K["cred"] * share).clip(max=1))), expected)
+    people, expected = np.array([is_person(label) for label in labels]), found.expected.sum(axis=1)
+    times = np.maximum(found.total(found.uncovered((1.5 * found.shares).clip(max=1))), expected)
     # An occurrence has no vote on itself.
-    elsewhere = (1 - 1 / times.clip(1))[:, None]
-    votes = found.expected * elsewhere * np.where(people, K["per"], 1)
-    first, end = found.spans.T
-    for word, weight in (found.at(first, first + 1), K["first"]), (found.at(end - 1, end), K["last"]):
-        full = (word >= 0) & (found.lengths > 1)
-        np.add.at(votes, word[full], found.expected[full].clip(max=K["m"]) * np.where(people, weight, K["org"]))
+    elsewhere = 1 - 1 / times.clip(1)
+    votes = found.expected * elsewhere[:, None] + _votes_of_full_names(found, people)
     label, winning = (votes + 1e-3 * found.expected).argmax(axis=1), votes.max(axis=1)
-    losing = votes.sum(axis=1) - winning + K["o"] * (times - expected) * elsewhere[:, 0]
-    weights = (K["lam"] * np.log((winning + K["a"]) / (losing + K["a"])) + K["bias"] * (winning > losing + .2)).clip(0, K["cap"]) / found.lengths ** K["lp"]
-    frequent = np.maximum(winning - losing, 0) / (winning + losing + 20)
-    weights += np.where(people[label], K["bp"] + K["bg"], K["bg"]) * frequent ** 0.5 * (winning > 3) / found.lengths
-    weights -= K["neg"] * (losing > 2 * winning + 2) * (found.surest > 0.4) * (found.lengths > 1)
-    weights *= times > K["mn"]
-    is_titled = np.array([_TITLED.match(text) is not None for text in found.texts]) & people[label]
-    weights[is_titled] = -K["ti"]
-    weights[_opens_sentences(found) & (share < 0.7) & (found.lengths == 1)] = -K["op"]
-    return Verdicts(label, found.shielded(weights, share > K["pr"], K["ext"]))
+    losing = votes.sum(axis=1) - winning + (times - expected) * elsewhere
+
+    by_odds = (2 * np.log((winning + 0.5) / (losing + 0.5))).clip(0, _MOST_BY_ODDS)
+    # A clear majority of many votes settles it. A person is seldom anything else in one document.
+    majority = np.sqrt((winning - losing).clip(0) / (winning + losing + 20)) * (winning > 3)
+    weights = (by_odds + majority * np.where(people[label], 13, 5)) / found.lengths * (times > 0.5)
+    is_stray = (losing > 2 * winning + 2) & (found.surest > 0.4) & (found.lengths > 1)
+    is_titled = people[label] & [_TITLED.match(text) is not None for text in found.texts]
+    is_opener = _opens_sentences(found) & (found.shares < 0.7) & (found.lengths == 1)
+    weights[is_stray | is_titled | is_opener] = _AGAINST
+    return Verdicts(label, found.shielded(weights, True, 1.0))
+
+
+def _votes_of_full_names(found: Candidates, people: NDArray[np.bool_]) -> Floats:
+    (first, end), votes = found.spans.T, np.zeros_like(found.expected)
+    for word, for_a_person in [
+        (found.at(first, first + 1), _FIRST_NAME),
+        (found.at(end - 1, end), _SURNAME),
+    ]:
+        full = (word >= 0) & (found.lengths > 1)
+        each = np.where(people, for_a_person, _PART_OF_ANOTHER_NAME)
+        np.add.at(votes, word[full], found.expected[full].clip(max=_MOST_VOTERS) * each)
+    return votes
 
 
 def _opens_sentences(found: Candidates) -> NDArray[np.bool_]:

@@ -1,4 +1,7 @@
-"""A document's own words: those that the model lacks, and those that it takes to be rarer."""
+"""A document's own words: those that the model lacks, and those that it takes to be rarer.
+
+The factors were chosen by F1 on a novel, patents and news.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,39 +12,44 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.word_costs import UNKNOWN
 
+_LEAST_WEIGHT, _MOST_WEIGHT = 0.3, 5.0
+_LEAST_SURPLUS = 0.7
+_MOST_AS_A_UNIT = 20
+"""The occurrences that a run may claim without the model's having proposed it."""
 _MOST_CUTS = 5
-K = dict(U=-1, Uc=3.25, pmi=.25, bind=-2, edge=-.5, unit=20,ul=3,sat=6,fr=1, K=1., Ks=.75, S=.5, Ss=.5, cap=6., least=.3,neg=1.,thr=.7)
+_COMMON = 9.0
 
 
 def judge_words(found: Candidates, reader: WordReader) -> Verdicts:
     expected, times, lengths = found.expected[:, 0], found.times, found.lengths
     cost, spelled = reader.costs_of(found.texts)
-    # What chance would give: how often the document would have it, in the model's own words.
-    by_chance = max(expected.sum(), 1) * np.exp(-spelled)
+    # How often a document of this size would have it, were it written in the model's own words.
+    by_chance = max(expected.sum(), 1) * np.exp(-spelled.clip(max=100))
     # An occurrence is no evidence for itself.
     elsewhere = expected * (1 - 1 / times)
-    as_a_unit = ((times - 1) * found.unity**2 * (lengths <= K["ul"])).clip(max=K["unit"])
+    as_a_unit = ((times - 1) * found.unity**2 * (lengths <= 3)).clip(max=_MOST_AS_A_UNIT)
     if_new = (
-        K["U"]
-        + K["Uc"] * np.log1p(np.maximum(elsewhere, as_a_unit)).clip(max=K["sat"])
-        + K["pmi"] * np.log(np.maximum(times / by_chance, 1))
-        + K["bind"] * np.log1p(_times_of_parts(found) / times)
-        + K["edge"] * (9 - found.end_costs(reader).min(axis=0)).clip(0)
+        -1
+        + 3.25 * np.log1p(np.maximum(elsewhere, as_a_unit))
+        + 0.25 * np.log(np.maximum(times / by_chance, 1))
+        - 2.0 * np.log1p(_times_of_parts(found) / times)
+        - 0.5 * (_COMMON - found.end_costs(reader).min(axis=0)).clip(0)
     )
     surplus = np.log(np.maximum(elsewhere / by_chance, 1))
-    if_known = np.where(lengths > 1, K["K"] + K["Ks"] * surplus, K["S"] + K["Ss"] * surplus) * (surplus > K["thr"])
-    weights = np.where((cost == UNKNOWN) & (lengths > 1), if_new, if_known) / lengths
-    weights *= (times > 1) & found.symbols[found.spans - (0, 1)].all(axis=1) & ~(_is_fragment(found) & (K["fr"] > 0)) & (abs(weights) > K["least"])
-    weights *= np.where(weights < 0, K["neg"] * (expected > 0.3), 1)
-    is_full_name = (lengths == 3) & (expected > 0.5 * times) & opens_with_surname(found)
-    return Verdicts(np.zeros(len(times), np.int64), _with_full_names(found, weights.clip(max=K["cap"]), is_full_name))
+    if_known = np.where(lengths > 1, 1 + 0.75 * surplus, 0.5 + 0.5 * surplus)
+    is_new = (cost == UNKNOWN) & (lengths > 1)
+    weights = np.where(is_new, if_new, if_known * (surplus > _LEAST_SURPLUS)) / lengths
+    is_chinese = found.symbols[found.spans - (0, 1)].all(axis=1)
+    weights *= (times > 1) & is_chinese & (weights > _LEAST_WEIGHT) & ~_is_fragment(found)
+    weights = _with_full_names(found, weights.clip(0, _MOST_WEIGHT))
+    return Verdicts(np.zeros(len(times), np.int64), weights)
 
 
 def _times_of_parts(found: Candidates) -> Floats:
-    """The most that two parts of each are both words of the document, as 红 and 光 are of 红光."""
+    """The most that two parts of each are both words of the document, as 红 and 光 of 红光 are."""
     expected, most = np.append(found.expected[:, 0], 0), np.zeros(len(found.texts))
     for cut in range(1, _MOST_CUTS + 1):
-        longer = found.lengths > cut
+        longer = (found.lengths > cut) & (found.times > 1)
         first, end = found.spans[longer].T
         parts = found.at(np.append(first, first + cut), np.append(first + cut, end))
         most[longer] = np.maximum(most[longer], expected[parts].reshape(2, -1).min(axis=0))
@@ -49,18 +57,18 @@ def _times_of_parts(found: Candidates) -> Floats:
 
 
 def _is_fragment(found: Candidates) -> NDArray[np.bool_]:
-    """Whether it is hardly seen but in a likelier word that is a character longer: 邢夫 of 邢夫人."""
-    expected, (first, end) = found.expected[:, 0], found.spans.T
-    whole = np.flatnonzero((found.lengths > 2) & (found.times > 1))
-    parts = found.at(np.append(first[whole], first[whole] + 1), np.append(end[whole] - 1, end[whole]))
-    whole = np.tile(whole, 2)
+    """Whether it is hardly seen but in a likelier word a character longer, as 邢夫 in 邢夫人."""
+    expected, whole = found.expected[:, 0], np.flatnonzero((found.lengths > 2) & (found.times > 1))
+    first, end = found.spans[whole].T
+    parts, whole = found.at(np.append(first, first + 1), np.append(end - 1, end)), np.tile(whole, 2)
     is_bound = (found.times[whole] > 0.9 * found.times[parts]) & (expected[whole] > expected[parts])
     return np.isin(np.arange(len(expected)), parts[is_bound])
 
 
-def _with_full_names(found: Candidates, weights: Floats, is_full_name: Floats) -> Floats:
-    """However rare 林黛玉 is, it gains as much as 黛玉 does in it."""
-    first, end = found.spans[is_full_name].T
+def _with_full_names(found: Candidates, weights: Floats) -> Floats:
+    """However rare 林黛玉 is, it gains a little more than 黛玉 does in it."""
+    is_full = (found.lengths == 3) & (found.shares > 0.5) & opens_with_surname(found)
+    first, end = found.spans[is_full].T
     given_names = np.append(weights, 0)[found.at(first + 1, end)]
-    weights[is_full_name] = np.maximum(weights[is_full_name], 0.6 * given_names)
+    weights[is_full] = np.maximum(weights[is_full], 0.6 * given_names)
     return weights

@@ -1,8 +1,9 @@
 """A document's findings, weighed on the lattice.
 
 Where a finding occurs, its weight joins the emission of the state that it gives each of its tokens:
-宝玉, a person with weight 4, adds 4 to B-PER at 宝 and 4 to E-PER at 玉. So 贾宝玉, which ends
-in the same state, gains too. Of several findings for one state the strongest counts, and one in
+宝玉, a person with weight 4, adds 4 to B-PER at 宝 and 4 to E-PER at 玉. A name leaves room
+for a longer one: it adds the same to the states that go on to its left, so 贾宝玉 gains no less, and
+in English to those that go on to its right. Of several findings for one state the strongest counts, and one in
 favour outranks any against. A finding against a name counts against it under every label.
 """
 
