@@ -56,7 +56,13 @@ def find(
     names = reader.scorers.labels or (None,)
 
     def findings(wanted: np.ndarray, counts: np.ndarray, confidences: np.ndarray) -> list[Finding]:
-        columns = np.arange(len(wanted)), labels, counts, confidences.round(2), weights.round(2)
+        columns = (
+            np.arange(len(wanted)),
+            labels,
+            counts,
+            confidences.round(2),
+            weights.round(2) + 0.0,
+        )
         return [
             Finding(found.texts[number], names[label], *figures)
             for number, label, *figures in zip(*(c[wanted].tolist() for c in columns), strict=True)
@@ -71,10 +77,12 @@ def find(
     agrees = (which >= 0) & (labels[which] == spans[:, 2])
     counts = np.bincount(which[agrees], minlength=len(labels))
     confidences = np.bincount(which[agrees], chances[agrees], len(labels)) / counts.clip(1)
-    is_own = weights >= 0 if reader.scorers.task == "entities" else weights > 0
-    return findings(is_own & (counts > 0), counts, confidences) + findings(
-        weights < 0, found.times, counts * confidences / found.times
-    )
+    is_own = (weights > 0) & (counts > 0)
+    if reader.scorers.task == "entities":
+        # A name that needs no help, or that nothing else in the document bears on, is listed too.
+        is_own |= (weights == 0) & (confidences >= 0.5)
+    doubted = findings(weights < 0, found.times, counts * confidences / found.times)
+    return findings(is_own, counts, confidences) + doubted
 
 
 def _candidates(

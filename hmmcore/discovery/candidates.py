@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.findings import Finder
+from hmmcore.dictionary.surnames import are_surnames
 from hmmcore.discovery.proposals import Proposals
 from hmmcore.discovery.recurring import recurring_runs
 from hmmcore.inference.lattice import Floats
@@ -92,6 +93,10 @@ class Candidates:
     def shares(self) -> Floats:
         """Of its occurrences, how many the first pass expects to be a word or a name."""
         return (self.expected.sum(axis=1) / self.times).clip(max=1)
+
+    @cached_property
+    def open_with_surnames(self) -> NDArray[np.bool_]:
+        return np.logical_or(*are_surnames(*self.symbols[self.spans[:, :1] + (0, 1)].T))
 
     def end_costs(self, words: WordReader) -> Floats:
         """Two rows: the cost of its first character as a word, and of its last."""

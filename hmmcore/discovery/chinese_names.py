@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from hmmcore.dictionary.labels import is_person
 from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.discovery.company import Company, company_of, likeness_to_training
-from hmmcore.discovery.surnames import opens_with_surname
 from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.scorers import Scorers
@@ -22,7 +21,7 @@ Flags = NDArray[np.bool_]
 
 # Costs of words, as in `word_costs`.
 _COMMON, _FAMILIAR, _UNHEARD_OF = 8.5, 12.0, 16.0
-_AGAINST_A_SCRAP, _MOST_AGAINST = -1.0, -5.0
+_AGAINST_A_SCRAP, _MOST_AGAINST = -2.0, -5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +37,7 @@ class Signs:
     cost: Floats
     first_cost: Floats
     """Of its first character as a word, unless that is a surname."""
+    last_cost: Floats
     likeness: Floats
     """The mean log-ratio of its neighbours, by those of its label in the model's training."""
     company: Company
@@ -55,7 +55,7 @@ class Signs:
 
 def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdicts:
     people = np.array([is_person(label) for label in scorers.labels])
-    has_surname, (first_cost, last_cost) = opens_with_surname(found), found.end_costs(words)
+    has_surname, (first_cost, last_cost) = found.open_with_surnames, found.end_costs(words)
     cost, first_cost[has_surname] = words.costs_of(found.texts)[0].clip(max=_UNHEARD_OF), np.inf
     rightful = _rightful_names(found, people, cost, first_cost, last_cost)
     is_scrap = rightful != np.arange(len(rightful))
@@ -70,7 +70,15 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     own_likeness = likeness[np.arange(len(labels)), labels] / (times + 3)
     company = company_of(found, free, is_example)
     signs = Signs(
-        times, share, people[labels], has_surname, cost, first_cost, own_likeness, company
+        times,
+        share,
+        people[labels],
+        has_surname,
+        cost,
+        first_cost,
+        last_cost,
+        own_likeness,
+        company,
     )
 
     by_company = _odds_by_company(signs, is_example)
@@ -79,9 +87,10 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     in_favour = 1.3 - 0.15 * signs.share_odds + signs.frequent * (2 - 0.3 * signs.share_odds)
     # Only its company speaks against a name: the model has had its own say.
     against = (odds - signs.share_odds).clip(_MOST_AGAINST, 0) * signs.frequent
-    weights = np.where(odds > 0, in_favour, against * (by_company < -1) * (found.shares > 0.05))
+    against *= (by_company < -1) & (times > 4) & (found.surest > 0.25) & (found.shares > 0.05)
+    weights = np.where(odds > 0, in_favour, against)
     weights *= (found.lengths > 1) & (found.times > 1) & (times > 0.5)
-    weights[is_scrap] = _AGAINST_A_SCRAP * (found.surest[is_scrap] > 0.3)
+    weights[is_scrap] = _AGAINST_A_SCRAP * (found.surest[is_scrap] > 0.5)
     return Verdicts(labels, found.shielded(weights, ~is_scrap, 0.5))
 
 
@@ -126,6 +135,7 @@ def _labels(found: Candidates, people: Flags, times: Floats, likeness: Floats) -
 def _odds_by_first_pass(found: Candidates, signs: Signs) -> Floats:
     """The factors were fitted on novels that the model had not seen, and rounded."""
     share, ordinary = signs.share, ~signs.has_surname
+    is_phrase = (signs.first_cost < _COMMON + 1.5) & (signs.last_cost < _COMMON + 0.5)
     return (
         -1.8
         + 0.45 * signs.share_odds
@@ -140,6 +150,7 @@ def _odds_by_first_pass(found: Candidates, signs: Signs) -> Floats:
         - 0.2 * ordinary * (_UNHEARD_OF - signs.cost) * (1 - share**3)
         - 2.0 * ordinary * (_FAMILIAR - signs.cost).clip(0) * (1 - share) ** 2
         - (0.5 + signs.frequent) * (_COMMON - signs.first_cost).clip(0) * (1 - share) ** 2
+        - 6.0 * signs.frequent * is_phrase * (found.unity < 0.3) * (1 - share)
     )
 
 

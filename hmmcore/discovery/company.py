@@ -1,7 +1,8 @@
 """Whether a string keeps the company that the document's people keep.
 
-In 红楼梦 a person follows a comma or 见 and comes before 道 or 笑; 丫头 follows 个 and comes before 们.
-The first is learned from the names that the model is surest of, so it suits any style of writing.
+In 红楼梦 a person follows a comma or 见 and comes before 道 or 笑. That is learned from the
+names that the model is surest of, so it suits any style of writing. A common noun such as 丫头
+follows 个 and comes before 们.
 """
 
 from typing import NamedTuple
@@ -26,7 +27,7 @@ _ratios: WeakKeyDictionary[Scorers, NeighbourRatios] = WeakKeyDictionary()
 
 class Company(NamedTuple):
     likeness: Floats
-    """How much likelier its two neighbours are beside a person than anywhere: the mean log-ratio."""
+    """The mean log of how much likelier its neighbours are beside a person than anywhere."""
     counted: Floats
     """The share of its occurrences that are counted or pointed at, as common nouns are."""
     attached: Floats

@@ -7,12 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.discovery.candidates import Candidates, Verdicts
-from hmmcore.discovery.surnames import opens_with_surname
 from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.word_costs import UNKNOWN
 
-_LEAST_WEIGHT, _MOST_WEIGHT = 0.3, 5.0
+_LEAST_WEIGHT, _MOST_WEIGHT, _SURE = 0.3, 7.0, 8.0
 _LEAST_SURPLUS = 0.7
 _MOST_AS_A_UNIT = 20
 """The occurrences that a run may claim without the model's having proposed it."""
@@ -35,9 +34,11 @@ def judge_words(found: Candidates, reader: WordReader) -> Verdicts:
         - 2.0 * np.log1p(_times_of_parts(found) / times)
         - 0.5 * (_COMMON - found.end_costs(reader).min(axis=0)).clip(0)
     )
-    surplus = np.log(np.maximum(elsewhere / by_chance, 1))
-    if_known = np.where(lengths > 1, 1 + 0.75 * surplus, 0.5 + 0.5 * surplus)
     is_new = (cost == UNKNOWN) & (lengths > 1)
+    # 袭 is no commoner as a word for being in 袭人.
+    outside = found.total(found.uncovered(1.0 * (is_new & (if_new > _SURE) & (found.unity > 0.3))))
+    surplus = np.log(np.maximum(np.minimum(elsewhere, outside) / by_chance, 1))
+    if_known = np.where(lengths > 1, 1 + 0.75 * surplus, 0.5 + 0.5 * surplus)
     weights = np.where(is_new, if_new, if_known * (surplus > _LEAST_SURPLUS)) / lengths
     is_chinese = found.symbols[found.spans - (0, 1)].all(axis=1)
     weights *= (times > 1) & is_chinese & (weights > _LEAST_WEIGHT) & ~_is_fragment(found)
@@ -67,7 +68,7 @@ def _is_fragment(found: Candidates) -> NDArray[np.bool_]:
 
 def _with_full_names(found: Candidates, weights: Floats) -> Floats:
     """However rare 林黛玉 is, it gains a little more than 黛玉 does in it."""
-    is_full = (found.lengths == 3) & (found.shares > 0.5) & opens_with_surname(found)
+    is_full = (found.lengths == 3) & (found.shares > 0.5) & found.open_with_surnames
     first, end = found.spans[is_full].T
     given_names = np.append(weights, 0)[found.at(first + 1, end)]
     weights[is_full] = np.maximum(weights[is_full], 0.6 * given_names)

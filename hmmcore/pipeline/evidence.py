@@ -1,15 +1,20 @@
 """A document's findings, weighed on the lattice.
 
 Where a finding occurs, its weight joins the emission of the state that it gives each of its tokens:
-宝玉, a person with weight 4, adds 4 to B-PER at 宝 and 4 to E-PER at 玉. A name leaves room
-for a longer one: it adds the same to the states that go on to its left, so 贾宝玉 gains no less, and
-in English to those that go on to its right. Of several findings for one state the strongest counts, and one in
-favour outranks any against. A finding against a name counts against it under every label.
+宝玉, a person with weight 4, adds 4 to B-PER at 宝 and 4 to E-PER at 玉.
+
+A name leaves room for a longer one. After a surname it adds as much to M-PER at 宝, so that 贾宝玉
+gains no less. In English it does so at both ends, whatever is there.
+
+Of several findings for one state the strongest counts, and one in favour outranks any against. A
+finding against a name counts against it under every label.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmmcore.dictionary.findings import Findings
+from hmmcore.dictionary.surnames import are_surnames
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.scorers import Scorers
@@ -22,10 +27,9 @@ NOTHING = -1
 def weigh_findings(scorers: Scorers, findings: Findings, tokens: Tokens, emissions: Floats) -> Tags:
     """Adds to `emissions`. Gives the finding that counted for each token and state, or NOTHING."""
     _, finder, weights, labels = findings.weighable_by(scorers.labels)
-    is_name = scorers.task == "entities"
-    grows = is_name, is_name and scorers.language == "en"
-    states = states_by_place(scorers)
-    return _weigh(finder.occurrences(tokens), weights, labels, grows, states, emissions)
+    occurrences = finder.occurrences(tokens)
+    room = _room(scorers, tokens, occurrences[:, 0])
+    return _weigh(occurrences, weights, labels, room, states_by_place(scorers), emissions)
 
 
 def states_by_place(scorers: Scorers) -> Tags:
@@ -35,12 +39,21 @@ def states_by_place(scorers: Scorers) -> Tags:
     return states[1:].reshape(-1, 4)
 
 
+def _room(scorers: Scorers, tokens: Tokens, firsts: Offsets) -> NDArray[np.bool_]:
+    """Whether each occurrence may be part of a name that goes on to its left, and to its right."""
+    room = np.full((len(firsts), 2), scorers.task == "entities" and scorers.language == "en")
+    if len(firsts) and scorers.task == "entities" and scorers.language == "zh":
+        before = tokens.codes[tokens.offsets[(firsts - [[2], [1]]).clip(0), 0]]
+        room[:, 0] = are_surnames(*before)[1] | are_surnames(before[1], before[1])[0]
+    return room
+
+
 @kernel
 def _weigh(
     occurrences: Offsets,
     weights: Floats,
     labels: Offsets,
-    grows: tuple[bool, bool],
+    room: NDArray[np.bool_],
     states: Tags,
     emissions: Floats,
 ) -> Tags:
@@ -51,8 +64,8 @@ def _weigh(
         for t in range(first, end):
             for place in range(4):
                 opens, closes = place in (BEGIN, SINGLE), place in (END, SINGLE)
-                if (opens != (t == first) and (opens or weight < 0 or not grows[0])) or (
-                    closes != (t == end - 1) and (closes or weight < 0 or not grows[1])
+                if (opens != (t == first) and (opens or weight < 0 or not room[row, 0])) or (
+                    closes != (t == end - 1) and (closes or weight < 0 or not room[row, 1])
                 ):
                     continue
                 for each in range(len(states)) if weight < 0 else range(label, label + 1):
