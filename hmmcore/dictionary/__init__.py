@@ -12,7 +12,7 @@ import numpy as np
 
 from hmmcore.analysis import Span
 from hmmcore.dictionary import matching, trie
-from hmmcore.dictionary.entries import Entries, read_entries
+from hmmcore.dictionary.entries import Entries, read_entries, too_many_entries
 from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_findings_aside
 from hmmcore.dictionary.labels import is_person
 from hmmcore.dictionary.strengths import add_costs, in_a_lexicon
@@ -44,6 +44,8 @@ class Dictionary:
         for each in (lines, *other_lists):
             read_entries(set_findings_aside(each, findings), max_entries, entries)
             list_ends.append(len(entries.words))
+        if len(entries.words) + len(findings) > max_entries:
+            raise too_many_entries(max_entries)
         self._size = len(entries.words)
         self._slots, nodes = trie.build(entries.words)
         # A word's removal outranks its other lines, and its label any frequency.

@@ -67,10 +67,7 @@ def read_entries(lines: Iterable[str], max_entries: int, entries: Entries | None
                 lists.append(number)
             _add_fields(entries, fields, number)
         if len(entries.words) > max_entries:
-            raise LimitError(
-                "The dictionary is too large: the limit is %(limit)s entries.",
-                limit=f"{max_entries:,}",
-            )
+            raise too_many_entries(max_entries)
     _require_labels(unclear, Counter(entries.labels.values()))
     # Among many entries, such a line is a saying or a title.
     if 2 * len(lists) > len(entries.words):
@@ -80,6 +77,12 @@ def read_entries(lines: Iterable[str], max_entries: int, entries: Entries | None
             line=lists[0],
         )
     return entries
+
+
+def too_many_entries(limit: int) -> LimitError:
+    return LimitError(
+        "The dictionary is too large: the limit is %(limit)s entries.", limit=f"{limit:,}"
+    )
 
 
 def entry_line(word: str, frequency: float | None = None, label: str | None = None) -> str:

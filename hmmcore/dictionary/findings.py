@@ -5,6 +5,7 @@ In a dictionary file each is a line of five columns:
     宝玉<TAB>PER<TAB>3843<TAB>0.99<TAB>+4.5
 """
 
+import csv
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -24,6 +25,9 @@ HEADING = "# text\tlabel\tcount\tconfidence\tweight"
 _LINE = re.compile(
     rf"\ufeff?(?P<text>\S[^\t]{{,{LONGEST_FINDING}}})\t(?P<label>[^\t]*+)\t(?P<count>[0-9]{{1,12}}+)"
     r"\t(?P<confidence>[01](?:\.[0-9]++)?)\t(?P<weight>[-+]?[0-9]{1,2}+(?:\.[0-9]++)?)\s*+"
+)
+_HEADING = re.compile(
+    r'(?i)[\ufeff"# ]*+text"?([\t,;])"?label"?\1"?count"?\1"?confidence"?\1"?weight"?\s*+'
 )
 _SPACE = ord(" ")
 
@@ -99,15 +103,23 @@ class Findings:
 
 
 def set_findings_aside(lines: Iterable[str], findings: list[Finding]) -> Iterator[str]:
-    """Adds to `findings`, and leaves a blank for each, so that other lines keep their numbers."""
+    """Adds to `findings`, and leaves a blank for each, so that other lines keep their numbers.
+
+    Under a heading that is written so, their columns may be a spreadsheet's CSV.
+    """
+    separator = None
     for line in lines:
-        if "\t" in line and (match := _LINE.fullmatch(line)):
+        columns = line
+        if "onfidence" in line and (heading := _HEADING.fullmatch(line)):
+            separator, line = heading[1].strip(), ""
+        elif separator and line.count(separator) >= 4 and len(line) < 4 * LONGEST_FINDING:
+            columns = "\t".join(next(csv.reader([" ".join(line.split())], delimiter=separator)))
+        if "\t" in columns and (match := _LINE.fullmatch(columns)):
             text, label, count, confidence, weight = match.groups()
             numbers = int(count), float(confidence), float(weight)
             findings.append(Finding(" ".join(text.split()), label.strip() or None, *numbers))
-            yield ""
-        else:
-            yield line
+            line = ""
+        yield line
 
 
 @kernel

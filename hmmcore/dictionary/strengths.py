@@ -12,11 +12,10 @@ from hmmcore.dictionary.matching import COSTS_PER_NAT, OF_A_LIST
 from hmmcore.inference.lattice import Floats
 from hmmcore.text.gaps import Gaps
 
-# The log-odds that a weighed entry adds at its gaps. In a list of terms it is `_STRONGEST` for
-# an entry that holds the whole total, and less by `_FADING` for each nat by which its share is
-# smaller. A general lexicon, known by its many single characters, has a word standard of its own,
-# so it only tips close calls. A term can be strong, as it first gives way to any surer word.
-_STRONGEST, _FADING, _CLOSE_CALL = 24.0, 0.5, 2.0
+# The log-odds that a weighed entry adds at its gaps. A term of a list can outweigh the model's
+# surest cut, as it first gives way to any surer word. A general lexicon, known by its many single
+# characters, has a word standard of its own, so it only tips close calls.
+_OF_A_TERM, _CLOSE_CALL = 40.0, 2.0
 _CHARACTERS_OF_A_LEXICON = 1000
 # Beside the model's own words, a frequency is a count in as many words as jieba's lexicon has.
 _LEAST_TOTAL = 60_000_000
@@ -50,6 +49,6 @@ def add_costs(
     slots[listed] |= OF_A_LIST << trie.COST_SHIFT
     # A character in no entry costs a little more than the rarest entry does.
     each = np.arange(costs.max() + COSTS_PER_NAT + 1)
-    strengths = (_STRONGEST - _FADING * each / COSTS_PER_NAT) * (each & OF_A_LIST)
+    strengths = np.where(each & OF_A_LIST, _OF_A_TERM, _CLOSE_CALL)
     least_cost = math.log(max(_LEAST_TOTAL / greatest.sum(), 1)) if len(listed) else -math.inf
-    return strengths.clip(min=_CLOSE_CALL).astype(np.float32), least_cost
+    return strengths.astype(np.float32), least_cost

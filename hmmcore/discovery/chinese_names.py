@@ -84,7 +84,10 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     by_company = _odds_by_company(signs, is_example)
     odds = _odds_by_first_pass(found, signs) + by_company
     # The less the model sees a name by itself, the more help it needs.
-    in_favour = 1.3 - 0.15 * signs.share_odds + signs.frequent * (2 - 0.3 * signs.share_odds)
+    # And a name that is also a word gets no more than it needs, so that a context can outweigh it.
+    is_only_a_name = has_surname | (cost == _UNHEARD_OF)
+    in_favour = 1.3 - 0.15 * signs.share_odds
+    in_favour += signs.frequent * (0.5 - 0.35 * signs.share_odds + 3 * share * is_only_a_name)
     # Only its company speaks against a name: the model has had its own say.
     against = (odds - signs.share_odds).clip(_MOST_AGAINST, 0) * signs.frequent
     against *= (by_company < -1) & (times > 4) & (found.surest > 0.25) & (found.shares > 0.05)

@@ -46,7 +46,7 @@ def given_names(
     names = [span for span in own if span[:2] not in unwanted]
     given = list(_entries_or_longer(text, entries, names, is_common))
     if refused := [span for span in own if span[:2] in unwanted]:
-        given += _blanks(scorers, passage, refused, given)
+        given += list(_blanks(scorers, passage, refused, given))
     return sorted(given, key=lambda span: span.start)
 
 
