@@ -76,7 +76,7 @@ class Rules(NamedTuple):
 class Tally:
     def __init__(self, rules: Rules, weights: Weights | None = None) -> None:
         weights = weights or Weights.of(_ONCE_EACH, np.empty(0), 1.0)
-        fixed = rules, weights, character_table(), _traits(), id(Keyword)
+        fixed = rules, weights, character_table(), character_traits(), id(Keyword)
         self._rank = bound(_rank, fixed, OBJECT, OBJECT, _ONCE_EACH, 0)
 
     def rank(self, words: Iterable[str] | Mapping[str, int], n: int = _ALL) -> list[Keyword]:
@@ -98,7 +98,7 @@ def keys_of(words: list[str]) -> Keys:
 
 
 @cache
-def _traits() -> NDArray[np.uint8]:
+def character_traits() -> NDArray[np.uint8]:
     characters = np.arange(_TRAITS_KNOWN, dtype=np.uint32).view("U1")
     traits = VISIBLE * ~np.strings.isspace(characters) | _NOT_IN_AMOUNT
     traits |= ALPHANUMERIC * np.strings.isalnum(characters) | LETTER * np.strings.isalpha(

@@ -1,63 +1,15 @@
 """`jieba.posseg`: words with their parts of speech, under jieba's names for the tags."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cache
-from operator import getitem
 from typing import Any
 
 from hmmcore import jieba
+from hmmcore.jieba.pairs import pair, pair_maker
 from hmmcore.jieba.tokenizer import Tokenizer, strdecode
-from hmmcore.model import Model
 from hmmcore.model.loading import load
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
-
-_RENAMED = {"w": "x", "nx": "eng", "Bg": "b", "Yg": "y"}
-_PARTICLES = {
-    "的": "uj",
-    "了": "ul",
-    "地": "uv",
-    "得": "ud",
-    "着": "uz",
-    "著": "uz",
-    "过": "ug",
-    "過": "ug",
-}
-_MOST_PAIRS = 50_000
-_NUMBER = re.compile(r"[.\d]*\d[.\d%]*")
-
-
-@dataclass(frozen=True, slots=True, order=True)
-class pair:
-    word: str
-    flag: str
-
-    def __iter__(self) -> Iterator[str]:
-        return iter((self.word, self.flag))
-
-    def __repr__(self) -> str:
-        return f"pair{tuple(self)!r}"
-
-    def __str__(self) -> str:
-        return "/".join(self)
-
-    def encode(self, arg: str) -> bytes:
-        return str(self).encode(arg)
-
-
-class _Pairs(dict[str, pair]):
-    """Those of one tag, by their words. Making each anew would take longer than tagging it."""
-
-    def __init__(self, tag: str) -> None:
-        self._tag = tag
-
-    def __missing__(self, word: str) -> pair:
-        if len(self) >= _MOST_PAIRS:
-            self.clear()
-        made = self[word] = pair(word, _flag(word, self._tag))
-        return made
 
 
 class POSTokenizer:
@@ -68,18 +20,16 @@ class POSTokenizer:
         return getattr(vars(self).get("tokenizer"), name)
 
     def lcut(self, sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
-        text = strdecode(sentence)
-        words = self.tokenizer.lcut(text, False, HMM)
-        tagger, pairs = _tagger()
-        if text.isprintable() and " " not in text:
-            tags = tagger.tag(words)
-        else:
-            visible = iter(tagger.tag(filter(str.strip, words)))
-            tags = ["w" if word.isspace() else next(visible) for word in words]
-        found = list(map(getitem, map(pairs.__getitem__, tags), words))
-        if (own := self.tokenizer.user_word_tag_tab) and not own.keys().isdisjoint(words):
-            return [pair(p.word, own[p.word]) if p.word in own else p for p in found]
-        return found
+        text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
+        words, (tag, make_pairs) = tokenizer.lcut(text, False, HMM), _tagger()
+        has_spaces = " " in text or not text.isprintable()
+        pairs = make_pairs(
+            words, tag(filter(str.strip, words) if has_spaces else words), len(words)
+        )
+        if (own := tokenizer.user_word_tag_tab) and not own.keys().isdisjoint(words):
+            for found in pairs:
+                found.flag = own.get(found.word, found.flag)
+        return pairs
 
     def cut(
         self, sentence: str | bytes, HMM: bool = True, use_paddle: bool = False
@@ -88,21 +38,9 @@ class POSTokenizer:
 
 
 @cache
-def _tagger() -> tuple[Model, dict[str, _Pairs]]:
-    tagger = load("zh-pos")
-    return tagger, {tag: _Pairs(tag) for tag in tagger.labels}
-
-
-def _flag(word: str, tag: str) -> str:
-    if _NUMBER.fullmatch(word):
-        return "m"
-    if not any(map(str.isalnum, word)):
-        return "x"
-    if word.isascii():
-        return "eng"
-    if tag in ("u", "y") and word in _PARTICLES:
-        return _PARTICLES[word]
-    return _RENAMED.get(tag, tag.lower())
+def _tagger() -> tuple[Callable[..., list[str]], Callable[..., list[pair]]]:
+    model = load("zh-pos")
+    return model.tag, pair_maker(model.labels)
 
 
 dt = POSTokenizer(jieba.dt)

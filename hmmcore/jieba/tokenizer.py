@@ -25,6 +25,8 @@ File = str | PathLike[str]
 DEFAULT_FREQUENCY = 30
 """For a word that is added without one. Any joins the model's words, and a high one also breaks
 them."""
+_LONGEST_WORD = 90
+"""A longer one is ignored: its line could pass a dictionary's limit, and fail every later cut."""
 _USER_LINE = re.compile(r"(.+?)(?:[ \t]+([0-9]+))?(?:[ \t]+([a-z]+))?")
 _TWO_SPACES = re.compile(r"\s\s")
 _ONE_SPACE = re.compile(r"\r\n|\s")
@@ -135,7 +137,7 @@ class Tokenizer:
         yield from map(itemgetter(2, 0, 1), search_spans(spans, self.model, self.entries))
 
     def add_word(self, word: str | bytes, freq: Any = None, tag: str | None = None) -> None:
-        if not (word := strdecode(word).strip()):
+        if not 0 < len(word := strdecode(word).strip()) <= _LONGEST_WORD:
             return
         with self._lock:
             self._added[word] = self._enough_for(word) if freq is None else max(int(freq), 0)

@@ -70,6 +70,7 @@ def test_words_are_added_and_removed_in_one_tokenizer_only(own):
 
 def test_added_and_deleted_words_are_soft(own):
     own.add_word("美的")
+    own.add_word("长" * 300)
     own.del_word("大学")
     assert own.lcut("这是完美的结局")[-3:] == ["完美", "的", "结局"]
     assert "美的" in own.lcut("我买了美的空调")
@@ -109,6 +110,15 @@ def test_tags_have_jiebas_names():
     first = posseg.lcut("北京")[0]
     assert (str(first), repr(first)) == ("北京/ns", "pair('北京', 'ns')")
     assert pickle.loads(pickle.dumps(first)) == first
+    first.flag = "place"
+    assert {first, *posseg.lcut("北京")} == {pair("北京", "place"), pair("北京", "ns")}
+
+
+def test_tags_stay_with_their_words_past_any_whitespace():
+    spaces = "".join(filter(str.isspace, map(chr, range(0x3001))))
+    found = posseg.lcut(f"{spaces}我{spaces}爱\0北京\u200b\U000e0001")
+    assert [tuple(p) for p in found if p.word in ("我", "爱")] == [("我", "r"), ("爱", "v")]
+    assert {p.flag for p in found if p.word.isspace()} == {"x"}
 
 
 @pytest.mark.parametrize("extract", [analyse.extract_tags, analyse.textrank])
