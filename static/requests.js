@@ -23,7 +23,7 @@ function successorOf(element) {
   if (element.id) return document.getElementById(element.id);
   const isSame = (other) =>
     ["hx-post", "hx-get", "name", "value"].every((key) => other.getAttribute(key) === element.getAttribute(key));
-  return addressOf(element) && [...document.getElementsByTagName(element.tagName)].find(isSame);
+  return addressOf(element) ? [...document.getElementsByTagName(element.tagName)].find(isSame) : null;
 }
 
 // Typing. A form hears of every change but half-typed pinyin.
@@ -180,37 +180,64 @@ document.addEventListener("htmx:sendError", ({ detail }) => unanswered(detail));
 const NEWS = ".notice.error, [data-reveal]";
 let before = null;
 
+// For each field, when it was last typed in; and for each request, when it read the fields.
+const times = new WeakMap();
+on("input", "textarea[id], input[id]:not([type=file])", (field) => times.set(field, performance.now()));
+document.addEventListener("htmx:beforeSend", ({ detail }) => times.set(detail.xhr, performance.now()));
+
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const { xhr } = detail;
+  const { xhr, target } = detail;
   before = null;
   // Every reply of the app's own varies by HX-Request. Any other failure is a proxy's page.
   if (xhr.status >= 400 && !/HX-Request/i.test(xhr.getResponseHeader("Vary"))) {
     detail.shouldSwap = false;
     return unanswered(detail);
   }
-  if (xhr !== running?.xhr) return;
-  running.failed = xhr.status >= 400 && xhr.getResponseHeader("HX-Reswap") !== null;
-  const source = successorOf(running.event.submitter ?? running.source) ?? running.source;
-  const scrolls = /show:|scroll:/.test(source.closest("[hx-swap]")?.getAttribute("hx-swap")) && !running.failed;
-  const anchor = running.isEdit ? document.activeElement : source;
-  const news = [...document.querySelectorAll(NEWS)].map((notice) => notice.textContent);
-  before = { anchor, top: anchor.getBoundingClientRect().top, hadFocus: anchor === document.activeElement, scrolls, news };
+  const isPoll = xhr !== running?.xhr;
+  const isPress = !isPoll && !running.isEdit;
+  if (!isPoll) {
+    running.failed = xhr.status >= 400 && xhr.getResponseHeader("HX-Reswap") !== null;
+    clearErrors();
+  }
+  const anchor = (isPress && successorOf(running.event.submitter ?? running.source)) || document.activeElement;
+  const swap = anchor.closest("[hx-swap]")?.getAttribute("hx-swap");
+  const scrolls = isPress && !running.failed && /show:|scroll:/.test(swap);
+  before = {
+    anchor, scrolls, isPress, target,
+    top: anchor.getBoundingClientRect().top,
+    focused: document.activeElement,
+    turn: [...target.querySelectorAll("button")].indexOf(document.activeElement),
+    news: [...document.querySelectorAll(NEWS)].map((notice) => notice.textContent),
+    typedIn: [...target.querySelectorAll("textarea, input")].filter((field) => times.get(field) > times.get(xhr)),
+  };
   // A shorter page would pull the window up.
   document.body.style.minHeight = scrolls ? "" : `${scrollY + innerHeight}px`;
-  clearErrors();
 });
 
 document.addEventListener("htmx:afterRequest", () => {
   if (!before) return;
-  const { anchor, top, hadFocus, scrolls, news } = before;
+  const { anchor, scrolls, isPress, target, top, focused, turn, news, typedIn } = before;
   before = null;
+  typedIn.filter((field) => !field.isConnected).forEach(typeAgain);
+  if (document.activeElement === document.body && !focused.isConnected) {
+    // A button that has done away with itself leaves the focus to the one in its place.
+    const heir = successorOf(focused) || successorOf(target)?.querySelectorAll("button")[turn];
+    heir?.focus({ preventScroll: true });
+  }
   const successor = successorOf(anchor);
-  if (successor && hadFocus && document.activeElement === document.body) successor.focus({ preventScroll: true });
-  if (successor?.checkVisibility() && !scrolls && top >= 0 && top < innerHeight) {
+  if (successor?.getClientRects().length && !scrolls && top >= 0 && top < innerHeight) {
     scrollBy(0, successor.getBoundingClientRect().top - top);
   }
   floatIfUnseen(document.querySelector("[data-transient]"));
-  if (running?.isEdit) return;
   const isNew = (notice) => !notice.matches("[data-transient]") && !news.includes(notice.textContent);
-  [...document.querySelectorAll(NEWS)].find(isNew)?.scrollIntoView({ block: "nearest" });
+  if (isPress) [...document.querySelectorAll(NEWS)].find(isNew)?.scrollIntoView({ block: "nearest" });
 });
+
+// What was typed while a reply was on its way goes into the field that the reply brought.
+function typeAgain(old) {
+  const field = successorOf(old);
+  if (!field || (field.value === old.value && field.checked === old.checked)) return;
+  Object.assign(field, { value: old.value, checked: old.checked });
+  if (old.selectionStart !== null) field.setSelectionRange(old.selectionStart, old.selectionEnd);
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}

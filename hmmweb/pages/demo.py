@@ -1,5 +1,6 @@
 """The first page: a text and its result, to read, export and share."""
 
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request
@@ -43,6 +44,8 @@ def index() -> ResponseReturnValue:
     if len(files) == 1 and is_table(name := files[0].filename or ""):
         return open_table(name, files[0].stream)
     workspace, place = workspace_in_form(), Place.read(request.values)
+    if request.form.get("pinned_to", workspace.fingerprint) != workspace.fingerprint:
+        place = replace(place, entry=-1)  # After an edit, another entry may stand there.
     if workspace.document_id and ("decide" in request.form or "undo" in request.form):
         file_actions.save_decisions(workspace)
     if wants_fragment() and request.headers.get("HX-Target") != "workspace":

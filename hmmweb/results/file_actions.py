@@ -1,11 +1,13 @@
 """Opening and closing files on the first page."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from flask import request
 from werkzeug.datastructures import FileStorage
 
+from hmmcore.documents import is_plain_text, read_document
 from hmmcore.errors import InputError
 from hmmweb.results.decisions import with_decisions
 from hmmweb.results.opened_files import (
@@ -20,8 +22,8 @@ from hmmweb.results.workspace import Workspace
 from hmmweb.store import uploads
 from hmmweb.store.work import UnfinishedError
 
-LONGEST_NOTE = 10_000
-"""Characters. A file no longer than this goes into the text box, and is not kept."""
+LONGEST_NOTE = 30_000
+"""Bytes. A plain file no longer than this goes into the text box, and is not kept."""
 
 
 def apply(workspace: Workspace) -> tuple[Workspace, dict[str, str]]:
@@ -42,7 +44,7 @@ def apply(workspace: Workspace) -> tuple[Workspace, dict[str, str]]:
         entries, encodings[str(file.filename)] = read_dictionary(file, encoding)
         workspace = _with_entries(workspace, str(file.filename), entries)
     if files := sorted(filter(None, request.files.getlist("text_file")), key=_natural_order):
-        workspace = _with_document(workspace, Document.keep(files, encoding), encodings)
+        workspace = _with_text(workspace, files, encoding, encodings)
     return workspace, encodings
 
 
@@ -75,22 +77,23 @@ def _with_entries(workspace: Workspace, name: str, entries: str) -> Workspace:
     return replace(workspace, typed=replace(workspace.typed, entries=entries))
 
 
-def _with_document(
-    workspace: Workspace, document: Document, encodings: dict[str, str]
+def _with_text(
+    workspace: Workspace, files: list[FileStorage], encoding: str | None, encodings: dict[str, str]
 ) -> Workspace:
-    opened = replace(workspace, document_id=document.upload.id, pins={})
+    name, opening = str(files[0].filename), files[0].read(LONGEST_NOTE + 1)
+    if len(files) == 1 and len(opening) <= LONGEST_NOTE and is_plain_text(name, opening):
+        note = read_document(name, opening, encoding)
+        encodings |= note.encodings
+        typed = replace(workspace.typed, text=note.text)
+        return replace(workspace, typed=typed, document_id="", pins={})
+    document = Document.keep(files, encoding)
     try:
-        content = document.content
-    except UnfinishedError:
-        return opened
+        with suppress(UnfinishedError):
+            encodings |= document.content.encodings
     except InputError:
         uploads.close(document.upload.id)
         raise
-    encodings |= content.encodings
-    if len(content.text) > LONGEST_NOTE or content.files[1:]:
-        return opened
-    uploads.close(document.upload.id)
-    return replace(opened, document_id="", typed=replace(workspace.typed, text=content.text))
+    return replace(workspace, document_id=document.upload.id, pins={})
 
 
 def _natural_order(file: FileStorage) -> list[str]:

@@ -28,7 +28,7 @@ LONGEST_EDITABLE = 100_000
 """Characters. A browser takes seconds to lay out a textarea that holds a novel."""
 
 Value = TypeVar("Value")
-_loaded = Memory(12)
+_loaded = Memory(8)
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,7 @@ def _text(source: Result, place: Place, edges: list[int], at: int | None) -> dic
         "picture": picture.draw(record, pins) if record["tokens"] else None,
         "label_counts": Counter(filter(None, labels)).most_common(),
         "source": source,
+        "is_from_entry": at == place.entry,
         "is_pinned": bool(pins),
         "chapters": chapters,
         "chapter": max(bisect_right(chapters, here, key=lambda each: each.start), 1),

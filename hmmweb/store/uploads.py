@@ -20,7 +20,7 @@ from flask import Flask, current_app
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmweb.database import database, new_id, require_room
-from hmmweb.http.security import owner
+from hmmweb.http.security import owner, rate_limit
 from hmmweb.settings import current_settings
 
 KEPT_SECONDS = 24 * 3600
@@ -44,6 +44,7 @@ def init_app(app: Flask) -> None:
 
 def keep(kind: str, name: str, files: Mapping[str, IO[bytes]], **details: Any) -> KeptUpload:
     """Store `files` under names of the caller's choosing. `name` is the user's, and only data."""
+    rate_limit("share")
     require_room(sum(file.seek(0, SEEK_END) for file in files.values()))
     for oldest in owned()[MOST_KEPT - 1 :]:
         close(oldest.id)

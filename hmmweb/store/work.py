@@ -19,6 +19,7 @@ from flask import Flask, current_app
 
 from hmmcore.errors import InputError
 from hmmweb.database import full_disk_error, is_full_disk, require_room
+from hmmweb.http.departures import stop_if_client_left
 from hmmweb.http.replies import wants_fragment
 from hmmweb.http.security import log_without_text
 from hmmweb.settings import current_settings
@@ -87,6 +88,7 @@ def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = 
                 return work.file("result")
             if not is_patient and time.monotonic() > deadline:
                 raise UnfinishedError(work.share(), name)
+            stop_if_client_left()
             time.sleep(GLANCE_SECONDS)
     except FileNotFoundError:
         raise gone_error() from None

@@ -74,7 +74,7 @@ def test_dragging_over_words_chooses_just_those(page):
     page.mouse.move(last["x"] + last["width"] - 2, last["y"] + 15, steps=3)
     page.mouse.up()
     expect(page.locator("span.chosen")).to_have_text(words.all_text_contents()[2:4])
-    expect(page.locator("#detail")).to_contain_text("".join(words.all_text_contents()[2:4]))
+    expect(page.locator("#detail h2")).to_contain_text("".join(words.all_text_contents()[2:4]))
 
 
 def test_an_error_shows_and_then_clears(page):

@@ -131,3 +131,14 @@ def test_without_javascript_a_phone_fits_the_page_and_the_language_switch_keeps_
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     page.locator("label.language").click()
     expect(page.get_by_label("要分析的文本")).to_have_value(TEXT)
+
+
+def test_what_is_typed_during_an_upload_is_kept(page):
+    analyse(page, TEXT)
+    page.locator("#options summary").click()
+    slow_down(page)
+    file = {"name": "words.txt", "mimeType": "text/plain", "buffer": "他来".encode()}
+    page.locator("#dictionary_file").set_input_files(file)
+    page.locator("#text").fill("他来了")
+    expect(page.locator("#reading")).to_have_text("他来|了")
+    expect(page.locator("#text")).to_have_value("他来了")

@@ -37,6 +37,8 @@ def test_the_command_gives_the_same_spans(client):
 def test_any_string_keeps_its_offsets_and_can_be_shared(client, text, model):
     record = analyze(client, text=text, model=model).json
     assert record["text"] == text
+    if model != "auto":
+        assert "".join(words(record)) == "".join(text.split())
     assert all(text[span["start"] : span["end"]] == span["text"] for span in record["spans"])
     url = client.post("/api/results", json={"text": text, "model": model}).json["url"]
     assert client.get(url).status_code == 200

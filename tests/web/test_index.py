@@ -2,6 +2,8 @@
 
 import csv
 import io
+import json
+import time
 
 import pytest
 
@@ -9,6 +11,7 @@ import hmmcore
 from hmmweb.results import query
 from hmmweb.results.index.likely_merges import likely_merges
 from hmmweb.results.index.tally import Entry
+from hmmweb.store import uploads
 from tests.web.first_page import Visit, post, reading
 
 FILLER = "It was a long and quiet day, and nothing at all happened in the house. " * 50
@@ -186,7 +189,7 @@ def test_small_dictionaries_do_not_evict_a_large_one(monkeypatch):
 @pytest.mark.parametrize(
     ("names", "text", "sure", "unsure"),
     [
-        ("黛玉 林黛玉", "", {"林黛玉>黛玉"}, set()),
+        ("黛玉 林黛玉 林", "", {"林黛玉>黛玉"}, set()),
         ("宝玉 贾宝玉 甄宝玉", "", set(), {"贾宝玉>宝玉", "甄宝玉>宝玉"}),
         ("孔明 诸葛亮 徐庶", "此人复姓诸葛，名亮，字孔明。", {"诸葛亮>孔明"}, set()),
         ("Mr._Hale Hale Miss_Hale", "", {"Hale>Mr. Hale"}, set()),
@@ -202,3 +205,46 @@ def test_likely_merges(names, text, sure, unsure):
     ]
     found = {f"{m.entry.text}>{m.into.text}": m.is_sure for m in likely_merges(people, text)}
     assert found == dict.fromkeys(sure, True) | dict.fromkeys(unsure, False)
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "decision", "before", "after"),
+    [
+        ("words", "他来到了北京", ["北京", "reject", ""], "|北京", "|北|京"),
+        ("tags", "我爱北京", ["北京", "label", "nt"], "北京ns", "北京nt"),
+        ("entities", "他来到了北京", ["北京", "reject", ""], "北京LOC", "了北"),
+        ("entities", "中美两国总统会谈", ["美", "reject", ""], "美LOC", "美两"),
+        ("entities", "She met the baker.", ["the baker", "label", "PER"], "baker.", "the bakerPER"),
+    ],
+)
+def test_a_decision_holds_in_the_text_of_its_own_task(client, task, text, decision, before, after):
+    def shown(decided_for):
+        decisions = json.dumps([[decided_for, *decision]])
+        return reading(post(client, text=text, task=task, decisions=decisions))
+
+    assert before in shown("another") and before not in shown(task) and after in shown(task)
+
+
+def test_a_document_that_has_expired_can_be_opened_again_with_its_decisions(app, book, monkeypatch):
+    book.press("Reject “London”")
+    tomorrow = time.time() + uploads.KEPT_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    book.press("Text")
+    assert "Open it again" in book.texts("[role=alert]")[0]
+    book.send(text_file=files())
+    book.press("Index")
+    assert "Paris" in book.counts and "London" not in book.counts
+
+
+def test_a_shared_page_of_a_book_is_copied_with_what_the_whole_taught(make_app):
+    client = make_app(max_link_characters=2_500).test_client()
+    visit = Visit(client)
+    text = (
+        "他见了蒯嘎妮，笑了。蒯嘎妮说：“好。”她和蒯嘎妮走了。" * 100
+        + "秘密的尉迟嘎来了。尉迟嘎说好。" * 9
+    )
+    visit.send(text=text, task="entities")
+    link_id = visit.press("Share this page").location.rpartition("/")[2]
+    copy = Visit(client, f"/?copy={link_id}")
+    assert "蒯嘎妮 PER" in copy.texts("#dictionary")[0] and "尉迟" not in copy.response.text
+    assert reading(copy.response) == reading(visit.response) and not copy.texts(".pin")

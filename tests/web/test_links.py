@@ -49,7 +49,8 @@ def test_a_link_carries_the_effect_of_a_dictionary_but_not_the_rest_of_it(app, c
     stranger = app.test_client()
     spans = stranger.get(f"{link['url']}.json").json["spans"]
     assert [span["text"] for span in spans if span["source"] == "dictionary"] == ["到了北"]
-    assert "\n到了北\n研|究</textarea>" in stranger.get(f"/?copy={link['id']}").text
+    copy = stranger.get(f"/?copy={link['id']}").text
+    assert "\n到了北\n研|究</textarea>" in copy and "秘密" not in copy
 
 
 def test_only_the_sharer_can_delete_a_link(app, client):

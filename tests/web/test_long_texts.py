@@ -22,7 +22,8 @@ UNJOINED = (
 )
 QUERIES = [
     {"text": CHINESE * 3},
-    {"text": CHINESE * 3, "whole_names": True, "search": True},
+    {"text": CHINESE * 3, "whole_names": False, "split_names": "on", "search": True},
+    {"text": CHINESE * 3, "task": "entities", "discover": True},
     {"text": CHINESE * 3, "dictionary": ["好。图书"]},
     {"text": CHINESE * 3, "task": "entities"},
     {"text": CHINESE * 3, "task": "tags"},
@@ -62,6 +63,8 @@ def test_a_long_text_is_parted_between_sentences_but_not_inside_an_entry(app, mo
 def test_the_record_is_that_of_the_whole_text(client, monkeypatch, body):
     monkeypatch.setattr(records, "TOKENS_PER_PAGE", 20)
     whole = client.post("/api/analyze", json=body | {"page": 2}).text
+    is_faulty = body.get("pins") in ([[500, 502, None]], [[0, 0, "cut"]])
+    assert ("error" in json.loads(whole)) == is_faulty
     in_small_pieces(monkeypatch)
     assert rounded(client.post("/api/analyze", json=body | {"page": 2}).text) == rounded(whole)
 
@@ -114,4 +117,4 @@ def test_pages_and_panels_read_as_the_whole_text_does(app, monkeypatch, text, si
         on_pages = [s.shifted(a)[:4] for a, b in pages for s in Live(query).excerpt(a, b).spans]
         panels = [Focus.find(query, a, a, 1) for a, _ in query.prose.sentences]
         in_panels = [s.shifted(p.offset)[:4] for p in panels for s in p.analysis.spans]
-    assert on_pages == in_panels == expected
+    assert expected and on_pages == in_panels == expected

@@ -21,7 +21,7 @@ _INTRODUCED = re.compile(
     r"[，,]?(?:(表?字|又名)|[学學小乳]名|[别別]?[号號])[唤喚叫]?作?(?=(\w{2,3}))"
 )
 _SURNAME_AND_NAME = re.compile(r"姓(\w{1,2}?)[，,]?(?:单名|單名|名)(\w{1,2})\Z")
-_FAMILIAR = ("姐", "哥", "儿", "兒", "姐儿", "哥儿", "丫头", "姑娘", "妹妹", "姐姐")
+_FAMILIAR = ("姐", "哥", "姐儿", "哥儿", "丫头")
 _NO_SURNAMES = frozenset([*STOP_WORDS, *"老小大众眾二三四五"])
 _WITH_GIVEN_NAMES = ("", "Miss", "Sir", "Lady", "Lord", "Dame", "Aunt", "Uncle")
 _PET_NAME = re.compile(r"(\w{3,}?)(?:(?<=(\w))\2)?(?:y|ie)")
@@ -73,10 +73,7 @@ def _chinese(people: dict[str, Entry]) -> Iterator[Merge]:
         if len(name) < 2:
             continue
         fuller = [
-            other
-            for other in by_ending.get(name, ())
-            if (surname := other.text.removesuffix(name)) not in _NO_SURNAMES
-            and surname not in people
+            e for e in by_ending.get(name, ()) if _may_be_surname(e.text[: -len(name)], people)
         ]
         # 黛玉 is 林黛玉, 宝玉 may be 贾宝玉 or 甄宝玉, and 姑娘 follows any surname.
         for other in fuller if len(fuller) <= MOST_NAMESAKES else ():
@@ -87,6 +84,11 @@ def _chinese(people: dict[str, Entry]) -> Iterator[Merge]:
         for ending in _FAMILIAR if len(name) == 3 else ():  # 王熙凤 and 凤姐.
             if name[-1] + ending in people:
                 yield Merge(entry, people[name[-1] + ending], False)
+
+
+def _may_be_surname(opening: str, people: dict[str, Entry]) -> bool:
+    """Not a little word, nor another person, that was taken for part of a name."""
+    return opening not in _NO_SURNAMES and (len(opening) == 1 or opening not in people)
 
 
 def _introduced(people: dict[str, Entry], text: str) -> Iterator[Merge]:

@@ -11,7 +11,7 @@ from hmmcore.documents.paragraphs import is_heading
 from hmmcore.text.sentences import split_sentences
 from hmmweb.results.paging import page_edges
 
-MOST_STRETCHES = 60
+MOST_STRETCHES, MOST_CHAPTERS = 60, 3_000
 SHORTEST_CHAPTER = 10
 """Characters after its heading. Less is a line of the contents, or a part's title."""
 _LINE = re.compile(r"(?m)^.{1,120}$")
@@ -51,20 +51,20 @@ class Outline:
 def chapters_of(
     text: str, headings: Sequence[Section] | None = None, files: Sequence[Section] = ()
 ) -> list[Section]:
-    """Its headings, and the start of each file that opens on none. Fewer than two are none."""
+    """Its headings, and the start of each file that opens on none."""
     if headings is None:
         lines = (line for line in _LINE.finditer(text) if is_heading(line[0].strip()))
         headings = [Section(" ".join(line[0].split()), line.start()) for line in lines]
     by_start = {section.start: section for section in (*(files if files[1:] else ()), *headings)}
+    later_files = {file.start for file in files[1:]}
     chapters: list[Section] = []
     for start, end in pairwise([*sorted(by_start), len(text)]):
         title = by_start[start].title
         has_body = len(text[start:end].partition("\n")[2].strip()) >= SHORTEST_CHAPTER
-        is_file = any(file.start == start for file in files[1:])
         repeats = chapters and short_title(chapters[-1].title) == short_title(title)
-        if (has_body and not repeats) or is_file:
+        if (has_body and not repeats) or start in later_files:
             chapters.append(by_start[start])
-    return chapters if chapters[1:] else []
+    return chapters if 2 <= len(chapters) <= MOST_CHAPTERS else []
 
 
 def short_title(title: str) -> str:
