@@ -5,17 +5,17 @@ Spans must be in order and must not overlap. They are read once, and each `strea
 its file in pieces, so that neither the spans nor the file need be in memory all at once.
 """
 
-import csv
-import io
-import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise, repeat, zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar
+
+import orjson
 
 from hmmcore.analysis import Span, span_rows
 from hmmcore.corpus.schemes import tags_from_spans
+from hmmcore.errors import InputError
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
 
@@ -29,9 +29,10 @@ CSV_COLUMNS = ("start", "end", "text", "label", "probability", "source")
 _BATCH = 1_000
 _SCHEMES = {"words": "BMES", "entities": "BIO", "tags": "plain"}
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 # JSON leaves these bare, and some readers of lines break at them.
-_LINE_SEPARATORS = "\x85\u2028\u2029"
+_LINE_SEPARATORS = [(c.encode(), b"\\u%04x" % ord(c)) for c in "\x85\u2028\u2029"]
 
 
 def record_of(text: str, model: "Model", spans: Iterable[Span]) -> Record:
@@ -110,25 +111,31 @@ def _for_doccano(sentence: Record) -> Record:
 
 
 def json_line(record: Record) -> str:
-    return _json(record) + "\n"
+    return _json(record).decode() + "\n"
 
 
-def stream_json(record: Record, comma: str = ", ", colon: str = ": ") -> Iterator[str]:
+def stream_json(record: Record) -> Iterator[str]:
     """A line of JSON. A value that is an iterator is written as an array, a batch at a time."""
-    pending = "{"
+    return map(bytes.decode, json_pieces(record))
+
+
+def json_pieces(record: Record) -> Iterator[bytes]:
+    """`stream_json` in UTF-8."""
+    lazy = {name: value for name, value in record.items() if isinstance(value, Iterator)}
+    heads = {name: list(islice(value, _BATCH)) for name, value in lazy.items()}
+    if all(len(head) < _BATCH for head in heads.values()):
+        yield _json({**record, **heads}) + b"\n"
+        return
     for index, (name, value) in enumerate(record.items()):
-        pending += f'{comma if index else ""}"{name}"{colon}'
-        if not isinstance(value, Iterator):
-            pending += _json(value, comma, colon)
+        opening = (b"," if index else b"{") + _json(name) + b":"
+        if name not in lazy:
+            yield opening + _json(value)
             continue
-        pending += "["
-        for number, batch in enumerate(batches(value)):
-            if number:
-                yield pending
-                pending = comma
-            pending += _json(batch, comma, colon)[1:-1]
-        pending += "]"
-    yield pending + "}\n"
+        yield opening + _json(heads.pop(name))[:-1]
+        for batch in batches(value):
+            yield b"," + _json(batch)[1:-1]
+        yield b"]"
+    yield b"}\n"
 
 
 def spans_csv(record: Record) -> bytes:
@@ -136,36 +143,58 @@ def spans_csv(record: Record) -> bytes:
     return "".join(stream_spans_csv(record)).encode()
 
 
-def stream_spans_csv(record: Record) -> Iterator[str]:
-    yield csv_table(CSV_COLUMNS, []).decode()
+def stream_spans_csv(record: Record, columns: Sequence[str] = CSV_COLUMNS) -> Iterator[str]:
+    yield csv_table(columns, []).decode()
     for spans in batches(record["spans"]):
-        yield csv_rows(map(span.get, CSV_COLUMNS) for span in spans)
+        yield _csv_columns([list(map(dict.get, spans, repeat(name))) for name in columns])
 
 
 def csv_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
     """A whole CSV file, with the byte-order mark that Excel needs to read it as UTF-8."""
-    return csv_rows(chain([header], rows)).encode("utf-8-sig")
+    return (csv_rows([header]) + csv_rows(rows)).encode("utf-8-sig")
 
 
 def csv_rows(rows: Iterable[Iterable[Any]]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    stream = io.StringIO()
-    csv.writer(stream).writerows(
-        [f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
-        for row in rows
-    )
-    return stream.getvalue()
+    return "".join(_csv_columns(zip_longest(*batch)) for batch in batches(rows))
+
+
+def _csv_columns(columns: Iterable[Sequence[Any]]) -> str:
+    """A column at a time, so that each different text is escaped once and numbers in one call."""
+    return "\r\n".join([*map(",".join, zip(*map(_csv_cells, columns), strict=True)), ""])
+
+
+def _csv_cells(cells: Sequence[Any]) -> Iterable[str]:
+    kinds = set(map(type, cells))
+    if kinds <= {int, float}:
+        return orjson.dumps(cells)[1:-1].decode().split(",")
+    if kinds <= {str, type(None)}:
+        return map({cell: _csv_cell(cell) for cell in set(cells)}.__getitem__, cells)
+    return map(_csv_cell, cells)
+
+
+def _csv_cell(cell: Any) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    if cell.isalnum():
+        return cell
+    cell = f"'{cell}" if FORMULA.match(cell) else cell
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
 def _line_breaks(text: str) -> str:
     return "\n" * len(_LINE_BREAK.findall(text))
 
 
-def _json(value: Any, comma: str = ", ", colon: str = ": ") -> str:
-    text = json.dumps(value, ensure_ascii=False, check_circular=False, separators=(comma, colon))
-    for character in _LINE_SEPARATORS:
-        text = text.replace(character, f"\\u{ord(character):04x}")
-    return text
+def _json(value: Any) -> bytes:
+    try:
+        data = orjson.dumps(value, default=list, option=orjson.OPT_SERIALIZE_NUMPY)
+    except orjson.JSONEncodeError as error:
+        raise InputError("It cannot be written as JSON: %(cause)s.", cause=str(error)) from None
+    for separator, escaped in _LINE_SEPARATORS:
+        if separator[0] in data:  # One byte is far quicker to look for.
+            data = data.replace(separator, escaped)
+    return data
 
 
 def _sentences(record: Record) -> Iterator[Record]:

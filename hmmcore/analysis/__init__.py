@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,18 +53,18 @@ class Analysis:
         return [Token(**row) for row in self.token_rows()]
 
     def token_rows(self) -> Iterator[dict[str, Any]]:
-        for first in range(0, len(self.path), _TOKENS_AT_A_TIME):
-            columns = (
-                column[first : first + _TOKENS_AT_A_TIME].tolist()
-                for column in (self.offsets, self.path, self.posteriors)
-            )
-            for (start, end), state, row in zip(*columns, strict=True):
-                yield {
-                    "start": start,
-                    "end": end,
-                    "state": self.states[state],
-                    "probabilities": dict(zip(self.states, row, strict=True)),
-                }
+        firsts = range(0, len(self.path), _TOKENS_AT_A_TIME)
+        return chain.from_iterable(self.rows_of(slice(t, t + _TOKENS_AT_A_TIME)) for t in firsts)
+
+    def rows_of(self, tokens: slice, offset: int = 0) -> list[dict[str, Any]]:
+        """Some of the tokens as a record has them, moved on by `offset`."""
+        states, (starts, ends) = self.states, (self.offsets[tokens] + offset).T.tolist()
+        shares = map(dict, map(zip, repeat(states), self.posteriors[tokens].tolist()))
+        columns = zip(starts, ends, self.path[tokens].tolist(), shares, strict=True)
+        return [
+            {"start": start, "end": end, "state": states[state], "probabilities": row}
+            for start, end, state, row in columns
+        ]
 
     def _repr_html_(self) -> str:
         return render(self.text, self.spans)

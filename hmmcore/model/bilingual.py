@@ -77,7 +77,7 @@ class Bilingual:
         self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> list[Span]:
         return [
-            span.shifted(start)
+            span.shifted(start) if start else span
             for model, start, part, own_pins in self._parts(text, pins)
             for span in model.spans(part, dictionary, own_pins)
         ]
@@ -133,6 +133,9 @@ class Bilingual:
     def _parts(self, text: str, pins: Iterable[Pin]) -> Iterator[tuple[Model, int, str, list[Pin]]]:
         """Runs of sentences in one language, never parted at a pin, with starts and pins."""
         pins, prose = list(pins), Prose.of(text)
+        if len(prose.sentences) <= 1:
+            yield self.choose(prose), 0, prose, pins
+            return
         by_model = groupby(prose.sentences, lambda sentence: self.choose(prose.excerpt(*sentence)))
         runs = [(next(run)[0], model) for model, run in by_model] or [(0, self.choose(prose))]
         runs = [(0, runs[0][1])] + [

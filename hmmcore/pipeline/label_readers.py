@@ -109,11 +109,10 @@ class LabelReader(Reader):
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         sentences = np.array(split_sentences(text), np.int64).reshape(-1, 2)
         passage = self._tokens(text, sentences, dictionary, pins)
-        starts, labels = passage.tokens.offsets[:, 0], self.scorers.labels
-        places = np.array([span[:2] for span in passage.given], np.int64).reshape(-1, 2)
-        for (first, end), span in zip(
-            starts.searchsorted(places).tolist(), passage.given, strict=True
-        ):
+        starts, labels = passage.tokens.offsets[:, 0].copy(), self.scorers.labels
+        places = [span[:2] for span in passage.given]
+        rows = starts.searchsorted(places).tolist() if places else []
+        for (first, end), span in zip(rows, passage.given, strict=True):
             self._fix(passage, first, end, labels.index(span.label) if span.label in labels else -1)
         for gap, odds in pins.gaps.items():
             if odds:
@@ -125,8 +124,10 @@ class LabelReader(Reader):
 
     def _in_sequences(self, passage: Passage, sentence_starts: Offsets) -> Passage:
         """Sentences, but never parted inside a pinned span, and a very long one in pieces."""
+        length, longest = len(passage.gaps), self.longest_sequence
+        if len(sentence_starts) == 1 and not sentence_starts[0] and 0 < length <= longest:
+            return passage._replace(tokens=passage.tokens._replace(bounds=np.array([0, length])))
         joined, glued = passage.gaps == JOIN, passage.glued
-        length, longest = len(joined), self.longest_sequence
         starts = sentence_starts[sentence_starts < length]
         bounds = np.unique(np.concatenate([[0, length], starts[~joined[starts]]]))
         extra = []

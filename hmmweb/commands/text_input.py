@@ -100,10 +100,11 @@ def write(text: str) -> None:
 
 def write_record(analysis: "Analysis", **more: object) -> None:
     """As one line of JSON. In pieces, since a whole book may have come as one line."""
-    from hmmcore.exports import stream_json
+    from hmmcore.exports import json_pieces
 
-    for piece in stream_json(analysis.to_lazy_dict() | more):
-        write(piece)
+    for piece in json_pieces(analysis.to_lazy_dict() | more):
+        sys.stdout.buffer.write(piece)
+    sys.stdout.buffer.flush()
 
 
 def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str]]:

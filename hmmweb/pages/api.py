@@ -8,7 +8,7 @@ from flask import Blueprint, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
-from hmmcore.exports import Record, stream_json
+from hmmcore.exports import Record, json_pieces
 from hmmcore.frequencies.filters import WordFilter
 from hmmcore.frequencies.keywords import rank_keywords
 from hmmcore.frequencies.words import word_finder
@@ -77,16 +77,16 @@ def _least(body: dict[str, Any]) -> float:
     return least or 0
 
 
-def _json_pieces(records: list[Record], is_batch: bool) -> Iterator[str]:
+def _json_pieces(records: list[Record], is_batch: bool) -> Iterator[bytes]:
     """A book's record is written as it is sent."""
     if is_batch:
-        yield '{"results":['
+        yield b'{"results":['
     for index, record in enumerate(records):
         if index:
-            yield ","
-        yield from stream_json(record, ",", ":")
+            yield b","
+        yield from json_pieces(record)
     if is_batch:
-        yield "]}\n"
+        yield b"]}\n"
 
 
 def _keywords(body: dict[str, Any], query: Query, default: int) -> int:

@@ -1,7 +1,7 @@
 """A result as a file to keep."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import Response, abort, stream_template
 
@@ -35,9 +35,7 @@ def _standalone_html(record: exports.Record) -> Iterator[str]:
 
 def _spans_csv(record: exports.Record) -> Iterator[str]:
     columns = (*exports.CSV_COLUMNS, *(["entry"] if record["headings"] else []))
-    yield exports.csv_table(columns, []).decode()
-    for spans in exports.batches(record["spans"]):
-        yield exports.csv_rows(map(span.get, columns) for span in spans)
+    return exports.stream_spans_csv(record, columns)
 
 
 FORMATS = {
@@ -94,13 +92,13 @@ def copied(source: Result, what: str) -> Response:
 def with_headings(record: exports.Record) -> Iterator[exports.Record]:
     """Its spans. If any entries were merged, each span names the one that it is listed under."""
     text, headings = record["text"], record["headings"]
-    if not headings:
-        yield from record["spans"]
-        return
-    for span in record["spans"]:
+
+    def listed(span: dict[str, Any]) -> exports.Record:
         name = with_title(text, span["start"], span["text"]) if span["label"] == "PER" else None
         name = " ".join((name or span["text"]).split())
-        yield span | {"entry": headings.get(name, name)}
+        return span | {"entry": headings.get(name, name)}
+
+    return map(listed, record["spans"]) if headings else iter(record["spans"])
 
 
 def _dictionary_file(live: Live) -> str:

@@ -6,8 +6,8 @@ All of it is computed before any is sent, so that a fault is still an error repl
 import pickle
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -20,28 +20,38 @@ from hmmcore.errors import InputError
 from hmmcore.frequencies.keywords import Keyword
 from hmmweb.results.frozen import Result
 from hmmweb.results.live import Live
-from hmmweb.results.snapshot import with_tokens
 
 TOKENS_PER_PAGE = 10_000
+_SPANS_KEPT_WHOLE = 150_000
 
 Row = dict[str, Any]
 
 
 class PackedSpans:
-    """Spans kept as compressed columns, in a twentieth of the memory, and read back as rows."""
+    """Spans that are read back as rows. A book's are compressed, to a twentieth of the memory."""
 
     def __init__(self) -> None:
-        self._parts: list[tuple[int, bytes]] = []
+        self._parts: list[tuple[int, Sequence[Span] | bytes]] = []
+        self._count = 0
 
     def add(self, spans: Sequence[Span], offset: int) -> None:
-        columns = list(zip(*spans, strict=True))
-        self._parts.append((offset, zlib.compress(pickle.dumps(columns), level=1)))
+        self._count += len(spans)
+        if self._count <= _SPANS_KEPT_WHOLE:
+            self._parts.append((offset, spans))
+        else:
+            columns = list(zip(*spans, strict=True))
+            self._parts.append((offset, zlib.compress(pickle.dumps(columns), level=1)))
 
     def __iter__(self) -> Iterator[Row]:
         return chain.from_iterable(
-            span_rows(zip(*pickle.loads(zlib.decompress(packed)), strict=True), offset)
-            for offset, packed in self._parts
+            span_rows(_unpacked(part), offset) for offset, part in self._parts
         )
+
+
+def _unpacked(part: Sequence[Span] | bytes) -> Iterable[tuple[Any, ...]]:
+    if not isinstance(part, bytes):
+        return part
+    return zip(*pickle.loads(zlib.decompress(part)), strict=True)
 
 
 @dataclass
@@ -92,14 +102,15 @@ def gather(source: Result, page: int = 1, tokens: bool = True, least: float = 0)
         models.add(analysis.model)
         spans = likely_spans(analysis.spans, least)
         whole.spans.add(spans, start)
-        whole.label_counts.update(span.label for span in spans if span.label)
+        if analysis.task != "words":
+            whole.label_counts.update(span.label for span in spans if span.label)
         whole.sentences.append(np.array(analysis.sentences, np.int64) + start)
         if part.search is not None:
             whole.search = whole.search or PackedSpans()
             whole.search.add(_without_guesses(part.search, least), start)
         if tokens:
-            wanted = with_tokens(analysis, slice(*(max(edge - total, 0) for edge in edges)))
-            whole.tokens += replace(wanted, offsets=wanted.offsets + start).token_rows()
+            wanted = slice(max(edges[0] - total, 0), max(edges[1] - total, 0))
+            whole.tokens += analysis.rows_of(wanted, start)
         total += len(analysis.path)
     whole.model = models.pop()
     if models and isinstance(source, Live):  # The parts were in different languages.

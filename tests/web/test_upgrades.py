@@ -26,12 +26,17 @@ def stored(request, make_app, tmp_path):
     return client, expected
 
 
+def rounded(record):
+    """A shared trellis stores its lattice, and sums over it may differ in their last bits."""
+    return json.loads(json.dumps(record), parse_float=lambda text: round(float(text), 9))
+
+
 def test_every_kind_of_link_opens_as_it_was(stored):
     client, expected = stored
     for url, record in expected["links"].items():
         for language in "zh", "en":
             assert client.get(f"{url}?lang={language}").status_code == 200
-        assert client.get(f"{url}.json").json == record
+        assert rounded(client.get(f"{url}.json").json) == rounded(record)
 
 
 def test_every_kind_of_model_reads_as_it_did(stored, tmp_path):
