@@ -8,13 +8,13 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.analysis import Span, span_rows
+from hmmcore.analysis import Analysis, Span, span_rows
 from hmmcore.analysis.likely import is_likely, likely_spans
 from hmmcore.errors import InputError
 from hmmcore.frequencies.keywords import Keyword
@@ -63,7 +63,10 @@ class Whole:
     search: PackedSpans | None = None
     label_counts: Counter[str] = field(default_factory=Counter)
     sentences: list[NDArray[np.int64]] = field(default_factory=list)
-    tokens: list[Row] = field(default_factory=list)
+    tokens: list[tuple[Analysis, slice, int]] = field(default_factory=list)
+    """The parts that have tokens of the page, with which those are and where the part starts."""
+    states: Sequence[str] = ()
+    """All that a token needs a probability for, if the parts were in different languages."""
     token_page: dict[str, int] | None = None
 
     def record(self, keywords: Sequence[Keyword] | None = None) -> Row:
@@ -76,12 +79,19 @@ class Whole:
             "sentences": chain.from_iterable(part.tolist() for part in self.sentences),
         }
         if self.token_page:
-            record |= {"tokens": self.tokens, "token_page": self.token_page}
+            record |= {"tokens": self._token_rows(), "token_page": self.token_page}
         if self.search is not None:
             record["search"] = iter(self.search)
         if keywords is not None:
             record["keywords"] = [keyword._asdict() for keyword in keywords]
         return record
+
+    def _token_rows(self) -> Iterator[Row]:
+        rows = chain.from_iterable(starmap(Analysis.rows_of, self.tokens))
+        if not self.states:
+            return rows
+        zeros = dict.fromkeys(self.states, 0.0)
+        return (row | {"probabilities": zeros | row["probabilities"]} for row in rows)
 
 
 def _without_guesses(terms: Sequence[Span], least: float) -> list[Span]:
@@ -108,15 +118,14 @@ def gather(source: Result, page: int = 1, tokens: bool = True, least: float = 0)
         if part.search is not None:
             whole.search = whole.search or PackedSpans()
             whole.search.add(_without_guesses(part.search, least), start)
-        if tokens:
-            wanted = slice(max(edges[0] - total, 0), max(edges[1] - total, 0))
-            whole.tokens += analysis.rows_of(wanted, start)
+        if tokens and edges[0] < total + len(analysis.path) and total < edges[1]:
+            whole.tokens.append(
+                (analysis, slice(max(edges[0] - total, 0), edges[1] - total), start)
+            )
         total += len(analysis.path)
     whole.model = models.pop()
     if models and isinstance(source, Live):  # The parts were in different languages.
-        whole.model, states = source.query.model.name, ("O", *source.query.model.labels)
-        for token in whole.tokens:
-            token["probabilities"] = dict.fromkeys(states, 0.0) | token["probabilities"]
+        whole.model, whole.states = source.query.model.name, ("O", *source.query.model.labels)
     pages = max(-(-total // TOKENS_PER_PAGE), 1)
     if not 1 <= page <= pages:
         raise InputError("“page” must be from 1 to %(pages)s.", pages=pages)
