@@ -236,3 +236,12 @@ def test_what_needs_one_whole_lattice_has_a_limit():
     ):
         with pytest.raises(InputError, match="at most"):
             ask()
+
+
+def test_whatever_a_pin_decided_says_so():
+    words, text = hmmcore.load("zh-words"), "今天很好。他们研究生命。"
+    assert {span.source for span in words.spans(text)} == {"model"}
+    pins = [(9, 9, "join")]
+    for spans in words.spans(text, pins=pins), words.readings(text, 1, pins=pins)[0].spans:
+        changed = set(outline(spans)) - set(outline(words.spans(text)))
+        assert changed == {span.place for span in spans if span.source == "pin"} != set()

@@ -1,11 +1,15 @@
 """Whole names, search mode, keywords and parts of speech."""
 
+import re
+
 import pytest
 
 import hmmcore
 from hmmcore import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.parts_of_speech import TAG_NAMES
+from hmmcore.scoring.surnames import flags_surnames
+from hmmcore.training import _counts_to_start_from
 
 NEWS = "记者王小明采访了 李华。"
 
@@ -89,3 +93,16 @@ def test_an_entry_tags_its_word_if_forced_or_unseen(entry, tag):
     word = entry.split()[0]
     spans = hmmcore.load("zh-pos").spans(f"我爱{word}。", Dictionary([entry]))
     assert spans[2][2:4] == (word, tag)
+
+
+@pytest.mark.parametrize("name", ["王 小明", "王小明"])
+def test_a_users_model_cuts_names_as_its_corpus_does(name, words, tmp_path):
+    lines = f"记者 {name} 采访 了 我们 。\n{name} 说 很 好 。\n"
+    (tmp_path / "words.txt").write_text(lines, encoding="utf-8")
+    (tmp_path / "tags.txt").write_text(re.sub(r"(\S+)", r"\1/n", lines), encoding="utf-8")
+    tagger = hmmcore.train(hmmcore.read_corpus(tmp_path / "tags.txt", task="tags"))
+    other = name.replace("王", "赵").replace("小明", "国强")
+    text = f"记者{other.replace(' ', '')}报道"
+    assert [span.text for span in tagger.spans(text)][1:-1] == other.split()
+    counts = _counts_to_start_from(words, hmmcore.read_corpus(tmp_path / "words.txt"))
+    assert flags_surnames(counts) == (" " not in name)

@@ -1,0 +1,138 @@
+"""Every packed scorer and every quick call against the general table and the general steps."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hmmcore
+from hmmcore.corpus import Corpus, Sentence
+from hmmcore.errors import LimitError
+from hmmcore.explanation.factors import shares_in
+from hmmcore.inference import n_best
+from hmmcore.pipeline.reader import Reader
+from hmmcore.scoring.streams import Stream
+from hmmweb.settings import STATIC
+from tests.drills.corpus import entities_corpus, words_corpus
+
+SAMPLES = STATIC / "samples"
+CHINESE, ENGLISH = "王小明在北京大学学习2024年的语言", "Ada Lovelace met Dr. Zorblat in 1843"
+CORPORA = {
+    "words": (words_corpus(), "words", CHINESE),
+    "Chinese entities": (entities_corpus(), "entities", CHINESE),
+    "spaced entities": ((SAMPLES / "entities-bio.txt").read_bytes(), "entities", ENGLISH),
+    "Chinese tags": ((SAMPLES / "word-pos.txt").read_bytes(), "tags", CHINESE),
+    "spaced tags": (b"Ada/N met/V Bob/N ./P\nBob/N left/V in/I 1843/M ./P\n" * 3, "tags", ENGLISH),
+}
+
+
+def trained(family, tmp_path):
+    content, task, text = CORPORA[family]
+    (tmp_path / "corpus.txt").write_bytes(content)
+    return hmmcore.train(hmmcore.read_corpus(tmp_path / "corpus.txt", task=task)), text
+
+
+def with_stream(model, formula):
+    family = model.scorers.family
+    stream = Stream(formula, 0.3, 0.3 if family.reads_case else None)
+    scorers = replace(model.scorers, family=family._replace(streams=(*family.streams, stream)))
+    return replace(model, reader=replace(model.reader, scorers=scorers))
+
+
+def assert_packed_as_general(model, text):
+    """Packing leaves out what is the same for every path, so paths are compared with each other."""
+    tokens = model.reader.read(text).part(0, 1).tokens
+    lattice, shares = model.scorers.lattice(tokens), shares_in(model, tokens)
+    paths, packed = zip(*list(n_best(lattice, 300))[::25], strict=True)
+    general = [sum(s.score for t in range(len(p)) for s in shares(p, t)) for p in paths]
+    assert len(set(packed)) > 1
+    assert np.diff(packed) == pytest.approx(np.diff(general), abs=1e-9)
+    assert model.spans(text) == Reader.spans(model.reader, text)
+
+
+@pytest.mark.parametrize("family", CORPORA)
+def test_packed_scores_are_the_sum_of_the_general_terms(family, tmp_path):
+    assert_packed_as_general(*trained(family, tmp_path))
+
+
+@pytest.mark.parametrize("name", hmmcore.BUILT_IN[:5])
+def test_so_are_those_of_the_built_in_models(name):
+    assert_packed_as_general(hmmcore.load(name), ENGLISH if name.startswith("en") else CHINESE)
+
+
+@pytest.mark.parametrize(
+    ("family", "formula"),
+    [
+        ("words", "symbol | state symbol-1 | state |"),
+        ("Chinese entities", "symbol+1 | state symbol-1 symbol | state symbol | state |"),
+        ("spaced entities", "ending+1 | state case | state |"),
+        ("Chinese tags", "state | previous symbol-1 | previous"),
+    ],
+)
+def test_a_stream_that_is_added_is_packed_too(family, formula, tmp_path):
+    model, text = trained(family, tmp_path)
+    changed = with_stream(model, formula)
+    assert not np.allclose(changed.analyze(text).posteriors, model.analyze(text).posteriors)
+    assert_packed_as_general(changed, text)
+
+
+@pytest.mark.parametrize(
+    ("family", "formula", "cause"),
+    [
+        ("words", "symbol+1 | state symbol | state |", "cannot pack"),
+        ("words", "symbol | state symbol-2 | state |", "cannot pack"),
+        ("words", "mark | state |", "cannot pack"),
+        ("Chinese entities", "symbol+2 | state |", "beyond what is counted"),
+        ("Chinese entities", "symbol+1 | state symbol-2 | state |", "beyond what is counted"),
+        ("Chinese entities", "shape | state |", "view"),
+        ("Chinese tags", "shape | state |", "view"),
+        ("spaced entities", "symbol | state | state symbol-1", "the one before lacks"),
+    ],
+)
+def test_a_stream_that_cannot_be_packed_is_refused(family, formula, cause, tmp_path):
+    model, text = trained(family, tmp_path)
+    with pytest.raises(ValueError, match=cause):
+        with_stream(model, formula).spans(text)
+
+
+def test_more_name_lists_than_a_model_can_read_are_refused():
+    corpus = Corpus.from_sentences("entities", [Sentence(["Ada", "left"], [(0, 1, "PER")])])
+    lists = {f"list {number}": ["ada"] for number in range(17)}
+    with pytest.raises(LimitError, match="16 name lists"):
+        hmmcore.train(corpus, name_lists=lists)
+
+
+PIECES = [
+    *"南京市长王明的了。！？，”a1.% \n😀★@",
+    "2026/3/9",
+    "Paris",
+    "Mr. ",
+    "www.a.org",
+    "\u0301",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=120)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+@pytest.mark.parametrize("name", ["zh-words", "zh-news", "zh-pos", "en-news"])
+def test_a_quick_call_gives_what_the_general_steps_do(name, text):
+    model = hmmcore.load(name)
+    assert model.spans(text) == Reader.spans(model.reader, text)
+    spans, offsets, path, posteriors = Reader.analyze(
+        model.reader, text, None, (), model.temperature
+    )
+    analysis = model.analyze(text)
+    assert [span[:4] for span in analysis.spans] == [span[:4] for span in spans]
+    assert [s.probability for s in analysis.spans] == pytest.approx([s.probability for s in spans])
+    assert (analysis.offsets == offsets).all() and (analysis.path == path).all()
+    assert analysis.posteriors == pytest.approx(posteriors)
+    if model.task == "words":
+        assert model.cut_for_search(text) == model.cut_for_search(text, hmmcore.Dictionary([]))
+
+
+def test_a_span_from_a_compiled_loop_is_like_any_other():
+    (made,) = hmmcore.load("zh-words").spans("北京")
+    assert {made} == {hmmcore.Span(0, 2, "北京", None)}
+    assert made._replace(end=1).end == 1
