@@ -72,7 +72,7 @@ def _traits_of(traits: NDArray[np.uint8], word: int) -> tuple[int, bool]:
     """Those of any of its characters, and whether all are ASCII."""
     found, is_ascii = 0, True
     for at in range(length_of(word)):
-        code = np.int64(_character(word, at))
+        code = int(_character(word, at))
         found |= traits[min(code, len(traits) - 1)]
         is_ascii &= code < 128
     return found, is_ascii

@@ -83,6 +83,12 @@ def test_a_suggested_cut_falls_where_it_is_asked_for(own, parts):
     assert own.lcut("大学生") == parts
 
 
+def test_common_compounds_are_joined_among_many_added_words(own):
+    for word in "解决方案", "数据挖掘", *(f"术语{chr(0x4E00 + n)}" for n in range(10_000)):
+        own.add_word(word)
+    assert own.lcut("数据挖掘的解决方案") == ["数据挖掘", "的", "解决方案"]
+
+
 def test_a_users_dictionary_is_read_from_a_path_or_a_file(tmp_path):
     lines = "\ufeff北京天气 3 weather\r\n\r\n很好看 adj\n他来了\n"
     (path := tmp_path / "words.txt").write_text(lines, encoding="utf-8")

@@ -131,6 +131,7 @@ def test_a_tables_column_is_counted_and_its_groups_compared():
     Path("in.csv").write_text("stars,text\n5,满意，酒店\n1,失望，酒店\n5,满意\n", encoding="utf-8")
     assert run("frequencies in.csv") == "满意\t2\n酒店\t2\n失望\t1\n"
     assert run("keywords in.csv --column text --pos nouns").split()[::3] == ["酒店"]
+    assert run("frequencies in.csv --discover") == run("frequencies in.csv")
     lines = run("frequencies in.csv --group-by stars -n 1 --format jsonl").splitlines()
     found = [(row["group"], row["word"], row["count"]) for row in map(json.loads, lines)]
     assert found == [("1", "失望", 1), ("5", "满意", 2)]
