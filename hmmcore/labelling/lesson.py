@@ -73,6 +73,10 @@ class Lesson:
         met = {text[a:b].casefold() for text, marks in self.matches for a, b, _ in marks}
         return {term: label for term, label in self.terms.items() if term.casefold() not in met}
 
+    def teaches(self, has_base: bool) -> bool:
+        """To a base, a sentence with no entity says something too."""
+        return any(marks or has_base for _, marks in self.labelled) or bool(self.matches)
+
     def model(
         self,
         base: Model | None = None,
@@ -85,7 +89,7 @@ class Lesson:
         A `hurried` model labels no raw text unless it has terms, and so keeps its doubts about it.
         """
         base = self._relabelled(base)
-        if not (self.matches or len(self.corpus.spans) or (base and self.labelled)):
+        if not self.teaches(base is not None):
             return base
         return self._fit(self.corpus, kind, base, name, hurried=hurried)
 

@@ -45,7 +45,7 @@ def new_project() -> Project:
         raise InputError("To train without labelling, give terms that occur in the text.")
     rate_limit("train")
     file = next((file.filename for file in request.files.getlist("text") if file.filename), "")
-    name = form.get("name", "").strip() or PurePath(file).stem or texts[0][:_NAME_CHARACTERS]
+    name = form.get("name", "").strip() or PurePath(file).stem or _opening(texts[0])
     with transaction():
         labels = Labels({}).added(*names)
         project = projects.create(name, labels, task=task, language=language, base=base)
@@ -70,6 +70,12 @@ def terms_in_form(labels: Sequence[str]) -> dict[str, str]:
     terms = terms_in(_files("terms"), labels) | read_terms(typed, labels)
     require_room(sum(map(len, terms)))
     return terms
+
+
+def _opening(text: str) -> str:
+    return (
+        text if len(text) <= _NAME_CHARACTERS else text[:_NAME_CHARACTERS].rsplit(" ", 1)[0] + "…"
+    )
 
 
 def _sentences_in_form() -> list[str]:

@@ -1,12 +1,16 @@
 """The two learners of a data folder: which projects each takes, and starting one when it is due.
 
-A project with a base or with terms takes seconds to learn, and any other a fraction of one. With a
-learner for each sort, the quick never wait for the slow, and however many people label, at most
-two models are in training. A learner holds its lock file while it lives, and has no other state.
+A project with a base or with thousands of terms takes seconds to learn, and any other a fraction
+of one. With a learner for each sort, the quick never wait for the slow, and however many people
+label, at most two models are in training. A learner holds its lock file while it lives, and has no
+other state.
 """
 
+import sqlite3
 import subprocess
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -20,7 +24,12 @@ from hmmweb.settings import current_settings
 Lane = Literal["quick", "slow"]
 
 _IS_DUE = "(learned < revision OR wanted IS NOT NULL)"
-_IS_SLOW = "(base IS NOT NULL OR EXISTS (SELECT 1 FROM terms WHERE project = projects.id))"
+_IS_SLOW = """(
+    base IS NOT NULL
+    OR (SELECT 1 FROM terms WHERE project = projects.id LIMIT 1 OFFSET 5000) IS NOT NULL
+)"""
+# Nobody waits behind a project that no one has open, such as corrections that were only kept.
+_WATCHED_SECONDS = 600
 
 # The learners that this worker started, which take a second to reach their lock.
 _started: dict[Path, threading.Thread] = {}
@@ -28,8 +37,9 @@ _started: dict[Path, threading.Thread] = {}
 
 def next_due(lane: Lane) -> Project | None:
     """The project that has waited longest for its turn."""
-    condition = f"{_IS_DUE} AND {_IS_SLOW} = ? ORDER BY attempted LIMIT 1"
-    return next(iter(projects.select(condition, lane == "slow")), None)
+    condition = f"watched > ? AND {_IS_DUE} AND {_IS_SLOW} = ? ORDER BY attempted LIMIT 1"
+    due = projects.select(condition, time.time() - _WATCHED_SECONDS, lane == "slow")
+    return next(iter(due), None)
 
 
 def lock_of(lane: Lane) -> BaseFileLock:
@@ -43,7 +53,11 @@ def wake(project: Project) -> None:
     lane: Lane
     for lane in "quick", "slow":
         if projects.select(f"id = ? AND {_IS_DUE} AND {_IS_SLOW} = ?", project.id, lane == "slow"):
-            _start(lane)
+            # On a full disk the project's pages must still open.
+            with suppress(sqlite3.OperationalError, OSError):
+                if time.time() - project.watched > _WATCHED_SECONDS / 2:
+                    projects.update(project, watched=time.time())
+                _start(lane)
 
 
 def _start(lane: Lane) -> None:

@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+from hmmcore.errors import InputError
 from hmmcore.labelling import advice
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.labelling.marks import Mark, Marked
@@ -42,6 +43,10 @@ def finish(project: Project) -> UserModel:
     unlabelled = sentences.select(project, "status = 'open' ORDER BY number")
     lesson = lesson_of(project, sentences.accepted(project), unlabelled)
     base = project.base_description
+    if not lesson.teaches(base is not None):
+        raise InputError(
+            "There is nothing to train on yet. Mark something in a sentence, and accept it."
+        )
     options = jobs.Options(
         task=project.task,
         kind=base.kind if base else "context",

@@ -34,6 +34,7 @@ class Project:
     """How many sentences it has ever had."""
     revision: int
     learned: int
+    watched: float
     wanted: int | None
     """A sentence that is on show, and waits for the learner's suggestion."""
     model: str | None

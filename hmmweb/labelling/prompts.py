@@ -1,6 +1,8 @@
 """The sentence to show next, and the marks to show on it. Nothing here trains or waits."""
 
+import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import hmmcore
@@ -44,7 +46,8 @@ def prompt_for(project: Project, sentence: ProjectSentence, advice: Advice) -> P
         if can_learn and current_settings().uploads and not advice.error:
             is_provisional = project.base not in hmmcore.BUILT_IN
             if is_provisional and project.wanted != sentence.number:
-                projects.update(project, wanted=sentence.number)
+                with suppress(sqlite3.OperationalError):  # A full disk must not hide the sentence.
+                    projects.update(project, wanted=sentence.number)
     else:
         recent_since = project.learned
     marked = Marked(sentence.text, project.labels.current(marks))

@@ -78,8 +78,8 @@ def test_a_project_outlives_the_model_that_it_corrects(app, client, base):
     keep(client, "我们学习语言", [[0, 4, None]], model=base)
     client.post(f"/models/{base}/delete")
     (project,) = projects_of(client)
-    learn(app)
     shown = Shown.at(client, f"{project}/sentences/1")
+    learn(app)
     assert shown.accept(shown.marks).status == 200
     assert "its own sentences alone" in client.get(f"{project}/progress").text
     assert "我们学习" in cut(client, teach(client, project)["id"])
@@ -96,8 +96,11 @@ def test_a_project_does_not_start_from_a_strangers_closed_model(app, base):
 def test_what_the_model_still_misses_is_listed(app, client, base):
     keep(client, "我们学习语言", [[0, 4, None]], model=base)
     keep(client, "我用iPhone", [[3, 3, "cut"]], model=base)
+    progress = f"{projects_of(client)[0]}/progress"
+    learn(app)  # Not for a project that nobody has opened.
+    assert "still learning" in client.get(progress).text
     learn(app)
-    disputed = client.get(f"{projects_of(client)[0]}/progress").text.partition("disputed")[2]
+    disputed = client.get(progress).text.partition("disputed")[2]
     assert "iPhone" in disputed and "学习" not in disputed
 
 

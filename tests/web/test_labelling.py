@@ -182,6 +182,13 @@ def test_a_refused_start_says_why_and_keeps_the_text(make_app, form, message):
     assert projects_of(client) == []
 
 
+def test_training_is_refused_until_something_is_marked(client):
+    project = start(client, NOTE)
+    Shown.at(client, project).accept([])
+    assert "nothing to train on" in client.post(f"{project}/train").text
+    assert client.get("/api/models").json["models"] == []
+
+
 def test_a_project_is_private_and_can_be_deleted(app, client):
     project = start(client, NOTE)
     stranger = app.test_client()

@@ -11,6 +11,8 @@ CREATE TABLE projects (
     numbered INTEGER NOT NULL DEFAULT 0,
     revision INTEGER NOT NULL DEFAULT 1,
     learned INTEGER NOT NULL DEFAULT 0,
+    -- When a page of it last woke the learner, and when the learner last took it up.
+    watched REAL NOT NULL DEFAULT 0,
     attempted REAL NOT NULL DEFAULT 0,
     wanted INTEGER,
     model TEXT REFERENCES models ON DELETE SET NULL,
@@ -19,7 +21,7 @@ CREATE TABLE projects (
     created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
     UNIQUE (owner, corrects)
 );
-CREATE INDEX due_projects ON projects (attempted) WHERE learned < revision OR wanted IS NOT NULL;
+CREATE INDEX projects_by_watched ON projects (watched);
 CREATE TABLE sentences (
     project TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
     number INTEGER NOT NULL,
