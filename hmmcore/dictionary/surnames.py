@@ -5,7 +5,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.text.characters import Codes, character_table, codes_of
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.scoring.hashing import Index, find, mix, mix_all
+from hmmcore.text.characters import Codes, codes_of, fold
 
 _SINGLE = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖萧田董潘袁蔡蒋余杜叶程魏"
@@ -19,18 +21,25 @@ _SINGLE = (
 _DOUBLE = "欧阳司马诸葛上官东方夏侯皇甫尉迟公孙慕容长孙宇文司徒令狐南宫独孤西门端木轩辕纳兰"
 
 
-def are_surnames(first: Codes, second: Codes) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """For pairs of characters: whether the first alone is a surname, and whether the two are."""
-    table, (single, double) = character_table(), _surnames()
-    pairs = table[first].astype(np.int64) << 32 | table[second]
-    return _among(table[first], single), _among(pairs, double)
-
-
-def _among(values: np.ndarray, ordered: np.ndarray) -> NDArray[np.bool_]:
-    return ordered.take(ordered.searchsorted(values), mode="clip") == values
-
-
 @cache
-def _surnames() -> tuple[np.ndarray, np.ndarray]:
-    single, double = (character_table()[codes_of(each)] for each in (_SINGLE, _DOUBLE))
-    return np.sort(single), np.sort(double[::2].astype(np.int64) << 32 | double[1::2])
+def surnames() -> Index:
+    """For `is_surname`."""
+    pairs = codes_of(fold("".join(f"\0{single}" for single in sorted(set(_SINGLE))) + _DOUBLE))
+    keys = np.unique(mix_all(pairs[::2].astype(np.int64) << 32, pairs[1::2].astype(np.int64)))
+    return Index.of(keys, np.ones_like(keys))
+
+
+@inlined
+def is_surname(index: Index, first: int, second: int) -> bool:
+    """Of two folded characters, or of 0 and one."""
+    return find(index, mix(np.int64(first) << 32, np.int64(second))) != 0
+
+
+@kernel
+def open_with_surnames(index: Index, pairs: Codes) -> NDArray[np.bool_]:
+    """For rows of two folded characters."""
+    found = np.empty(len(pairs), np.bool_)
+    for row in range(len(pairs)):
+        first, second = pairs[row, 0], pairs[row, 1]
+        found[row] = is_surname(index, 0, first) or is_surname(index, first, second)
+    return found

@@ -13,7 +13,8 @@ from hmmcore.dictionary.findings import Finding, Findings
 from hmmcore.dictionary.labels import AMOUNTS
 from hmmcore.discovery import chinese_names, spaced_names
 from hmmcore.discovery.candidates import Candidates, Verdicts
-from hmmcore.discovery.proposals import Progress, best_spans_and_chances, propose
+from hmmcore.discovery.counting import count_findings
+from hmmcore.discovery.proposals import Progress, Proposals, propose
 from hmmcore.discovery.words import judge_words
 from hmmcore.pipeline.label_readers import ChineseEntityReader, TagReader
 from hmmcore.pipeline.passage import Passage
@@ -24,7 +25,7 @@ from hmmcore.text.characters import fold
 # The first pass is made a little less sure than it is, so that it proposes more.
 _OPEN_MIND = 1.2
 _WORD_TEMPERATURE = 1.7
-_LEAST_EXPECTED = {"words": 0.2, "entities": 0.05, "tags": 0.5}
+_LEAST_EXPECTED = {"words": 0.2, "entities": 0.1, "tags": 0.5}
 
 
 def one_text(texts: str | Iterable[str]) -> str:
@@ -48,41 +49,14 @@ def find(
     if isinstance(reader, WordReader):
         temperature = _WORD_TEMPERATURE
     passage = reader.read(text, dictionary and dictionary.with_findings([]))
-    found = _candidates(reader, temperature, text, passage, part_of(progress, 0, 0.45))
+    found = _candidates(reader, temperature, text, passage, part_of(progress, 0, 0.5))
     if not found.texts:
         part_of(progress, 0, 1)(1)
         return []
-    labels, weights = _judge(reader, found)
-    names = reader.scorers.labels or (None,)
-
-    def findings(wanted: np.ndarray, counts: np.ndarray, confidences: np.ndarray) -> list[Finding]:
-        columns = (
-            np.arange(len(wanted)),
-            labels,
-            counts,
-            confidences.round(2),
-            weights.round(2) + 0.0,
-        )
-        return [
-            Finding(found.texts[number], names[label], *figures)
-            for number, label, *figures in zip(*(c[wanted].tolist() for c in columns), strict=True)
-            if names[label] not in AMOUNTS
-        ]
-
-    second = passage._replace(findings=Findings(findings(weights != 0, found.times, found.shares)))
-    spans, chances = best_spans_and_chances(
-        reader.scorers, second, temperature, part_of(progress, 0.6, 0.4)
+    verdicts = _judge(reader, found)
+    return count_findings(
+        reader.scorers, temperature, passage, found, verdicts, part_of(progress, 0.65, 0.35)
     )
-    which = found.at(spans[:, 0], spans[:, 1])
-    agrees = (which >= 0) & (labels[which] == spans[:, 2])
-    counts = np.bincount(which[agrees], minlength=len(labels))
-    confidences = np.bincount(which[agrees], chances[agrees], len(labels)) / counts.clip(1)
-    is_own = (weights > 0) & (counts > 0)
-    if reader.scorers.task == "entities":
-        # A name that needs no help, or that nothing else in the document bears on, is listed too.
-        is_own |= (weights == 0) & (confidences >= 0.5)
-    doubted = findings(weights < 0, found.times, counts * confidences / found.times)
-    return findings(is_own, counts, confidences) + doubted
 
 
 def _candidates(
@@ -90,6 +64,9 @@ def _candidates(
 ) -> Candidates:
     scorers = reader.scorers
     seen = propose(scorers, passage, _OPEN_MIND * temperature, progress)
+    if isinstance(reader, ChineseEntityReader):
+        # One character is too many other things to be judged as a whole.
+        seen = Proposals(*(column[seen.spans[:, 1] - seen.spans[:, 0] > 1] for column in seen))
     labels, least = max(len(scorers.labels), 1), _LEAST_EXPECTED[scorers.task]
     return Candidates.of(text, passage.tokens, seen, labels, least, runs=reader.reads_characters)
 

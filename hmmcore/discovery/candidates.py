@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.findings import Finder
-from hmmcore.dictionary.surnames import are_surnames
+from hmmcore.dictionary.surnames import open_with_surnames, surnames
 from hmmcore.discovery.proposals import Proposals
 from hmmcore.discovery.recurring import recurring_runs
 from hmmcore.inference.lattice import Floats
@@ -26,7 +26,7 @@ from hmmcore.text.characters import (
 )
 from hmmcore.text.tokens import Offsets, Tokens
 
-_LEAST_IF_ONCE = 0.2
+_LEAST_IF_ONCE = 0.3
 
 
 class Verdicts(NamedTuple):
@@ -95,8 +95,8 @@ class Candidates:
         return (self.expected.sum(axis=1) / self.times).clip(max=1)
 
     @cached_property
-    def open_with_surnames(self) -> NDArray[np.bool_]:
-        return np.logical_or(*are_surnames(*self.symbols[self.spans[:, :1] + (0, 1)].T))
+    def have_surnames(self) -> NDArray[np.bool_]:
+        return open_with_surnames(surnames(), self.symbols[self.spans[:, :1] + (0, 1)])
 
     def end_costs(self, words: WordReader) -> Floats:
         """Two rows: the cost of its first character as a word, and of its last."""

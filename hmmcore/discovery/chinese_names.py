@@ -55,7 +55,7 @@ class Signs:
 
 def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdicts:
     people = np.array([is_person(label) for label in scorers.labels])
-    has_surname, (first_cost, last_cost) = found.open_with_surnames, found.end_costs(words)
+    has_surname, (first_cost, last_cost) = found.have_surnames, found.end_costs(words)
     cost, first_cost[has_surname] = words.costs_of(found.texts)[0].clip(max=_UNHEARD_OF), np.inf
     rightful = _rightful_names(found, people, cost, first_cost, last_cost)
     is_scrap = rightful != np.arange(len(rightful))
@@ -65,8 +65,7 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     times, likeness = found.total(free), likeness_to_training(found, free, scorers)
     labels = _labels(found, people, times, likeness)
     share = (expected + 0.02) / (np.maximum(times, expected) + 0.3)
-    is_example = people[labels] & (found.lengths > 1)
-    is_example &= share > np.where(cost < _UNHEARD_OF, 0.7, 0.4)
+    is_example = people[labels] & (share > np.where(cost < _UNHEARD_OF, 0.7, 0.4))
     own_likeness = likeness[np.arange(len(labels)), labels] / (times + 3)
     company = company_of(found, free, is_example)
     signs = Signs(
@@ -83,8 +82,8 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
 
     by_company = _odds_by_company(signs, is_example)
     odds = _odds_by_first_pass(found, signs) + by_company
-    # The less the model sees a name by itself, the more help it needs.
-    # And a name that is also a word gets no more than it needs, so that a context can outweigh it.
+    # The less the model sees a name by itself, the more help it needs. One that is also a word
+    # gets no more than that, so that a context can outweigh it.
     is_only_a_name = has_surname | (cost == _UNHEARD_OF)
     in_favour = 1.3 - 0.15 * signs.share_odds
     in_favour += signs.frequent * (0.5 - 0.35 * signs.share_odds + 3 * share * is_only_a_name)
@@ -92,7 +91,7 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     against = (odds - signs.share_odds).clip(_MOST_AGAINST, 0) * signs.frequent
     against *= (by_company < -1) & (times > 4) & (found.surest > 0.25) & (found.shares > 0.05)
     weights = np.where(odds > 0, in_favour, against)
-    weights *= (found.lengths > 1) & (found.times > 1) & (times > 0.5)
+    weights *= (found.times > 1) & (times > 0.5)
     weights[is_scrap] = _AGAINST_A_SCRAP * (found.surest[is_scrap] > 0.5)
     return Verdicts(labels, found.shielded(weights, ~is_scrap, 0.5))
 

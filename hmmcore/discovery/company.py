@@ -67,9 +67,9 @@ def likeness_to_training(found: Candidates, free: Floats, scorers: Scorers) -> F
             "neighbours", lambda: count_neighbours(scorers.read_counts())._asdict()
         )
         _ratios[scorers] = NeighbourRatios(**arrays)
-    first, end, _ = found.occurrences.T
-    logs = sum(
-        np.log(_BY_CHANCE + (1 - _BY_CHANCE) * _ratios[scorers].of(side, found.symbols[at]))
-        for side, at in enumerate([first - 1, end])
+    (first, end, _), seen = found.occurrences.T, _ratios[scorers]
+    before, after = seen.columns(found.symbols[first - 1]), seen.columns(found.symbols[end])
+    logs = np.log(_BY_CHANCE + (1 - _BY_CHANCE) * seen.ratios).swapaxes(0, 1)
+    return np.column_stack(
+        [found.total(free * (each[0, before] + each[1, after])) for each in logs]
     )
-    return np.column_stack([found.total(free * each) for each in logs])

@@ -9,7 +9,7 @@ from hmmcore.dictionary.findings import LONGEST_FINDING
 from hmmcore.inference import forward_backward
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
-from hmmcore.pipeline.decoding import blocks, decode, lattice_for
+from hmmcore.pipeline.decoding import blocks, lattice_for
 from hmmcore.pipeline.evidence import NOTHING, states_by_place
 from hmmcore.pipeline.passage import Passage
 from hmmcore.scoring.scorers import Scorers
@@ -40,18 +40,6 @@ def propose(
         progress(done / len(passage.gaps))
     rows = np.concatenate(found)
     return Proposals(rows[:, :3].astype(np.int64), rows[:, 3])
-
-
-def best_spans_and_chances(
-    scorers: Scorers, passage: Passage, temperature: float, progress: Progress
-) -> Proposals:
-    found, done = [], 0
-    for block in blocks(scorers, passage):
-        path, spans, chances, _ = decode(scorers, block, temperature)
-        found.append(Proposals(spans + np.array([done, done, 0]), chances))
-        done += len(path)
-        progress(done / len(passage.gaps))
-    return Proposals(*map(np.concatenate, zip(*found, strict=True)))
 
 
 @kernel

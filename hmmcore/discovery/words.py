@@ -68,7 +68,7 @@ def _is_fragment(found: Candidates) -> NDArray[np.bool_]:
 
 def _with_full_names(found: Candidates, weights: Floats) -> Floats:
     """However rare 林黛玉 is, it gains a little more than 黛玉 does in it."""
-    is_full = (found.lengths == 3) & (found.shares > 0.5) & found.open_with_surnames
+    is_full = (found.lengths == 3) & (found.shares > 0.5) & found.have_surnames
     first, end = found.spans[is_full].T
     given_names = np.append(weights, 0)[found.at(first + 1, end)]
     weights[is_full] = np.maximum(weights[is_full], 0.6 * given_names)

@@ -14,12 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.findings import Findings
-from hmmcore.dictionary.surnames import are_surnames
+from hmmcore.dictionary.surnames import is_surname, surnames
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.scorers import Scorers
 from hmmcore.scoring.tags import BEGIN, END, SINGLE, Tags
+from hmmcore.text.characters import Codes, character_table, folded
 from hmmcore.text.tokens import Offsets, Tokens
+
+Flags = NDArray[np.bool_]
 
 NOTHING = -1
 
@@ -28,7 +32,11 @@ def weigh_findings(scorers: Scorers, findings: Findings, tokens: Tokens, emissio
     """Adds to `emissions`. Gives the finding that counted for each token and state, or NOTHING."""
     _, finder, weights, labels = findings.weighable_by(scorers.labels)
     occurrences = finder.occurrences(tokens)
-    room = _room(scorers, tokens, occurrences[:, 0])
+    # Whether each may be part of a name that goes on to its left, and to its right.
+    if scorers.task == "entities" and scorers.language == "zh":
+        room = _after_surnames(surnames(), character_table(), tokens, occurrences)
+    else:
+        room = np.full((len(occurrences), 2), scorers.task == "entities")
     return _weigh(occurrences, weights, labels, room, states_by_place(scorers), emissions)
 
 
@@ -39,12 +47,15 @@ def states_by_place(scorers: Scorers) -> Tags:
     return states[1:].reshape(-1, 4)
 
 
-def _room(scorers: Scorers, tokens: Tokens, firsts: Offsets) -> NDArray[np.bool_]:
-    """Whether each occurrence may be part of a name that goes on to its left, and to its right."""
-    room = np.full((len(firsts), 2), scorers.task == "entities" and scorers.language == "en")
-    if len(firsts) and scorers.task == "entities" and scorers.language == "zh":
-        before = tokens.codes[tokens.offsets[(firsts - [[2], [1]]).clip(0), 0]]
-        room[:, 0] = are_surnames(*before)[1] | are_surnames(before[1], before[1])[0]
+@kernel
+def _after_surnames(index: Index, table: Codes, tokens: Tokens, occurrences: Offsets) -> Flags:
+    codes, offsets, _ = tokens
+    room = np.zeros((len(occurrences), 2), np.bool_)
+    for row, first in enumerate(occurrences[:, 0]):
+        if first:
+            last = folded(table, codes[offsets[first - 1, 0]])
+            before = folded(table, codes[offsets[max(first - 2, 0), 0]])
+            room[row, 0] = is_surname(index, 0, last) or is_surname(index, before, last)
     return room
 
 
@@ -53,7 +64,7 @@ def _weigh(
     occurrences: Offsets,
     weights: Floats,
     labels: Offsets,
-    room: NDArray[np.bool_],
+    room: Flags,
     states: Tags,
     emissions: Floats,
 ) -> Tags:

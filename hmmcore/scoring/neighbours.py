@@ -19,10 +19,9 @@ class NeighbourRatios(NamedTuple):
     """[before or after, label, symbol]: how many times likelier it is there than anywhere. One
     more column, of ones, is for any other symbol."""
 
-    def of(self, side: int, symbols: Codes) -> NDArray[np.float32]:
-        """Labels by these symbols."""
+    def columns(self, symbols: Codes) -> NDArray[np.int64]:
         at = self.symbols.searchsorted(symbols)
-        return self.ratios[side][:, np.where(self.symbols.take(at, mode="clip") == symbols, at, -1)]
+        return np.where(self.symbols.take(at, mode="clip") == symbols, at, -1)
 
 
 def chinese_symbols(codes: Codes) -> Codes:

@@ -48,7 +48,7 @@ def test_a_name_that_the_model_misses_is_found_by_its_company(found):
 
 
 def test_a_finding_is_evidence_and_not_a_rule(found):
-    assert people_in("部队在明天拂晓发起进攻。", found) == []
+    assert people_in("战斗从深夜一直持续到拂晓时分。", found) == []
     assert people_in("林拂晓也来了。孙拂晓没有来。", found) == ["林拂晓", "孙拂晓"]
 
 
