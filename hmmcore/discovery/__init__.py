@@ -6,11 +6,8 @@ is judged by all its occurrences, and a second pass with those weights counts wh
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from hmmcore.dictionary import Dictionary
-from hmmcore.dictionary.findings import Finding, Findings
-from hmmcore.dictionary.labels import AMOUNTS
+from hmmcore.dictionary.findings import Finding
 from hmmcore.discovery import chinese_names, spaced_names
 from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.discovery.counting import count_findings
