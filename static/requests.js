@@ -179,6 +179,8 @@ document.addEventListener("htmx:sendError", ({ detail }) => unanswered(detail));
 
 const NEWS = ".notice.error, [data-reveal]";
 let before = null;
+const peersOf = (button, region) =>
+  [...region.querySelectorAll("button")].filter((other) => other.className === button.className);
 
 // For each field, when it was last typed in; and for each request, when it read the fields.
 const times = new WeakMap();
@@ -206,7 +208,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     anchor, scrolls, isPress, target,
     top: anchor.getBoundingClientRect().top,
     focused: document.activeElement,
-    turn: [...target.querySelectorAll("button")].indexOf(document.activeElement),
+    turn: peersOf(document.activeElement, target).indexOf(document.activeElement),
     news: [...document.querySelectorAll(NEWS)].map((notice) => notice.textContent),
     typedIn: [...target.querySelectorAll("textarea, input")].filter((field) => times.get(field) > times.get(xhr)),
   };
@@ -221,7 +223,7 @@ document.addEventListener("htmx:afterRequest", () => {
   typedIn.filter((field) => !field.isConnected).forEach(typeAgain);
   if (document.activeElement === document.body && !focused.isConnected) {
     // A button that has done away with itself leaves the focus to the one in its place.
-    const heir = successorOf(focused) || successorOf(target)?.querySelectorAll("button")[turn];
+    const heir = successorOf(focused) || peersOf(focused, successorOf(target) ?? document)[turn];
     heir?.focus({ preventScroll: true });
   }
   const successor = successorOf(anchor);

@@ -48,7 +48,7 @@ def test_by_keyboard_from_two_files_to_a_corrected_index(page, monkeypatch):
     expect(page.get_by_role("button", name="Anna Weber Anna PER 4")).to_be_visible()
     page.get_by_role("button", name="Reject “Paris”").press("Enter")
     expect(page.locator("#decisions summary")).to_have_text("Your decisions: 2")
-    expect(page.locator(".result :focus")).to_have_count(1)
+    expect(page.get_by_role("button", name="Reject “Peter Hall”")).to_be_focused()
     page.locator("#find").press_sequentially("hall")
     expect(names).to_have_text(["Peter Hall"])
     expect(page.locator("#find")).to_be_focused()

@@ -195,12 +195,12 @@ def test_small_dictionaries_do_not_evict_a_large_one(monkeypatch):
         ("Mr._Hale Hale Miss_Hale", "", {"Hale>Mr. Hale"}, set()),
         ("Margaret Margaret_Hale Mrs._Hale", "", {"Margaret Hale>Margaret"}, set()),
         ("宝钗 向宝钗 薛宝钗", "", {"薛宝钗>宝钗"}, set()),
-        ("Elizabeth Lizzy Jane", "", set(), {"Lizzy>Elizabeth"}),
+        ("Elizabeth Lizzy Jane Dear_Lizzy", "", set(), {"Dear Lizzy>Lizzy", "Lizzy>Elizabeth"}),
     ],
 )
 def test_likely_merges(names, text, sure, unsure):
     people = [
-        Entry(number, name.replace("_", " "), "PER", 20 - number, 0, {})
+        Entry(number, name.replace("_", " "), "PER", 1 if "Dear" in name else 20 - number, 0, {})
         for number, name in enumerate(names.split())
     ]
     found = {f"{m.entry.text}>{m.into.text}": m.is_sure for m in likely_merges(people, text)}

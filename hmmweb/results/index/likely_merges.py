@@ -40,7 +40,7 @@ class _Name(NamedTuple):
 
 
 def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
-    """Those that would move the most occurrences first."""
+    """At most one for each entry. Those that would move the most occurrences first."""
     people = [entry for entry in entries if entry.label in PEOPLE][:MOST_COMPARED]
     chinese = {entry.text: entry for entry in people if HAN.match(entry.text)}
     english = [entry for entry in people if entry.text not in chinese]
@@ -53,15 +53,10 @@ def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
         into, entry = sorted([one, other], key=lambda each: each.number)
         if into is not entry and (is_sure or (into.number, entry.number) not in merges):
             merges[into.number, entry.number] = Merge(entry, into, is_sure)
-    offered, settled = [], set()
-    for merge in sorted(
-        merges.values(), key=lambda m: (m.entry.number, not m.is_sure, m.into.number)
-    ):
-        if merge.entry.number not in settled:
-            offered.append(merge)
-        if merge.is_sure:
-            settled.add(merge.entry.number)
-    return offered
+    best: dict[int, Merge] = {}
+    for merge in sorted(merges.values(), key=lambda each: (not each.is_sure, each.into.number)):
+        best.setdefault(merge.entry.number, merge)
+    return [best[number] for number in sorted(best)]
 
 
 def _chinese(people: dict[str, Entry]) -> Iterator[Merge]:
@@ -107,9 +102,12 @@ def _english(people: Sequence[Entry]) -> Iterator[Merge]:
     for name, entry in names:
         if name.words[1:] or name.title not in _WITH_GIVEN_NAMES:
             families[name.words[-1]] += entry.occurrences
+    # One “Cousin Mary” does not make a surname of a name that nearly always stands alone.
+    alone = Counter({entry.text: entry.occurrences for entry in people})
+    surnames = {word for word, count in families.items() if DOMINANCE * count >= alone[word]}
     for name, entry in names:
         fuller = [(other, each) for other, each in names if _is_fuller(other, name)]
-        is_surname = len(name.words) == 1 and name.words[0] in families
+        is_surname = len(name.words) == 1 and name.words[0] in surnames
         for other, each in fuller:
             if not is_surname:
                 is_sure = len({o.words[-1] for o, _ in fuller if o.words != name.words}) < 2
