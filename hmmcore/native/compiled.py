@@ -8,8 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from numba import config, int64, njit, uint64
+from numba import config, int64, njit, types, uint64
 from numba.core.caching import FunctionCache
+from numba.core.registry import CPUDispatcher
 
 if sysconfig.get_config_var("Py_GIL_DISABLED"):
     raise ImportError(
@@ -56,13 +57,28 @@ class _ForgivingCache(FunctionCache):
             return None
 
 
-def _compiler(**options: Any) -> Decorator:
+class _Callee(CPUDispatcher):
+    """Other loops call its `inner` twin, which is compiled without the costly way in from Python."""
+
+    inner: CPUDispatcher
+
+    @property
+    def _numba_type_(self) -> types.Dispatcher:
+        return types.Dispatcher(self.inner)
+
+
+def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
+    options |= {"error_model": "numpy", "fastmath": _REORDER, "no_cfunc_wrapper": True}
+
     def decorate(function: Callable[..., Any]) -> Any:
         # numba names a cache after this, and would not notice a change to a callee in another file.
         stage = function.__module__.removeprefix("hmmcore.").partition(".")[0]
         function.__qualname__ += f"_{code_digest(stage)}" + "_checked" * _CHECKS_BOUNDS
-        compiled = njit(error_model="numpy", fastmath=_REORDER, **options)(function)
+        compiled = njit(**options)(function)
         compiled._cache = _ForgivingCache(function)
+        if has_twin:
+            compiled.__class__ = _Callee
+            compiled.inner = njit(no_cpython_wrapper=True, **options)(function)
         return compiled
 
     return decorate
@@ -74,7 +90,7 @@ kernel = _compiler(nogil=True)
 holding_gil = _compiler()
 """A kernel that touches Python's objects."""
 
-inlined = _compiler(nogil=True, forceinline=True, _nrt=False)
+inlined = _compiler(has_twin=True, nogil=True, forceinline=True, _nrt=False)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 

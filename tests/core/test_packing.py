@@ -21,7 +21,7 @@ SAMPLES = STATIC / "samples"
 CHINESE, ENGLISH = "王小明在北京大学学习2024年的语言", "Ada Lovelace met Dr. Zorblat in 1843"
 CORPORA = {
     "words": (words_corpus(), "words", CHINESE),
-    "Chinese entities": (entities_corpus(), "entities", CHINESE),
+    "Chinese entities": (entities_corpus(), "entities", "王小明在南京图书馆看书"),
     "spaced entities": ((SAMPLES / "entities-bio.txt").read_bytes(), "entities", ENGLISH),
     "Chinese tags": ((SAMPLES / "word-pos.txt").read_bytes(), "tags", CHINESE),
     "spaced tags": (b"Ada/N met/V Bob/N ./P\nBob/N left/V in/I 1843/M ./P\n" * 3, "tags", ENGLISH),

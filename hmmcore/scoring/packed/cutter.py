@@ -141,7 +141,7 @@ def word_starts_in(
     starts, pairs, wanted, tables, columns = scratch
     offsets, lanes, bounds = pairs[0], pairs[1], wanted[2 * _GRAMS]
     emissions, delta, path, scores = tables[0], tables[1], columns[0], columns[1]
-    at, moves = 0, lanes.view(np.uint16)
+    at, moves = np.int64(0), lanes.view(np.uint16)
     for i in range(len(gaps)):
         starts[i] = gaps[i] != JOIN
     while at < len(codes):
