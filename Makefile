@@ -3,7 +3,7 @@ HOST ?= 127.0.0.1
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: run test lint check-wheel check-limits
+.PHONY: run test lint check-wheel check-limits check-bounds
 
 run: .venv/installed
 	$(BIN)/trellis serve --host $(HOST) --port $(PORT)
@@ -19,6 +19,9 @@ lint: .venv/installed-lint
 
 check-wheel: .venv/installed-test
 	$(BIN)/python -m tests.drills.install wheel
+
+check-bounds: .venv/installed-test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -p no:cacheprovider tests/core
 
 check-limits: .venv/installed-test
 	$(BIN)/python -m tests.drills.limits

@@ -58,7 +58,7 @@ class _ForgivingCache(FunctionCache):
 
 
 class _Callee(CPUDispatcher):
-    """Other loops call its `inner` twin, which is compiled without the costly way in from Python."""
+    """Other loops call its `inner` twin, which is spared compiling a way in from Python."""
 
     inner: CPUDispatcher
 

@@ -136,3 +136,12 @@ def test_a_span_from_a_compiled_loop_is_like_any_other():
     (made,) = hmmcore.load("zh-words").spans("北京")
     assert {made} == {hmmcore.Span(0, 2, "北京", None)}
     assert made._replace(end=1).end == 1
+
+
+def test_the_look_up_on_the_architecture_page():
+    lines = [("研究生命", 2)] * 7 + [("研究生来", 3)] * 2
+    sentences = [Sentence(text, [(0, cut, None), (cut, 4, None)]) for text, cut in lines]
+    scorer = hmmcore.train(Corpus.from_sentences("words", sentences)).scorers.context
+    _, _, contexts, *_ = scorer.layout.parts_of(1)
+    terms, counts = scorer.table.entries, scorer.arrays["entry_counts"]
+    assert -281 in terms["value"][(terms["part"] == contexts) & (counts == 9)]

@@ -57,6 +57,11 @@ def main(source):
         server.environment["HOME"] = str(installed)  # A service account's home is read-only too.
         with server:
             use(Client(server.port))
+        # Python started in the checkout finds the checkout's packages before the installed ones.
+        example = (
+            "import hmmcore, hmmweb.settings as s; hmmcore.load('zh-words').labels; s.STATIC.stat()"
+        )
+        subprocess.run([python, "-B", "-c", example], cwd=CHECKOUT, check=True)
         assert set(installed.rglob("*")) == before, "The install folder was written to"
     print(f"Installed from {source}, read-only: it serves the pages and trains a model.")
 
