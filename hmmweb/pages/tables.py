@@ -1,6 +1,6 @@
 """Tables: open one, add columns to it, and count the words of its texts."""
 
-from io import SEEK_END, BytesIO
+from io import BytesIO
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -19,13 +19,11 @@ from hmmweb.store.work import UnfinishedError
 from hmmweb.tables import views
 from hmmweb.tables.additions import ADDITIONS
 from hmmweb.tables.form import TableForm
-from hmmweb.tables.opened import KIND, OpenedTable, keep_table
+from hmmweb.tables.opened import KIND, OpenedTable, is_slow_to_open, keep_table
 from hmmweb.tables.writing import FORMATS
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables")
 
-QUICKLY_READ_BYTES = 500_000
-"""A larger file's page comes before it is read, to show the progress."""
 VIEWS = ("add", "counts", "keywords", "rows")
 FRAGMENTS = {"table-output": "tables/output.html", "table-result": "tables/result.html"}
 
@@ -41,10 +39,7 @@ def index() -> ResponseReturnValue:
 
 def open_table(name: str, content: IO[bytes]) -> ResponseReturnValue:
     """Keeps the file and leads to its page, from this page or from another."""
-    is_slow = content.seek(0, SEEK_END) > QUICKLY_READ_BYTES
-    address = url_for(
-        "tables.show", upload_id=keep_table(name, content).id, opening=is_slow or None
-    )
+    address = url_for("tables.show", upload_id=keep_table(name, content).id)
     return (
         Response(headers={"HX-Redirect": address}) if wants_fragment() else redirect(address, 303)
     )
@@ -57,8 +52,8 @@ def show(upload_id: str) -> ResponseReturnValue:
     context: dict[str, Any] = {"view": view if view in VIEWS else VIEWS[0], "opened": None}
     status = 200
     try:
-        if request.method == "GET" and "opening" in request.args:
-            raise UnfinishedError(0)
+        if request.method == "GET" and is_slow_to_open(upload):
+            raise UnfinishedError(0)  # The page comes first, to show the progress.
         opened = OpenedTable.of(upload, form)
         context["opened"], form = opened, opened.form
         context |= views.shown(opened, context["view"])
@@ -66,7 +61,10 @@ def show(upload_id: str) -> ResponseReturnValue:
         context["share"] = unfinished.share
     except InputError as error:  # It takes the result's place, so that nothing typed is lost.
         context["message"], status = translate(error), status_of(error)
-    template = FRAGMENTS.get(request.headers.get("HX-Target", ""), "tables/workspace.html")
+    # While the table is read only its bar is redrawn, so that the form can be filled in meanwhile.
+    is_just_read = "reading" in request.args and (context["opened"] or "message" in context)
+    target = "table-workspace" if is_just_read else request.headers.get("HX-Target", "")
+    template = FRAGMENTS.get(target, "tables/workspace.html")
     page = render_template(
         template if wants_fragment() else "tables/page.html",
         upload=upload,
@@ -79,7 +77,7 @@ def show(upload_id: str) -> ResponseReturnValue:
         encodings=ENCODINGS,
         **context,
     )
-    return page, status
+    return page, status, {"HX-Retarget": f"#{target}"} if is_just_read else {}
 
 
 @blueprint.post("/<upload_id>/download")

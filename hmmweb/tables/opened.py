@@ -25,10 +25,17 @@ from hmmweb.tables.writing import require_format, write_table
 
 KIND = "table"
 SHOWN_ROWS = 4
+QUICKLY_READ_BYTES = 500_000
 
 
 def keep_table(name: str, content: IO[bytes]) -> KeptUpload:
     return uploads.keep(KIND, " ".join(name.split())[-200:], {"data": content})
+
+
+def is_slow_to_open(upload: KeptUpload) -> bool:
+    """Whether it is large, and its reading has not begun."""
+    is_large = (upload.folder / "data").stat().st_size > QUICKLY_READ_BYTES
+    return is_large and not (upload.folder / "read").exists()
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ ROWS = [
 def test_a_workbook_comes_back_right_and_its_words_lead_to_its_rows(page, tmp_path, monkeypatch):
     monkeypatch.setattr(work, "PATIENCE_SECONDS", 0)  # Every step goes by way of its progress bar.
     book = openpyxl.Workbook()
-    for row in ("note",), ("See the next sheet",):
+    for row in ("note",), ("The reviews of each month are on a sheet of their own.",):
         book.active.append(row)
     sheet = book.create_sheet("三月")
     for row in ROWS:
@@ -27,6 +27,7 @@ def test_a_workbook_comes_back_right_and_its_words_lead_to_its_rows(page, tmp_pa
 
     page.goto("/tables")
     page.get_by_label("A CSV, TSV or xlsx file").set_input_files(tmp_path / "评论.xlsx")
+    expect(page.get_by_label("Column of texts")).to_have_value("note")
     page.get_by_label("Sheet").select_option("三月")
     expect(page.get_by_label("Column of texts")).to_have_value("评论")
     page.get_by_text("Dictionary and options").click()

@@ -127,6 +127,13 @@ def test_unfinished_work_shows_its_progress(client, table, monkeypatch):
     assert "Download the table" in client.post(f"{table}?run=1").text
 
 
+def test_a_large_tables_page_comes_before_it_is_read(client):
+    table = opened(client, REVIEWS + "011,5,很满意\n" * 50_000)
+    assert "Reading the table…" in client.get(table).text
+    assert "Rows: 50,004" in client.post(table).text
+    assert "Rows: 50,004" in client.get(table).text
+
+
 def test_a_table_past_the_limit_is_refused(make_app):
     client = make_app(max_table_cells=10).test_client()
     reply = client.get(opened(client))
