@@ -8,7 +8,7 @@ import socket
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from itertools import cycle
@@ -112,12 +112,20 @@ def many_types(folder: Path, corpora: Path) -> Iterator[str]:
         yield f"after its client has left: {worker.cpu_times().user - before:.1f} s"
 
 
+TRIALS: dict[str, Callable[..., Iterator[str]]] = {
+    "start": first_start,
+    "stalls": stalls,
+    "class": classroom,
+    "types": many_types,
+}
+
+
 def main(name: str, *corpora: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         trial = {"start": first_start, "stalls": stalls, "class": classroom, "types": many_types}[
             name
         ]
-        for line in trial(Path(folder), *map(Path, corpora)):
+        for line in TRIALS[name](Path(folder), *map(Path, corpora)):
             print(line, flush=True)
 
 

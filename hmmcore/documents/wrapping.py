@@ -113,10 +113,10 @@ def _wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range
     first = 0
     for at, line in enumerate(texts):
         if at + 1 < len(texts) and solid[at + 1] - solid[at] <= 1 + is_double_spaced:
-            following, width = texts[at + 1], widths[chinese[at]]
+            following, wrap = texts[at + 1], widths[chinese[at]]
             if _can_follow(line, following) and (
-                _runs_on(line, following, width, chinese[at], at == first)
-                if width
+                _runs_on(line, following, wrap, chinese[at], at == first)
+                if wrap
                 else is_indented and chinese[at] and _is_broken_off(line, following)
             ):
                 continue

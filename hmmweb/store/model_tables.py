@@ -85,7 +85,8 @@ def load(file: Path, name: str) -> Model:
     if _is_small(file):
         return _load_small(file, name)
     with _lock:
-        tables = _mapped[file] = _mapped.pop(file, None) or _Tables(file)
+        tables = _mapped[file] = _mapped.get(file) or _Tables(file)
+        _mapped.move_to_end(file)
         model = _resident.pop(file, None)
         if model is None or model.name != name:
             model = tables.model(name)
