@@ -122,9 +122,6 @@ TRIALS: dict[str, Callable[..., Iterator[str]]] = {
 
 def main(name: str, *corpora: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        trial = {"start": first_start, "stalls": stalls, "class": classroom, "types": many_types}[
-            name
-        ]
         for line in TRIALS[name](Path(folder), *map(Path, corpora)):
             print(line, flush=True)
 
