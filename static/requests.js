@@ -223,7 +223,8 @@ document.addEventListener("htmx:afterRequest", () => {
   typedIn.filter((field) => !field.isConnected).forEach(typeAgain);
   if (document.activeElement === document.body && !focused.isConnected) {
     // A button that has done away with itself leaves the focus to the one in its place.
-    const heir = successorOf(focused) || peersOf(focused, successorOf(target) ?? document)[turn];
+    const peers = peersOf(focused, successorOf(target) ?? document);
+    const heir = successorOf(focused) ?? peers[Math.min(turn, peers.length - 1)];
     heir?.focus({ preventScroll: true });
   }
   const successor = successorOf(anchor);

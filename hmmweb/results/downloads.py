@@ -9,7 +9,7 @@ from hmmcore import exports
 from hmmcore.dictionary.findings import set_findings_aside
 from hmmcore.errors import Message
 from hmmweb.results.frozen import Result
-from hmmweb.results.index.mentions import with_title
+from hmmweb.results.index.mentions import listed_name
 from hmmweb.results.index.publishing import company_table, entries_table
 from hmmweb.results.live import Live
 from hmmweb.results.place import Place
@@ -94,8 +94,7 @@ def with_headings(record: exports.Record) -> Iterator[exports.Record]:
     text, headings = record["text"], record["headings"]
 
     def listed(span: dict[str, Any]) -> exports.Record:
-        name = with_title(text, span["start"], span["text"]) if span["label"] == "PER" else None
-        name = " ".join((name or span["text"]).split())
+        name = listed_name(text, span["start"], span["text"], span["label"])
         return span | {"entry": headings.get(name, name)}
 
     return map(listed, record["spans"]) if headings else iter(record["spans"])

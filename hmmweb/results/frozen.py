@@ -81,7 +81,7 @@ class Frozen:
             )
         mentions = Mentions.collect(self.text, self.mentions())
         keep = None if self.task == "entities" else WordChoices().filter
-        return Index.tally(mentions, Outline.of(self.text, self.chapters), self.headings, (), keep)
+        return Index.tally(mentions, Outline.of(self.text, self.chapters), self.headings, keep)
 
 
 Result = Live | Frozen

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, compress, repeat
 
+from hmmcore.analysis import Span
 from hmmcore.documents import Section
 from hmmcore.frequencies.keywords import Keyword, rank_keywords
 from hmmcore.frequencies.words import tagged_words
 from hmmcore.pipeline.pins import Pin
 from hmmcore.search import search_spans
 from hmmweb.http.departures import stop_if_client_left
-from hmmweb.results.index.mentions import Mentions
+from hmmweb.results.index.mentions import Mentions, listed_name
 from hmmweb.results.index.outline import Outline, chapters_of
 from hmmweb.results.index.tally import Index
 from hmmweb.results.memory import Memory, digest_of
@@ -79,7 +80,7 @@ class Live:
     def index(self) -> Index:
         if len(self.text) <= PART_CHARACTERS and not self.document:
             return self._tally()
-        key = digest_of(self._key, self.headings, sorted(self.query.rejected), self.choices)
+        key = digest_of(self._key, self.headings, self.choices)
         return _indexes.recall(key, self._tally)
 
     @cached_property
@@ -101,7 +102,7 @@ class Live:
             mentions = collect(lambda share: stop_if_client_left())
         keep = None if self.task == "entities" else self.choices.filter
         outline = Outline.of(self.text, self.chapters)
-        return Index.tally(mentions, outline, self.headings, query.rejected, keep)
+        return Index.tally(mentions, outline, self.headings, keep)
 
     @property
     def _tags(self) -> frozenset[str]:
@@ -130,7 +131,7 @@ def analyse(query: Query, keywords: int = 0) -> Snapshot:
     model, dictionary = query.model, query.dictionary
     analysis = model.analyze(query.text, dictionary, query.pins)
     if model.task != "words":
-        return Snapshot(analysis)
+        return Snapshot(replace(analysis, spans=_not_rejected(analysis.spans, query)))
     words = (span.text for span in analysis.spans)
     return Snapshot(
         analysis,
@@ -139,9 +140,19 @@ def analyse(query: Query, keywords: int = 0) -> Snapshot:
     )
 
 
+def _not_rejected(spans: list[Span], query: Query) -> list[Span]:
+    """The dictionary rules out a span by its own text, which may lack the title of its entry."""
+    if query.model.task != "entities" or not (rejected := query.rejected):
+        return spans
+    names = (listed_name(query.text, span.start, span.text, span.label) for span in spans)
+    pairs = zip(spans, names, strict=True)
+    return [span for span, name in pairs if name not in rejected or span.source == "pin"]
+
+
 def _best_path(part: Query, start: int) -> Iterator[Mention]:
     if part.model.task != "words" or part.pins:
-        return mentions_of(part.model.spans(part.text, part.dictionary, part.pins), start)
+        spans = part.model.spans(part.text, part.dictionary, part.pins)
+        return mentions_of(_not_rejected(spans, part), start)
     words = part.model.cut(part.text, part.dictionary)
     pieces = zip(accumulate(map(len, words), initial=start), words, repeat(None))
     return compress(pieces, map(str.strip, words))

@@ -214,6 +214,7 @@ def test_likely_merges(names, text, sure, unsure):
         ("tags", "我爱北京", ["北京", "label", "nt"], "北京ns", "北京nt"),
         ("entities", "他来到了北京", ["北京", "reject", ""], "北京LOC", "了北"),
         ("entities", "中美两国总统会谈", ["美", "reject", ""], "美LOC", "美两"),
+        ("entities", "I met Mr. Collins.", ["Mr. Collins", "reject", ""], "PER", "Mr. Collins."),
         ("entities", "She met the baker.", ["the baker", "label", "PER"], "baker.", "the bakerPER"),
     ],
 )

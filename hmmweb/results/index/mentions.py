@@ -35,17 +35,12 @@ class Mentions:
     @classmethod
     def collect(cls, text: str, mentions: Iterable[Mention]) -> "Mentions":
         forms: dict[Form, int] = {}
-        known: dict[Form, int] = {}
         numbers, starts, ends = array("i"), array("i"), array("i")
         for start, word, label in mentions:
             starts.append(start)
             ends.append(start + len(word))
-            if label == "PER":
-                word = with_title(text, start, word)
-            if (number := known.get((word, label))) is None:
-                form = " ".join(word.split()), label
-                number = known[word, label] = forms.setdefault(form, len(forms))
-            numbers.append(number)
+            form = listed_name(text, start, word, label) if label else word, label
+            numbers.append(forms.setdefault(form, len(forms)))
         return cls(list(forms), *(np.array(column, np.int32) for column in (numbers, starts, ends)))
 
     @property
@@ -65,7 +60,7 @@ class Mentions:
         return cls(list(map(tuple, packed["forms"])), numbers, starts, starts + lengths)
 
 
-def with_title(text: str, start: int, name: str) -> str:
+def listed_name(text: str, start: int, name: str, label: str | None) -> str:
     """A model may leave the title out of a name, but Mr. and Mrs. Bennet are two people."""
-    title = _TITLE_BEFORE.search(text, max(start - _LONGEST_TITLE, 0), start)
-    return title[0] + name if title else name
+    title = label == "PER" and _TITLE_BEFORE.search(text, max(start - _LONGEST_TITLE, 0), start)
+    return " ".join((title[0] + name if title else name).split())

@@ -1,7 +1,7 @@
 """Entries by count, and for each its occurrences, its spread and its company."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -47,7 +47,6 @@ class Index:
         mentions: Mentions,
         outline: Outline,
         headings: Mapping[str, str],
-        rejected: Collection[str],
         keep: WordFilter | None,
     ) -> "Index":
         """`keep` filters words, and lists together those that differ only in case or script."""
@@ -58,7 +57,7 @@ class Index:
         groups: dict[Form, list[int]] = {}
         for form in commonest_first:
             text, label = forms[form]
-            if text in rejected or (keep and keep.tags and label and label not in keep.tags):
+            if keep and keep.tags and label and label not in keep.tags:
                 continue
             if text in headings:
                 text = headings[text]
