@@ -63,7 +63,8 @@ def _candidates(
     seen = propose(scorers, passage, _OPEN_MIND * temperature, progress)
     if isinstance(reader, ChineseEntityReader):
         # One character is too many other things to be judged as a whole.
-        seen = Proposals(*(column[seen.spans[:, 1] - seen.spans[:, 0] > 1] for column in seen))
+        longer = seen.spans[:, 1] - seen.spans[:, 0] > 1
+        seen = Proposals(seen.spans[longer], seen.chances[longer])
     labels, least = max(len(scorers.labels), 1), _LEAST_EXPECTED[scorers.task]
     return Candidates.of(text, passage.tokens, seen, labels, least, runs=reader.reads_characters)
 

@@ -105,7 +105,7 @@ class Candidates:
 
     def total(self, by_occurrence: Floats) -> Floats:
         """For each candidate, the sum over its occurrences."""
-        return np.bincount(self.occurrences[:, 2], by_occurrence, len(self.texts))
+        return np.bincount(self.occurrences[:, 2], by_occurrence, len(self.texts)).astype(float)
 
     def at(self, firsts: Offsets, ends: Offsets) -> Offsets:
         """The candidate that each of these stretches of tokens spells, or -1."""

@@ -33,8 +33,8 @@ def count_neighbours(counts: Counts) -> NeighbourRatios:
     initials = codes_of("".join(token[:1] or " " for token in counts.vocabulary))
     symbols, numbers = np.unique(chinese_symbols(initials), return_inverse=True)
     numbers, tags = numbers[counts.items[:, 0]], counts.items[:, 2]
-    anywhere = np.bincount(numbers, counts.item_times(), len(symbols)) + 1
-    anywhere /= anywhere.sum()
+    times = np.bincount(numbers, counts.item_times(), len(symbols)) + 1
+    anywhere = times / times.sum()
     ratios = np.ones((2, len(counts.labels), len(symbols) + 1), np.float32)
     earlier, later = counts.trigrams[1:]
     for side, (own, beside, edge) in enumerate([(later, earlier, BEGIN), (earlier, later, END)]):

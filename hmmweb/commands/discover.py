@@ -1,11 +1,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
-from hmmweb.commands.text_input import load_dictionary, read_blocks, text_options, write
+from hmmweb.commands.text_input import load_dictionary, text_options, write
+from hmmweb.commands.word_input import read_texts, table_options
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
@@ -22,14 +23,15 @@ discover_option = click.option(
 
 @click.command()
 @text_options(_WORDS_AND_NAMES, ["text", "jsonl", "csv"])
+@table_options
 @whole_names_option
 def discover(
     files: Sequence[str],
     model: str,
     dictionaries: Sequence[Path],
     output_format: str,
-    encoding: str | None,
     whole_names: bool,
+    **reading: Any,
 ) -> None:
     """Learn the input's own words and names, and print them as a file for --dict.
 
@@ -41,8 +43,8 @@ def discover(
 
     names = ["auto", "zh-words"] if model == _WORDS_AND_NAMES else [model]
     models = [hmmcore.load(name).with_names(whole_names) for name in names]
-    dictionary, text = load_dictionary(dictionaries), _text_of(read_blocks(files, encoding))
-    findings = [found for each in models for found in each.discover(text, dictionary).findings]
+    dictionary, texts = load_dictionary(dictionaries), list(read_texts(files, **reading))
+    findings = [found for each in models for found in each.discover(texts, dictionary).findings]
     if output_format == "csv":
         write(exports.csv_table(Finding._fields, findings).decode())
     elif output_format == "jsonl":
@@ -58,8 +60,4 @@ def read_ahead(
     if not discovers:
         return dictionary, blocks
     blocks = list(blocks)
-    return model.discover(_text_of(blocks), dictionary), blocks
-
-
-def _text_of(blocks: Iterable[list[str]]) -> str:
-    return "\n".join(map("\n".join, blocks))
+    return model.discover(map("\n".join, blocks), dictionary), blocks

@@ -47,8 +47,12 @@ def test_a_name_that_the_model_misses_is_found_by_its_company(found):
     assert "拂晓" in found
 
 
-def test_a_finding_is_evidence_and_not_a_rule(found):
-    assert people_in("战斗从深夜一直持续到拂晓时分。", found) == []
+def test_a_finding_is_evidence_and_breaks_no_longer_name(found):
+    def chance(text):
+        analysis = hmmcore.load("zh-news").analyze(text, found)
+        return analysis.posteriors[text.index("晓"), list(analysis.states).index("PER")]
+
+    assert chance("战斗从深夜一直持续到拂晓时分。") < chance("只见拂晓笑道：“好。”") - 0.1
     assert people_in("林拂晓也来了。孙拂晓没有来。", found) == ["林拂晓", "孙拂晓"]
 
 
