@@ -48,6 +48,8 @@ def warm(app: Flask) -> None:
                 client.post(f"/?view={view}", data=query | options)
     for query in twins:
         client.post("/", data=query)
+    for name in "editor", "parts":  # Asking for these would store a project.
+        app.jinja_env.get_template(f"label/{name}.html")
     # So cold a model underflows, and takes the sums that work in logarithms.
     replace(hmmcore.load("zh-words"), temperature=0.001).analyze(WARMING_TEXT["zh"])
     hmmcore.HMM([1], [[1]], [[1e-300, 1]]).baum_welch([[0, 1]], iterations=1)
