@@ -56,15 +56,15 @@ def score(
 ) -> Score:
     """The calibration error is the mean gap between confidence and accuracy over ten bins."""
     right = expected = predicted = 0
-    excess: Counter[int] = Counter()
+    excess = [0.0] * 10
     for (_, places), spans in zip(texts, readings, strict=True):
         expected += sum(not labels or label in labels for _, _, label in places)
         for span in spans:
             if not labels or span.label in labels:
                 is_right, probability = span.place in places, span.probability or 0
                 right, predicted = right + is_right, predicted + 1
-                excess[min(int(10 * probability), 9)] += probability - is_right  # type: ignore[assignment]
-    error = sum(map(abs, excess.values())) / max(predicted, 1)
+                excess[min(int(10 * probability), 9)] += probability - is_right
+    error = sum(map(abs, excess)) / max(predicted, 1)
     return Score(200 * right / (expected + predicted), error)
 
 

@@ -66,6 +66,8 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     labels = _labels(found, people, times, likeness)
     share = (expected + 0.02) / (np.maximum(times, expected) + 0.3)
     is_example = people[labels] & (share > np.where(cost < _UNHEARD_OF, 0.7, 0.4))
+    # 方才 only looks as if it had one.
+    has_surname = has_surname & ((cost > _FAMILIAR) | (share > 0.3))
     own_likeness = likeness[np.arange(len(labels)), labels] / (times + 3)
     company = company_of(found, free, is_example)
     signs = Signs(
@@ -85,15 +87,17 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     # The less the model sees a name by itself, the more help it needs. One that is also a word
     # gets no more than that, so that a context can outweigh it.
     is_only_a_name = has_surname | (cost == _UNHEARD_OF)
-    in_favour = 1.3 - 0.15 * signs.share_odds
-    in_favour += signs.frequent * (0.5 - 0.35 * signs.share_odds + 3 * share * is_only_a_name)
+    in_favour = (1.7 - 0.15 * signs.share_odds) * (1 - 1 / (times + 0.5).clip(1.5))
+    # A place that the model already sees would only break the longer names that hold it.
+    in_favour *= np.where(signs.person, 1, 1 - share)
+    in_favour += signs.frequent * (0.2 - 0.35 * signs.share_odds + 3 * share * is_only_a_name)
     # Only its company speaks against a name: the model has had its own say.
     against = (odds - signs.share_odds).clip(_MOST_AGAINST, 0) * signs.frequent
     against *= (by_company < -1) & (times > 4) & (found.surest > 0.25) & (found.shares > 0.05)
     weights = np.where(odds > 0, in_favour, against)
-    weights *= (found.times > 1) & (times > 0.5)
+    weights *= times > 1.2
     weights[is_scrap] = _AGAINST_A_SCRAP * (found.surest[is_scrap] > 0.5)
-    return Verdicts(labels, found.shielded(weights, ~is_scrap, 0.5))
+    return Verdicts(labels, found.shielded(weights, ~is_scrap, 1.0))
 
 
 def _rightful_names(
@@ -130,7 +134,7 @@ def _labels(found: Candidates, people: Flags, times: Floats, likeness: Floats) -
     """
     expected = found.expected.sum(axis=1, keepdims=True)
     spelled = np.log(found.expected / (expected + 1e-9) + 0.01 * people + 1e-4)
-    trust = (times[:, None] > 2.5) * (expected > 0) * 0.6 / np.sqrt(times[:, None] + 2)
+    trust = (times[:, None] > 5) * (expected > 0) * 0.6 / np.sqrt(times[:, None] + 2)
     return (spelled + trust * likeness).argmax(axis=1)
 
 
@@ -139,7 +143,7 @@ def _odds_by_first_pass(found: Candidates, signs: Signs) -> Floats:
     share, ordinary = signs.share, ~signs.has_surname
     is_phrase = (signs.first_cost < _COMMON + 1.5) & (signs.last_cost < _COMMON + 0.5)
     return (
-        -1.8
+        -2.3
         + 0.45 * signs.share_odds
         + 3.3 * found.surest
         + 1.5 * signs.frequent
@@ -164,5 +168,5 @@ def _odds_by_company(signs: Signs, is_example: Flags) -> Floats:
     return signs.frequent * (
         12 * np.clip((usual - 0.2) / 0.6, 0, 1) * surplus.clip(-1, 0.25) * (1 - signs.share**4)
         - 20 * (company.counted - 0.08).clip(0, 0.3)
-        - 15 * (company.attached - 0.7).clip(0)
+        - 30 * (company.attached - 0.7).clip(0)
     )

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from hmmcore.dictionary.labels import is_person
 from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.inference.lattice import Floats
+from hmmcore.text.abbreviations import TITLE
 from hmmcore.text.characters import codes_of
 
 _BEFORE_A_CAPITAL = '.!?"“‘'
-_TITLED = re.compile(r"(?i:mrs?|ms|dr) ?\.? \w")
+_TITLED = re.compile(rf"(?:{TITLE}|(?i:president|minister)) ?\.? \w")
 # What an occurrence of a full name gives one of its words, for as many as `_MOST_VOTERS` of them.
-_FIRST_NAME, _SURNAME, _PART_OF_ANOTHER_NAME, _MOST_VOTERS = 1.0, 3.0, 0.5, 2
+_OF_A_PERSON, _OF_ANOTHER_NAME, _MOST_VOTERS = 3.0, 0.5, 2
 _MOST_BY_ODDS, _AGAINST = 5.0, -3.0
 
 
@@ -25,29 +26,26 @@ def judge_names(found: Candidates, labels: tuple[str, ...]) -> Verdicts:
     times = np.maximum(found.total(found.uncovered((1.5 * found.shares).clip(max=1))), expected)
     # An occurrence has no vote on itself.
     elsewhere = 1 - 1 / times.clip(1)
-    votes = found.expected * elsewhere[:, None] + _votes_of_full_names(found, people)
+    votes = found.expected * np.where(people, 1.5, 1) * elsewhere[:, None]
+    votes += _votes_of_full_names(found, people)
     label, winning = (votes + 1e-3 * found.expected).argmax(axis=1), votes.max(axis=1)
     losing = votes.sum(axis=1) - winning + (times - expected) * elsewhere
 
-    by_odds = (2 * np.log((winning + 0.5) / (losing + 0.5))).clip(0, _MOST_BY_ODDS)
+    by_odds = (3 * np.log((winning + 1) / (losing + 1))).clip(0, _MOST_BY_ODDS)
     # A clear majority of many votes settles it. A person is seldom anything else in one document.
     majority = np.sqrt((winning - losing).clip(0) / (winning + losing + 20)) * (winning > 3)
-    weights = (by_odds + majority * np.where(people[label], 13, 5)) / found.lengths * (times > 0.5)
-    is_stray = (losing > 2 * winning + 2) & (found.surest > 0.4) & (found.lengths > 1)
+    weights = (by_odds + majority * np.where(people[label], 13, 9)) / found.lengths * (times > 0.8)
     is_titled = people[label] & [_TITLED.match(text) is not None for text in found.texts]
     is_opener = _opens_sentences(found) & (found.shares < 0.7) & (found.lengths == 1)
-    weights[is_stray | is_titled | is_opener] = _AGAINST
-    return Verdicts(label, found.shielded(weights, True, 1.0))
+    weights[is_titled | is_opener] = _AGAINST
+    return Verdicts(label, found.shielded(weights, True, 0.5))
 
 
 def _votes_of_full_names(found: Candidates, people: NDArray[np.bool_]) -> Floats:
     (first, end), votes = found.spans.T, np.zeros_like(found.expected)
-    for word, for_a_person in [
-        (found.at(first, first + 1), _FIRST_NAME),
-        (found.at(end - 1, end), _SURNAME),
-    ]:
-        full = (word >= 0) & (found.lengths > 1)
-        each = np.where(people, for_a_person, _PART_OF_ANOTHER_NAME)
+    each = np.where(people, _OF_A_PERSON, _OF_ANOTHER_NAME)
+    for word in found.at(first, first + 1), found.at(end - 1, end):
+        full = (word >= 0) & (found.lengths > 1) & (found.surest > 0.5)
         np.add.at(votes, word[full], found.expected[full].clip(max=_MOST_VOTERS) * each)
     return votes
 
@@ -57,4 +55,4 @@ def _opens_sentences(found: Candidates) -> NDArray[np.bool_]:
     codes, offsets, bounds = found.tokens
     opens = np.append(True, np.isin(codes[offsets[:-1, 1] - 1], codes_of(_BEFORE_A_CAPITAL)))
     opens[bounds[:-1]] = True
-    return found.total(opens[found.occurrences[:, 0]]) > 0.8 * found.times + 1.5
+    return found.total(opens[found.occurrences[:, 0]]) > 0.8 * found.times + 3
