@@ -43,6 +43,8 @@ def given_names(
     own = text_spans(scorers, text, concerned, found, probabilities)
 
     unwanted = set(map(tuple, _places(offsets, removed).tolist()))
+    # Nor is a lone character of a removed name to stay behind.
+    unwanted |= {(at, at + 1) for start, end in unwanted for at in range(start, end)}
     names = [span for span in own if span[:2] not in unwanted]
     given = list(_entries_or_longer(text, entries, names, is_common))
     if refused := [span for span in own if span[:2] in unwanted]:
