@@ -1,11 +1,16 @@
-"""`python -m benchmarks.accuracy CORPORA` prints the models' scores beside their peers'."""
+"""`python -m benchmarks.accuracy CORPORA` prints the models' scores beside their peers'.
+
+It fails if a score is below its floor, or a calibration error above its limit.
+"""
 
 import json
 import logging
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, cast
@@ -16,65 +21,125 @@ import numpy as np
 
 from benchmarks.crf import features, train_crf
 from hmmcore import Corpus, Model, evaluate, load, read_corpus, train
-from hmmcore.corpus import Sentence, concatenate, relabel
+from hmmcore.corpus import Sentence, relabel
 from hmmcore.corpus.schemes import spans_from_tags
 from hmmcore.evaluation import Comparison, Scores
 from hmmcore.model.loading import FOLDER, TRAINED, TWIN
 from hmmcore.tasks import Task
-from models.recipe import PEOPLES_DAILY, WORLDWIDE_LABELS
+from models.lists import NAMES
+from models.sources import LABELS, PEOPLES_DAILY
 
 CRF_SCORES = Path(__file__).with_name("crf_scores.json")
-NAMES = ("PER", "LOC", "ORG")
+AMOUNTS = Path(__file__).with_name("chinese_amounts.txt")
+LATIN_RECALL_FLOOR = 50
 _CLOSES = re.compile(r"[.,;:!?%)”’]|'(?:s|re|ve|ll|d|m)?|n't")
-ENGLISH = (
-    "worldwide/train.tsv",
-    "conll2003/train.txt",
-    "wikineural/train.tsv",
-    "wikineural/train2.tsv",
-)
+_MARKED = re.compile(r"\[(.+?)\|(\w+)\]|(.)")
 
 
 class Trial(NamedTuple):
     model: str
-    """A built-in model, or the one corpus to train on."""
+    """A built-in model, or the one corpus that it and the CRF are both trained on."""
     file: str
     labels: Sequence[str] | None = None
-    crf_files: Sequence[str] = ()
+    floor: float = 0.0
+    most_error: float = 1.0
     retype: Callable[[str], str] | None = None
+    whole_names: bool = True
 
     @property
     def text(self) -> str:
-        return self.file + (f", {self.retype.__name__} case" if self.retype else "")
+        retyped = f", {self.retype.__name__} case" if self.retype else ""
+        return self.file + retyped + ("" if self.whole_names else ", names split")
+
+    @property
+    def name(self) -> str:
+        return f"{self.model} on {self.text}"
 
 
 TRIALS = (
-    Trial("zh-words", "pku/test_gold.txt", None, [PEOPLES_DAILY]),
-    Trial("zh-resume", "resume/dev.txt", None, ["resume/train.txt"]),
-    Trial("zh-news", "msra/dev.txt", NAMES, ["msra/train.txt"]),
-    Trial("zh-news", "gsd/simplified_dev.iob2", NAMES, ["msra/train.txt"]),
-    Trial("zh-news", "gsd/traditional_dev.iob2", NAMES, ["msra/train.txt"]),
-    Trial("en-news", "worldwide/dev.tsv", NAMES, ENGLISH),
-    Trial("en-news", "conll2003/dev.txt", NAMES, ENGLISH),
-    Trial("en-news", "ewt/dev.iob2", NAMES, ENGLISH),
-    Trial("en-news", "worldwide/dev.tsv", NAMES, ENGLISH, str.lower),
-    Trial("en-news", "worldwide/dev.tsv", NAMES, ENGLISH, str.upper),
-    Trial("en-news", "worldwide/dev.tsv", ["DATE"]),
-    Trial("en-news", "worldwide/dev.tsv", ["MONEY"]),
-    Trial(PEOPLES_DAILY, "pku/test_gold.txt", None, [PEOPLES_DAILY]),
-    Trial("conll2003/train.txt", "conll2003/dev.txt", None, ["conll2003/train.txt"]),
+    Trial("zh-words", "pku/test_gold.txt", None, 95.2, 0.05, whole_names=False),
+    Trial("zh-words", "domains/novel_dev.txt", None, 89, 0.05),
+    Trial("zh-words", "domains/patents_dev.txt", None, 91, 0.05),
+    Trial("zh-resume", "resume/dev.txt", None, 92.8, 0.1),
+    Trial("zh-news", "msra/dev.txt", NAMES, 84, 0.1),
+    Trial("zh-news", "cluener/dev.jsonl", NAMES, 69, 0.1),
+    Trial("zh-news", "novels/dev.txt", ["PER"], 75, 0.1),
+    Trial("zh-news", "weibo/dev.txt", NAMES, 56, 0.1),
+    Trial("zh-news", "gsd/simplified_dev.iob2", NAMES, 68, 0.1),
+    Trial("zh-news", "gsd/traditional_dev.iob2", NAMES, 62),
+    Trial("zh-news", AMOUNTS.name, ("DATE", "TIME", "MONEY", "QUANTITY"), 85),
+    Trial("en-news", "worldwide/dev.tsv", NAMES, 84.5, 0.1),
+    Trial("en-news", "conll2003/dev.txt", NAMES, 92.4, 0.1),
+    Trial("en-news", "ewt/dev.iob2", NAMES, 71, 0.1),
+    Trial("en-news", "worldwide/dev.tsv", NAMES, 76.8, 0.1, str.lower),
+    Trial("en-news", "worldwide/dev.tsv", NAMES, 76.8, 0.1, str.upper),
+    Trial("en-news", "worldwide/dev.tsv", ["DATE"], 93.8),
+    Trial("en-news", "worldwide/dev.tsv", ["MONEY"], 89.8),
+)
+LIKE_WITH_LIKE = (
+    Trial(PEOPLES_DAILY, "pku/test_gold.txt", None, 95),
+    Trial("resume/train.txt", "resume/dev.txt", None, 92.8),
+    Trial("msra/train.txt", "msra/dev.txt", NAMES),
+    Trial("msra/train.txt", "gsd/simplified_dev.iob2", NAMES),
+    Trial("conll2003/train.txt", "conll2003/dev.txt", None, 91.4),
 )
 
 
+@cache
+def corpus_in(corpora: Path, file: str) -> Corpus:
+    if file != AMOUNTS.name:
+        return relabel(read_corpus(corpora / file), LABELS)
+    sentences = []
+    for line in AMOUNTS.read_text("utf-8").splitlines():
+        pieces = [] if line.startswith("#") else _MARKED.findall(line)
+        texts = [marked or plain for marked, _, plain in pieces]
+        edges = pairwise([0, *accumulate(map(len, texts))])
+        spans = [(*edge, label) for edge, (_, label, _) in zip(edges, pieces, strict=True) if label]
+        sentences.append(Sentence("".join(texts), spans))
+    return Corpus.from_sentences("entities", sentences)
+
+
 def gold_of(corpora: Path, trial: Trial) -> Corpus:
-    gold = relabel(read_corpus(corpora / trial.file), WORLDWIDE_LABELS)
+    gold = corpus_in(corpora, trial.file)
     return replace(gold, vocabulary=list(map(trial.retype or str, gold.vocabulary)))
 
 
+@cache
 def kinds_of(corpora: Path, name: str) -> tuple[Model, Model]:
     if name in TRAINED:
         return load(name), load(name + TWIN)
-    corpus = read_corpus(corpora / name)
+    corpus = corpus_in(corpora, name)
     return train(corpus), train(corpus, kind="textbook")
+
+
+def scores_of(corpora: Path, trial: Trial) -> list[Scores]:
+    gold, models = gold_of(corpora, trial), kinds_of(corpora, trial.model)
+    return [evaluate(each, gold, trial.labels, whole_names=trial.whole_names) for each in models]
+
+
+def shortfalls(trial: Trial, scores: Scores) -> Iterator[str]:
+    if 100 * scores.f1 < trial.floor:
+        yield f"{trial.name}: F1 {100 * scores.f1:.2f} is below {trial.floor}"
+    if (error := scores.calibration_error or 0) > trial.most_error:
+        yield f"{trial.name}: calibration error {error:.3f} is above {trial.most_error}"
+
+
+def latin_recall(corpora: Path) -> float:
+    """Of the people and bodies that CLUENER writes in Latin letters."""
+    gold = corpus_in(corpora, "cluener/dev.jsonl")
+    compared = Comparison.of_model(load("zh-news"), gold, ["PER", "ORG"])
+    text = "".join(compared.gold.strings())
+    is_latin = [text[start:end].isascii() for start, end, _ in compared.gold.spans.tolist()]
+    return float(compared.found[is_latin].mean())
+
+
+def share_inside_words(gold: Corpus) -> float:
+    """Of the entities that `zh-news` finds in this text, those with an end inside a word."""
+    inside = []
+    for text in ("".join(sentence.tokens) for sentence in gold):
+        ends = {0, *accumulate(map(len, load("zh-words").cut(text)))}
+        inside += [not {span.start, span.end} <= ends for span in load("zh-news").spans(text)]
+    return float(np.mean(inside))
 
 
 def peer_f1(gold: Corpus, labels: Sequence[str] | None, find: Callable[..., Any]) -> float:
@@ -86,32 +151,27 @@ def jieba_words(characters: Sequence[str]) -> list[tuple[int, int, None]]:
     return [(start, end, None) for _, start, end in jieba.tokenize("".join(characters))]
 
 
-def score_crf(corpora: Path) -> None:
-    scores, taggers = {}, {}
+def crf_f1(corpora: Path, trial: Trial) -> float:
+    corpus, gold = corpus_in(corpora, trial.model), gold_of(corpora, trial)
+    by_character = kinds_of(corpora, trial.model)[0].reads_characters
     with TemporaryDirectory() as folder:
-        for number, trial in enumerate(trial for trial in TRIALS if trial.crf_files):
-            by_character, files = (
-                "conll2003/train.txt" not in trial.crf_files,
-                tuple(trial.crf_files),
-            )
-            if files not in taggers:
-                mapping = WORLDWIDE_LABELS | {"Date": None, "Money": None}
-                corpus = concatenate([relabel(read_corpus(corpora / f), mapping) for f in files])
-                taggers[files] = train_crf(corpus, by_character, Path(folder, str(number)))
-            gold = gold_of(corpora, trial)
+        tagger = train_crf(corpus, by_character, Path(folder, "crf"))
 
-            def find(
-                tokens: Sequence[str],
-                tagger: Any = taggers[files],
-                words: bool = gold.task == "words",
-                by_character: bool = by_character,
-            ) -> Any:
-                spans = spans_from_tags(tagger.tag(features(tokens, by_character)))
-                return [(start, end, None if words else label) for start, end, label in spans]
+        def find(tokens: Sequence[str]) -> list[tuple[int, int, str | None]]:
+            spans = spans_from_tags(tagger.tag(features(tokens, by_character)))
+            return [(a, b, None if gold.task == "words" else label) for a, b, label in spans]
 
-            gold = gold.by_characters() if by_character else gold
-            scores[f"{trial.model} on {trial.text}"] = round(peer_f1(gold, trial.labels, find), 4)
-    CRF_SCORES.write_text(json.dumps(scores, indent=1) + "\n")
+        return peer_f1(gold.by_characters() if by_character else gold, trial.labels, find)
+
+
+def crf_scores(corpora: Path) -> dict[str, float]:
+    """A CRF takes minutes to train, so only the scores that the file lacks are measured."""
+    scores = json.loads(CRF_SCORES.read_text())
+    for trial in LIKE_WITH_LIKE:
+        if trial.name not in scores:
+            scores[trial.name] = round(crf_f1(corpora, trial), 4)
+            CRF_SCORES.write_text(json.dumps(scores, indent=1) + "\n")
+    return cast(dict[str, float], scores)
 
 
 def parts_of_speech(corpora: Path) -> Iterator[Scores]:
@@ -164,37 +224,50 @@ def write_cards(rows: list[tuple[str, str, str, list[Scores]]]) -> None:
         file.write_text(json.dumps(card, ensure_ascii=False, indent=1) + "\n", "utf-8")
 
 
+def percent(value: float | None) -> str:
+    return "" if value is None else f"{100 * value:.1f}"
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
 @click.command()
 @click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--train-crf", is_flag=True, help="Measure the CRF again, which takes 15 minutes.")
 @click.option("--cards", is_flag=True, help="Write the scores into the models' cards.")
-def main(corpora: Path, train_crf: bool, cards: bool) -> None:
+def main(corpora: Path, cards: bool) -> None:
     jieba.setLogLevel(logging.WARNING)
-    if train_crf:
-        score_crf(corpora)
-    crf, rows = json.loads(CRF_SCORES.read_text()), []
-
-    def percent(value: float | None) -> str:
-        return "" if value is None else f"{100 * value:.1f}"
-
-    print("| model | scored on | labels | F1 | calibration error | textbook | CRF | jieba |")
+    rows, failures = [], list[str]()
+    print("| model | scored on | labels | F1 | floor | calibration error | textbook | jieba |")
     print("|---|---|---|--:|--:|--:|--:|--:|")
     for trial in TRIALS:
-        gold = gold_of(corpora, trial)
-        scores = [evaluate(model, gold, trial.labels) for model in kinds_of(corpora, trial.model)]
-        labels = " ".join(trial.labels or ["all"])
+        gold, scores = gold_of(corpora, trial), scores_of(corpora, trial)
+        labels, error = " ".join(trial.labels or ["all"]), f"{scores[0].calibration_error:.3f}"
         by_jieba = peer_f1(gold, None, jieba_words) if gold.task == "words" else None
-        peers = crf.get(f"{trial.model} on {trial.text}") if trial.crf_files else None, by_jieba
-        model = f"`{trial.model}`" + ("" if trial.model in TRAINED else " alone")
-        cells = (
-            model,
-            trial.text,
-            labels,
-            percent(scores[0].f1),
-            f"{scores[0].calibration_error:.3f}",
+        ours, textbook, theirs = map(percent, (scores[0].f1, scores[1].f1, by_jieba))
+        print_row(
+            f"`{trial.model}`", trial.text, labels, ours, trial.floor, error, textbook, theirs
         )
-        print("|", " | ".join([*cells, *map(percent, (scores[1].f1, *peers))]), "|", flush=True)
         rows.append((trial.model, trial.text, f"F1, {labels}" if trial.labels else "F1", scores))
+        failures += shortfalls(trial, scores[0])
+
+    recall = latin_recall(corpora)
+    print(f"\nzh-news, recall of people and bodies in Latin letters: {percent(recall)}")
+    if 100 * recall < LATIN_RECALL_FLOOR:
+        failures.append(f"zh-news: recall in Latin letters is below {LATIN_RECALL_FLOOR}")
+    for trial in (t for t in TRIALS if t.model == "zh-news" and t.most_error < 1):
+        share = share_inside_words(gold_of(corpora, trial))
+        print(f"{trial.name}: {percent(share)}% of entities have an end inside a word")
+
+    print("\n| both trained on | scored on | labels | F1 | CRF | textbook |")
+    print("|---|---|---|--:|--:|--:|")
+    crf = crf_scores(corpora)
+    for trial in LIKE_WITH_LIKE:
+        scores, labels = scores_of(corpora, trial), " ".join(trial.labels or ["all"])
+        values = scores[0].f1, crf[trial.name], scores[1].f1
+        print_row(trial.model, trial.text, labels, *map(percent, values))
+        failures += shortfalls(trial, scores[0])
+
     tagged = list(parts_of_speech(corpora))
     rows.append(("zh-pos", "The last tenth of People’s Daily, held out", "Tags right", tagged))
     print(f"\nParts of speech right: {percent(tagged[0].f1)}, textbook {percent(tagged[1].f1)}\n")
@@ -203,7 +276,7 @@ def main(corpora: Path, train_crf: bool, cards: bool) -> None:
         print(
             f"{name} on gsd: {percent(simplified)} Simplified, {percent(traditional)} Traditional"
         )
-    for trial in (t for t in TRIALS if t.crf_files is ENGLISH and not t.retype):
+    for trial in (t for t in TRIALS if (t.model, t.labels, t.retype) == ("en-news", NAMES, None)):
         f1 = raw_text_f1(load(trial.model), gold_of(corpora, trial), "conll" not in trial.file)
         print(f"{trial.model} on {trial.file} as raw text: {percent(f1)}")
 
@@ -219,6 +292,8 @@ def main(corpora: Path, train_crf: bool, cards: bool) -> None:
         )
     if cards:
         write_cards(rows)
+    print("\n" + "\n".join(failures or ["Every floor holds."]))
+    sys.exit(bool(failures))
 
 
 if __name__ == "__main__":

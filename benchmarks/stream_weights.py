@@ -20,7 +20,7 @@ from hmmcore.scoring.tags import write_tags
 from hmmcore.tasks import Task
 from hmmcore.text.tokens import Tokens
 from models.lists import english_words
-from models.recipe import WORLDWIDE_LABELS
+from models.sources import LABELS
 
 HELD_TOKENS = 25_000
 
@@ -35,7 +35,7 @@ def split(corpus: Corpus) -> tuple[Corpus, Corpus]:
 def trials(corpora: Path, family: str) -> Iterator[tuple[Model, Corpus]]:
     if family in ("english", "caseless"):
         conll, held_conll = split(read_corpus(corpora / "conll2003/train.txt"))
-        mapping = WORLDWIDE_LABELS | {"Date": None, "Money": None}
+        mapping = LABELS | {"Date": None, "Money": None}
         news, held_news = split(relabel(read_corpus(corpora / "worldwide/train.tsv"), mapping))
         wikipedia = read_corpus(corpora / "wikineural/train.tsv")
         mixed = train([conll, news, wikipedia], name_lists=english_words(corpora / "names"))

@@ -1,55 +1,78 @@
-"""The recipe of `zh-news`."""
+"""The recipe of `zh-news`: seven corpora brought near to one standard, and made-up clauses."""
 
-import random
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
+from unicodedata import category
+
+import numpy as np
 
 from hmmcore.corpus import Corpus, Sentence, relabel
 from hmmcore.model import Model
-from hmmcore.model.loading import load
+from hmmcore.model.loading import assemble, load
 from hmmcore.training import train
 
-from . import lexicons, lists
+from . import lexicons
 from .labelling import in_standard_of, with_patterns, without_spans
-from .made_up_chinese import Slot, slots_in, slots_of, swapped, typed_amounts
+from .made_up_chinese import made_up_clauses, with_fresh_people
 from .patterns import label_chinese
 from .sources import read_chinese
 
+WEIGHTS = {
+    "news": 3,
+    "wikipedia": 3,
+    "posts": 3,
+    "recent news": 1,
+    "daily": 1,
+    "novels": 1,
+    "things": 1,
+    "made up": 1,
+    "fresh people": 6,
+    "odd people": 1,
+}
+# Any lower is too sure of places in recent news, and any higher too unsure of people in novels.
+TEMPERATURE = 1.225
+
 # MSRA marks these as bodies where an article has said which one it means.
 _BARE_NOUNS = {"公司", "集团", "集团公司", "总公司", "分局", "总局", "党委", "支部", "团支部", "厂"}
-# A sentence with one of these at a name's end has a slip in its labels.
-_STRAY_END = re.compile(r"^[，。、！？：）》”,.]|[，。、！？：（《“,]$|^[^（(]*[）)]$|^[^《]*》$")
-WEIGHTS = {"news": 2, "wikipedia": 2, "recent news": 1, "novels": 1, "posts": 1}
+_OPENERS, _CLOSERS = "（(《〈【[“‘「『", "）)》〉】]”’」』"
+_FEW_SIGHTINGS = 3
 
 
 def zh_news(corpora: Path) -> Model:
-    read, folder = read_chinese(corpora), corpora / "names"
-    parts = harmonised(read, folder)
-    made_up = Corpus.from_sentences("entities", made_up_clauses(parts, folder))
-    base = train([made_up, parts["daily"], parts["things"]], weights=[1, 1, 1])
-    return train([parts[key] for key in WEIGHTS], base=base, weights=list(WEIGHTS.values()))
+    read = read_chinese(corpora)
+    parts = harmonised(read, corpora / "names")
+    parts["made up"] = Corpus.from_sentences("entities", made_up_clauses(parts, read, corpora))
+    parts |= with_fresh_people(parts, corpora / "names")
+    return counted(parts)
+
+
+def counted(parts: Mapping[str, Corpus]) -> Model:
+    # The textbook kind has the same counts, and fits no temperature.
+    agreeing = [_agreeing_with_words(parts[key], key) for key in WEIGHTS]
+    model = train(agreeing, "textbook", weights=list(WEIGHTS.values()))
+    counts = model.scorers.read_counts()
+    # What was seen once far from any span takes no room in the tables, and weighting would undo it.
+    is_dull = ~counts.items[:, 2][counts.trigrams].any(axis=0) & (counts.times <= _FEW_SIGHTINGS)
+    counts = replace(counts, times=np.where(is_dull, 1, counts.times))
+    description = model.description._replace(kind="context", temperature=TEMPERATURE)
+    return assemble(description, lambda: counts)
 
 
 def harmonised(read: Mapping[str, Corpus], folder: Path) -> dict[str, Corpus]:
     """Nearer to MSRA's standard, and with dates and amounts."""
-    parts = {
-        key: without_spans(relabel(corpus, {"MISC": None}), _STRAY_END.search)
-        for key, corpus in read.items()
-    }
-    parts["news"] = without_spans(parts["news"], _BARE_NOUNS.__contains__)
+    parts = {key: _trimmed(relabel(corpus, {"MISC": None})) for key, corpus in read.items()}
+    parts["news"] = without_spans(read["news"], _BARE_NOUNS.__contains__)
     parts["daily"] = in_standard_of(train(parts["news"]), parts["daily"])
-    cut, proper = load("zh-words").cut, {name.chinese for name in lexicons.proper_names(folder)}
-    common = lexicons.common_words()
+    cut, common = load("zh-words").cut, lexicons.common_words()
+    proper = {name.chinese for name in lexicons.proper_names(folder)}
 
     def describes(name: str) -> bool:
         """Whether it is like 师兄 or 中年男子, which the novels mark as people."""
-        has_surname = name[0] in proper and len(name) <= 3 and name not in common
-        words = cut(name)
-        return not has_surname and all(
-            w in common and (w not in proper or len(w) < 2) for w in words
-        )
+        if name[0] in proper and len(name) <= 3 and name not in common:
+            return False
+        return all(word in common and (word not in proper or len(word) < 2) for word in cut(name))
 
     parts["novels"] = without_spans(parts["novels"], describes)
 
@@ -60,55 +83,44 @@ def harmonised(read: Mapping[str, Corpus], folder: Path) -> dict[str, Corpus]:
     return {key: with_patterns(corpus, label) for key, corpus in parts.items()}
 
 
-def made_up_clauses(parts: Mapping[str, Corpus], folder: Path) -> Iterator[Sentence]:
-    real = slots_in(parts[key] for key in WEIGHTS)
-    typed = slots_of(lists.recent("chinese")["sentences"].splitlines())
-    for label, amounts in typed_amounts(60).items():
-        yield from swapped(real[label], amounts, label)
-        yield from swapped(typed[label], amounts, label)
-    yield from _dates_with_times(real["DATE"] + typed["DATE"] * 50)
-    for label, names in lists.recent_names("chinese").items():
-        yield from swapped(real[label], names * 4, label)
-    yield from _latin_names(real, typed["O"], folder)
-    terms = [word for field in ("medicine", "food") for word in lexicons.thuocl(folder, field)]
-    yield from swapped(typed["O"], random.Random(0).sample(terms, 2000), None)
+def _trimmed(corpus: Corpus) -> Corpus:
+    """No span starts or ends with punctuation, and a name's aside in brackets is left out."""
+    text, spans = "".join(corpus.strings()), []
+    for start, end, label in corpus.spans.tolist():
+        while start < end and _is_mark(text[start]):
+            start += 1
+        if start < end and text[end - 1] in _CLOSERS:
+            opener = text.rfind(_OPENERS[_CLOSERS.index(text[end - 1])], start, end)
+            end = max(opener, start) if opener > start else end
+        while start < end and _is_mark(text[end - 1]):
+            end -= 1
+        # People's Daily takes the first character of 奥运会 for the abbreviation of a country.
+        is_games = text[start:end] in "奥亚" and text[end : end + 1] == "运"
+        if start < end and not is_games:
+            spans.append((start, end, label))
+    return replace(corpus, spans=np.array(spans, np.int32))
 
 
-def _dates_with_times(slots: Sequence[Slot]) -> Iterator[Sentence]:
-    amounts, choose = typed_amounts(30), random.Random(0).choice
-    for (tokens, spans, _), day in zip(
-        swapped(slots, amounts["DATE"], "DAY"), amounts["DATE"], strict=True
-    ):
-        time = choose(amounts["TIME"])
-        gap = " " * (day[-1].isdigit() and time[0].isdigit())
-        start, end, _ = next(span for span in spans if span[2] == "DAY")
-        if len(spans) == 1:
-            both = [(start, end, "DATE"), (end + len(gap), end + len(gap + time), "TIME")]
-            yield Sentence([*tokens[:end], *gap, *time, *tokens[end:]], both)
+def _agreeing_with_words(corpus: Corpus, key: str) -> Corpus:
+    """Without the sentences that would teach the model to end a span inside a word.
+
+    MSRA's standard does so in known words, as in 马克思主义 and 访华, and after a surname, as in
+    侯老. That much stays in the two corpora that follow it.
+    """
+    words = load("zh-words")
+    divisible = words.word_counts() if key in ("news", "daily") else {}
+
+    def agrees(sentence: Sentence) -> bool:
+        spans = sentence.spans
+        if key == "news":
+            spans = [(a, b, label) for a, b, label in spans if label == "PER" and b - a > 1]
+        cut = words.cut("".join(sentence.tokens)) if spans else []
+        pieces = (piece for word in cut for piece in (word if word in divisible else [word]))
+        ends = {0, *accumulate(map(len, pieces))}
+        return all(start in ends and end in ends for start, end, _ in spans)
+
+    return corpus.select(np.array(list(map(agrees, corpus))))
 
 
-def _latin_names(
-    slots: Mapping[str, Sequence[Slot]], things: Sequence[Slot], folder: Path
-) -> Iterator[Sentence]:
-    chance, proper = random.Random(0), lexicons.proper_names(folder)
-    glossed = {
-        label: [n.english for n in proper if n.label == label and _is_short_name(n.english)]
-        for label in lists.NAMES
-    }
-    first_names = chance.sample(lexicons.name_list(folder, "first_names"), 900)
-    surnames = chance.sample(lexicons.name_list(folder, "surnames"), 300)
-    surnames += chance.sample([name.split()[0] for name in glossed["PER"]], 300)
-    full = [f"{a.strip()} {b.strip()}" for a, b in zip(first_names, surnames, strict=False)]
-    companies = [short for short, _ in lexicons.companies(folder) if _is_short_name(short)]
-    recent = lists.recent_names("english")
-    names = {
-        "PER": full + first_names[len(full) :] + chance.sample(glossed["PER"], 200),
-        "LOC": chance.sample(glossed["LOC"], 300),
-        "ORG": chance.sample(companies, 300) + glossed["ORG"] + recent["ORG"] * 2,
-    }
-    for label, own in names.items():
-        yield from swapped(slots[label], own, label)
-
-
-def _is_short_name(english: str) -> bool:
-    return bool(re.fullmatch(r"[A-Z][A-Za-z&]+( [A-Z][a-z]+)?", english))
+def _is_mark(character: str) -> bool:
+    return category(character)[0] in "PZ"

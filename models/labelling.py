@@ -12,6 +12,7 @@ from hmmcore.corpus import Corpus, Sentence
 from hmmcore.model import Model
 
 _SURE, _LIKELY = 0.8, 0.4
+_NEIGHBOURS = 3
 _CLITICS = {"s", "re", "ve", "ll", "d", "m"}
 _HONORIFIC = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof)\.?")
 _TITLE = re.compile(r"Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Col|Jr|Inc|Corp|Ltd|Co|[A-Z]")
@@ -107,13 +108,13 @@ def filled_in(templates: Iterable[str], corpus: Corpus, times: int) -> Corpus:
 
 
 def with_names_swapped(corpus: Corpus, names: Mapping[str, Sequence[Sequence[str]]]) -> Corpus:
-    """Each listed name in a sentence of the corpus, in the place of its only name."""
+    """Each listed name in the place of a sentence's only name, with a few words on either side."""
     choose = random.Random(0).choice
     places: dict[str | None, list[tuple[Sequence[str], Sequence[str]]]] = {n: [] for n in names}
     for tokens, spans, _ in corpus:
         if len(spans) == 1 and spans[0][2] in places:
             start, end, label = spans[0]
-            places[label].append((tokens[:start], tokens[end:]))
+            places[label].append((tokens[:start][-_NEIGHBOURS:], tokens[end:][:_NEIGHBOURS]))
     sentences = []
     for label, listed in names.items():
         for name in listed:

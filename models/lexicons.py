@@ -9,13 +9,14 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-# The first of these that a gloss matches tells the type of a proper name; "" is none of the three.
+# Words of a gloss that tell the type of a proper name; "" is none of the three.
 _GLOSSES = {
-    "": r"\b(?:dynasty|ethnic(?: group)?|language|festival|novel|film|movie|series|game|book|classic|opera"
-    r"|war|battle|incident|uprising|rebellion|movement|treaty|prize|award|constellation|species"
-    r"|era|period|reign|calendar|sutra|play|poem|song by|religion|\w+ism|disease|theorem|law"
-    r"|cup|games|dialect|people|holiday|index|system)\b",
-    "PER": r"\b(?:(?<!company )(?<!brand )(?<!place )name(?=\))|surname|emperor|king|queen|president|poet"
+    "": r"\b(?:dynasty|ethnic(?: group)?|language|festival|novel|film|movie|series|game|book"
+    r"|classic|opera|war|battle|incident|uprising|rebellion|movement|treaty|prize|award"
+    r"|constellation|species|era|period|reign|calendar|sutra|play|poem|song by|religion|\w+ism"
+    r"|disease|theorem|law|cup|games|dialect|people|holiday|index|system)\b",
+    "PER": r"\b(?:(?<!company )(?<!brand )(?<!place )name(?=\))|surname|emperor|king|queen"
+    r"|president|poet"
     r"|writer|author|singer|actor|actress|politician|leader|general|minister|philosopher|player"
     r"|painter|composer|\w+(?:ist|ician)|character|hero|god|goddess|prophet|founder|monk|star)\b",
     "ORG": r"\b(?:company|corporation|corp|inc|ltd|group|bank|university|college|institute|academy"
@@ -105,20 +106,29 @@ def thuocl(folder: Path, name: str) -> list[str]:
     return [word for line in lines if (word := line.partition("\t")[0].strip())]
 
 
+def computing_terms(folder: Path) -> list[str]:
+    """The words in Latin letters inside THUOCL's, but for those that also name a company."""
+    bodies = {name.english.lower() for name in proper_names(folder) if name.label == "ORG"}
+    bodies.update(short.lower() for short, _ in companies(folder))
+    words = re.findall(r"[A-Za-z][A-Za-z\d]{2,}", " ".join(thuocl(folder, "it")))
+    return [word for word in dict.fromkeys(words) if word.lower() not in bodies]
+
+
 def name_list(folder: Path, name: str) -> list[str]:
     """A name a line. Two of the lists start with their maker and date, and an empty line."""
-    return (folder / f"{name}.txt").read_text("utf-8-sig").strip().split("\n\n")[-1].split("\n")
+    text = (folder / f"{name}.txt").read_text("utf-8-sig").strip()
+    return [line.strip() for line in text.split("\n\n")[-1].split("\n")]
 
 
 def column(file: Path, name: str) -> list[str]:
-    with file.open(encoding="utf-8") as rows:
+    with file.open(encoding="utf-8-sig", newline="") as rows:
         return [row[name] for row in csv.DictReader(rows)]
 
 
 def english_people(folder: Path) -> list[str]:
     """In small letters: first names, and names that Chinese has a transliteration of."""
     names = name_list(folder, "first_names") + name_list(folder, "english_names_in_chinese")
-    return [name.strip().lower() for name in names]
+    return [name.lower() for name in names]
 
 
 def english_places(folder: Path) -> list[str]:

@@ -1,5 +1,6 @@
 """Lists of English words and names, and the few names that no lexicon has yet."""
 
+import random
 import re
 import tomllib
 from collections import Counter, defaultdict
@@ -17,6 +18,8 @@ from .lexicons import column
 
 NAMES = ("PER", "LOC", "ORG")
 _RECENT_TIMES = 8
+_ONE_NAME = re.compile("[A-Z][A-Za-z]{2,}")
+_CHINESE_NAME = re.compile("[一-鿿]{2,8}")
 _LATIN_NAME = re.compile(r"[a-z][a-z\d&.' -]{1,24}")
 
 
@@ -28,6 +31,20 @@ def recent_names(language: str) -> dict[str, list[str]]:
     return {
         label: [name.strip() for name in listed.split("," if language == "english" else None)]
         for label, listed in recent(language)["names"].items()
+    }
+
+
+def names_in(chinese: Corpus, how_many: int) -> dict[str, list[list[str]]]:
+    """A sample of each kind of its names, each as the one token that it is in English text."""
+    text, names = chinese.strings(), defaultdict(list)
+    for start, end, label in chinese.spans.tolist():
+        if _CHINESE_NAME.fullmatch(name := "".join(text[start:end])):
+            names[chinese.labels[label]].append(name)
+    chance = random.Random(0)
+    # Half as they come, which favours the well-known, and half from the different ones.
+    pools = {label: (names[label], sorted(set(names[label]))) for label in NAMES}
+    return {
+        label: [[chance.choice(pools[label][k % 2])] for k in range(how_many)] for label in NAMES
     }
 
 
@@ -44,6 +61,7 @@ def english_kinds(corpora: Sequence[Corpus], folder: Path) -> dict[str, str]:
     kinds |= dict.fromkeys(lexicons.english_people(folder), "PER")
     kinds |= {short.lower(): "ORG" for short, _ in lexicons.companies(folder)}
     kinds |= {n.english.lower(): n.label for n in lexicons.proper_names(folder) if n.label in NAMES}
+    kinds |= dict.fromkeys(map(str.lower, lexicons.computing_terms(folder)), "word")
     kinds |= {word: "word" for word, times in outside.items() if times >= 3}
     for name, seen in labels.items():
         label, times = seen.most_common(1)[0]
@@ -70,6 +88,9 @@ def english_words(folder: Path) -> dict[str, set[str]]:
         "currencies": patterns.CURRENCIES | patterns.CURRENCY_SIGNS | patterns.CURRENCY_CODES,
         "units": patterns.UNITS,
     }
+    for label, name in zip(NAMES, ("people", "places", "bodies"), strict=True):
+        proper = lexicons.proper_names(folder)
+        lists[f"Chinese {name}"] = [n.chinese for n in proper if n.label == label and n.chinese[1:]]
     return {
         name: {word.strip(",").lower() for word in words if " " not in word}
         for name, words in lists.items()
@@ -77,12 +98,14 @@ def english_words(folder: Path) -> dict[str, set[str]]:
 
 
 def english_names(folder: Path) -> dict[str, list[list[str]]]:
-    """Listed companies, with and without their legal form, countries and recent names, as words."""
+    """Companies, with and without their legal form, countries and recent names, as words."""
     companies = dict(lexicons.companies(folder))
     names = {
         "ORG": [*companies, *(full for short, full in companies.items() if " " not in short)],
         "LOC": [name for name in column(folder / "countries.csv", "Name") if "," not in name],
     }
+    glossed = (name.english for name in lexicons.proper_names(folder) if name.label == "ORG")
+    names["ORG"] += 2 * [name for name in dict.fromkeys(glossed) if _ONE_NAME.fullmatch(name)]
     for label, listed in recent_names("english").items():
         names[label] = names.get(label, []) + _RECENT_TIMES * listed
     return {

@@ -1,96 +1,198 @@
-"""Clauses of real Chinese with one thing swapped, for what the corpora have too little of."""
+"""Real clauses with one thing swapped, for what the Chinese corpora have too little of."""
 
 import random
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
+from pathlib import Path
 
 from hmmcore.corpus import Corpus, Sentence
+from hmmcore.model.loading import load
 
-_CLAUSE = re.compile(r"[^，。！？；,!?;]+[，。！？；]?")
-_LONGEST_CLAUSE = 30
-_NUMERALS = ["一", "两", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"]
+from . import lexicons, lists
+from .amounts import typed_amounts
+from .clauses import Slot, clauses_of, filled, slots_in, slots_of, swapped
+from .labelling import with_names_swapped
+from .sources import ENGLISH, read_entities
 
-Slot = tuple[Sentence, int]
-"""A clause, and which of its spans gives way."""
+Slots = Mapping[str, Sequence[Slot]]
 
-
-def slots_in(corpora: Iterable[Corpus]) -> dict[str, list[Slot]]:
-    """By label. The corpora are by characters."""
-    slots = defaultdict(list)
-    for tokens, spans, _ in (sentence for corpus in corpora for sentence in corpus):
-        for clause in _CLAUSE.finditer("".join(tokens)) if spans else ():
-            first, end = clause.span()
-            own = [(a - first, b - first, label) for a, b, label in spans if a < end and first < b]
-            if end - first <= _LONGEST_CLAUSE and all(0 <= a < b <= end - first for a, b, _ in own):
-                edges = [edge for span in own for edge in span[:2]]
-                for number, (a, b, label) in enumerate(own):
-                    # Not 中 in 中美, nor 北京 in 北京海淀: no other name would stand so.
-                    if b - a > 1 and edges.count(a) == edges.count(b) == 1:
-                        slots[str(label)].append((Sentence(clause[0], own), number))
-    return slots
+_REAL = "news", "wikipedia", "recent news", "novels", "posts"
+_SHORT_NAME = re.compile(r"[A-Z][A-Za-z&]+( [A-Z][a-z]+)?")
+_RARE_CHARACTERS = 0x3400, 0x4DB6
+_REPORTS = re.compile("说|表示|称|宣布|发布|在|对|向")
 
 
-def slots_of(templates: Iterable[str]) -> dict[str, list[Slot]]:
-    """Of sentences in which a label in braces stands for a span, and {O} for a thing."""
-    slots = defaultdict(list)
-    for template in templates:
-        for match in re.finditer(r"\{(\w+)\}", template):
-            slots[match[1]].append((Sentence(template, [(*match.span(), match[1])]), 0))
-    return slots
+def made_up_clauses(
+    parts: Mapping[str, Corpus], read: Mapping[str, Corpus], corpora: Path
+) -> Iterator[Sentence]:
+    """`parts` have the model's labels, and `read` still mark works and products."""
+    real, folder = slots_in(chain(*(parts[key] for key in _REAL))), corpora / "names"
+    typed = slots_of(lists.recent("chinese")["sentences"].splitlines())
+    works = slots_in(chain(read["things"], read["recent news"]))["MISC"]
+    # The share of each kind of place for a thing is set by how many of them there are.
+    things = [*typed["O"] * 50, *_reviewed(corpora), *(s for s in works if len(s[0].spans) == 1)]
+    yield from _amounts(real, typed)
+    yield from _listed_names(real, parts["news"], folder)
+    yield from _latin_names(real, folder)
+    yield from swapped(things, _things(folder), None)
+    # Otherwise a character that was never seen would go to the label with the fewest examples.
+    chance, rare = random.Random(0), list(map(chr, range(*_RARE_CHARACTERS)))
+    runs = ("".join(chance.choices(rare, k=chance.choice([1, 1, 2, 4]))) for _ in range(2500))
+    yield from swapped(things, runs, None)
+    yield from _brands_with_models(things, folder)
+    yield from _in_english(parts["news"], corpora)
+    # Old books end a sentence with the dot that news puts inside a foreign name.
+    people = random.Random(0).sample([s for s in real["PER"] if s[0].spans[0][0] == 0], 1500)
+    for (before, _), (clause, _) in pairwise(people):
+        text = "".join(before.tokens).rstrip("，。！？；") + "．"
+        later = [(a + len(text), b + len(text), label) for a, b, label in clause.spans]
+        yield Sentence(text + "".join(clause.tokens), [*before.spans, *later])
 
 
-def swapped(slots: Sequence[Slot], fillers: Iterable[str], label: str | None) -> Iterator[Sentence]:
-    """Each filler in one of the slots, with this label or none."""
-    choose = random.Random(len(slots)).choice
-    for filler in fillers:
-        (text, spans, _), number = choose(slots)
-        start, end, _ = spans[number]
-        shift = len(filler) - (end - start)
-        own = [(start, end + shift, label)] if label else []
-        later = [(a + shift, b + shift, each) for a, b, each in spans[number + 1 :]]
-        yield Sentence([*text[:start], *filler, *text[end:]], [*spans[:number], *own, *later])
+def with_fresh_people(parts: Mapping[str, Corpus], folder: Path) -> dict[str, Corpus]:
+    """The novels' clauses about people, twice: with names that are new every time.
+
+    A novel repeats a few names, so it would teach that an unknown word is seldom a person.
+    """
+
+    def people_in(*keys: str) -> set[str]:
+        spans = ((s.tokens[a:b], label) for k in keys for s in parts[k] for a, b, label in s.spans)
+        return {"".join(name) for name, label in spans if label == "PER"}
+
+    choose, everyone = random.Random(0).choice, people_in("news", "daily", "recent news", "novels")
+    initials = Counter(name[0] for name in everyone if len(name) == 3)
+    listed = lexicons.thuocl(folder, "people")
+    surnames = {name[0] for name in listed if len(name) == 3 and initials[name[0]] >= 3}
+
+    def is_full_name(name: str) -> bool:
+        return len(name) in (2, 3) and name[0] in surnames
+
+    real, fictional = (
+        sorted(filter(is_full_name, names)) for names in (everyone | {*listed}, people_in("novels"))
+    )
+
+    def fresh(length: int) -> str:
+        surname, *given = (choose(choose([real, fictional])) for _ in range(length))
+        return surname[0] + "".join(choose(name[1:]) for name in given)
+
+    def odd(length: int) -> str:
+        return "".join(choose(choose(fictional)) for _ in range(length))
+
+    def renamed(name_of: Callable[[int], str]) -> Iterator[Sentence]:
+        for tokens, spans, _ in clauses_of(parts["novels"]):
+            text = before = "".join(tokens)
+            for start, end, label in spans:
+                if label == "PER" and is_full_name(text[start:end]):
+                    text = text[:start] + name_of(end - start) + text[end:]
+            if text != before:
+                yield Sentence(text, spans)
+
+    return {
+        "fresh people": Corpus.from_sentences("entities", renamed(fresh)),
+        "odd people": Corpus.from_sentences("entities", [*renamed(odd)][::2]),
+    }
 
 
-def typed_amounts(times: int) -> Mapping[str, list[str]]:
-    """Dates, times, money and quantities in the forms that people type, `times` of each."""
-    chance, amounts = random.Random(0), defaultdict(list)
+def _amounts(real: Slots, typed: Slots) -> Iterator[Sentence]:
+    chance, amounts = random.Random(0), typed_amounts(100)
+    for label, own in amounts.items():
+        yield from swapped(real[label], own, label)
+        yield from swapped(typed[label], own, label)
+    for day in chance.sample(amounts["DATE"], 500):
+        time = chance.choice(amounts["TIME"])
+        gap = " " * (day[-1].isdigit() and time[0].isdigit())
+        slot = chance.choice(chance.choice([real, typed])["DATE"])
+        yield filled(slot, [(day, "DATE"), (gap, None), (time, "TIME")])
+    # Who said it, and straight after, when.
+    weekdays = [day for day in amounts["DATE"] if len(day) <= 3]
+    for slot in chance.sample([*real["PER"], *real["ORG"]], 8000):
+        text, (start, end, name) = "".join(slot[0].tokens), slot[0].spans[slot[1]]
+        if _REPORTS.match(text, end):
+            yield filled(slot, [(text[start:end], name), (chance.choice(weekdays), "DATE")])
+    # Without its unit, a number is no amount.
+    numbers = [re.sub(r"[^\d.万亿]", "", amount) for amount in amounts["MONEY"][::3]]
+    yield from swapped([*real["MONEY"], *typed["MONEY"] * 30], filter(None, numbers), None)
 
-    def one_of(choices: str) -> str:
-        return chance.choice(choices.split("|"))
 
-    for _ in range(times):
-        day = date(1950, 1, 1) + timedelta(chance.randrange(30_000))
-        y, m, d = day.year, day.month, day.day
-        weekday = one_of("周|周|星期|礼拜") + one_of("一|二|三|四|五|六|日")
-        amounts["DATE"] += [
-            *(f"{y}/{m}/{d}", f"{day:%Y/%m/%d}", f"{day:%Y-%m-%d}", f"{y}-{m}-{d}", f"{y}.{m}.{d}"),
-            *(f"{y}年{m}月{d}{one_of('日|号')}", f"{m}月{d}号", f"{day:%Y年%m月%d日}", weekday),
-            *(one_of("上|下|本|这") + weekday, one_of("上|下|这个|下个|上个") + weekday),
-            f"{one_of('本|下|下个|上个|这个')}月{d}{one_of('日|号')}",
-        ]
-        hour, minute = chance.randrange(1, 13), chance.randrange(60)
-        half = one_of("早上|上午|中午|下午|晚上|凌晨|今晚|明早|昨晚|傍晚")
-        spoken, past = _NUMERALS[hour - 1], one_of(f"||半|整|钟|{minute}分|{minute:02}|一刻")
-        amounts["TIME"] += [
-            *(f"{2 * hour - 1}:{minute:02}", f"{hour:02}:{minute:02}:{d:02}", f"{hour}点"),
-            *(f"{half}{hour}:{minute:02}", f"{half}{hour}点{past}", f"{hour}点{past}"),
-            *(f"{half}{spoken}点{one_of('|半|钟')}", f"{spoken}点{one_of('半|钟|一刻|十分|二十')}"),
-        ]
-        whole = int(10 ** chance.uniform(0.5, 6))
-        price, sign = whole + chance.randrange(100) / 100, one_of("¥|¥|￥|$|€|£")
-        large = f"{whole % 1000 / 10:g}{one_of('万|亿')}"
-        amounts["MONEY"] += [
-            *(f"{sign}{whole}", f"{sign}{price:,.2f}", f"{sign}{price % 1000:.2f}"),
-            *(f"{sign}{whole:,}", f"{one_of('RMB|RMB |USD |US$|HK$|¥ |$')}{whole}", sign + large),
-            *(f"{whole % 1000}{one_of('块|块钱|多块|元')}", f"{price:,.2f}元", f"{whole:,}元"),
-            *(f"{m}块{hour % 9 + 1}", large + one_of("元|美元|欧元|块|港元|日元")),
-            spoken[0].replace("十", "两") + one_of("百|千|万") + one_of("块|块钱|多块|元"),
-        ]
-        number = one_of(f"{whole % 1000}|{price % 100:.1f}")
-        amounts["QUANTITY"] += [
-            number + one_of("kg|g|mg|ml|L|km|cm|mm|GB|TB|mAh|W|℃|°C|%|%"),
-            number + one_of("公斤|斤|克|毫克|毫升|公里|厘米|英寸|平米|摄氏度|毫安"),
-        ]
-    return amounts
+def _listed_names(real: Slots, news: Corpus, folder: Path) -> Iterator[Sentence]:
+    """The corpora hold few of the lexicon's bodies, so they would not teach how far to trust it."""
+    alone = [slot for slot in slots_in(news)["ORG"] if len(slot[0].spans) == 1]
+    bodies = [n.chinese for n in lexicons.proper_names(folder) if n.label == "ORG"]
+    common = lexicons.common_words()
+    yield from swapped(alone, [n for n in bodies if len(n) > 1 and n not in common] * 2, "ORG")
+    for label, names in lists.recent_names("chinese").items():
+        yield from swapped(real[label], names * 3, label)
+
+
+def _latin_names(real: Slots, folder: Path) -> Iterator[Sentence]:
+    chance, proper = random.Random(0), lexicons.proper_names(folder)
+    glossed = {
+        label: [n.english for n in proper if n.label == label and _SHORT_NAME.fullmatch(n.english)]
+        for label in lists.NAMES
+    }
+    first_names = chance.sample(lexicons.name_list(folder, "first_names"), 900)
+    surnames = chance.sample(lexicons.name_list(folder, "surnames"), 300)
+    surnames += chance.sample([name.split()[0] for name in glossed["PER"]], 300)
+    full = [f"{a} {b}" for a, b in zip(first_names, surnames, strict=False)]
+    companies = [short for short, _ in lexicons.companies(folder) if _SHORT_NAME.fullmatch(short)]
+    names = {
+        "PER": full + first_names[len(full) :] + chance.sample(glossed["PER"], 200),
+        "LOC": chance.sample(glossed["LOC"], 300),
+        "ORG": chance.sample(companies, 300) + glossed["ORG"],
+    }
+    for label, own in names.items():
+        yield from swapped(real[label], own, label)
+
+
+def _brands_with_models(things: Sequence[Slot], folder: Path) -> Iterator[Sentence]:
+    chance, words = random.Random(0), lexicons.computing_terms(folder)
+    for name in lexicons.proper_names(folder):
+        if name.label == "ORG" and len(name.chinese) in (2, 3):
+            model = chance.choice(words).capitalize() + chance.choice(["", " 7", "20", " Pro"])
+            yield filled(chance.choice(things), [(name.chinese, "ORG"), (model, None)])
+
+
+def _in_english(chinese: Corpus, corpora: Path) -> Iterator[Sentence]:
+    """Chinese names among English words, which are not names for being in Latin letters."""
+    names = lists.names_in(chinese, 600)
+    english = read_entities(corpora / ENGLISH["news"])
+    for words, [(name, _, label)], _ in with_names_swapped(english, names):
+        start = len(" ".join([*words[:name], ""]))
+        yield Sentence(" ".join(words), [(start, start + len(words[name]), label)])
+
+
+def _things(folder: Path) -> list[str]:
+    """Terms, and first those whose characters would otherwise suggest a name."""
+    people = (n.chinese for n in lexicons.proper_names(folder) if n.label == "PER")
+    foreign = Counter(chain.from_iterable(name for name in people if len(name) > 3))
+    sounds = {character for character, _ in foreign.most_common(250)}
+    proper = {name.chinese for name in lexicons.proper_names(folder)}
+    terms = [word for field in ("medicine", "food") for word in lexicons.thuocl(folder, field)]
+    borrowed = [
+        word
+        for word in sorted({*terms, *lexicons.common_words()} - proper)
+        if len(word) > 2 and sum(character in sounds for character in word) >= 0.6 * len(word)
+    ]
+    short, chance = [term for term in terms if 2 < len(term) <= 5], random.Random(0)
+    latin = lexicons.computing_terms(folder)
+    latin += [term.capitalize() for term in latin[::3]] + [term.upper() for term in latin[1::6]]
+    # Most dishes and drugs are on no list, so halves of listed ones make up some that are not.
+    long = [term for term in short if len(term) > 3]
+    unlisted = [chance.choice(long)[:2] + chance.choice(long)[-2:] for _ in range(5000)]
+    return borrowed * 3 + chance.sample(short, 3000) + unlisted + latin
+
+
+def _reviewed(corpora: Path) -> Iterable[Slot]:
+    """Short clauses of shopping reviews whose only unusual word is a food or a medicine."""
+    folder, cut = corpora / "names", load("zh-words").cut
+    terms = {word for field in ("medicine", "food") for word in lexicons.thuocl(folder, field)}
+    plain = lexicons.common_words() - {name.chinese for name in lexicons.proper_names(folder)}
+    reviews = "，".join(lexicons.column(corpora / "reviews/shopping.csv", "review"))
+    for clause in dict.fromkeys(re.findall(r"(?<=[，。！])[一-鿿]{6,14}[，。！]", reviews)):
+        words = cut(clause[:-1])
+        found = [word for word in words if word in terms and len(word) > 1]
+        if len(found) == 1 and all(w in plain or len(w) == 1 or w in found for w in words):
+            start = clause.index(found[0])
+            yield Sentence(clause, [(start, start + len(found[0]), "O")]), 0

@@ -175,7 +175,7 @@ _CHINESE = re.compile(
        | (?P<TIME> (?![早晚]一点) {_PART_OF_DAY} (?:{_SMALL}[点时]{_MINUTES}? | {_CLOCK})
                  | {_SMALL}[点时]{_MINUTES} | \d{{1,2}}时(?!间) | {_CLOCK}
                  | (?:[1-9１-９]|[12１２]\d)点 (?!要求|意见|建议|希望|[伤经属体生法攻\d])
-                 | {_HOUR}点 (?=多|左右|之?前|以[前后]|[就才到至]|开[始会门]|起床|[上下]班|出[发门]) )
+                 | {_HOUR}点 (?=多|左右|之?前|以[前后]|[就才到至]|开[始会门]|起床|[上下]班) )
        | (?P<MONEY> (?:人民币|港币|新台币)? {_RANGE} {_any_of(CHINESE_CURRENCIES)} (?:{_SMALL}角)?
                   | (?:(?:US|HK|NT)?[$＄]|[¥￥€£]|RMB|USD) {_NUMBER} 元?
                   | {_NUMBER} (?:RMB|rmb)

@@ -1,8 +1,4 @@
-"""Rebuilds the built-in models: `python -m hmmcore.models.recipe CORPORA [NAME…]`.
-
-Sentences made from word lists, or mostly relabelled by a model, go in as the base, so that the
-temperature is fitted on real text and its own labels.
-"""
+"""Rebuilds the built-in models: `python -m hmmcore.models.recipe CORPORA [NAME…]`."""
 
 import json
 import lzma
@@ -15,7 +11,7 @@ from hmmcore.model.loading import FOLDER, TRAINED
 from hmmcore.scoring.word_classes import CLASSES
 from hmmcore.training import train
 
-from . import lists
+from . import lexicons, lists
 from .chinese_recipe import zh_news
 from .class_recipe import word_classes
 from .labelling import (
@@ -26,20 +22,22 @@ from .labelling import (
     without_titles,
 )
 from .patterns import label_english
-from .sources import read_chinese, read_english
-from .word_recipe import PEOPLES_DAILY, zh_pos, zh_words
+from .sources import CHINESE, PEOPLES_DAILY, read_chinese, read_english, read_entities
+from .word_recipe import zh_pos, zh_words
 
-WORLDWIDE_LABELS = {
-    "Person": "PER",
-    "Location": "LOC",
-    "Facility": "LOC",
-    "Organization": "ORG",
-    "NORP": "MISC",
-    "Misc": "MISC",
-    "Product": "MISC",
-    "Date": "DATE",
-    "Money": "MONEY",
+ENGLISH_WEIGHTS = {
+    "news": 2,
+    "reuters": 1,
+    "wikipedia": 1,
+    "more wikipedia": 1,
+    "things": 1,
+    "tweets": 1,
 }
+_TITLED = [
+    f"{before} {title} PER {after}"
+    for title in ("Mr.", "Mrs.", "Ms.", "Dr.", "Prof.")
+    for before, after in (("", "said so ."), (", and", "will come ."))
+]
 
 
 def zh_resume(corpora: Path) -> Model:
@@ -47,27 +45,21 @@ def zh_resume(corpora: Path) -> Model:
 
 
 def en_news(corpora: Path) -> Model:
-    worldwide, conll, *wikipedia = (
-        relabel(read_corpus(corpora / file), WORLDWIDE_LABELS)
-        for file in (
-            "worldwide/train.tsv",
-            "conll2003/train.txt",
-            "wikineural/train.tsv",
-            "wikineural/train2.tsv",
-        )
-    )
-    names, news = corpora / "names", with_raw_spelling(worldwide)
+    """Made-up sentences go in as the base, so that the temperature is fitted on real text."""
+    parts, names = read_english(corpora), corpora / "names"
+    news = parts["news"] = with_raw_spelling(parts["news"])
+    chinese_words = [[word] for word in sorted(lexicons.common_words())[::100]]
     made_up = (
         with_names_swapped(news, lists.english_names(names)),
         filled_in(lists.recent("english")["sentences"].splitlines(), news, times=6),
+        filled_in(_TITLED, news, times=40),
+        with_names_swapped(news, lists.names_in(read_entities(corpora / CHINESE["news"]), 1200)),
+        relabel(with_names_swapped(news, {"MISC": chinese_words}), {"MISC": None}),
     )
     return train(
-        [
-            with_patterns(part, label_english)
-            for part in (news, conll, *map(without_titles, wikipedia))
-        ],
-        base=train([with_patterns(part, label_english) for part in made_up]),
-        weights=[1] * 4,
+        [with_patterns(without_titles(parts[key]), label_english) for key in ENGLISH_WEIGHTS],
+        base=train([with_patterns(part, label_english) for part in made_up], "textbook"),
+        weights=list(ENGLISH_WEIGHTS.values()),
         name_lists=lists.english_words(names),
     )
 

@@ -34,7 +34,7 @@ _WORD_CLASSES = (
     (Message("a possible place name"), ("likely LOC", "maybe LOC", "LOC or word", "place")),
     (Message("a possible organisation"), ("likely ORG", "ORG or word")),
     (Message("a known foreign name"), ("foreign name",)),
-    (Message("the name of a work, a product or the like"), ("other name", "Latin name")),
+    (Message("some other kind of name"), ("other name", "Latin name")),
     (Message("a surname"), ("surname",)),
     (Message("a word that often ends a place name"), ("ends LOC",)),
     (Message("a word that often ends an organisation's name"), ("ends ORG", "may end ORG")),

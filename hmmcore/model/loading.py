@@ -66,7 +66,8 @@ def assemble(
         case "words", _:
             reader = WordReader(scorers(streams.WORDS))
         case "entities", "zh":
-            entities = scorers(streams.CHINESE_ENTITIES, partial(_segmenter, whole_names))
+            family = streams.CHINESE_ENTITIES if whole_names else streams.SPLIT_NAME_ENTITIES
+            entities = scorers(family, partial(_segmenter, whole_names))
             reader = ChineseEntityReader(entities, partial(_word_reader, whole_names=True))
         case "entities", _:
             reader = EntityReader(scorers(streams.SPACED_ENTITIES))

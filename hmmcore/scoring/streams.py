@@ -6,7 +6,7 @@ probability of one thing: the state, or something that the state emits, given th
     score(states, tokens) = Σₜ Σ_streams weight × log P(outcomeₜ | contextₜ) − span cost × spans
 
 The weights make up for streams that repeat each other's evidence. They and the discounts are the
-same for every corpus, and were set on slices of training data: see `benchmarks/stream_weights.py`.
+same for every corpus. `benchmarks/stream_weights.py` fits them on slices of training data.
 """
 
 import re
@@ -134,45 +134,83 @@ CHINESE_ENTITIES = Family(
     (
         Stream(
             "state | previous symbol-1 symbol-2 | previous symbol-1 | previous",
-            0.25,
+            0.24,
             discount=0.6,
             prior=0.15,
         ),
-        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.23, discount=0.7),
+        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.215, discount=0.7),
         Stream("state | previous", 0.12),
-        _sparing("symbol | state symbol-1 symbol-2 | state symbol-1 | state |", 0.14),
-        _sparing("symbol | state previous symbol-1 | state symbol-1 | state |", 0.12),
-        Stream("symbol | state previous | state | type |", 0.09),
+        _sparing("symbol | state symbol-1 symbol-2 | state symbol-1 | state |", 0.175),
+        _sparing("symbol | state previous symbol-1 | state symbol-1 | state |", 0.135),
+        Stream("symbol | state previous | state | type |", 0.06),
         _sparing(
             "mark | state previous mark-1 mark-2 | state previous mark-1 | state mark-1 | state",
-            0.24,
+            0.225,
         ),
-        _sparing("symbol-1 | state mark | state |", 0.11),
-        _sparing("symbol+1 | state mark | state |", 0.04),
+        _sparing("symbol-1 | state mark | state |", 0.095),
+        _sparing("symbol+1 | state mark | state |", 0.06),
     ),
-    span_cost=-0.6,
+    span_cost=-0.25,
+    most_keys=1_200_000,
+)
+
+# For the models that observe `SPLIT_NAME_CLASSES`, whose temperatures were fitted to these.
+SPLIT_NAME_ENTITIES = Family(
+    (
+        Stream(
+            "state | previous symbol-1 symbol-2 | previous symbol-1 | previous",
+            0.26,
+            discount=0.7,
+            prior=0.1,
+        ),
+        Stream("state | previous symbol-1 mark-1 | previous mark-1 | previous", 0.16),
+        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.22),
+        Stream(
+            "symbol | state symbol-1 symbol-2 | state symbol-1 | state |",
+            0.22,
+            discount=0.6,
+            forgets=True,
+        ),
+        Stream("symbol | tag | type |", 0.13),
+        Stream("mark | state mark-1 mark-2 | state mark-1 | state", 0.11, discount=0.9),
+        Stream(
+            "mark | state symbol-1 mark-1 | state mark-1 | state",
+            0.23,
+            discount=0.9,
+            prior=1.5,
+            forgets=True,
+        ),
+        Stream("symbol+1 | state symbol | state |", 0.09),
+    ),
+    span_cost=-0.5,
 )
 
 SPACED_ENTITIES = Family(
     (
         Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.25, 0.42),
-        Stream("state | previous shape-1 | previous", 0.22, 0.0),
-        Stream("symbol | state symbol-1 | state | type", 0.15, 0.25, spelled=True),
-        Stream("symbol | type opening | opening", 0.32, 0.0),
-        Stream("case | state case-1 symbol | state case-1 | state", 0.35, 0.0),
-        Stream("case | state case-1 case-2 | state case-1 | state", 0.17, 0.0),
-        Stream("commonness | state case | state", 0.32, 0.0),
-        Stream("shape | tag | type", 0.2, 0.0),
-        Stream("beginning | type |", 0.07, 0.16),
-        Stream("ending | type |", 0.05, 0.13),
-        Stream("lists | state lists-1 | state", 0.26, 0.28),
-        Stream("symbol-1 | state | type |", 0.03, 0.22),
-        Stream("symbol-1 | state case | state | type |", 0.17, 0.0),
-        Stream("symbol+1 | state symbol | state | type |", 0.03, 0.11),
-        Stream("symbol+1 | state case | state | type |", 0.09, 0.0),
+        Stream("state | previous shape-1 | previous", 0.18, 0.0),
+        Stream("state | previous lists-1 case-1 | previous lists-1 | previous", 0.12, 0.0),
+        Stream("symbol | state symbol-1 | state | type", 0.15, 0.22, spelled=True),
+        Stream(
+            "symbol | state previous symbol-1 | state symbol-1 | state |", 0.06, 0.1, forgets=True
+        ),
+        Stream("symbol | state previous | state | type |", 0.11, 0.15),
+        Stream("symbol | type opening | opening", 0.28, 0.0),
+        Stream("case | state case-1 symbol | state case-1 | state", 0.3, 0.0),
+        Stream("case | state case-1 case-2 | state case-1 | state", 0.22, 0.0),
+        Stream("commonness | state case | state", 0.25, 0.0),
+        Stream("shape | state previous shape-1 | state shape-1 | state", 0.16, 0.0),
+        Stream("beginning | type |", 0.04, 0.12),
+        Stream("ending | type |", 0.05, 0.12),
+        Stream("lists | state previous lists-1 | state lists-1 | state", 0.23, 0.22),
+        Stream("symbol-1 | state | type |", 0.02, 0.14),
+        Stream("symbol-1 | state case | state | type |", 0.13, 0.0),
+        Stream("symbol+1 | state symbol | state | type |", 0.06, 0.06, forgets=True),
+        Stream("symbol+1 | state case | state | type |", 0.05, 0.0),
     ),
     span_cost=0.9,
-    caseless_span_cost=1.2,
+    caseless_span_cost=1.0,
+    most_keys=550_000,
 )
 
 TAGS = Family(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, find, mix
-from hmmcore.text.characters import DIGIT, LOWER, UPPER, Codes, folded, kind_of
+from hmmcore.text.characters import DIGIT, HAN, LOWER, UPPER, Codes, folded, kind_of
 from hmmcore.text.tokens import Offsets, Tokens
 
 Marks = NDArray[np.uint8]
@@ -24,7 +24,7 @@ NO_LETTERS, SMALL_LETTERS, CAPITALISED, CAPITALS, MIXED_CASE = range(1, 6)
 LIST_BITS, ROW_SHIFT = 16, 18
 LONGEST_SPELLING = 30
 
-_ZERO, _SMALL_A, _CAPITAL_A = map(ord, "0aA")
+_ZERO, _SMALL_A, _CAPITAL_A, _ANY_HAN = map(ord, "0aA字")
 _CAPITAL = 1 << 24
 _YEAR_DIGITS = 4
 _TITLE_WORDS = 6
@@ -140,6 +140,7 @@ def _view_word(codes: Codes, offsets: Offsets, t: int, table: Codes, views: View
         small, capitals = small + (kind == LOWER), capitals + (kind == UPPER)
         # "McDonald's" has the shape AaAa'a, "NASA" AA, and "2024" 0000.
         outline = _SMALL_A if kind == LOWER else _CAPITAL_A if kind == UPPER else seen
+        outline = _ANY_HAN if kind == HAN else outline
         run, previous = run + 1 if outline == previous else 1, outline
         if (
             run <= (1 if kind == LOWER else _YEAR_DIGITS if kind == DIGIT else 2)

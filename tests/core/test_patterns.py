@@ -33,6 +33,9 @@ def test_english_amounts_are_labelled_whole(sentence, expected):
         ("一九九七年七月一日晚上八点半", ["一九九七年七月一日/DATE", "晚上八点半/TIME"]),
         ("增长百分之三点五，达两千多吨", ["百分之三点五/QUANTITY", "两千多吨/QUANTITY"]),
         ("他有一点累，十分想家", []),
+        ("下周二，晚上8点，这个月15号", ["下周二/DATE", "晚上8点/TIME", "这个月15号/DATE"]),
+        ("35块，三十块钱，9块9，两块糖", ["35块/MONEY", "三十块钱/MONEY", "9块9/MONEY"]),
+        ("早一点来，提三点建议，七点起床", ["七点/TIME"]),
     ],
 )
 def test_chinese_amounts_are_labelled_whole(text, expected):
