@@ -19,6 +19,7 @@ from hmmcore.corpus import Corpus, Sentence, read_corpus
 from hmmcore.model import Model
 from hmmcore.model.file import Description
 from hmmcore.model.loading import assemble
+from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.counts import Counts, add_counts
 from hmmcore.training import train
 from hmmcore.training.calibration import fit_temperature
@@ -97,7 +98,10 @@ def zh_pos(corpora: Path) -> Model:
 
 def _word_model(counts: Counts, temperature: float = 1.0) -> Model:
     description = Description("", "words", "context", "zh", (), "BMES", temperature)
-    return assemble(description, lambda: counts)
+    scorers = assemble(description, lambda: counts).scorers
+    # With all its look-ups, since speed does not matter here.
+    reader = WordReader(replace(scorers, family=scorers.family._replace(most_keys=None)))
+    return Model("", "BMES", temperature, reader)
 
 
 def _phrases(

@@ -152,23 +152,35 @@ def trace_back(
     """
     j = uintp(path[last])
     for t in range(last, first, -1):
-        source, edge, fan_in = _edges_into(lattice, j)
-        row, before = lattice.rows[uintp(t)], uintp(t - 1)
-        best, best_k = zero(ring), uintp(0)
-        if fan_in >= AT_ONCE and (is_a(ring, BestInIntegers) or is_a(ring, BestOverFixedMoves)):
-            # Integers subtract exactly, so the best is known, and the search stops at it.
-            best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]
-            while best_k + uintp(1) < fan_in and (
-                delta[before, source + best_k] + lattice.moves[row, edge + best_k] != best
-            ):
-                best_k += uintp(1)
+        if len(lattice.unrolled_fan_in) == 2 and len(lattice.unrolled_states) <= 16:
+            # Those of all the states, four bits each, since these need not wait for j.
+            pointers = uintp(0)
+            for state in range(len(lattice.unrolled_states)):
+                pointers |= _best_source(ring, lattice, delta, t, uintp(state)) << uintp(4 * state)
+            j = pointers >> uintp(4) * j & uintp(15)
         else:
-            for k in range(fan_in):
-                score = delta[before, source + k] + lattice.moves[row, edge + k]
-                best_k = uintp(k) if score > best else best_k
-                best = score if score > best else best
-        j = source + best_k
-        path[before] = j
+            j = _best_source(ring, lattice, delta, t, j)
+        path[uintp(t - 1)] = j
+
+
+@inlined
+def _best_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: Any) -> Any:
+    source, edge, fan_in = _edges_into(lattice, j)
+    row, before = lattice.rows[uintp(t)], uintp(t - 1)
+    best, best_k = zero(ring), uintp(0)
+    if fan_in >= AT_ONCE and (is_a(ring, BestInIntegers) or is_a(ring, BestOverFixedMoves)):
+        # Integers subtract exactly, so the best is known, and the search stops at it.
+        best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]
+        while best_k + uintp(1) < fan_in and (
+            delta[before, source + best_k] + lattice.moves[row, edge + best_k] != best
+        ):
+            best_k += uintp(1)
+    else:
+        for k in range(fan_in):
+            score = delta[before, source + k] + lattice.moves[row, edge + k]
+            best_k = uintp(k) if score > best else best_k
+            best = score if score > best else best
+    return source + best_k
 
 
 @inlined

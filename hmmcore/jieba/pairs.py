@@ -5,33 +5,29 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numba import types
 from numpy.typing import NDArray
 
 from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, character_traits
 from hmmcore.native.binding import Fixed, bound, contents
 from hmmcore.native.compiled import holding_gil, inlined
 from hmmcore.native.strings import (
-    ID,
     OBJECT,
     address,
     as_object,
-    c_function,
+    character_at,
     held,
     items_of,
     length_of,
+    look_up,
     new_list,
     read_word,
     write_word,
 )
+from hmmcore.native.tuples import new_instance
 
 _RENAMED = {"w": "x", "nx": "eng", "Bg": "b", "Yg": "y"}
 _PARTICLES = dict(zip("的了地得着著过過", "uj ul uv ud uz uz ug ug".split(), strict=True))  # noqa: SIM905
 _OTHER, _NUMBER, _ENGLISH = "x", "m", "eng"
-
-_look_up = c_function("PyDict_GetItem", ID, ID, ID)
-_character = c_function("PyUnicode_ReadChar", types.uint32, ID, types.intp)
-_allocate = c_function("_PyObject_GC_New", ID, ID)
 
 
 @dataclass(slots=True, order=True, unsafe_hash=True)
@@ -72,7 +68,7 @@ def _traits_of(traits: NDArray[np.uint8], word: int) -> tuple[int, bool]:
     """Those of any of its characters, and whether all are ASCII."""
     found, is_ascii = 0, True
     for at in range(length_of(word)):
-        code = int(_character(word, at))
+        code = int(character_at(word, at))
         found |= traits[min(code, len(traits) - 1)]
         is_ascii &= code < 128
     return found, is_ascii
@@ -88,13 +84,13 @@ def _pairs(fixed: Fixed, words: list[str], tags: list[str], count: int) -> Any:
         tagged += found & VISIBLE != 0
         if found & LETTER and not is_ascii:
             tag = read_word(items_of(address(tags)), tagged - 1)
-            exceptions = _look_up(by_word, tag)
-            flag = _look_up(exceptions, word) if exceptions else 0
+            exceptions = look_up(by_word, tag)
+            flag = look_up(exceptions, word) if exceptions else 0
             if not flag:
-                flag = _look_up(flags, tag)
+                flag = look_up(flags, tag)
         elif found & ALPHANUMERIC:
             flag = english if found & LETTER else number
-        made = _allocate(kind)
+        made = new_instance(kind)
         if not made:
             raise MemoryError
         write_word(made, _WORD_AT, held(word))

@@ -35,6 +35,8 @@ _new_list = c_function("PyList_New", ID, _SIZE)
 _count_items = c_function("PyList_Size", _SIZE, ID)
 give_item = c_function("PyList_SetItem", types.intc, ID, _SIZE, ID)
 _type_flags = c_function("PyType_GetFlags", types.ulong, ID)
+look_up = c_function("PyDict_GetItem", ID, ID, ID)
+character_at = c_function("PyUnicode_ReadChar", types.uint32, ID, _SIZE)
 release = c_function("Py_DecRef", types.void, ID)
 _IS_A_STRING = 1 << 28
 # The words of an object that the C API's own macros read and write in place.
@@ -43,7 +45,7 @@ _REFERENCES, _TYPE, _ITEMS = 0, 1, 3
 # Short strings are interned, as CPython does for Latin characters: a book's words then take a
 # quarter of the memory. Each slot has the code points and the id of the string made last, which
 # the list keeps alive. After the slots comes room for a batch of spellings.
-_SLOT_BITS, _LONGEST_INTERNED = 14, 3
+_SLOT_BITS, _LONGEST_INTERNED = 16, 3
 _TOO_LONG, _BATCH = -1, 64
 _strings = [""] * (1 << _SLOT_BITS)
 INTERNED = np.zeros((len(_strings) + _BATCH // 2, 2), np.int64), id(_strings)

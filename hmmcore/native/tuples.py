@@ -7,6 +7,8 @@ from hmmcore.native.strings import ID, c_function, write_word
 
 new_integer = c_function("PyLong_FromSsize_t", ID, types.intp)
 new_float = c_function("PyFloat_FromDouble", ID, types.float64)
+new_instance = c_function("_PyObject_GC_New", ID, ID)
+"""Of a class with slots, which the caller must fill."""
 _allocate = c_function("_PyObject_GC_NewVar", ID, ID, types.intp)
 
 _WORD = tuple.__itemsize__

@@ -27,7 +27,7 @@ from hmmcore.pipeline.quick_labels import (
     tag_characters,
     tag_words,
 )
-from hmmcore.pipeline.quick_words import SHORT
+from hmmcore.pipeline.quick_words import SHORT, shared_scratch
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import Quick, WordReader
 from hmmcore.scoring.tags import SINGLE, tag_of, write_tags
@@ -239,7 +239,7 @@ class TagReader(LabelReader):
         if self.word_reader is None:
             return self._quick_spans_of_spaced_words(None)
         cutter = self.word_reader().scorers.cutter
-        return bound(spans_of_cut_words, self._labelling(cutter), OBJECT, 0)
+        return bound(spans_of_cut_words, self._labelling(cutter, shared_scratch()), OBJECT, 0)
 
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins

@@ -27,11 +27,11 @@ from hmmcore.pipeline.label_tokens import (
     read_characters,
 )
 from hmmcore.pipeline.listing import Lister, list_spans, stretches_of
-from hmmcore.pipeline.quick_words import words_at
+from hmmcore.pipeline.quick_words import SHORT, words_at
 from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
 from hmmcore.scoring.graph import open_sequence
 from hmmcore.scoring.observing import observe
-from hmmcore.scoring.packed.cutter import word_starts
+from hmmcore.scoring.packed.cutter import word_starts_in
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
 from hmmcore.scoring.tags import Tags, mark_neighbours, read_spans
 from hmmcore.text.characters import Codes, character_table
@@ -124,12 +124,13 @@ def spans_of_spaced_words(fixed: Fixed, text: str, shift: int, pieces: list[str]
 
 @holding_gil
 def spans_of_cut_words(fixed: Fixed, text: str, shift: int) -> Any:
-    labeller, lister, (pilots, rows, table) = contents(fixed)
+    labeller, lister, (pilots, rows, table), scratch = contents(fixed)
     codes = read_codes(address(text))
     gaps = np.empty(len(codes) + 1, np.float32)
-    if mark_gaps(codes, table, gaps):
+    if len(codes) >= SHORT or mark_gaps(codes, table, gaps):
         return as_object(held(lister.none))
-    words = words_at(table, codes, word_starts(pilots, rows, table, codes, gaps), np.bool_(False))
+    starts = word_starts_in(pilots, rows, table, codes, gaps, scratch)
+    words = words_at(table, codes, starts, np.bool_(False))
     offsets = np.empty((len(words.firsts), 2), np.int64)
     for k in range(len(offsets)):
         offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]

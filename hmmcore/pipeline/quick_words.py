@@ -4,6 +4,7 @@ These loops only string together the steps that `WordReader` takes one by one. T
 text that they cannot take: a long one, or one that needs the patterns of `find_gaps`.
 """
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +29,14 @@ from hmmcore.pipeline.decoding import weigh_path
 from hmmcore.pipeline.inner_words import with_inner_words
 from hmmcore.pipeline.listing import Lister, Stretches, list_spans, stretches_of
 from hmmcore.scoring.hashing import Index
-from hmmcore.scoring.packed.cutter import Cutter, Flags, Scratch, word_scores, word_starts_in
+from hmmcore.scoring.packed.cutter import (
+    Cutter,
+    Flags,
+    Scratch,
+    scratch_for,
+    word_scores,
+    word_starts_in,
+)
 from hmmcore.text.characters import SPACE, Codes, kind_of
 from hmmcore.text.gaps import mark_gaps
 from hmmcore.text.tokens import scan_all, weigh_gap
@@ -42,11 +50,16 @@ PIECES, SPANS, TERMS = range(3)
 class Cutting(NamedTuple):
     cutter: Cutter
     scratch: Scratch
-    """Long enough for SHORT, and guarded by the GIL."""
     costs: Index
     """Of the model's words. Only a dictionary and search mode read them."""
     lister: Lister
     wanted: int
+
+
+@cache
+def shared_scratch() -> Scratch:
+    """Long enough for SHORT. The GIL guards it, until a loop starts to make objects."""
+    return scratch_for(SHORT)
 
 
 @holding_gil

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,12 +30,13 @@ from hmmcore.pipeline.quick_words import (
     Cutting,
     analyze_plainly,
     list_words,
+    shared_scratch,
     words_at,
     words_plainly,
 )
 from hmmcore.pipeline.reader import Analysed, Reader
 from hmmcore.scoring.hashing import Index
-from hmmcore.scoring.packed.cutter import Flags, Scratch, scratch_for, word_starts
+from hmmcore.scoring.packed.cutter import Flags, word_starts
 from hmmcore.scoring.tables import UNIT
 from hmmcore.scoring.word_costs import costs_of, index_costs, no_costs
 from hmmcore.text.characters import Codes, character_table, codes_of, text_of
@@ -197,7 +198,7 @@ class WordReader(Reader):
     def _in_one_call(self, wanted: int, costs: Index, matcher: object) -> Quick:
         if self.scorers.kind != "context":
             return lambda *_: None
-        cutting = Cutting(self.scorers.cutter, _scratch(), costs, Lister.of(()), wanted)
+        cutting = Cutting(self.scorers.cutter, shared_scratch(), costs, Lister.of(()), wanted)
         return bound(words_plainly, cutting, OBJECT, matcher)
 
     @cached_property
@@ -213,11 +214,6 @@ class WordReader(Reader):
             (graph.tags, graph.continues, graph.shown),
         )
         return bound(analyze_plainly, fixed, OBJECT, 1.0)
-
-
-@cache
-def _scratch() -> Scratch:
-    return scratch_for(SHORT)
 
 
 def word_passage(codes: Codes, gaps: Gaps) -> Passage:

@@ -18,7 +18,7 @@ from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.graph import graph_for, open_sequence
-from hmmcore.scoring.hashing import Pilots, bucket_of, slot_of
+from hmmcore.scoring.hashing import Pilots, slot_of
 from hmmcore.scoring.packed.lanes import LANE_ZERO, in_lanes
 from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, TermLayout, TermTable, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
@@ -184,27 +184,35 @@ def word_scores(pilots: Pilots, rows: Rows, table: Codes, tokens: Tokens) -> tup
 
 @inlined
 def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wanted: Offsets) -> None:
-    """Notes each look-up's key and slot. The waits for memory overlap, as none is read yet."""
+    """Notes each look-up's key and slot. The waits for memory overlap, as none is read yet.
+
+    Each step has a loop of its own, so that the hashing is vectorised.
+    """
+    ones, twos, threes, symbols = wanted[0], wanted[1], wanted[2], wanted[_GRAMS]
+    length, all_direct = uintp(block.bounds[-1]), True
     for sequence in range(len(block.bounds) - 1):
         one_back = two_back = mark = 0
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
             code = block.codes[uintp(block.offsets[t, 0])]
             mark = next_digit_mark(table, code, mark)
             symbol = character_symbol(table, code, mark)
-            one = extend_key(NO_KEY, SYMBOL, 0, symbol)
-            two = extend_key(one, SYMBOL, 1, one_back)
-            three = extend_key(two, SYMBOL, 2, two_back)
-            wanted[0, t], wanted[1, t], wanted[2, t] = one, two, three
-            wanted[_GRAMS, t] = uintp(symbol) if symbol < _DIRECT else _row_for(pilots, rows, one)
-            prefetch(pilots, (bucket_of(pilots, two),))
-            prefetch(pilots, (bucket_of(pilots, three),))
-            one_back, two_back = symbol, one_back
-    for t in range(uintp(block.bounds[-1])):
-        prefetch(rows, (wanted[_GRAMS, t], 2))
-        for gram in range(1, _GRAMS):
-            wanted[_GRAMS + gram, t] = slot = _row_for(pilots, rows, wanted[gram, t])
-            prefetch(rows, (slot, 0))
-            prefetch(rows, (slot, 4 if gram < 2 else 2))
+            symbols[t], twos[t], threes[t] = symbol, one_back, two_back
+            prefetch(rows, (min(symbol, _DIRECT), 2))
+            one_back, two_back, all_direct = symbol, one_back, all_direct & (symbol < _DIRECT)
+    for t in range(length):
+        ones[t] = one = extend_key(NO_KEY, SYMBOL, 0, symbols[t])
+        twos[t] = two = extend_key(one, SYMBOL, 1, twos[t])
+        threes[t] = extend_key(two, SYMBOL, 2, threes[t])
+    for t in range(0 if all_direct else block.bounds[-1]):
+        if symbols[t] >= _DIRECT:
+            symbols[t] = _row_for(pilots, rows, ones[t])
+    for gram in range(1, _GRAMS):
+        keys, slots = wanted[gram], wanted[_GRAMS + gram]
+        for t in range(length):
+            slots[t] = _row_for(pilots, rows, keys[t])
+        for t in range(length):
+            prefetch(rows, (slots[t], 0))
+            prefetch(rows, (slots[t], 4 if gram < 2 else 2))
 
 
 @inlined
