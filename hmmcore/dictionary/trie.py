@@ -121,10 +121,24 @@ def search(
     `nodes[min(length, LONG) - 1, start]` is an entry's node, or ROOT. All the walks take each step
     together, so that the processor can wait for many slots at once.
     """
-    size, rows = len(codes), slots.reshape(-1, 1)
-    nodes, longest = np.zeros((LONG, size), np.int32), np.zeros(size, np.uint8)
-    work = np.zeros((4, size + 1), np.int64)
-    symbols, starts, keys, homes = work[0], work[1], work[2], work[3]
+    nodes, longest = np.zeros((LONG, len(codes)), np.int32), np.zeros(len(codes), np.uint8)
+    work = np.empty((4, len(codes) + 1), np.int64)
+    _walk(slots, table, codes, flag, work, nodes, longest)
+    return nodes, longest
+
+
+@inlined
+def _walk(
+    slots: Slots,
+    table: Codes,
+    codes: Codes,
+    flag: int,
+    work: Integers,
+    nodes: NDArray[np.int32],
+    longest: NDArray[np.uint8],
+) -> None:
+    size, symbols, starts, keys, homes = len(codes), work[0], work[1], work[2], work[3]
+    symbols[size] = 0
     for i in range(uintp(size)):
         starts[i] = i
         symbols[i] = keys[i] = _symbol(table, codes[i])
@@ -132,7 +146,7 @@ def search(
     while walking:
         for walk in range(walking):
             homes[walk] = _home(slots, keys[walk])
-            prefetch(rows, (homes[walk], 0))
+            prefetch(slots, (homes[walk],))
         length += 1
         row, going_on = nodes[min(length, LONG) - 1], uintp(0)
         for walk in range(walking):
@@ -144,4 +158,3 @@ def search(
             starts[going_on], keys[going_on] = start, node << PARENT_SHIFT | following
             going_on += uintp(slot & HAS_CHILDREN & (following != 0))
         walking = going_on
-    return nodes, longest

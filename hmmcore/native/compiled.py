@@ -93,6 +93,9 @@ holding_gil = _compiler()
 inlined = _compiler(has_twin=True, nogil=True, forceinline=True, _nrt=False)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
+borrowing = _compiler(has_twin=True, _nrt=False)
+"""A longer one, which is called. It may touch Python's objects, and must not return an array."""
+
 
 @inlined
 def scrambled(value: int, plus: int = 0) -> Any:

@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import holding_gil, inlined, scrambled
+from hmmcore.native.compiled import borrowing, holding_gil, inlined, scrambled
 from hmmcore.native.prefetching import prefetch, prefetch_address
 
 Codes = NDArray[np.uint32]
@@ -48,7 +48,7 @@ _REFERENCES, _TYPE, _ITEMS = 0, 1, 3
 _SLOT_BITS, _LONGEST_INTERNED = 16, 3
 _TOO_LONG, _BATCH = -1, 64
 _strings = [""] * (1 << _SLOT_BITS)
-INTERNED = np.zeros((len(_strings) + _BATCH // 2, 2), np.int64), id(_strings)
+INTERNED = np.zeros((len(_strings) + _BATCH, 2), np.int64), id(_strings)
 
 
 def _address(_: Any, thing: Any) -> Any:
@@ -132,7 +132,7 @@ def read_offsets(strings: int) -> NDArray[np.int64]:
     return offsets
 
 
-@holding_gil
+@borrowing
 def new_list(length: int) -> int:
     made = _new_list(length)
     if not made:
@@ -140,7 +140,7 @@ def new_list(length: int) -> int:
     return made
 
 
-@holding_gil
+@borrowing
 def take_items(items: int, indices: NDArray[np.int32]) -> int:
     """A new list."""
     taken = new_list(len(indices))
@@ -149,13 +149,13 @@ def take_items(items: int, indices: NDArray[np.int32]) -> int:
     return taken
 
 
-@holding_gil
+@borrowing
 def list_pieces(
     interned: Integers, strings: int, text: int, codes: Codes, firsts: Integers, ends: Integers
 ) -> int:
     """A new list of `text[first:end]`. Making it can run the collector, and so other threads."""
     pieces = new_list(len(firsts))
-    items, spellings = items_of(pieces), interned[-_BATCH // 2 :].reshape(-1)
+    items, spellings = items_of(pieces), interned[-_BATCH:, 0]
     for batch in range(0, len(firsts), _BATCH):
         own_firsts, own_ends = firsts[batch : batch + _BATCH], ends[batch : batch + _BATCH]
         _ask_for_strings(interned, codes, own_firsts, own_ends, spellings)

@@ -15,7 +15,7 @@ from hmmcore.inference.recursions import stretch_probabilities
 from hmmcore.inference.scaling import sum_paths
 from hmmcore.inference.semirings import Semiring
 from hmmcore.inference.sums import RINGS
-from hmmcore.native.compiled import kernel
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.pipeline.evidence import weigh_findings
 from hmmcore.pipeline.listing import listed_spans, stretches_of
 from hmmcore.pipeline.passage import FREE, Passage
@@ -170,7 +170,7 @@ def text_spans(
     return [by_place[place] for place in sorted(by_place)]
 
 
-@kernel
+@inlined
 def constrain(
     emissions: np.ndarray,
     bounds: Offsets,

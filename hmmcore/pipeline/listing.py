@@ -8,7 +8,7 @@ import numpy as np
 
 from hmmcore.analysis import Span
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.compiled import holding_gil, kernel
+from hmmcore.native.compiled import borrowing, holding_gil, kernel
 from hmmcore.native.strings import (
     INTERNED,
     as_object,
@@ -67,7 +67,7 @@ def _listed_spans(
     return as_object(list_spans(lister, text, codes, stretches, probabilities, np.int64(0)))
 
 
-@holding_gil
+@borrowing
 def list_spans(
     lister: Lister, text: int, codes: Codes, stretches: Stretches, probabilities: Floats, shift: int
 ) -> int:

@@ -16,7 +16,7 @@ from hmmcore.inference.lattice import Indices
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestInIntegers, BestOverFixedMoves
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.compiled import borrowing, holding_gil, inlined
 from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
 from hmmcore.native.vectors import aligned_rows
 from hmmcore.pipeline.decoding import constrain
@@ -30,6 +30,7 @@ from hmmcore.pipeline.listing import Lister, list_spans, stretches_of
 from hmmcore.pipeline.quick_words import SHORT, words_at
 from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
 from hmmcore.scoring.graph import open_sequence
+from hmmcore.scoring.lexicon import Spellings
 from hmmcore.scoring.observing import observe
 from hmmcore.scoring.packed.cutter import word_starts_in
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
@@ -56,6 +57,8 @@ class Labeller(NamedTuple):
     """The segmenter and the lexicon that `observe` takes."""
     longest: int
     ring: BestInIntegers | BestOverFixedMoves
+    score: Tags
+    """Room for the best path's, which nothing reads."""
 
     @classmethod
     def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
@@ -69,7 +72,7 @@ class Labeller(NamedTuple):
             rows[graph.ends] = scorer.scores.fixed_moves[0]
             ring = BestOverFixedMoves(rows[:-1], rows[-1])
         scoring = scorer.scores, character_table(), observers
-        return cls(*edges, start, stop, *states, *scoring, longest, ring)
+        return cls(*edges, start, stop, *states, *scoring, longest, ring, np.empty(1, np.int32))
 
 
 @holding_gil
@@ -124,12 +127,13 @@ def spans_of_spaced_words(fixed: Fixed, text: str, shift: int, pieces: list[str]
 
 @holding_gil
 def spans_of_cut_words(fixed: Fixed, text: str, shift: int) -> Any:
-    labeller, lister, (pilots, rows, table), scratch = contents(fixed)
+    labeller, lister, (pilots, rows, table), (scratch, room_for_gaps) = contents(fixed)
     codes = read_codes(address(text))
-    gaps = np.empty(len(codes) + 1, np.float32)
+    gaps = room_for_gaps[: len(codes) + 1]
     if len(codes) >= SHORT or mark_gaps(codes, table, gaps):
         return as_object(held(lister.none))
-    starts = word_starts_in(pilots, rows, table, codes, gaps, scratch)
+    word_starts_in(pilots, rows, table, codes, gaps, scratch)
+    starts = scratch[0][: len(gaps)]
     words = words_at(table, codes, starts, np.bool_(False))
     offsets = np.empty((len(words.firsts), 2), np.int64)
     for k in range(len(offsets)):
@@ -178,23 +182,42 @@ def _find_tags(
     tokens = Tokens(codes, offsets, np.array([0, length]))
     views, styles, spellings = observe(labeller.table, *labeller.observers, tokens)
     lanes = sum_rows(scores.packed, np.int64(styles[0]), views, length)
-    emissions = np.empty((length, len(labeller.tags)), np.int32)
-    write_emissions(scores, styles[0], lanes, spellings, emissions)
-    in_turn = np.empty(length, np.uint32)
-    for t in range(length):
-        in_turn[t] = t
-    if len(scores.fixed_moves):
-        moves, rows = scores.fixed_moves, np.full(length, styles[0], np.uint32)
-    else:
-        moves, rows = lanes, in_turn
-        _charge_for_leaving(lanes, len(scores.sources), emissions)
-    open_sequence(scores.opening_edges, moves[rows[0]], emissions[0])
-    constrain(emissions, tokens.bounds, labeller.tags, labeller.continues, *constraints, NEVER)
-    lattice = Lattice(*labeller[:4], moves, rows, emissions, in_turn, tokens.bounds, (), ())
-    viterbi(labeller.ring, lattice, np.empty_like(emissions), path, np.empty(1, np.int32))
-    for t in range(length):
-        path[t] = labeller.tags[path[t]]
+    grids, columns = (
+        np.empty((2, length, len(labeller.tags)), np.int32),
+        np.empty((2, length), np.uint32),
+    )
+    _follow_lanes(
+        labeller, lanes, spellings, styles[0], tokens.bounds, constraints, grids, columns, path
+    )
     return path
+
+
+@borrowing
+def _follow_lanes(
+    labeller: Labeller,
+    lanes: Lanes,
+    spellings: Spellings,
+    style: int,
+    bounds: Offsets,
+    constraints: Constraints,
+    grids: Tags,
+    columns: Indices,
+    path: Tags,
+) -> None:
+    scores, emissions, delta = labeller.scores, grids[0], grids[1]
+    in_turn, rows, moves_vary = columns[0], columns[1], len(scores.fixed_moves) == 0
+    for t in range(len(path)):
+        in_turn[t], rows[t] = t, t if moves_vary else np.int64(style)
+    write_emissions(scores, style, lanes, spellings, emissions)
+    if moves_vary:
+        _charge_for_leaving(lanes, len(scores.sources), emissions)
+    moves = lanes if moves_vary else scores.fixed_moves
+    open_sequence(scores.opening_edges, moves[rows[0]], emissions[0])
+    constrain(emissions, bounds, labeller.tags, labeller.continues, *constraints, NEVER)
+    lattice = Lattice(*labeller[:4], moves, rows, emissions, in_turn, bounds, (), ())
+    viterbi(labeller.ring, lattice, delta, path, labeller.score)
+    for t in range(len(path)):
+        path[t] = labeller.tags[path[t]]
 
 
 @inlined

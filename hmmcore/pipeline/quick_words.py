@@ -38,7 +38,7 @@ from hmmcore.scoring.packed.cutter import (
     word_starts_in,
 )
 from hmmcore.text.characters import SPACE, Codes, kind_of
-from hmmcore.text.gaps import mark_gaps
+from hmmcore.text.gaps import Gaps, mark_gaps
 from hmmcore.text.tokens import scan_all, weigh_gap
 
 SHORT = 10_000
@@ -49,7 +49,7 @@ PIECES, SPANS, TERMS = range(3)
 
 class Cutting(NamedTuple):
     cutter: Cutter
-    scratch: Scratch
+    scratch: tuple[Scratch, Gaps]
     costs: Index
     """Of the model's words. Only a dictionary and search mode read them."""
     lister: Lister
@@ -57,23 +57,24 @@ class Cutting(NamedTuple):
 
 
 @cache
-def shared_scratch() -> Scratch:
+def shared_scratch() -> tuple[Scratch, Gaps]:
     """Long enough for SHORT. The GIL guards it, until a loop starts to make objects."""
-    return scratch_for(SHORT)
+    return scratch_for(SHORT), np.empty(SHORT + 1, np.float32)
 
 
 @holding_gil
 def words_plainly(fixed: Fixed, text: str, matcher: Fixed | None) -> Any:
-    (pilots, rows, table), scratch, costs, lister, wanted = contents(fixed)
+    (pilots, rows, table), (scratch, room_for_gaps), costs, lister, wanted = contents(fixed)
     if not is_text(address(text)) or length_of(address(text)) >= SHORT:
         return as_object(held(lister.none))
     codes = read_codes(address(text))
-    gaps = np.empty(len(codes) + 1, np.float32)
+    gaps = room_for_gaps[: len(codes) + 1]
     if mark_gaps(codes, table, gaps):
         return as_object(held(lister.none))
     if matcher is not None:
         weigh_gaps(contents(matcher), costs, table, codes, gaps)
-    starts = word_starts_in(pilots, rows, table, codes, gaps, scratch)
+    word_starts_in(pilots, rows, table, codes, gaps, scratch)
+    starts = scratch[0][: len(gaps)]
     return list_words(lister, costs, table, address(text), codes, starts, wanted)
 
 

@@ -58,8 +58,8 @@ class WordReader(Reader):
     def cut(self, text: str, dictionary: Dictionary | None) -> list[str]:
         if dictionary is None:
             return self.cut_plainly(text, None) or self._listed(text, None, PIECES)
-        is_plain = isinstance(dictionary, Dictionary) and not (
-            dictionary.evidence or dictionary.removed
+        is_plain = (
+            isinstance(dictionary, Dictionary) and dictionary.evidence is dictionary.removed is None
         )
         words = is_plain and self._pieces_with_entries(text, dictionary.unpacked.address)
         return words or self._listed(text, dictionary, PIECES)

@@ -15,7 +15,7 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestInIntegers
 from hmmcore.native.cache import Arrays
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import borrowing, inlined, kernel
 from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.graph import graph_for, open_sequence
 from hmmcore.scoring.hashing import Pilots, slot_of
@@ -131,13 +131,16 @@ def scratch_for(characters: int) -> Scratch:
 @kernel
 def word_starts(pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps) -> Flags:
     """Whether a word, or a run of whitespace, starts at each character; True past the end."""
-    return word_starts_in(pilots, rows, table, codes, gaps, scratch_for(len(codes)))
+    scratch = scratch_for(len(codes))
+    word_starts_in(pilots, rows, table, codes, gaps, scratch)
+    return scratch[0]
 
 
-@kernel
+@borrowing
 def word_starts_in(
     pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps, scratch: Scratch
-) -> Flags:
+) -> None:
+    """Fills the first of `scratch`."""
     starts, pairs, wanted, tables, columns = scratch
     offsets, lanes, bounds = pairs[0], pairs[1], wanted[2 * _GRAMS]
     emissions, delta, path, scores = tables[0], tables[1], columns[0], columns[1]
@@ -166,7 +169,6 @@ def word_starts_in(
         viterbi(BestInIntegers(), lattice, delta, path, scores)
         for t in range(bounds[sequences]):
             starts[uintp(offsets[t, 0])] = not _CONTINUES[uintp(path[t])]
-    return starts[: len(gaps)]
 
 
 @kernel

@@ -119,15 +119,23 @@ def sum_rows(packed: Packed, style: int, views: Integers, length: int) -> Lanes:
     # The rows around those of the positions take the addends that miss them.
     sums = np.empty((length + 4 * REACH, words), np.int64)
     wanted = np.empty((3, (length + 4 * REACH) * len(packed.templates)), np.int64)
-    bases, keys, slots = wanted[0], wanted[1], wanted[2]
+    _add_up(packed, style, views, length, wanted, sums.reshape(-1))
+    return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
+
+
+@inlined
+def _add_up(
+    packed: Packed, style: int, views: Integers, length: int, wanted: Integers, sums: Integers
+) -> None:
+    bases, keys, slots, words = wanted[0], wanted[1], wanted[2], packed.constants.shape[1]
     count = _list_keys(packed, views, length, bases, keys)
     ask_for_slots(Index(packed.pilots, packed.slots), keys[:count], slots)
     for t in range(length):
+        row = sums[(t + 2 * REACH) * words :]
         for word in range(words):
-            sums[uintp(t + 2 * REACH), word] = packed.constants[uintp(style), word]
+            row[word] = packed.constants[uintp(style), word]
     found = _find_extents(packed, style, bases, keys[:count], slots)
-    _add_addends(packed.addends, bases, keys[:found], sums.reshape(-1))
-    return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
+    _add_addends(packed.addends, bases, keys[:found], sums)
 
 
 @inlined
