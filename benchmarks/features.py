@@ -4,6 +4,7 @@ Figures are CPU time, so one that is more than ten times its neighbour grows fas
 Pages, JSON and commands run in this process, which leaves out the network and a command's start.
 """
 
+import io
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -39,13 +40,26 @@ def cases(news: str, scale: int, folder: Path) -> Iterator[tuple[str, str, Work]
     dictionary.write_text("\n".join(entries), "utf-8")
     corpus.write_text(words.segment(text), "utf-8")
 
+    table = folder / "table.csv"
+    table.write_bytes(exports.csv_table(["row", "text"], enumerate(text.splitlines())))
+
     def fetch(url: str, method: str = "POST", **request: Any) -> Any:
         response = client.open(url, method=method, buffered=True, **request)
         assert response.status_code < 400, response.text
         return response
 
     def page(url: str, text: str = text, **form: str) -> Work:
-        return partial(fetch, url, data={"text": text, **form}, headers={"HX-Request": "true"})
+        sent = {"headers": {"HX-Request": "true"}, "content_type": "multipart/form-data"}
+        return partial(fetch, url, data={"text": text, **form}, **sent)
+
+    def table_page(action: str) -> Work:
+        def open_and_ask() -> None:
+            opened = fetch(
+                "/tables", data={"table_file": (io.BytesIO(table.read_bytes()), "t.csv")}
+            )
+            fetch(opened.location + action, data={"column": "text", "add": "words"})
+
+        return open_and_ask
 
     def api(route: str, text: str = text, **body: Any) -> Work:
         return partial(fetch, f"/api/{route}", json={"text": text, **body})
@@ -69,10 +83,8 @@ def cases(news: str, scale: int, folder: Path) -> Iterator[tuple[str, str, Work]
         yield feature, "JSON", api("analyze", task=task)
         yield feature, "command", command(feature)
         yield feature, "Python", partial(hmmcore.load(name).spans, text)
-    for feature, option in ("names", "whole_names"), ("search", "search"):
-        yield feature, "JSON", api("analyze", text, **{option: True})
-        yield feature, "command", command("segment", "--" + option.replace("_", "-"))
-    yield "names", "Python", lambda: words.cut(text, whole_names=True)
+    yield "search", "JSON", api("analyze", search=True)
+    yield "search", "command", command("segment", "--search")
     yield "search", "Python", lambda: words.cut_for_search(text)
     yield "dictionary", "page", page("/", dictionary="\n".join(entries))
     yield "dictionary", "JSON", api("analyze", dictionary=entries)
@@ -91,6 +103,19 @@ def cases(news: str, scale: int, folder: Path) -> Iterator[tuple[str, str, Work]
     yield "keywords", "JSON", api("analyze", keywords=20)
     yield "keywords", "command", command("keywords")
     yield "keywords", "Python", lambda: keywords(text)
+    for task, name, subcommand in (
+        ("words", "zh-words", "segment"),
+        ("entities", "zh-news", "entities"),
+    ):
+        yield "discover", f"page, {task}", page("/?view=index", task=task, discover="on")
+        yield "discover", f"JSON, {task}", api("analyze", task=task, discover=True)
+        yield "discover", f"command, {task}", command(subcommand, "--discover")
+        yield "discover", f"Python, {task}", partial(hmmcore.load(name).discover, text)
+    yield "word counts", "page", table_page("?view=counts")
+    yield "word counts", "command", command("frequencies")
+    yield "word counts", "Python", lambda: hmmcore.count_words(text)
+    yield "table", "page", table_page("/download")
+    yield "table", "command", command("table", table, "--column", "text", "-o", folder / "out.csv")
     for extension in FORMATS:
         yield "export", f"page, {extension}", page(f"/export/{extension}")
     yield "export", "command, entities as CSV", command("entities", "--format", "csv")

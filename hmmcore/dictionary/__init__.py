@@ -80,12 +80,14 @@ class Dictionary:
     def with_findings(self, findings: Iterable[Finding]) -> "Dictionary":
         """Its own entries, beside these findings in place of any that it had."""
         other = copy.copy(self)
+        vars(other).pop("unpacked", None)
         other.evidence = self._unless_removed(findings)
         return other
 
     @cached_property
-    def unpacked(self) -> Unpacked:
-        return Unpacked(self.matcher)
+    def unpacked(self) -> Unpacked | None:
+        """Its matcher, if that is all that it has for a word model."""
+        return None if self.evidence or self.removed else Unpacked(self.matcher)
 
     @property
     def findings(self) -> list[Finding]:

@@ -85,9 +85,12 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """The words, and the runs of whitespace between them: joined, they are the text."""
-        if whole_names and dictionary is None and (words := self._cut_plainly(text, None)):
-            return words
-        return (self if whole_names else self._with_names_split).word_reader.cut(text, dictionary)
+        reader = (self if whole_names else self._with_names_split).word_reader
+        if dictionary is None:
+            return reader.cut_plainly(text, None) or reader.cut(text, None)
+        if isinstance(dictionary, Dictionary) and (entries := dictionary.unpacked):
+            return reader.cut_with_entries(text, entries.address) or reader.cut(text, dictionary)
+        return reader.cut(text, dictionary)
 
     def segment(
         self,
@@ -222,11 +225,6 @@ class Model:
         if not isinstance(self.reader, WordReader):
             raise InputError("The model %(name)s does not cut words.", name=self.name)
         return self.reader
-
-    @cached_property
-    def _cut_plainly(self) -> Callable[..., list[str] | None]:
-        """Held here, since one more call of Python's would add a twentieth to a sentence."""
-        return self.word_reader.cut_plainly
 
     @cached_property
     def _tag_names(self) -> list[str]:

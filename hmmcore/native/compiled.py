@@ -56,6 +56,13 @@ class _ForgivingCache(FunctionCache):
                 self.flush()
             return None
 
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        """One process at a time: two would give their different signatures the same file."""
+        from filelock import FileLock
+
+        with suppress(OSError), FileLock(Path(self.cache_path, "numba.lock")):
+            super().save_overload(signature, compiled)
+
 
 class _Callee(CPUDispatcher):
     """Other loops call its `inner` twin, which is spared compiling a way in from Python."""

@@ -13,7 +13,7 @@ from hmmcore.dictionary.findings import Findings
 from hmmcore.dictionary.removed import cut_removed
 from hmmcore.errors import InputError
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.binding import bound
+from hmmcore.native.binding import Unpacked, bound
 from hmmcore.native.cache import Arrays
 from hmmcore.native.strings import OBJECT
 from hmmcore.pipeline.decoding import best_spans
@@ -56,13 +56,7 @@ class WordReader(Reader):
         return WordReader(self.scorers.with_names_split)
 
     def cut(self, text: str, dictionary: Dictionary | None) -> list[str]:
-        if dictionary is None:
-            return self.cut_plainly(text, None) or self._listed(text, None, PIECES)
-        is_plain = (
-            isinstance(dictionary, Dictionary) and dictionary.evidence is dictionary.removed is None
-        )
-        words = is_plain and self._pieces_with_entries(text, dictionary.unpacked.address)
-        return words or self._listed(text, dictionary, PIECES)
+        return self._listed(text, dictionary, PIECES)
 
     def cut_for_search(self, text: str, dictionary: Dictionary | None) -> list[str]:
         if dictionary is None:
@@ -184,8 +178,9 @@ class WordReader(Reader):
         return self._in_one_call(PIECES, no_costs(), None)
 
     @cached_property
-    def _pieces_with_entries(self) -> Quick:
-        return self._in_one_call(PIECES, self._costs, Dictionary([]).unpacked.kind)
+    def cut_with_entries(self) -> Quick:
+        """The same, from a text and the address of a dictionary's `unpacked`."""
+        return self._in_one_call(PIECES, self._costs, Unpacked(Dictionary([]).matcher).kind)
 
     @cached_property
     def _spans(self) -> Quick:
