@@ -91,10 +91,10 @@ def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
     return decorate
 
 
-kernel = _compiler(nogil=True)
+kernel = _compiler(nogil=True, _nrt=True)
 """A loop that Python calls. It does not check bounds, so its caller must."""
 
-holding_gil = _compiler()
+holding_gil = _compiler(_nrt=True)
 """A kernel that touches Python's objects."""
 
 inlined = _compiler(has_twin=True, nogil=True, forceinline=True, _nrt=False)

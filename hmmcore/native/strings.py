@@ -32,6 +32,8 @@ _copy_codes = c_function("PyUnicode_AsUCS4", _ADDRESS, ID, _ADDRESS, _SIZE, type
 length_of = c_function("PyUnicode_GetLength", _SIZE, ID)
 _substring = c_function("PyUnicode_Substring", ID, ID, _SIZE, _SIZE)
 _new_list = c_function("PyList_New", ID, _SIZE)
+_stop_collecting = c_function("PyGC_Disable", types.intc)
+_start_collecting = c_function("PyGC_Enable", types.intc)
 _count_items = c_function("PyList_Size", _SIZE, ID)
 give_item = c_function("PyList_SetItem", types.intc, ID, _SIZE, ID)
 _type_flags = c_function("PyType_GetFlags", types.ulong, ID)
@@ -45,7 +47,7 @@ _REFERENCES, _TYPE, _ITEMS = 0, 1, 3
 # Short strings are interned, as CPython does for Latin characters: a book's words then take a
 # quarter of the memory. Each slot has the code points and the id of the string made last, which
 # the list keeps alive. After the slots comes room for a batch of spellings.
-_SLOT_BITS, _LONGEST_INTERNED = 16, 3
+_SLOT_BITS, _LONGEST_INTERNED = 15, 3
 _TOO_LONG, _BATCH = -1, 64
 _strings = [""] * (1 << _SLOT_BITS)
 INTERNED = np.zeros((len(_strings) + _BATCH, 2), np.int64), id(_strings)
@@ -117,8 +119,14 @@ def items_of(things: int) -> int:
 @holding_gil
 def read_codes(text: int) -> Codes:
     codes = np.empty(length_of(text), np.uint32)
-    _copy_codes(text, np.intp(codes.ctypes.data), len(codes), np.intc(0))
+    copy_codes(text, codes)
     return codes
+
+
+@inlined
+def copy_codes(text: int, codes: Codes) -> None:
+    """`codes` is as long as the text."""
+    _copy_codes(text, np.intp(codes.ctypes.data), len(codes), np.intc(0))
 
 
 @holding_gil
@@ -134,7 +142,11 @@ def read_offsets(strings: int) -> NDArray[np.int64]:
 
 @borrowing
 def new_list(length: int) -> int:
+    """The collector is held off, since the code that it may run could take a loop's scratch."""
+    was_collecting = _stop_collecting()
     made = _new_list(length)
+    if was_collecting:
+        _start_collecting()
     if not made:
         raise MemoryError
     return made
@@ -153,7 +165,7 @@ def take_items(items: int, indices: NDArray[np.int32]) -> int:
 def list_pieces(
     interned: Integers, strings: int, text: int, codes: Codes, firsts: Integers, ends: Integers
 ) -> int:
-    """A new list of `text[first:end]`. Making it can run the collector, and so other threads."""
+    """A new list of `text[first:end]`."""
     pieces = new_list(len(firsts))
     items, spellings = items_of(pieces), interned[-_BATCH:, 0]
     for batch in range(0, len(firsts), _BATCH):

@@ -19,7 +19,6 @@ from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import Pin, Pins
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.quick_labels import (
-    UNSPLIT,
     Labeller,
     spans_of_characters,
     spans_of_cut_words,
@@ -27,7 +26,7 @@ from hmmcore.pipeline.quick_labels import (
     tag_characters,
     tag_words,
 )
-from hmmcore.pipeline.quick_words import SHORT, shared_scratch
+from hmmcore.pipeline.quick_words import SHORT, shared_room
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import Quick, WordReader
 from hmmcore.scoring.tags import SINGLE, tag_of, write_tags
@@ -40,7 +39,7 @@ from hmmcore.text.characters import (
 )
 from hmmcore.text.english import token_offsets, token_runs
 from hmmcore.text.gaps import JOIN, find_gaps
-from hmmcore.text.sentences import Prose, split_sentences
+from hmmcore.text.sentences import Prose, paragraphs, split_paragraph, split_sentences
 from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
 
 _MOST_SCORES_A_SEQUENCE = 4_000_000
@@ -60,12 +59,22 @@ class LabelReader(Reader):
     ) -> list[Span]:
         if dictionary is not None or pins or not self._is_packed or not isinstance(text, str):
             return super().spans(text, dictionary, pins)
-        may_split = self._splits_lines and type(text) is str and len(text) < SHORT
-        if may_split and (whole := self._sentence_spans(text, UNSPLIT)) is not None:
+        if type(text) is not str or not self._splits_lines:
+            return self._each_sentence(text, split_sentences(text))
+        if len(text) < SHORT and (whole := self._line_spans(text, 0, False)) is not None:
             return whole
         spans: list[Span] = []
-        for start, end in split_sentences(text):
-            if (found := self._sentence_spans(text[start:end], start)) is None:
+        for start, end in paragraphs(text):
+            found = self._line_spans(text[start:end], start, False) if end - start < SHORT else None
+            if found is None:
+                found = self._each_sentence(text, split_paragraph(text[start:end], start))
+            spans += found
+        return spans
+
+    def _each_sentence(self, text: str, sentences: list[tuple[int, int]]) -> list[Span]:
+        spans: list[Span] = []
+        for start, end in sentences:
+            if (found := self._line_spans(text[start:end], start, True)) is None:
                 sentence = Prose(text[start:end])
                 sentence.sentences = [(0, end - start)]
                 found = [span.shifted(start) for span in super().spans(sentence)]
@@ -91,8 +100,8 @@ class LabelReader(Reader):
         return bound(loop, self._labelling(), OBJECT, OBJECT, OBJECT)
 
     @cached_property
-    def _sentence_spans(self) -> Quick:
-        """From a sentence and its start to its spans, or None."""
+    def _line_spans(self) -> Quick:
+        """From a line, its start and whether it is one sentence, to its spans or None."""
         return self._quick_spans()
 
     def _labelling(self, *more: object) -> tuple[Any, ...]:
@@ -100,8 +109,8 @@ class LabelReader(Reader):
         return labeller, Lister.of(self.scorers.labels), *more
 
     def _quick_spans_of_spaced_words(self, pictures: Codes | None) -> Quick:
-        spans = bound(spans_of_spaced_words, self._labelling(pictures), OBJECT, 0, OBJECT)
-        return lambda sentence, start: spans(sentence, start, token_runs(sentence))
+        spans = bound(spans_of_spaced_words, self._labelling(pictures), OBJECT, 0, True, OBJECT)
+        return lambda line, start, is_split: spans(line, start, is_split, token_runs(line))
 
     @abstractmethod
     def _quick_spans(self) -> Quick: ...
@@ -205,7 +214,9 @@ class ChineseEntityReader(EntityReader):
     reads_characters = True
 
     def _quick_spans(self) -> Quick:
-        return bound(spans_of_characters, self._labelling(self.scorers.span_pictures), OBJECT, 0)
+        return bound(
+            spans_of_characters, self._labelling(self.scorers.span_pictures), OBJECT, 0, True
+        )
 
     def _is_common(self, word: str) -> bool:
         return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
@@ -239,7 +250,7 @@ class TagReader(LabelReader):
         if self.word_reader is None:
             return self._quick_spans_of_spaced_words(None)
         cutter = self.word_reader().scorers.cutter
-        return bound(spans_of_cut_words, self._labelling(cutter, shared_scratch()), OBJECT, 0)
+        return bound(spans_of_cut_words, self._labelling(cutter, shared_room()), OBJECT, 0, True)
 
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins

@@ -41,8 +41,6 @@ from hmmcore.text.english import locate_tokens
 from hmmcore.text.gaps import mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens
 
-UNSPLIT = -1
-
 
 class Labeller(NamedTuple):
     first_source: Indices
@@ -80,10 +78,12 @@ def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -
     """`joined` is the text of `strings`."""
     labeller, lister = contents(fixed)
     offsets = read_offsets(address(strings))
-    if not 0 < len(offsets) <= labeller.longest or _shortest(offsets) == 0:
+    if _shortest(offsets) == 0:
         return as_object(held(lister.none))
-    codes, constraints = read_codes(address(joined)), free_constraints(len(offsets))
-    tags = _find_tags(labeller, codes, offsets, constraints, np.empty(len(offsets), np.int32))
+    codes, tags = read_codes(address(joined)), np.empty(len(offsets), np.int32)
+    for first in range(0, len(offsets), labeller.longest):
+        own = offsets[first : first + labeller.longest]
+        _find_tags(labeller, codes, own, free_constraints(len(own)), tags[first : first + len(own)])
     return as_object(take_items(address(names), mark_neighbours(tags)))
 
 
@@ -103,7 +103,7 @@ def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[st
 
 
 @holding_gil
-def spans_of_characters(fixed: Fixed, text: str, shift: int) -> Any:
+def spans_of_characters(fixed: Fixed, text: str, shift: int, is_split: bool) -> Any:
     labeller, lister, initials = contents(fixed)
     codes = read_codes(address(text))
     gaps = np.empty(len(codes) + 1, np.float32)
@@ -111,35 +111,37 @@ def spans_of_characters(fixed: Fixed, text: str, shift: int) -> Any:
         return as_object(held(lister.none))
     offsets, constraints = read_characters(labeller.table, codes, gaps)
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift)
+    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift, is_split)
 
 
 @holding_gil
-def spans_of_spaced_words(fixed: Fixed, text: str, shift: int, pieces: list[str]) -> Any:
+def spans_of_spaced_words(
+    fixed: Fixed, text: str, shift: int, is_split: bool, pieces: list[str]
+) -> Any:
     """`pieces` are those of `english.token_runs`. With no `initials`, pictures are tagged too."""
     labeller, lister, initials = contents(fixed)
     codes = read_codes(address(text))
     offsets = locate_tokens(labeller.table, codes, read_offsets(address(pieces)))
     constraints = free_constraints(len(offsets))
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift)
+    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift, is_split)
 
 
 @holding_gil
-def spans_of_cut_words(fixed: Fixed, text: str, shift: int) -> Any:
-    labeller, lister, (pilots, rows, table), (scratch, room_for_gaps) = contents(fixed)
+def spans_of_cut_words(fixed: Fixed, text: str, shift: int, is_split: bool) -> Any:
+    labeller, lister, (pilots, rows, table), room = contents(fixed)
     codes = read_codes(address(text))
-    gaps = room_for_gaps[: len(codes) + 1]
+    gaps = room.gaps[: len(codes) + 1]
     if len(codes) >= SHORT or mark_gaps(codes, table, gaps):
         return as_object(held(lister.none))
-    word_starts_in(pilots, rows, table, codes, gaps, scratch)
-    starts = scratch[0][: len(gaps)]
+    word_starts_in(pilots, rows, table, codes, gaps, room.for_cutter)
+    starts = room.for_cutter[0][: len(gaps)]
     words = words_at(table, codes, starts, np.bool_(False))
     offsets = np.empty((len(words.firsts), 2), np.int64)
     for k in range(len(offsets)):
         offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
     constraints = free_constraints(len(offsets))
-    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift)
+    return _spans(labeller, lister, address(text), codes, offsets, constraints, shift, is_split)
 
 
 @holding_gil
@@ -151,10 +153,11 @@ def _spans(
     offsets: Offsets,
     constraints: Constraints,
     shift: int,
+    is_split: bool,
 ) -> Any:
-    """The text is one sentence that starts at `shift`, or any number if that is UNSPLIT."""
+    """The text starts at `shift`. If it `is_split`, it is known to be one sentence."""
     is_plain, endings = True, offsets[:0]
-    if shift == UNSPLIT:
+    if not is_split:
         is_plain, endings = plain_endings(labeller.table, codes)
     if not is_plain or not len(offsets):
         return as_object(held(lister.none))
@@ -170,7 +173,7 @@ def _spans(
             _find_tags(labeller, codes, offsets[first:end], own, tags[first:end])
         first = end
     found = stretches_of(read_spans(tags), offsets)
-    return as_object(list_spans(lister, text, codes, found, np.empty(0), max(shift, 0)))
+    return as_object(list_spans(lister, text, codes, found, np.empty(0), shift))
 
 
 @holding_gil

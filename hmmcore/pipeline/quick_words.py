@@ -15,10 +15,11 @@ from hmmcore.inference import Lattice
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import Best, Scaled
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import holding_gil, kernel
+from hmmcore.native.compiled import borrowing, holding_gil, inlined, kernel
 from hmmcore.native.strings import (
     address,
     as_object,
+    copy_codes,
     held,
     is_text,
     length_of,
@@ -39,7 +40,7 @@ from hmmcore.scoring.packed.cutter import (
 )
 from hmmcore.text.characters import SPACE, Codes, kind_of
 from hmmcore.text.gaps import Gaps, mark_gaps
-from hmmcore.text.tokens import scan_all, weigh_gap
+from hmmcore.text.tokens import Offsets, scan_all, weigh_gap
 
 SHORT = 10_000
 """A longer text is cut in steps that leave other threads free to run."""
@@ -47,9 +48,18 @@ PIECES, SPANS, TERMS = range(3)
 """What to list: words and whitespace, words as `Span`s, or the terms of search mode."""
 
 
+class Room(NamedTuple):
+    """Working arrays for a text below SHORT. The GIL guards them, until a loop makes a `Span`."""
+
+    for_cutter: Scratch
+    codes: Codes
+    gaps: Gaps
+    edges: Offsets
+
+
 class Cutting(NamedTuple):
     cutter: Cutter
-    scratch: tuple[Scratch, Gaps]
+    room: Room
     costs: Index
     """Of the model's words. Only a dictionary and search mode read them."""
     lister: Lister
@@ -57,25 +67,35 @@ class Cutting(NamedTuple):
 
 
 @cache
-def shared_scratch() -> tuple[Scratch, Gaps]:
-    """Long enough for SHORT. The GIL guards it, until a loop starts to make objects."""
-    return scratch_for(SHORT), np.empty(SHORT + 1, np.float32)
+def shared_room() -> Room:
+    codes, gaps = np.empty(SHORT, np.uint32), np.empty(SHORT, np.float32)
+    return Room(scratch_for(SHORT), codes, gaps, np.empty(SHORT, np.int64))
 
 
-@holding_gil
+@borrowing
 def words_plainly(fixed: Fixed, text: str, matcher: Fixed | None) -> Any:
-    (pilots, rows, table), (scratch, room_for_gaps), costs, lister, wanted = contents(fixed)
-    if not is_text(address(text)) or length_of(address(text)) >= SHORT:
+    (pilots, rows, table), room, costs, lister, wanted = contents(fixed)
+    length = length_of(address(text)) if is_text(address(text)) else SHORT
+    if length >= SHORT:
         return as_object(held(lister.none))
-    codes = read_codes(address(text))
-    gaps = room_for_gaps[: len(codes) + 1]
+    codes, gaps, starts = (
+        room.codes[:length],
+        room.gaps[: length + 1],
+        room.for_cutter[0][: length + 1],
+    )
+    copy_codes(address(text), codes)
     if mark_gaps(codes, table, gaps):
         return as_object(held(lister.none))
     if matcher is not None:
         weigh_gaps(contents(matcher), costs, table, codes, gaps)
-    word_starts_in(pilots, rows, table, codes, gaps, scratch)
-    starts = scratch[0][: len(gaps)]
-    return list_words(lister, costs, table, address(text), codes, starts, wanted)
+    word_starts_in(pilots, rows, table, codes, gaps, room.for_cutter)
+    if wanted != PIECES:
+        return list_words(lister, costs, table, address(text), codes, starts, wanted)
+    count = _list_edges(starts, room.edges)
+    firsts, ends = room.edges[:count], room.edges[1 : count + 1]
+    return as_object(
+        list_pieces(lister.interned, lister.strings, address(text), codes, firsts, ends)
+    )
 
 
 @holding_gil
@@ -93,19 +113,26 @@ def list_words(
 @kernel
 def words_at(table: Codes, codes: Codes, starts: Flags, blanks_too: bool) -> Stretches:
     """`starts` flags each character that starts a piece, and ends with one more True."""
-    # Arithmetic in place of a test at each character, which would be mispredicted half the time.
-    edges, count = np.empty(len(starts) * (2 - blanks_too), np.int64), uintp(0)
-    for i in range(len(starts)):
-        edges[count] = i
-        count += uintp(starts[i])
+    edges = np.empty(len(starts) * (2 - blanks_too), np.int64)
+    count = _list_edges(starts, edges)
     if blanks_too:
-        return Stretches(edges[: np.int64(count) - 1], edges[1:count], edges[:0])
+        return Stretches(edges[:count], edges[1 : count + 1], edges[:0])
     ends, kept = edges[len(starts) :], uintp(0)
-    for k in range(np.int64(count) - 1):
+    for k in range(count):
         first = edges[k]
         edges[kept], ends[kept] = first, edges[k + 1]
         kept += uintp(kind_of(table, codes[uintp(first)]) != SPACE)
     return Stretches(edges[:kept], ends[:kept], edges[:0])
+
+
+@inlined
+def _list_edges(starts: Flags, edges: Offsets) -> int:
+    """Gives the number of pieces. A test at each character would be mispredicted half the time."""
+    count = uintp(0)
+    for i in range(len(starts)):
+        edges[count] = i
+        count += uintp(starts[i])
+    return np.int64(count) - 1
 
 
 @holding_gil

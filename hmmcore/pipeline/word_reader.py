@@ -30,7 +30,7 @@ from hmmcore.pipeline.quick_words import (
     Cutting,
     analyze_plainly,
     list_words,
-    shared_scratch,
+    shared_room,
     words_at,
     words_plainly,
 )
@@ -193,7 +193,7 @@ class WordReader(Reader):
     def _in_one_call(self, wanted: int, costs: Index, matcher: object) -> Quick:
         if self.scorers.kind != "context":
             return lambda *_: None
-        cutting = Cutting(self.scorers.cutter, shared_scratch(), costs, Lister.of(()), wanted)
+        cutting = Cutting(self.scorers.cutter, shared_room(), costs, Lister.of(()), wanted)
         return bound(words_plainly, cutting, OBJECT, matcher)
 
     @cached_property

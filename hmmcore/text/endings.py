@@ -25,10 +25,15 @@ _CLOSERS_AFTER_A_SPACE = tuple(map(ord, '”’)]"'))
 
 
 @kernel
-def find_endings(table: Codes, codes: Codes, start: int, end: int) -> Offsets:
+def find_endings(table: Codes, codes: Codes) -> Offsets:
     """Those inside a paragraph, as rows: where the stops start and end, where the sentence ends,
     where the next starts, and whether that is sure. An English stop depends on its words."""
-    endings, count, at = np.empty(((end - start) // 2 + 1, 5), np.int64), 0, start
+    endings, count, at, end = (
+        np.empty((len(codes) // 2 + 1, 5), np.int64),
+        0,
+        np.int64(0),
+        len(codes),
+    )
     while at < end:
         at += 1
         if role_of(table, codes[uintp(at - 1)]) != STOPS_SENTENCE:
@@ -46,7 +51,7 @@ def find_endings(table: Codes, codes: Codes, start: int, end: int) -> Offsets:
             continue
         is_sure, is_point = codes[stop] >= _FIRST_WIDE, codes[stop] == _POINT
         if not is_sure and at == closed:
-            before = kind_of(table, codes[stop - 1]) if stop > start else SPACE
+            before = kind_of(table, codes[stop - 1]) if stop else SPACE
             is_sure = before == HAN
             # Between Chinese characters, a dot parts a foreign name.
             if (is_point and before != LOWER) or not (is_sure or kind_of(table, codes[at]) == HAN):
@@ -63,7 +68,7 @@ def plain_endings(table: Codes, codes: Codes) -> tuple[bool, Offsets]:
     is_plain = True
     for code in codes:
         is_plain &= role_of(table, code) != BREAKS_LINE
-    endings = find_endings(table, codes, np.int64(0), len(codes))
+    endings = find_endings(table, codes)
     for row in range(len(endings)):
         is_plain &= endings[row, 4] != 0
     return is_plain, endings

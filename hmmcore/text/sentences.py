@@ -89,14 +89,20 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 def _split(text: str) -> list[tuple[int, int]]:
     if _ONE_SENTENCE(text):
         return [(0, len(text))]
-    sentences, table, codes = [], character_table(), codes_of(text)
-    for start, end in _paragraphs(text):
-        for *ending, next_start, is_sure in find_endings(table, codes, start, end).tolist():
-            if is_sure or _ends_sentence(text, start, *ending[:2], next_start):
-                sentences.append((start, ending[2]))
-                start = next_start
-        sentences.append((start, end))
-    return sentences
+    return [s for start, end in paragraphs(text) for s in split_paragraph(text[start:end], start)]
+
+
+def split_paragraph(text: str, shift: int) -> list[tuple[int, int]]:
+    """The sentences of one of `paragraphs`, which starts at `shift`."""
+    if _ONE_SENTENCE(text):
+        return [(shift, shift + len(text))]
+    sentences, start = [], 0
+    endings = find_endings(character_table(), codes_of(text))
+    for stop, after_stops, end, next_start, is_sure in endings.tolist():
+        if is_sure or _ends_sentence(text, start, stop, after_stops, next_start):
+            sentences.append((shift + start, shift + end))
+            start = next_start
+    return [*sentences, (shift + start, shift + len(text))]
 
 
 def _ends_sentence(text: str, start: int, stop: int, after_stops: int, next_start: int) -> bool:
@@ -119,7 +125,7 @@ def _opens_in_lower_case(text: str, start: int) -> bool:
     return text[start].islower()
 
 
-def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
+def paragraphs(text: str) -> Iterator[tuple[int, int]]:
     """Lines without the space around them, but a hard-wrapped English paragraph as one."""
     run: list[re.Match[str]] = []
     for line in _LINE.finditer(text):
