@@ -26,14 +26,17 @@ def judge_names(found: Candidates, labels: tuple[str, ...]) -> Verdicts:
     times = np.maximum(found.total(found.uncovered((1.5 * found.shares).clip(max=1))), expected)
     # An occurrence has no vote on itself.
     elsewhere = 1 - 1 / times.clip(1)
-    votes = found.expected * np.where(people, 1.5, 1) * elsewhere[:, None]
+    # Among few votes, those for a person have proved the more reliable.
+    votes = found.expected * (1 + people * 5 / (times[:, None] + 10)) * elsewhere[:, None]
     votes += _votes_of_full_names(found, people)
     label, winning = (votes + 1e-3 * found.expected).argmax(axis=1), votes.max(axis=1)
-    losing = votes.sum(axis=1) - winning + (times - expected) * elsewhere
+    for_no_name = (times - expected) * elsewhere
+    losing = votes.sum(axis=1) - winning + for_no_name
 
     by_odds = (3 * np.log((winning + 1) / (losing + 1))).clip(0, _MOST_BY_ODDS)
-    # A clear majority of many votes settles it. A person is seldom anything else in one document.
-    majority = np.sqrt((winning - losing).clip(0) / (winning + losing + 20)) * (winning > 3)
+    # A clear lead among many votes settles it. A person is seldom anything else in one document.
+    rival = np.maximum(np.sort(votes, axis=1)[:, :-1].max(axis=1, initial=0), for_no_name)
+    majority = np.sqrt((winning - rival).clip(0) / (winning + rival + 20)) * (winning > 3)
     weights = (by_odds + majority * np.where(people[label], 13, 9)) / found.lengths * (times > 0.8)
     is_titled = people[label] & [_TITLED.match(text) is not None for text in found.texts]
     is_opener = _opens_sentences(found) & (found.shares < 0.7) & (found.lengths == 1)
