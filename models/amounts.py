@@ -10,7 +10,7 @@ _NUMERALS = ["一", "两", "三", "四", "五", "六", "七", "八", "九", "十
 
 def typed_amounts(times: int) -> Mapping[str, list[str]]:
     """By label, `times` of each form."""
-    chance, amounts = random.Random(0), defaultdict(list)
+    chance, amounts = random.Random(0), defaultdict[str, list[str]](list)
 
     def one_of(choices: str) -> str:
         return chance.choice(choices.split("|"))

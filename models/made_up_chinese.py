@@ -113,7 +113,7 @@ def _amounts(real: Slots, typed: Slots) -> Iterator[Sentence]:
             yield filled(slot, [(text[start:end], name), (chance.choice(weekdays), "DATE")])
     # Without its unit, a number is no amount.
     numbers = [re.sub(r"[^\d.万亿]", "", amount) for amount in amounts["MONEY"][::3]]
-    yield from swapped([*real["MONEY"], *typed["MONEY"] * 30], filter(None, numbers), None)
+    yield from swapped([*real["MONEY"], *list(typed["MONEY"]) * 30], filter(None, numbers), None)
 
 
 def _listed_names(real: Slots, news: Corpus, folder: Path) -> Iterator[Sentence]:

@@ -128,11 +128,11 @@ class Place:
         first, last = sorted((column.offset, farthest or column.offset))
         words = self.words[max(0, self.t + first) : self.t + last + 1]
         token = ("" if self.model.reads_characters else " ").join(words)
+        if column.view == MARK:
+            word = self._word_class(column)
+            return Message("“%(token)s” as part of %(word)s", token=token, word=word)
         return {
             SYMBOL: Message("“%(token)s”", token=token),
-            MARK: Message(
-                "“%(token)s” as part of %(word)s", token=token, word=self._word_class(column)
-            ),
             CASE: Message("capitals as in “%(token)s”", token=token),
             SHAPE: Message("a word shaped like “%(token)s”", token=token),
             ENDING: Message("the ending “%(token)s”", token=token[-3:]),

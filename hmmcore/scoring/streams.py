@@ -189,28 +189,22 @@ SPACED_ENTITIES = Family(
     (
         Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.25, 0.42),
         Stream("state | previous shape-1 | previous", 0.18, 0.0),
-        Stream("state | previous lists-1 case-1 | previous lists-1 | previous", 0.12, 0.0),
         Stream("symbol | state symbol-1 | state | type", 0.15, 0.22, spelled=True),
-        Stream(
-            "symbol | state previous symbol-1 | state symbol-1 | state |", 0.06, 0.1, forgets=True
-        ),
         Stream("symbol | state previous | state | type |", 0.11, 0.15),
         Stream("symbol | type opening | opening", 0.28, 0.0),
-        Stream("case | state case-1 symbol | state case-1 | state", 0.3, 0.0),
-        Stream("case | state case-1 case-2 | state case-1 | state", 0.22, 0.0),
+        Stream("case | state case-1 symbol | state case-1 | state", 0.45, 0.0),
         Stream("commonness | state case | state", 0.25, 0.0),
-        Stream("shape | state previous shape-1 | state shape-1 | state", 0.16, 0.0),
+        Stream("shape | tag | type", 0.18, 0.0),
         Stream("beginning | type |", 0.04, 0.12),
         Stream("ending | type |", 0.05, 0.12),
-        Stream("lists | state previous lists-1 | state lists-1 | state", 0.23, 0.22),
-        Stream("symbol-1 | state | type |", 0.02, 0.14),
+        Stream("lists | state lists-1 | state", 0.25, 0.24),
         Stream("symbol-1 | state case | state | type |", 0.13, 0.0),
         Stream("symbol+1 | state symbol | state | type |", 0.06, 0.06, forgets=True),
         Stream("symbol+1 | state case | state | type |", 0.05, 0.0),
     ),
     span_cost=0.9,
     caseless_span_cost=1.0,
-    most_keys=550_000,
+    most_keys=400_000,
 )
 
 TAGS = Family(

@@ -190,4 +190,4 @@ def _without_spaces(corpus: Corpus, codes: Codes) -> tuple[Corpus, Tokens]:
     spans[:, :2] = places.searchsorted(spans[:, :2])
     spans = spans[spans[:, 0] < spans[:, 1]]
     kept = replace(corpus, tokens=corpus.tokens[places], bounds=bounds, spans=spans)
-    return kept, Tokens(codes, places[:, None] + [0, 1], bounds)
+    return kept, Tokens(codes, np.column_stack([places, places + 1]), bounds)

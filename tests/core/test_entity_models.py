@@ -98,3 +98,9 @@ def test_a_model_of_split_names_passes_its_classes_on_as_a_base():
     assert marks_of(new, "王小明来了")[0] == "BMESS"
     further = hmmcore.train(corpus, base=earlier)
     assert marks_of(further, "王小明来了", SPLIT_NAME_CLASSES)[0] == "SBESS"
+
+
+@pytest.mark.parametrize("name", ["zh-news", "zh-pos"])
+def test_a_name_is_explained_whether_or_not_the_model_reads_word_classes(name):
+    terms = hmmcore.explain(hmmcore.load(name), "他住在挪威。", 3, 5).to_dict()["terms"]
+    assert ("a known place name" in str(terms)) == (name == "zh-news")
