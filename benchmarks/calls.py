@@ -58,8 +58,8 @@ def run(corpora: Path) -> Iterator[Row]:
         for size, texts in sizes.items():
             yield race(f"{work}, {size}", each(ours, texts), f"rjieba {name}", each(peer, texts))
     for size, texts in sizes.items():
-        ours, peer = (each(call, texts) for call in (hmmcore.keywords, jieba.analyse.extract_tags))
-        yield race(f"`keywords`, {size}", ours, "jieba `extract_tags`", peer, turns=3)
+        keywords, tags = each(hmmcore.keywords, texts), each(jieba.analyse.extract_tags, texts)
+        yield race(f"`keywords`, {size}", keywords, "jieba `extract_tags`", tags, turns=3)
     yield _english(corpora)
 
 

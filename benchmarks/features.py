@@ -49,7 +49,10 @@ def cases(news: str, scale: int, folder: Path) -> Iterator[tuple[str, str, Work]
         return response
 
     def page(url: str, text: str = text, **form: str) -> Work:
-        sent = {"headers": {"HX-Request": "true"}, "content_type": "multipart/form-data"}
+        sent: dict[str, Any] = {
+            "headers": {"HX-Request": "true"},
+            "content_type": "multipart/form-data",
+        }
         return partial(fetch, url, data={"text": text, **form}, **sent)
 
     def table_page(action: str) -> Work:

@@ -32,7 +32,9 @@ def counted(text: str) -> Counts:
     tags = _TAGS[np.isin(before, parting).astype(int), np.isin(after, parting).astype(int)]
     lines = np.cumsum(codes == ord("\n"))[places]
     bounds = np.flatnonzero(np.diff(lines, prepend=-1, append=-1))
-    marks = digit_marks(Tokens(codes, places[:, None] + [0, 1], bounds), character_table())
+    marks = digit_marks(
+        Tokens(codes, np.column_stack([places, places + 1]), bounds), character_table()
+    )
     marks[after == ord(SURNAME_END)] |= ENDS_SURNAME
     marks[before == ord(SURNAME_END)] |= FOLLOWS_SURNAME
     characters, tokens = np.unique(codes[places], return_inverse=True)

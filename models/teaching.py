@@ -90,7 +90,7 @@ def _keys(codes: Codes, ends: Offsets) -> Offsets:
 
 @njit
 def _best_words(
-    lattice: Lattice, edges: Offsets, codes: Codes, is_han: np.ndarray, index: Index
+    lattice: Lattice, edges: np.ndarray, codes: Codes, is_han: np.ndarray, index: Index
 ) -> np.ndarray:
     """Viterbi over words. A cell is a place, and whether the word before it ended in E or in S."""
     moves, emissions, closes = lattice.moves, lattice.emissions, np.zeros(len(codes), np.bool_)

@@ -182,7 +182,7 @@ def _in_running_text(line: str) -> Fields | None:
             return Fields(inner[1], last, inner[2])  # HanLP's order.
         # "iPhone 15" is an entry, not a word with a frequency.
         return Fields(line) if re.fullmatch(r"[A-Za-z]+ \d+", line) else Fields(word, last)
-    if inner and _FREQUENCY.fullmatch(inner[2]) and (fields := _counted(*inner.groups(), last)):
+    if inner and _FREQUENCY.fullmatch(inner[2]) and (fields := _counted(inner[1], inner[2], last)):
         return fields
     if fields := _named(word, last):
         return fields

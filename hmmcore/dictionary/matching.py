@@ -63,7 +63,7 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integ
     chosen, count = work[: 3 * len(codes)].reshape(-1, 3), 0
     taken, rivals = work[3 * len(codes) : 4 * len(codes)], work[4 * len(codes) :]
     for start in range(uintp(len(codes))):
-        rivals[found], taken[start], length = start, False, max(length, np.int64(lengths[start]))
+        rivals[found], taken[start], length = start, False, max(length, int(lengths[start]))
         found += uintp(lengths[start] != 0)
     while length:
         for start in rivals[:found]:
@@ -136,13 +136,13 @@ def _weigh(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gap
     cheapest = np.zeros(len(codes) + LONG, np.int64)
     unlisted = (len(strengths) - 1) << _LENGTH_BITS | 1
     for back in range(len(codes)):
-        start = uintp(len(codes) - 1 - back)
-        best = (cheapest[start + uintp(1)] & ~_LENGTH_MASK) + unlisted
+        at = uintp(len(codes) - 1 - back)
+        best = (cheapest[at + uintp(1)] & ~_LENGTH_MASK) + unlisted
         for row in range(LONG):
-            node, length = nodes[row, start], row + 1 if row + 1 < LONG else longest[start]
+            node, length = nodes[row, at], row + 1 if row + 1 < LONG else longest[at]
             word = cost_of(slots, node) << _LENGTH_BITS | length | _NEVER * (node == ROOT)
-            best = min(best, (cheapest[start + uintp(length)] & ~_LENGTH_MASK) + word)
-        cheapest[start] = best
+            best = min(best, (cheapest[at + uintp(length)] & ~_LENGTH_MASK) + word)
+        cheapest[at] = best
     # Arithmetic in place of branches again: each word's length is hard to predict.
     end, strength = 0, 0.0
     for gap in range(len(codes)):

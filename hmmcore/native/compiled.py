@@ -67,7 +67,7 @@ class _ForgivingCache(FunctionCache):
 class _Callee(CPUDispatcher):
     """Other loops call its `inner` twin, which is spared compiling a way in from Python."""
 
-    inner: CPUDispatcher
+    inner: Any
 
     @property
     def _numba_type_(self) -> types.Dispatcher:
@@ -85,7 +85,7 @@ def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
         compiled._cache = _ForgivingCache(function)
         if has_twin:
             compiled.__class__ = _Callee
-            compiled.inner = njit(no_cpython_wrapper=True, **options)(function)
+            compiled.inner = njit(**options | {"no_cpython_wrapper": True})(function)
         return compiled
 
     return decorate

@@ -62,15 +62,25 @@ class Labeller(NamedTuple):
     def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
         graph = scorer.graph
         start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
-        edges, states = (graph.first_source, graph.first_edge), (graph.tags, graph.continues)
-        observers = scorer.segmenter, scorer.lexicon
         ring: BestInIntegers | BestOverFixedMoves = BestInIntegers()
         if len(scorer.scores.fixed_moves) == 1 and graph.first_edge[-1] == len(graph.tags) ** 2:
             rows = aligned_rows(len(graph.tags) + 1, len(graph.tags))
             rows[graph.ends] = scorer.scores.fixed_moves[0]
             ring = BestOverFixedMoves(rows[:-1], rows[-1])
-        scoring = scorer.scores, character_table(), observers
-        return cls(*edges, start, stop, *states, *scoring, longest, ring, np.empty(1, np.int32))
+        return cls(
+            graph.first_source,
+            graph.first_edge,
+            start,
+            stop,
+            graph.tags,
+            graph.continues,
+            scorer.scores,
+            character_table(),
+            (scorer.segmenter, scorer.lexicon),
+            longest,
+            ring,
+            np.empty(1, np.int32),
+        )
 
 
 @holding_gil

@@ -126,7 +126,7 @@ def words_at(table: Codes, codes: Codes, starts: Flags, blanks_too: bool) -> Str
 
 
 @inlined
-def _list_edges(starts: Flags, edges: Offsets) -> int:
+def _list_edges(starts: Flags, edges: Offsets) -> Any:
     """Gives the number of pieces. A test at each character would be mispredicted half the time."""
     count = uintp(0)
     for i in range(len(starts)):
@@ -138,7 +138,8 @@ def _list_edges(starts: Flags, edges: Offsets) -> int:
 @holding_gil
 def analyze_plainly(fixed: Fixed, text: str, temperature: float) -> tuple[Any, ...]:
     """Its spans or None; then its tokens' offsets, places in their words, and posteriors."""
-    (pilots, rows, table), lister, edges, (tags, continues, shown) = contents(fixed)
+    (pilots, rows, table), lister, graph = contents(fixed)
+    sources, edges, start, stop, tags, continues, shown = graph
     codes = read_codes(address(text))
     gaps = np.empty(len(codes) + 1, np.float32)
     needs_patterns = mark_gaps(codes, table, gaps)
@@ -150,7 +151,9 @@ def analyze_plainly(fixed: Fixed, text: str, temperature: float) -> tuple[Any, .
     in_turn, path = np.empty(len(moves), np.uint32), np.empty(len(moves), np.int32)
     for t in range(len(moves)):
         in_turn[t] = t
-    lattice = Lattice(*edges, moves, in_turn, emissions, in_turn, tokens.bounds, (), ())
+    lattice = Lattice(
+        sources, edges, start, stop, moves, in_turn, emissions, in_turn, tokens.bounds, (), ()
+    )
     viterbi(Best(), lattice, np.empty_like(emissions), path, np.empty(len(tokens.bounds)))
     trusted, decoded = weigh_path(Scaled(), lattice, path, temperature, tags, shown, len(tags))
     if trusted and not needs_patterns:

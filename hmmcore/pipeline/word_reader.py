@@ -205,8 +205,7 @@ class WordReader(Reader):
         fixed = (
             self.scorers.cutter,
             Lister.of(()),
-            edges,
-            (graph.tags, graph.continues, graph.shown),
+            (*edges, graph.tags, graph.continues, graph.shown),
         )
         return bound(analyze_plainly, fixed, OBJECT, 1.0)
 

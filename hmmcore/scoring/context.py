@@ -152,9 +152,9 @@ def _looks_back(hidden: tuple[str, ...]) -> bool:
 def _in_logarithms(scores: Scores, observed: Observed, bounds: Offsets) -> tuple[Floats, Floats]:
     edges, states, fixed = len(scores.sources), len(scores.types), scores.fixed_moves
     moves, emissions = np.empty((len(fixed) or bounds[-1], edges)), np.empty((bounds[-1], states))
-    for style in range(len(fixed)):
+    for row in range(len(fixed)):
         for edge in range(edges):
-            moves[style, edge] = UNIT * (np.int32(fixed[style, edge]) - LANE_ZERO)
+            moves[row, edge] = UNIT * (np.int32(fixed[row, edge]) - LANE_ZERO)
     for sequence in range(len(bounds) - 1):
         first, end = bounds[sequence], bounds[sequence + 1]
         style = np.int64(observed.styles[first])
