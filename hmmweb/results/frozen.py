@@ -8,10 +8,12 @@ from typing import Any
 from hmmcore.documents import Section
 from hmmcore.frequencies.keywords import Keyword
 from hmmcore.pipeline.pins import Pin
+from hmmweb.results.index.counted import CountedIndex
 from hmmweb.results.index.mentions import Mentions
 from hmmweb.results.index.outline import Outline, chapters_of
-from hmmweb.results.index.tally import Entry, Index
+from hmmweb.results.index.tally import Entry, Index, PlacedIndex
 from hmmweb.results.live import Live
+from hmmweb.results.place import Place
 from hmmweb.results.snapshot import Mention, Snapshot, pack_array, unpack_array
 from hmmweb.results.word_choices import WordChoices
 
@@ -19,7 +21,7 @@ from hmmweb.results.word_choices import WordChoices
 @dataclass(frozen=True)
 class Frozen:
     payload: Mapping[str, Any]
-    """It has a snapshot, an index or both. The index of a book is shared without its text."""
+    """It has a snapshot, perhaps with its index, or else the counts of a book without its text."""
 
     @cached_property
     def snapshot(self) -> Snapshot | None:
@@ -48,7 +50,7 @@ class Frozen:
 
     @property
     def chapters(self) -> list[Section]:
-        if "index" not in self.payload:
+        if self.snapshot and "index" not in self.payload:
             return chapters_of(self.text)
         return self.index.outline.sections if self.index.outline.has_chapters else []
 
@@ -71,17 +73,19 @@ class Frozen:
 
     @cached_property
     def index(self) -> Index:
+        if packed := self.payload.get("counts"):
+            return CountedIndex.unpack(packed)
         if packed := self.payload.get("index"):
-            sections = [Section(**section) for section in packed["outline"]["sections"]]
-            return Index(
+            return PlacedIndex(
                 list(map(Entry._make, packed["entries"])),
+                Outline.unpack(packed["outline"]),
                 unpack_array(packed["numbers"], "<i4"),
                 Mentions.unpack(packed["mentions"]),
-                Outline(**packed["outline"] | {"sections": sections}),
             )
         mentions = Mentions.collect(self.text, self.mentions())
         keep = None if self.task == "entities" else WordChoices().filter
-        return Index.tally(mentions, Outline.of(self.text, self.chapters), self.headings, keep)
+        outline = Outline.of(self.text, self.chapters)
+        return PlacedIndex.tally(mentions, outline, self.headings, keep)
 
 
 Result = Live | Frozen
@@ -89,17 +93,31 @@ Result = Live | Frozen
 
 
 def packed_index(live: Live) -> dict[str, Any]:
-    """The part of a payload that keeps the index and the keywords."""
+    """The part of a payload that keeps the index beside its text."""
     index = live.index
-    listed = {entry.text for entry in index.entries}
-    return {
-        "task": live.task,
-        "keywords": live.keywords if live.task == "words" else [],
-        "confidences": {text: p for text, p in live.confidences.items() if text in listed},
+    return _beside_entries(live) | {
         "index": {
             "entries": index.entries,
             "numbers": pack_array(index.numbers, "<i4"),
             "mentions": index.mentions.pack(),
             "outline": asdict(index.outline),
         },
+    }
+
+
+def packed_counts(live: Live, place: Place) -> dict[str, Any]:
+    """A payload that shows the index and gives away no text. Only entities show their company."""
+    counted = CountedIndex.of(live.index, with_company=live.task == "entities")
+    entry = -1
+    if opened := live.index.entry_at(place.entry):
+        entry = next(e.first for e in counted.entries if e[1:3] == (opened.text, opened.label))
+    return _beside_entries(live) | {"counts": counted.pack(), "place": place.arguments(entry=entry)}
+
+
+def _beside_entries(live: Live) -> dict[str, Any]:
+    listed = {entry.text for entry in live.index.entries}
+    return {
+        "task": live.task,
+        "keywords": live.keywords if live.task == "words" else [],
+        "confidences": {text: p for text, p in sorted(live.confidences.items()) if text in listed},
     }

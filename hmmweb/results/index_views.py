@@ -7,7 +7,7 @@ from hmmcore.text.characters import fold
 from hmmweb.results.frozen import Result
 from hmmweb.results.index.likely_merges import PEOPLE, Merge, likely_merges
 from hmmweb.results.index.outline import short_title
-from hmmweb.results.index.tally import Entry, Index
+from hmmweb.results.index.tally import Entry, Index, PlacedIndex
 from hmmweb.results.live import Live
 from hmmweb.results.paging import listing
 from hmmweb.results.place import Place
@@ -58,16 +58,19 @@ def occurrences(source: Result, place: Place, entry: Entry, other: str) -> dict[
     section = place.section if 0 <= place.section < len(spread) and spread[place.section] else -1
     first = sum(spread[: max(section, 0)])
     wanted = range(entry.occurrences) if section < 0 else range(first, first + spread[section])
-    found, (starts, ends) = listing(wanted, place.leaf, OCCURRENCES_PER_PAGE), index.places(entry)
+    found = listing(wanted, place.leaf, OCCURRENCES_PER_PAGE)
 
-    def occurrence(number: int) -> Occurrence:
-        start, end = int(starts[number]), int(ends[number])
+    def occurrence(start: int, end: int) -> Occurrence:
         title = outline.sections[outline.section_at(start)].title if outline.has_chapters else ""
         before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
         after = text[end : end + CONTEXT_CHARACTERS]
         page = outline.page_at(start)
         return Occurrence(page, short_title(title), start, before, text[start:end], after)
 
+    rows = []
+    if isinstance(index, PlacedIndex):
+        starts, ends = index.places(entry)
+        rows = [occurrence(int(starts[number]), int(ends[number])) for number in found.rows]
     pairs = [merge[:2] for merge in _merges(source) if entry in merge[:2]]
     partners = index.search(other) if other.strip() else [e for pair in pairs for e in pair]
     return {
@@ -75,7 +78,7 @@ def occurrences(source: Result, place: Place, entry: Entry, other: str) -> dict[
         "entry": entry,
         "confidence": source.confidences.get(entry.text),
         "found": found,
-        "rows": list(map(occurrence, found.rows)),
+        "rows": rows,
         "outline": outline,
         "spread": spread,
         "company": _company(index, entry) if source.task == "entities" else [],

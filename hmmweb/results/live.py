@@ -15,7 +15,7 @@ from hmmcore.search import search_spans
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.results.index.mentions import Mentions, listed_name
 from hmmweb.results.index.outline import Outline, chapters_of
-from hmmweb.results.index.tally import Index
+from hmmweb.results.index.tally import PlacedIndex
 from hmmweb.results.memory import Memory, digest_of
 from hmmweb.results.opened_files import Document
 from hmmweb.results.parts import PART_CHARACTERS, split_query
@@ -77,7 +77,7 @@ class Live:
         return analyse(self.query.excerpt(start, end))
 
     @cached_property
-    def index(self) -> Index:
+    def index(self) -> PlacedIndex:
         if len(self.text) <= PART_CHARACTERS and not self.document:
             return self._tally()
         key = digest_of(self._key, self.headings, self.choices)
@@ -88,7 +88,7 @@ class Live:
         counts = Counter({entry.text: entry.occurrences for entry in self.index.entries})
         return rank_keywords(counts, self.query.model, KEYWORDS_SHOWN, self.choices.filter)
 
-    def _tally(self) -> Index:
+    def _tally(self) -> PlacedIndex:
         query, tags = self.query, self._tags
         _ = query.model, query.dictionary  # Found while there is a request.
         read = (lambda part, start: _of_kinds(part, start, tags)) if tags else _best_path
@@ -102,7 +102,7 @@ class Live:
             mentions = collect(lambda share: stop_if_client_left())
         keep = None if self.task == "entities" else self.choices.filter
         outline = Outline.of(self.text, self.chapters)
-        return Index.tally(mentions, outline, self.headings, keep)
+        return PlacedIndex.tally(mentions, outline, self.headings, keep)
 
     @property
     def _tags(self) -> frozenset[str]:

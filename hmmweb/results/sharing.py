@@ -15,7 +15,7 @@ from hmmcore.errors import InputError, LimitError
 from hmmcore.text.characters import fold
 from hmmweb.http.security import owner
 from hmmweb.results.decisions import headings_in
-from hmmweb.results.frozen import Frozen, packed_index
+from hmmweb.results.frozen import Frozen, packed_counts, packed_index
 from hmmweb.results.live import KEYWORDS_SHOWN, Live, analyse
 from hmmweb.results.paging import page_edges, page_of
 from hmmweb.results.place import Place
@@ -41,12 +41,11 @@ def share_as_shown(live: Live, place: Place) -> str:
     """Of a text too long for a link: the page that is shown, or else the index alone."""
     if fits_a_link(live.text):
         payload = _text_payload(live.query, KEYWORDS_SHOWN) | packed_index(live)
-    elif place.view == "text":
+        return links.create(VIEW, payload | {"place": place.arguments()})
+    if place.view == "text":
         page = page_of(page_edges(live.text), place.page)
         return share(live.query.excerpt(page.start, page.end))
-    else:
-        payload = packed_index(live)
-    return links.create(VIEW, payload | {"place": place.arguments()})
+    return links.create(VIEW, packed_counts(live, place))
 
 
 def result_of(link: links.Link) -> Frozen:

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import time
+from random import Random
 
 import pytest
 
@@ -11,7 +12,7 @@ import hmmcore
 from hmmweb.results import query
 from hmmweb.results.index.likely_merges import likely_merges
 from hmmweb.results.index.tally import Entry
-from hmmweb.store import uploads
+from hmmweb.store import links, uploads
 from tests.web.first_page import Visit, post, reading
 
 FILLER = "It was a long and quiet day, and nothing at all happened in the house. " * 50
@@ -131,6 +132,37 @@ def test_a_link_keeps_the_index_as_shown(make_app, limit):
     assert entry.texts(".through title")[1] == "Chapter 2: 2"
     assert ("said so too" in entry.response.text) == (limit == 100_000)
     assert len(Visit(stranger, f"{url}?view=overview").texts(".strips li")) == 4
+
+
+@pytest.mark.parametrize("task", ["words", "entities", "tags"])
+def test_a_link_without_the_text_stores_the_same_whatever_its_order(make_app, task):
+    app = make_app(max_link_characters=20)
+    lines = ["王小明在北京见了李华。", "他们昨天参观博物馆。", "上海的天气很好。", "李华喜欢上海。"]
+
+    def stored(seed):
+        text = "\n".join([lines[0], *Random(seed).sample(lines, len(lines))])
+        url = Visit(app.test_client()).send("/share?view=index", text=text, task=task).location
+        with app.test_request_context():
+            return json.dumps(links.find(url.rpartition("/")[2]).payload, ensure_ascii=False)
+
+    assert "上海" in stored(0) and len(set(map(stored, range(4)))) == 1
+
+
+def test_a_link_without_the_text_opens_on_its_entry_and_has_the_same_tables(make_app):
+    book = Visit(client := make_app(max_link_characters=2_500).test_client())
+    book.send(text_file=files(), dictionary=NAMES)
+    for button in "Index", "Mrs. Stone PER":
+        book.press(button)
+    link = Visit(client, url := book.press("Share").location)
+    for shown in "#summary", ".through title", ".company li":
+        assert link.texts(shown) == book.texts(shown) != []
+
+    def tables(get):
+        pairs = [(*sorted([r["source"], r["target"]]), r["weight"]) for r in rows(get("company"))]
+        return sorted(map(str, rows(get("index")))), sorted(pairs)
+
+    shared = tables(lambda name: client.get(f"{url}/export/{name}"))
+    assert shared == tables(lambda name: book.send(f"/export/{name}"))
 
 
 def test_a_name_that_wraps_is_one_entry(client):

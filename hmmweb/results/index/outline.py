@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from hmmcore.documents import Section
 from hmmcore.documents.paragraphs import is_heading
@@ -40,6 +41,12 @@ class Outline:
         runs = [(first + 1, min(first + size, pages)) for first in range(0, pages, size)]
         sections = [Section(f"{a}–{b}" if a < b else str(a), edges[a - 1]) for a, b in runs]
         return cls(edges, paragraphs, sections, False)
+
+    @classmethod
+    def unpack(cls, packed: Mapping[str, Any]) -> "Outline":
+        """From what `asdict` gave."""
+        sections = [Section(**section) for section in packed["sections"]]
+        return cls(packed["edges"], packed["paragraphs"], sections, packed["has_chapters"])
 
     def page_at(self, offset: int) -> int:
         return bisect_right(self.edges, offset)

@@ -1,13 +1,14 @@
 """An index as tables to publish from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from hmmcore.exports import csv_table
 from hmmweb.results.index.outline import short_title
-from hmmweb.results.index.tally import Entry, Index
+from hmmweb.results.index.tally import Entry, Index, PlacedIndex
 
 MOST_PAIRED = 200
 
@@ -15,27 +16,32 @@ MOST_PAIRED = 200
 def entries_table(
     index: Index, entries: Sequence[Entry], confidences: Mapping[str, float]
 ) -> bytes:
-    """A row for each entry. Chapters, or else pages, are listed with the count in each."""
+    """A row for each entry. Chapters, or else pages, are listed with the count in each.
+
+    An index without places has runs of pages.
+    """
     outline = index.outline
-    titles = [str(number) for number in range(1, len(outline.edges))]
-    edges = np.array(outline.edges[:-1])
-    if outline.has_chapters:
-        titles = [short_title(section.title) for section in outline.sections]
-        edges = np.array([section.start for section in outline.sections])
+    by_page = isinstance(index, PlacedIndex) and not outline.has_chapters
+    titles = [short_title(section.title) for section in outline.sections]
+    if by_page:
+        titles = [str(number) for number in range(1, len(outline.edges))]
+    edges = np.array(outline.edges[:-1] if by_page else [each.start for each in outline.sections])
+
+    def counts(entry: Entry) -> Iterable[tuple[int, int]]:
+        if not isinstance(index, PlacedIndex):
+            return (each for each in enumerate(index.spread(entry)) if each[1])
+        parts = edges.searchsorted(index.places(entry)[0], "right") - 1
+        return Counter(parts.tolist()).items()
 
     def row(entry: Entry) -> list[Any]:
-        parts, counts = np.unique(
-            edges.searchsorted(index.places(entry)[0], "right") - 1, return_counts=True
-        )
-        places = zip(parts.tolist(), counts.tolist(), strict=True)
         return [
             entry.text,
             entry.label,
             entry.occurrences,
             "; ".join(f"{name} ({entry.spellings[name]})" for name in entry.others),
             confidences.get(entry.text),
-            outline.page_at(entry.first),
-            "; ".join(f"{titles[part]} ({count})" for part, count in places),
+            index.first_page(entry),
+            "; ".join(f"{titles[part]} ({count})" for part, count in counts(entry)),
         ]
 
     where = "chapters" if outline.has_chapters else "pages"

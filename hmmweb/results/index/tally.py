@@ -1,5 +1,6 @@
 """Entries by count, and for each its occurrences, its spread and its company."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -33,13 +34,63 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Index:
+class Index(ABC):
     entries: list[Entry]
     """The most frequent first."""
+    outline: Outline
+
+    @abstractmethod
+    def entry_at(self, offset: int) -> Entry | None: ...
+
+    @abstractmethod
+    def first_page(self, entry: Entry) -> int: ...
+
+    @abstractmethod
+    def spread(self, entry: Entry) -> list[int]:
+        """How often it occurs in each section."""
+
+    @property
+    @abstractmethod
+    def members(self) -> tuple[np.ndarray, np.ndarray]:
+        """Paragraphs, and beside each the number of an entry that it has."""
+
+    @cached_property
+    def label_counts(self) -> list[tuple[str, int]]:
+        counts = Counter[str]()
+        for entry in self.entries:
+            if entry.label:
+                counts[entry.label] += entry.occurrences
+        return counts.most_common()
+
+    def search(self, sought: str = "", label: str = "") -> list[Entry]:
+        found = [entry for entry in self.entries if not label or entry.label == label]
+        if sought := fold(" ".join(sought.split())).casefold():
+            found = [entry for entry in found if sought in self._folded[entry.number]]
+        return found
+
+    def company(self, entry: Entry, among: Sequence[Entry]) -> list[int]:
+        """For each of `among`, the number of paragraphs that have both."""
+        paragraphs, numbers = self.members
+        has_it = np.zeros(paragraphs.max(initial=0) + 1, bool)
+        has_it[paragraphs[numbers == entry.number]] = True
+        near = has_it[paragraphs] & (numbers != UNLISTED)
+        pairs = np.unique(paragraphs[near] * len(self.entries) + numbers[near])
+        counts = np.bincount(pairs % len(self.entries), minlength=len(self.entries))
+        return counts[[other.number for other in among]].tolist()
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        names = ("\t".join([entry.text, *entry.others]) for entry in self.entries)
+        return fold("\n".join(names)).casefold().split("\n")
+
+
+@dataclass(frozen=True)
+class PlacedIndex(Index):
+    """It knows where each occurrence stands, so an index of words holds the text itself."""
+
     numbers: Integers
     """For each of the mentions, its entry's number, or UNLISTED."""
     mentions: Mentions
-    outline: Outline
 
     @classmethod
     def tally(
@@ -48,7 +99,7 @@ class Index:
         outline: Outline,
         headings: Mapping[str, str],
         keep: WordFilter | None,
-    ) -> "Index":
+    ) -> "PlacedIndex":
         """`keep` filters words, and lists together those that differ only in case or script."""
         forms, firsts = mentions.forms, mentions.firsts.tolist()
         counts = np.bincount(mentions.numbers, minlength=len(forms)).tolist()
@@ -74,21 +125,7 @@ class Index:
             text, first = forms[members[0]][0], firsts[min(members)]
             total = sum(spellings.values())
             entries.append(Entry(number, headings.get(text, text), label, total, first, spellings))
-        return cls(entries, np.array(numbers, np.int32)[mentions.numbers], mentions, outline)
-
-    @cached_property
-    def label_counts(self) -> list[tuple[str, int]]:
-        counts = Counter[str]()
-        for entry in self.entries:
-            if entry.label:
-                counts[entry.label] += entry.occurrences
-        return counts.most_common()
-
-    def search(self, sought: str = "", label: str = "") -> list[Entry]:
-        found = [entry for entry in self.entries if not label or entry.label == label]
-        if sought := fold(" ".join(sought.split())).casefold():
-            found = [entry for entry in found if sought in self._folded[entry.number]]
-        return found
+        return cls(entries, outline, np.array(numbers, np.int32)[mentions.numbers], mentions)
 
     def entry_at(self, offset: int) -> Entry | None:
         mention = self.mentions.starts.searchsorted(offset, "right") - 1
@@ -101,23 +138,11 @@ class Index:
         own = self._by_entry[entry.number]
         return self.mentions.starts[own], self.mentions.ends[own]
 
+    def first_page(self, entry: Entry) -> int:
+        return self.outline.page_at(entry.first)
+
     def spread(self, entry: Entry) -> list[int]:
-        """How often it occurs in each section."""
         return np.diff(self.places(entry)[0].searchsorted(self._section_edges)).tolist()
-
-    def company(self, entry: Entry, among: Sequence[Entry]) -> list[int]:
-        """For each of `among`, the number of paragraphs that have both."""
-        has_it = np.zeros(len(self.outline.paragraphs), bool)
-        has_it[self._paragraphs[self._by_entry[entry.number]]] = True
-        near = has_it[self._paragraphs] & (self.numbers != UNLISTED)
-        pairs = np.unique(self._paragraphs[near] * len(self.entries) + self.numbers[near])
-        counts = np.bincount(pairs % len(self.entries), minlength=len(self.entries))
-        return counts[[other.number for other in among]].tolist()
-
-    @cached_property
-    def _folded(self) -> list[str]:
-        names = ("\t".join([entry.text, *entry.others]) for entry in self.entries)
-        return fold("\n".join(names)).casefold().split("\n")
 
     @cached_property
     def _by_entry(self) -> list[Integers]:
@@ -129,5 +154,6 @@ class Index:
         return np.array([*(s.start for s in self.outline.sections), self.outline.edges[-1]])
 
     @cached_property
-    def _paragraphs(self) -> np.ndarray:
-        return np.searchsorted(self.outline.paragraphs, self.mentions.starts, "right") - 1
+    def members(self) -> tuple[np.ndarray, np.ndarray]:
+        paragraphs = np.searchsorted(self.outline.paragraphs, self.mentions.starts, "right") - 1
+        return paragraphs, self.numbers
