@@ -3,6 +3,9 @@
 // A *press* is a request made by a button, a link or a choice. An *edit* is one made by typing in a
 // form, or a lone field, with hx-trigger="edited". They go one at a time, in order, so each sees the page as the last
 // left it. A *poll* is one that the page makes by itself.
+//
+// A page may put data-repeats around buttons that are meant for rapid pressing, and data-reveal on
+// a part of a reply that should be scrolled to.
 "use strict";
 
 const waiting = [];

@@ -18,6 +18,14 @@ on("submit", "form[data-confirm]", (form, event) => {
   if (!confirm(form.dataset.confirm)) event.preventDefault();
 });
 
+// Captured, so that htmx never hears of a press that was called off.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button[data-confirm]");
+  if (!button || confirm(button.dataset.confirm)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 // Copying.
 
 async function copy(button, text) {

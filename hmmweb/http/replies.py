@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from flask import Flask, Response, jsonify, make_response, render_template, request
+from flask import Flask, Response, jsonify, make_response, redirect, render_template, request
 from flask.json.provider import DefaultJSONProvider
+from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 from werkzeug.exceptions import HTTPException
 
@@ -20,6 +21,11 @@ def init_app(app: Flask) -> None:
 
 def wants_fragment() -> bool:
     return "HX-Request" in request.headers
+
+
+def go_to(url: str) -> ResponseReturnValue:
+    """Lead to another page. Given a 303, htmx would put that page inside this one."""
+    return ("", {"HX-Redirect": url}) if wants_fragment() else redirect(url, 303)
 
 
 def status_of(error: InputError) -> int:

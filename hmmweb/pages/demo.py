@@ -13,18 +13,18 @@ from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.pages.shared import announce
-from hmmweb.pages.tables import open_table
+from hmmweb.pages.tables import keep_and_show
 from hmmweb.results import file_actions, sharing, views
 from hmmweb.results.downloads import copied, download, download_index
 from hmmweb.results.examples import EXAMPLES, example_for
 from hmmweb.results.frozen import Frozen, Result
-from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE
+from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE, KeptDocument
 from hmmweb.results.place import Place
 from hmmweb.results.records import gather
 from hmmweb.results.requested import web_query, workspace_in_form
 from hmmweb.results.workspace import Workspace
 from hmmweb.store import links, uploads
-from hmmweb.store.catalog import find_model, listed_models
+from hmmweb.store.catalog import can_cut_surnames, find_model, listed_models
 from hmmweb.store.work import UnfinishedError
 
 blueprint = Blueprint("demo", __name__)
@@ -42,12 +42,10 @@ def index() -> ResponseReturnValue:
         return _whole_page(_opening_workspace(), Place())
     files = request.files.getlist("text_file")
     if len(files) == 1 and is_table(name := files[0].filename or ""):
-        return open_table(name, files[0].stream)
+        return keep_and_show(name, files[0].stream)
     workspace, place = workspace_in_form(), Place.read(request.values)
     if request.form.get("pinned_to", workspace.fingerprint) != workspace.fingerprint:
         place = replace(place, entry=-1)  # After an edit, another entry may stand there.
-    if workspace.document_id and ("decide" in request.form or "undo" in request.form):
-        file_actions.save_decisions(workspace)
     if wants_fragment() and request.headers.get("HX-Target") != "workspace":
         return _result_alone(workspace, place)
     try:
@@ -111,7 +109,12 @@ def _result(workspace: Workspace, place: Place) -> dict[str, Any]:
             "share": error.share,
             "at": at,
         }
-    return context | shown | {"query": query, "fits_a_link": sharing.fits_a_link(query.text)}
+    context |= {
+        "query": query,
+        "fits_a_link": sharing.fits_a_link(query.text),
+        "cuts_surnames": can_cut_surnames(query.model_id),
+    }
+    return context | shown
 
 
 def _result_alone(
@@ -120,6 +123,8 @@ def _result_alone(
     result = _result(workspace, place)
     page = render_template("demo/result.html", link_id=link_id, **result)
     if result["view"] != "working":
+        if workspace.document_id:
+            page += render_template("demo/document.html", apart=True, **_files(result), **result)
         return page
     # The view stays while the next is worked out, and with it the reader's place.
     return page, {"HX-Retarget": "#carried", "HX-Reselect": "#carried", "HX-Reswap": "outerHTML"}
@@ -136,7 +141,6 @@ def _whole_page(
         result = _result(workspace, place)
     except InputError as error:
         result, refusal = {"workspace": workspace, "place": place}, refusal or error
-    is_read = workspace.document_id and "query" in result
     page = render_template(
         # A restored draft comes from no element, and picks its part out of the whole page.
         "demo/workspace.html" if "HX-Trigger" in request.headers else "demo/index.html",
@@ -144,13 +148,23 @@ def _whole_page(
         examples=EXAMPLES,
         encodings=ENCODINGS,
         opened=encodings or {},
-        kept={each.id: each for each in uploads.owned() if each.kind in (DOCUMENT, DICTIONARY)},
-        length=len(result["query"].text) if is_read else None,
-        longest_editable=LONGEST_EDITABLE,
         message=translate(refusal),
+        **_files(result),
         **result,
     )
     return page, status_of(refusal) if refusal else 200
+
+
+def _files(result: dict[str, Any]) -> dict[str, Any]:
+    """The context of demo/files.html."""
+    kept = {each.id: each for each in uploads.owned() if each.kind in (DOCUMENT, DICTIONARY)}
+    documents = (KeptDocument(each, False) for each in kept.values() if each.kind == DOCUMENT)
+    return {
+        "kept": kept,
+        "decided": {each.upload.id for each in documents if each.saved_decisions()},
+        "length": len(result["query"].text) if "query" in result else None,
+        "longest_editable": LONGEST_EDITABLE,
+    }
 
 
 def _link_page(link: links.Link) -> str:

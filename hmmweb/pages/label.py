@@ -3,21 +3,21 @@
 import io
 from collections.abc import Callable
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, abort, flash, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import ngettext
 
 from hmmcore.dictionary.entries import entry_line
 from hmmcore.errors import InputError
 from hmmweb.database import require_room, transaction
-from hmmweb.http.replies import status_of, wants_fragment
+from hmmweb.http.replies import go_to, status_of, wants_fragment
 from hmmweb.http.security import rate_limit, require_uploads
-from hmmweb.labelling import accuracy, files, forms, lanes, lessons, projects, sentences
+from hmmweb.labelling import accuracy, files, forms, lessons, projects, queues, sentences
 from hmmweb.labelling.advice import read_advice
 from hmmweb.labelling.labels import typed_names
 from hmmweb.labelling.projects import Project
 from hmmweb.store import user_models
-from hmmweb.store.catalog import listed_models
+from hmmweb.store.catalog import working_models
 
 blueprint = Blueprint("label", __name__, url_prefix="/label")
 NUMBER = "<int(max=9223372036854775807):number>"
@@ -34,7 +34,7 @@ def index(error: InputError | None = None) -> str:
     return render_template(
         "label/index.html",
         projects=[(project, sentences.tally(project)) for project in projects.owned()],
-        bases=[model for model in listed_models() if not model.id.endswith("-textbook")],
+        bases=working_models(),
         suffixes=forms.SUFFIXES,
         error=error,
     )
@@ -54,7 +54,7 @@ def start() -> ResponseReturnValue:
         except Exception:
             projects.delete(project)  # The form is still there, and would make a second one.
             raise
-    lanes.wake(project)
+    queues.wake(project)
     return _go("label_editor.show", project_id=project.id)
 
 
@@ -101,7 +101,7 @@ def delete_sentence(project_id: str, number: int) -> ResponseReturnValue:
 @blueprint.get("/<project_id>/progress")
 def progress(project_id: str) -> str:
     project = projects.own(project_id)
-    lanes.wake(project)
+    queues.wake(project)
     advice, accepted = read_advice(project), sentences.accepted(project)
     by_number = {sentence.number: sentence for sentence in accepted}
     named = project.labels.named
@@ -171,7 +171,7 @@ def change(project_id: str, setting: str) -> ResponseReturnValue:
             flash(
                 ngettext("There is now %(num)s term.", "There are now %(num)s terms.", len(terms))
             )
-    lanes.wake(project)
+    queues.wake(project)
     return _go(".settings", project_id=project_id)
 
 
@@ -189,5 +189,4 @@ def download(project_id: str, file: str) -> ResponseReturnValue:
 
 
 def _go(endpoint: str, **values: str | None) -> ResponseReturnValue:
-    url = url_for(endpoint, **values)  # type: ignore[arg-type]
-    return ("", {"HX-Redirect": url}) if wants_fragment() else redirect(url, 303)
+    return go_to(url_for(endpoint, **values))  # type: ignore[arg-type]

@@ -12,7 +12,7 @@ from hmmcore.labelling.marks import Mark, Marked, cleared, occurrences, pieces, 
 from hmmweb.database import require_room
 from hmmweb.http.bodies import parse_json
 from hmmweb.http.replies import status_of, wants_fragment
-from hmmweb.labelling import accuracy, lanes, projects, sentences
+from hmmweb.labelling import accuracy, projects, queues, sentences
 from hmmweb.labelling.advice import Advice, read_advice
 from hmmweb.labelling.projects import Project
 from hmmweb.labelling.prompts import Prompt, next_sentence, prompt_for
@@ -33,7 +33,7 @@ def sentence(project_id: str, number: int) -> ResponseReturnValue:
     advice = read_advice(project)
     prompt = prompt_for(project, sentences.get(project, number), advice)
     if prompt.is_provisional and "awaited" in request.args:
-        lanes.wake(project)
+        queues.wake(project)
         return "", 204
     return _render(project, advice, prompt)
 
@@ -118,7 +118,7 @@ def _next(project: Project) -> ResponseReturnValue:
 
 
 def _render(project: Project, advice: Advice, prompt: Prompt | None, **notes: Any) -> str:
-    lanes.wake(project)
+    queues.wake(project)
     recent = sentences.accepted(project, accuracy.LATEST)
     places = []
     if prompt:

@@ -12,9 +12,9 @@ from hmmcore.errors import InputError
 from hmmcore.tables import SUFFIXES
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
-from hmmweb.http.replies import status_of, wants_fragment
+from hmmweb.http.replies import go_to, status_of, wants_fragment
 from hmmweb.store import uploads
-from hmmweb.store.catalog import listed_models
+from hmmweb.store.catalog import working_models
 from hmmweb.store.work import UnfinishedError
 from hmmweb.tables import views
 from hmmweb.tables.additions import ADDITIONS
@@ -34,15 +34,12 @@ def index() -> ResponseReturnValue:
         return render_template("tables/index.html", opened=uploads.owned(KIND), suffixes=SUFFIXES)
     if not (file := request.files.get("table_file")):
         raise InputError("Choose a CSV, TSV or xlsx file.")
-    return open_table(file.filename or "", file.stream)
+    return keep_and_show(file.filename or "", file.stream)
 
 
-def open_table(name: str, content: IO[bytes]) -> ResponseReturnValue:
+def keep_and_show(name: str, content: IO[bytes]) -> ResponseReturnValue:
     """Keeps the file and leads to its page, from this page or from another."""
-    address = url_for("tables.show", upload_id=keep_table(name, content).id)
-    return (
-        Response(headers={"HX-Redirect": address}) if wants_fragment() else redirect(address, 303)
-    )
+    return go_to(url_for("tables.show", upload_id=keep_table(name, content).id))
 
 
 @blueprint.route("/<upload_id>", methods=["GET", "POST"])
@@ -69,9 +66,7 @@ def show(upload_id: str) -> ResponseReturnValue:
         template if wants_fragment() else "tables/page.html",
         upload=upload,
         form=form,
-        models=[
-            model for model in listed_models() if model.kind == "context" or not model.built_in
-        ],
+        models=working_models(),
         additions=ADDITIONS,
         extensions=FORMATS,
         encodings=ENCODINGS,

@@ -13,7 +13,7 @@ from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb import jobs
-from hmmweb.http.replies import wants_fragment
+from hmmweb.http.replies import go_to
 from hmmweb.http.security import owner
 from hmmweb.pages.model_requests import (
     expect_upload,
@@ -39,8 +39,7 @@ def index() -> str:
 def upload() -> ResponseReturnValue:
     expect_upload(current_settings().max_corpus_bytes)
     model = jobs.draft(uploads_in("corpus"), uploads_in("test"))
-    url = url_for(".check", model_id=model.id)
-    return ("", {"HX-Redirect": url}) if wants_fragment() else redirect(url, 303)
+    return go_to(url_for(".check", model_id=model.id))
 
 
 @blueprint.get("/<model_id>")

@@ -26,7 +26,10 @@ class Decision(NamedTuple):
         return entry_line(self.text, 0)
 
 
-def with_decisions(made: Iterable[Decision], added: Iterable[Decision]) -> tuple[Decision, ...]:
+Decisions = tuple[Decision, ...]
+
+
+def with_decisions(made: Iterable[Decision], added: Iterable[Decision]) -> Decisions:
     """A new decision takes the place of those that it contradicts."""
     kept = {decision[:3]: decision for decision in made}
     for decision in added:

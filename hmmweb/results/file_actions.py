@@ -9,12 +9,12 @@ from werkzeug.datastructures import FileStorage
 
 from hmmcore.documents import is_plain_text, read_document
 from hmmcore.errors import InputError
-from hmmweb.results.decisions import with_decisions
+from hmmweb.results.decisions import Decisions
 from hmmweb.results.opened_files import (
     DICTIONARY,
     DOCUMENT,
     LONGEST_EDITABLE,
-    Document,
+    KeptDocument,
     keep_dictionary,
     read_dictionary,
 )
@@ -34,10 +34,10 @@ def apply(workspace: Workspace) -> tuple[Workspace, dict[str, str]]:
         workspace = _without(workspace, closed)
     if "edit" in form and workspace.document:
         text = replace(workspace.document, wait=True).content.text
-        workspace = replace(_without(workspace, workspace.document_id), pins=workspace.pins)
-        workspace = replace(workspace, typed=replace(workspace.typed, text=text))
+        uploads.close(workspace.document_id)
+        workspace = replace(workspace, typed=replace(workspace.typed, text=text), document_id="")
     if "clear" in form:
-        workspace = replace(workspace, typed=replace(workspace.typed, text=""), pins={})
+        workspace = _about_another(workspace, text="")
     if reopened := form.get("open"):
         workspace = _with_kept(workspace, reopened)
     if file := request.files.get("dictionary_file"):
@@ -48,15 +48,19 @@ def apply(workspace: Workspace) -> tuple[Workspace, dict[str, str]]:
     return workspace, encodings
 
 
-def save_decisions(workspace: Workspace) -> None:
-    if workspace.document:
-        workspace.document.save_decisions(workspace.typed.decisions)
+def _about_another(
+    workspace: Workspace, document_id: str = "", text: str | None = None, decisions: Decisions = ()
+) -> Workspace:
+    """Pins and decisions are about one text, and never pass to the next."""
+    text = workspace.typed.text if text is None else text
+    typed = replace(workspace.typed, text=text, decisions=decisions)
+    return replace(workspace, typed=typed, document_id=document_id, pins={})
 
 
 def _without(workspace: Workspace, upload_id: str) -> Workspace:
     uploads.close(upload_id)
     if upload_id == workspace.document_id:
-        return replace(workspace, document_id="", pins={})
+        return _about_another(workspace)
     others = tuple(each for each in workspace.dictionary_ids if each != upload_id)
     return replace(workspace, dictionary_ids=others)
 
@@ -64,9 +68,8 @@ def _without(workspace: Workspace, upload_id: str) -> Workspace:
 def _with_kept(workspace: Workspace, upload_id: str) -> Workspace:
     if any(upload.id == upload_id for upload in uploads.owned(DICTIONARY)):
         return replace(workspace, dictionary_ids=(*workspace.dictionary_ids, upload_id))
-    saved = Document(uploads.find(upload_id, DOCUMENT), False).saved_decisions()
-    typed = replace(workspace.typed, decisions=with_decisions(saved, workspace.typed.decisions))
-    return replace(workspace, typed=typed, document_id=upload_id, pins={})
+    saved = KeptDocument(uploads.find(upload_id, DOCUMENT), False).saved_decisions()
+    return _about_another(workspace, upload_id, decisions=saved)
 
 
 def _with_entries(workspace: Workspace, name: str, entries: str) -> Workspace:
@@ -84,16 +87,15 @@ def _with_text(
     if len(files) == 1 and len(opening) <= LONGEST_NOTE and is_plain_text(name, opening):
         note = read_document(name, opening, encoding)
         encodings |= note.encodings
-        typed = replace(workspace.typed, text=note.text)
-        return replace(workspace, typed=typed, document_id="", pins={})
-    document = Document.keep(files, encoding)
+        return _about_another(workspace, text=note.text)
+    document = KeptDocument.keep(files, encoding)
     try:
         with suppress(UnfinishedError):
             encodings |= document.content.encodings
     except InputError:
         uploads.close(document.upload.id)
         raise
-    return replace(workspace, document_id=document.upload.id, pins={})
+    return _about_another(workspace, document.upload.id)
 
 
 def _natural_order(file: FileStorage) -> list[str]:

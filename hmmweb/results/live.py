@@ -17,7 +17,7 @@ from hmmweb.results.index.mentions import Mentions, listed_name
 from hmmweb.results.index.outline import Outline, chapters_of
 from hmmweb.results.index.tally import PlacedIndex
 from hmmweb.results.memory import Memory, digest_of
-from hmmweb.results.opened_files import Document
+from hmmweb.results.opened_files import KeptDocument
 from hmmweb.results.parts import PART_CHARACTERS, split_query
 from hmmweb.results.query import Query
 from hmmweb.results.snapshot import Mention, Snapshot, mentions_of
@@ -32,7 +32,7 @@ _indexes = Memory(4)
 @dataclass(frozen=True)
 class Live:
     query: Query
-    document: Document | None = None
+    document: KeptDocument | None = None
     choices: WordChoices = field(default_factory=WordChoices)
 
     @property

@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, TypeVar
 
+from filelock import FileLock
 from werkzeug.datastructures import FileStorage
 
 from hmmcore.documents import DocumentText, read_collection
@@ -16,7 +17,7 @@ from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmcore.text.encodings import decode
 from hmmcore.text.sentences import Prose
-from hmmweb.results.decisions import Decision
+from hmmweb.results.decisions import Decision, Decisions
 from hmmweb.results.memory import Memory, digest_of
 from hmmweb.results.query import plain_newlines
 from hmmweb.settings import current_settings
@@ -32,13 +33,13 @@ _loaded = Memory(8)
 
 
 @dataclass(frozen=True)
-class Document:
+class KeptDocument:
     upload: KeptUpload
     wait: bool
     """Whether to wait for long work, or else let `UnfinishedError` tell its progress."""
 
     @classmethod
-    def keep(cls, files: Sequence[FileStorage], encoding: str | None) -> "Document":
+    def keep(cls, files: Sequence[FileStorage], encoding: str | None) -> "KeptDocument":
         names = [str(file.filename) for file in files]
         streams = {str(number): file.stream for number, file in enumerate(files)}
         return cls(uploads.keep(DOCUMENT, names[0], streams, names=names, encoding=encoding), False)
@@ -71,15 +72,17 @@ class Document:
 
         return _loaded.recall(digest_of(self.upload.id, name, key), load)
 
-    def saved_decisions(self) -> tuple[Decision, ...]:
-        """As they stood when it was last worked on, for whoever comes back in another tab."""
+    def saved_decisions(self) -> Decisions:
+        """They belong to the file, so every tab that has it open has the same."""
         with suppress(FileNotFoundError):
             rows = json.loads((self.upload.folder / "decisions").read_bytes())
             return tuple(map(Decision._make, rows))
         return ()
 
-    def save_decisions(self, decisions: Sequence[Decision]) -> None:
-        write_file(self.upload.folder / "decisions", BytesIO(json.dumps(decisions).encode()))
+    def change_decisions(self, change: Callable[[Decisions], Decisions]) -> None:
+        with FileLock(self.upload.folder / "decisions.lock", mode=0o600):
+            rows = json.dumps(change(self.saved_decisions()))
+            write_file(self.upload.folder / "decisions", BytesIO(rows.encode()))
 
 
 def read_dictionary(file: FileStorage, encoding: str | None) -> tuple[str, str]:

@@ -9,12 +9,14 @@ from flask import request
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
 from hmmweb.http.bodies import parse_json
-from hmmweb.results.decisions import Decision, with_decisions
+from hmmweb.results.decisions import Decision, Decisions, with_decisions
+from hmmweb.results.opened_files import DOCUMENT, KeptDocument
 from hmmweb.results.pin_tracking import moved_pins
 from hmmweb.results.query import AUTOMATIC_MODELS, Access, Query, plain_newlines
 from hmmweb.results.word_choices import WordChoices
 from hmmweb.results.workspace import Workspace
 from hmmweb.settings import current_settings
+from hmmweb.store import uploads
 from hmmweb.store.catalog import find_model, most_characters
 
 MAX_DECISIONS = 2_000
@@ -99,14 +101,26 @@ def _pins_in_form(workspace: Workspace) -> dict[str, tuple[Pin, ...]]:
     return {model: own for model, own in pins.items() if own}
 
 
-def _decisions_in_form() -> tuple[Decision, ...]:
-    """`decisions` holds those made so far; a button adds some as `decide` or drops some as `undo`.
+def _decisions_in_form() -> Decisions:
+    """A kept document has its own. Those about any other text travel in the form."""
+    document_id = request.form.get("document")
+    for upload in uploads.owned(DOCUMENT) if document_id else ():
+        if upload.id == document_id:
+            document = KeptDocument(upload, False)
+            if "decide" in request.form or "undo" in request.form:
+                document.change_decisions(_as_pressed)
+            return document.saved_decisions()
+    return _as_pressed(tuple(_decisions(request.form.get("decisions"))))
+
+
+def _as_pressed(before: Decisions) -> Decisions:
+    """A button adds some as `decide` or drops some as `undo`.
 
     The button that takes the offered merges has the value "ticked".
     """
     form = request.form
     undone = set(_decisions(form.get("undo")))
-    made = (decision for decision in _decisions(form.get("decisions")) if decision not in undone)
+    made = (decision for decision in before if decision not in undone)
     values = form.getlist("merge") if form.get("decide") == "ticked" else [form.get("decide")]
     decisions = with_decisions(made, (each for value in values for each in _decisions(value)))
     return _few_enough(decisions)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from hmmcore.pipeline.pins import Pin
 from hmmweb.results.live import Live
-from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, Document, kept_entries
+from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, KeptDocument, kept_entries
 from hmmweb.results.query import Query
 from hmmweb.results.word_choices import WordChoices
 from hmmweb.store import uploads
@@ -23,7 +23,7 @@ class Workspace:
     dictionary_ids: tuple[str, ...] = ()
     choices: WordChoices = field(default_factory=WordChoices)
     wait: bool = False
-    """As `Document.wait`."""
+    """As `KeptDocument.wait`."""
 
     @classmethod
     def of(cls, query: Query) -> "Workspace":
@@ -35,10 +35,10 @@ class Workspace:
         return self.document_id or f"{zlib.crc32(self.typed.text.encode()):x}"
 
     @cached_property
-    def document(self) -> Document | None:
+    def document(self) -> KeptDocument | None:
         if not self.document_id:
             return None
-        return Document(uploads.find(self.document_id, DOCUMENT), self.wait)
+        return KeptDocument(uploads.find(self.document_id, DOCUMENT), self.wait)
 
     @cached_property
     def model_id(self) -> str:

@@ -1,11 +1,13 @@
 """The models that a request may name: the built-in ones, and users' own by their ids."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import hmmcore
 from hmmcore.errors import InputError
 from hmmcore.model.loading import TRAINED
+from hmmcore.scoring.surnames import flags_surnames
 from hmmweb.http.security import owner
 from hmmweb.settings import current_settings
 from hmmweb.store import model_tables, user_models
@@ -45,8 +47,25 @@ def listed_models(also: str | None = None) -> list[ListedModel]:
     ]
 
 
+def working_models() -> list[ListedModel]:
+    """Those listed, less the built-in models' textbook twins, which are there to learn from."""
+    return [model for model in listed_models() if model.id in TRAINED or not model.built_in]
+
+
 def is_built_in(name_or_id: str) -> bool:
     return name_or_id == "auto" or name_or_id in hmmcore.BUILT_IN
+
+
+def can_cut_surnames(name_or_id: str) -> bool:
+    """A user's word model can only if it inherits the surnames that a built-in one has marked."""
+    if is_built_in(name_or_id):
+        return True
+    return find_model(name_or_id).task != "words" or _marks_surnames(name_or_id)
+
+
+@lru_cache(256)
+def _marks_surnames(model_id: str) -> bool:
+    return flags_surnames(find_model(model_id).scorers.read_counts())
 
 
 def most_characters(name_or_id: str) -> int:

@@ -38,6 +38,7 @@ def test_by_keyboard_from_two_files_to_a_corrected_index(page, monkeypatch):
         page.route("**/?view=*", lambda route: route.fulfill(status=502), times=1)
     may_finish.set()
     expect(page.locator("#reading")).to_contain_text("Anna WeberPER")
+    expect(page.locator("#document")).to_contain_text("characters.")
 
     names = page.locator("#entries .entry")
     page.locator("#tab-index").press("Enter")
@@ -49,6 +50,10 @@ def test_by_keyboard_from_two_files_to_a_corrected_index(page, monkeypatch):
     page.get_by_role("button", name="Reject “Paris”").press("Enter")
     expect(page.locator("#decisions summary")).to_have_text("Your decisions: 2")
     expect(page.get_by_role("button", name="Reject “Peter Hall”")).to_be_focused()
+    asked = []
+    page.once("dialog", lambda dialog: asked.append(dialog.dismiss()))
+    page.get_by_role("button", name="Close").press("Enter")
+    assert asked
     page.locator("#find").press_sequentially("hall")
     expect(names).to_have_text(["Peter Hall"])
     expect(page.locator("#find")).to_be_focused()
@@ -68,3 +73,6 @@ def test_by_keyboard_from_two_files_to_a_corrected_index(page, monkeypatch):
     page.locator("#tab-overview").press("Enter")
     expect(page.locator(".strips .entry")).to_have_text(["Anna Weber", "Peter Hall"])
     audit(page)
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Close").press("Enter")
+    expect(page.locator("#text")).to_be_visible()

@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from hmmweb.labelling import lanes, learner
+from hmmweb.labelling import learner, queues
 
 HTMX = {"HX-Request": "true"}
 DRUGS = ["aspirin", "ibuprofen", "metformin", "warfarin", "insulin", "heparin", "codeine"]
@@ -37,7 +37,7 @@ def right_marks(text):
 @pytest.fixture(autouse=True)
 def no_learner(monkeypatch):
     """The test itself says when the model learns, with `learn`."""
-    monkeypatch.setattr(lanes, "_start", lambda lane: None)
+    monkeypatch.setattr(queues, "_start", lambda queue: None)
 
 
 def learn(app):

@@ -6,6 +6,7 @@ import json
 import time
 from random import Random
 
+import docx
 import pytest
 
 import hmmcore
@@ -13,6 +14,7 @@ from hmmweb.results import query
 from hmmweb.results.index.likely_merges import likely_merges
 from hmmweb.results.index.tally import Entry
 from hmmweb.store import links, uploads
+from tests.core.test_documents import epub
 from tests.web.first_page import Visit, post, reading
 
 FILLER = "It was a long and quiet day, and nothing at all happened in the house. " * 50
@@ -111,6 +113,63 @@ def test_another_tab_finds_the_document_with_its_decisions(client, book):
     later.press("Open")
     later.press("Index")
     assert "Paris" in later.counts and "London" not in later.counts
+
+
+@pytest.mark.parametrize("way", ["book", "note", "kept", "close"])
+def test_decisions_stay_with_their_own_text(client, book, way):
+    other = Visit(client)
+    other.send(text_file=files())
+    book.send(text=CHAPTERS[0])
+    book.press("Reject “London”")
+    changes = {
+        "book": {"text_file": files()},
+        "note": {"text_file": (io.BytesIO(CHAPTERS[0].encode()), "note.txt")},
+        "kept": {"open": other.page.select_one("[name=document]")["value"]},
+        "close": {"close": book.page.select_one("[name=document]")["value"]},
+    }
+    book.send(**changes[way])
+    book.press("Index")
+    assert "London" in book.counts and not book.texts("#decisions")
+
+
+def test_a_document_keeps_its_decisions_when_it_is_edited(book):
+    book.press("Reject “London”")
+    book.press("Edit the text")
+    book.press("Index")
+    assert "Paris" in book.counts and "London" not in book.counts
+
+
+def test_two_tabs_add_to_and_undo_from_the_same_decisions(client, book):
+    other = Visit(client)
+    other.press("Open")
+    other.press("Index")
+    book.press("Reject “London”")
+    other.press("Reject “Paris”")
+    assert not {"London", "Paris"} & other.counts.keys()
+    book.press("Undo London")
+    other.press("Index")
+    assert "London" in other.counts and "Paris" not in other.counts
+
+
+@pytest.mark.parametrize("suffix", ["docx", "epub"])
+def test_a_packaged_document_opens_with_its_chapters(client, suffix):
+    content, made = io.BytesIO(), docx.Document()
+    titled = list(zip(["Arrival", "Delay"], CHAPTERS, strict=False))
+    if suffix == "epub":
+        content.write(epub(*(f"<h1>{title}</h1><p>{text}</p>" for title, text in titled)))
+    else:
+        for title, text in titled:
+            made.add_heading(title)
+            made.add_paragraph(text)
+        made.save(content)
+    content.seek(0)
+    visit = Visit(client)
+    visit.send(text_file=(content, f"book.{suffix}"), dictionary=NAMES)
+    assert f"book.{suffix}" in visit.texts(".held")[0] and "was late" in reading(visit.response)
+    assert not visit.texts(".examples")
+    for button in "Index", "Peter Hall PER":
+        visit.press(button)
+    assert visit.texts(".through title") == ["Arrival: 1", "Delay: 1"]
 
 
 @pytest.mark.parametrize("limit", [100_000, 2_500])
@@ -258,15 +317,14 @@ def test_a_decision_holds_in_the_text_of_its_own_task(client, task, text, decisi
     assert before in shown("another") and before not in shown(task) and after in shown(task)
 
 
-def test_a_document_that_has_expired_can_be_opened_again_with_its_decisions(app, book, monkeypatch):
-    book.press("Reject “London”")
+def test_a_document_that_has_expired_can_be_opened_again(book, monkeypatch):
     tomorrow = time.time() + uploads.KEPT_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: tomorrow)
     book.press("Text")
     assert "Open it again" in book.texts("[role=alert]")[0]
     book.send(text_file=files())
     book.press("Index")
-    assert "Paris" in book.counts and "London" not in book.counts
+    assert "Paris" in book.counts
 
 
 def test_a_shared_page_of_a_book_is_copied_with_what_the_whole_taught(make_app):

@@ -45,6 +45,19 @@ def test_a_table_opens_on_its_first_rows_and_its_column_of_texts(client, table):
     assert table in client.get("/tables").text
 
 
+@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true", "HX-Target": "workspace"}])
+def test_a_spreadsheet_opened_on_the_first_page_leads_to_its_own(client, headers):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in csv.reader(io.StringIO(REVIEWS)):
+        book.active.append(row)
+    book.save(file)
+    file.seek(0)
+    reply = client.post("/", data={"text_file": (file, "评论.XLSX")}, headers=headers)
+    address = reply.headers["HX-Redirect" if headers else "Location"]
+    assert address.startswith("/tables/")
+    assert '<option value="review" selected>' in client.get(address).text
+
+
 def test_the_download_follows_the_form(client, table):
     form = {"add": ["words", "keywords"], "extension": "csv", "dictionary": "北京天气"}
     reply = client.post(f"{table}/download", data=form | {"stop_words": "失望 位置"})

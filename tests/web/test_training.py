@@ -138,11 +138,14 @@ def test_one_sentence_improves_a_base_model_and_is_too_little_to_evaluate(client
     page = client.get(model["page"]).text
     assert "It started from zh-words" in page
     assert "too little to evaluate" in page
+    assert "data-names-whole" not in client.get(f"/?model={model['id']}").text
 
 
 def test_a_test_file_is_what_gets_scored(client):
     model = train(client, test=(io.BytesIO(words_corpus(7, seed=5)), "test.txt"))
     assert "your test file of 7 sentences" in client.get(model["page"]).text
+    # Its corpus marks no surnames, so the page hides the option that cuts them off.
+    assert "data-names-whole" in client.get(f"/?model={model['id']}").text
 
 
 def test_the_check_step_shows_the_test_file_and_catches_another_language(stalled):

@@ -1,4 +1,7 @@
-"""The Chinese catalogue against the messages in the source, and how a language is chosen."""
+"""The Chinese catalogue against the messages in the source, and how a language is chosen.
+
+Run this after adding a message: it lists each that needs an entry in hmmweb/translations/zh/.
+"""
 
 import json
 import re

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from hmmweb.results.index.mentions import Integers
 from hmmweb.results.index.outline import Outline
 from hmmweb.results.index.tally import UNLISTED, Entry, Index, PlacedIndex
 from hmmweb.results.snapshot import pack_array, unpack_array
@@ -19,7 +18,7 @@ class CountedIndex(Index):
     """An entry's `first` is only its number: the first places of rare words would spell phrases."""
 
     first_pages: list[int]
-    sections: list[Integers]
+    sections: list[np.ndarray]
     """For each entry, the section of each occurrence."""
     groups: list[list[int]]
     """The entries that share a paragraph. Both the groups and their members are sorted."""

@@ -21,7 +21,7 @@ from hmmweb.labelling import projects
 from hmmweb.labelling.projects import Project
 from hmmweb.settings import current_settings
 
-Lane = Literal["quick", "slow"]
+Queue = Literal["quick", "slow"]
 
 _IS_DUE = "(learned < revision OR wanted IS NOT NULL)"
 _IS_SLOW = """(
@@ -35,33 +35,33 @@ _WATCHED_SECONDS = 600
 _started: dict[Path, threading.Thread] = {}
 
 
-def next_due(lane: Lane) -> Project | None:
+def next_due(queue: Queue) -> Project | None:
     """The project that has waited longest for its turn."""
     condition = f"watched > ? AND {_IS_DUE} AND {_IS_SLOW} = ? ORDER BY attempted LIMIT 1"
-    due = projects.select(condition, time.time() - _WATCHED_SECONDS, lane == "slow")
+    due = projects.select(condition, time.time() - _WATCHED_SECONDS, queue == "slow")
     return next(iter(due), None)
 
 
-def lock_of(lane: Lane) -> BaseFileLock:
-    return FileLock(current_settings().data / f"learner-{lane}.lock", mode=0o600)
+def lock_of(queue: Queue) -> BaseFileLock:
+    return FileLock(current_settings().data / f"learner-{queue}.lock", mode=0o600)
 
 
 def wake(project: Project) -> None:
     """See that a learner is running, if the project has something new for it."""
     if not current_settings().uploads:
         return
-    lane: Lane
-    for lane in "quick", "slow":
-        if projects.select(f"id = ? AND {_IS_DUE} AND {_IS_SLOW} = ?", project.id, lane == "slow"):
+    queue: Queue
+    for queue in "quick", "slow":
+        if projects.select(f"id = ? AND {_IS_DUE} AND {_IS_SLOW} = ?", project.id, queue == "slow"):
             # On a full disk the project's pages must still open.
             with suppress(sqlite3.OperationalError, OSError):
                 if time.time() - project.watched > _WATCHED_SECONDS / 2:
                     projects.update(project, watched=time.time())
-                _start(lane)
+                _start(queue)
 
 
-def _start(lane: Lane) -> None:
-    lock = lock_of(lane)
+def _start(queue: Queue) -> None:
+    lock = lock_of(queue)
     if (watcher := _started.get(path := Path(lock.lock_file))) and watcher.is_alive():
         return
     try:
@@ -71,7 +71,7 @@ def _start(lane: Lane) -> None:
     lock.release()
 
     learner = spawn(
-        "hmmweb.labelling.learner", lane, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+        "hmmweb.labelling.learner", queue, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
     )
     _started[path] = threading.Thread(target=learner.wait, daemon=True)
     _started[path].start()
