@@ -36,8 +36,10 @@ def sum_paths(ring: Semiring, lattice: Lattice, temperature: float) -> Sums:
     too_small |= _weigh(ring, lattice.stop, temperature, stop)
     too_small |= _weigh(ring, lattice.moves.reshape(-1), temperature, moves.reshape(-1))
     too_small |= _weigh(ring, flat.copy(), temperature, flat)
-    edges, rest = lattice[:2], (lattice.symbols, lattice.bounds, lattice[9], lattice[10])
-    weighted = Lattice(*edges, start, stop, moves, lattice.rows, emissions, *rest)
+    sources, edges, _, _, _, rows, _, symbols, bounds, states, fan_in = lattice
+    weighted = Lattice(
+        sources, edges, start, stop, moves, rows, emissions, symbols, bounds, states, fan_in
+    )
 
     grids = np.empty((3, len(lattice.symbols), len(start)))
     columns = np.empty((3, len(lattice.symbols)))

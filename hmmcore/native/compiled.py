@@ -85,7 +85,8 @@ def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
         compiled._cache = _ForgivingCache(function)
         if has_twin:
             compiled.__class__ = _Callee
-            compiled.inner = njit(**options | {"no_cpython_wrapper": True})(function)
+            unwrapped: dict[str, Any] = options | {"no_cpython_wrapper": True}
+            compiled.inner = njit(**unwrapped)(function)
         return compiled
 
     return decorate

@@ -27,6 +27,8 @@ from hmmcore.scoring.tags import (
 )
 from hmmcore.tasks import Task
 
+FACETS = "state", "tag", "type", "closes", "previous", "previous_closes"
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -93,14 +95,10 @@ class Graph:
         """For each edge, everything about it that a stream can name."""
         sources, targets = self.ends
         before, tags = self.tags[sources], self.tags[targets]
-        return {
-            "state": targets,
-            "tag": tags,
-            "type": label_of(tags),
-            "closes": has_place(tags, END, SINGLE).astype(np.int32),
-            "previous": sources,
-            "previous_closes": has_place(before, END, SINGLE).astype(np.int32),
-        }
+        closes, closed = (has_place(each, END, SINGLE).astype(np.int32) for each in (tags, before))
+        return dict(
+            zip(FACETS, (targets, tags, label_of(tags), closes, sources, closed), strict=True)
+        )
 
 
 def graph_for(task: Task, labels: Sequence[str], remembers: bool) -> Graph:

@@ -12,12 +12,13 @@ same for every corpus. `benchmarks/stream_weights.py` fits them on slices of tra
 import re
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from hmmcore.inference.lattice import Floats
+from hmmcore.scoring.graph import FACETS
 from hmmcore.scoring.views import VIEWS
 
 
@@ -43,6 +44,11 @@ class Stream:
     """Whether the chain ends in the spelling model."""
 
     def __post_init__(self) -> None:
+        if not self.levels or self.formula.split("|")[0].split() != self.formula.split()[:1]:
+            raise ValueError(f"“{self.formula}” must be one outcome, a bar and its contexts.")
+        for name in self.outcome, *chain.from_iterable(self.levels):
+            if isinstance(name, str) and name not in FACETS:
+                raise ValueError(f"In “{self.formula}”, {name} is neither a view nor a facet.")
         for more, less in pairwise(self.levels):
             if any(isinstance(name, Column) and name not in more for name in less):
                 raise ValueError(f"In “{self.formula}”, a context reads what the one before lacks.")

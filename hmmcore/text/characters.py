@@ -29,7 +29,7 @@ _KINDS = {
     LOWER: r"\p{Ll}",
     UPPER: r"[\p{Lu}\p{Lt}]",
     APART: r"[\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Cc}\p{Cf}\p{Extended_Pictographic}，、；;!?\""
-    r"\u2190-\u21ff\u2500-\u25ca\u25cc-\u2775]",  # Arrows, lines and shapes, but not ○ for zero.
+    r"<>|＜＞｜\u2190-\u21ff\u2500-\u25ca\u25cc-\u2775]",  # Arrows and shapes, but not ○ for 0.
     LINK: r"[-_&'’.．,:：∶︰%％‰@]",
     CLUSTERING: CLUSTERING_PATTERN,
     STOP: r"[。！？｡]",

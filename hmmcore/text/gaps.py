@@ -67,7 +67,7 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
                 gaps[i - 1] = gaps[i] = JOIN
             elif before == DIGIT and folded(table, codes[i]) in (_PERCENT, _PER_MILLE):
                 gaps[i] = JOIN
-            elif kind == DIGIT and before == LINK and folded(table, codes[i - 1]) == _MINUS:
+            elif kind == DIGIT and before == LINK and _is_minus(codes, table, i - 1):
                 gaps[i] = 0.0
             if kind == DIGIT and i >= _SHORTEST_DATE - 1:
                 for inner in range(_date_start(codes, table, i) + 1, i + 1):
@@ -96,6 +96,13 @@ def _links(codes: Codes, table: Codes, i: int) -> bool:
     while right < min(len(codes), i + 5) and kind_of(table, codes[right]) == DIGIT:
         right += 1
     return right == i + 4
+
+
+@inlined
+def _is_minus(codes: Codes, table: Codes, i: int) -> bool:
+    """After a number, a hyphen makes a range."""
+    after_number = i > 0 and kind_of(table, codes[i - 1]) == DIGIT
+    return folded(table, codes[i]) == _MINUS and not after_number
 
 
 @inlined

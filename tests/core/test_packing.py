@@ -50,6 +50,8 @@ def assert_packed_as_general(model, text):
     assert len(set(packed)) > 1
     assert np.diff(packed) == pytest.approx(np.diff(general), abs=1e-9)
     assert model.spans(text) == Reader.spans(model.reader, text)
+    why = hmmcore.explain(model, text, 0, 1)
+    assert sum(term.difference for term in why.terms) == pytest.approx(why.log_odds)
 
 
 @pytest.mark.parametrize("family", CORPORA)
@@ -88,6 +90,8 @@ def test_a_stream_that_is_added_is_packed_too(family, formula, tmp_path):
         ("Chinese entities", "symbol+1 | state symbol-2 | state |", "beyond what is counted"),
         ("Chinese entities", "shape | state |", "view"),
         ("Chinese tags", "shape | state |", "view"),
+        ("spaced entities", "endng | state |", "neither a view nor a facet"),
+        ("spaced entities", "ending", "one outcome, a bar"),
         ("spaced entities", "symbol | state | state symbol-1", "the one before lacks"),
     ],
 )

@@ -141,3 +141,10 @@ def test_other_numbers_with_marks_between_are_not_dates(digits):
 def test_a_row_of_flags_is_parted_in_pairs():
     flags = ["🇨🇳", "🇫🇷\ufe0f", "🇯🇵"] * 3
     assert hmmcore.load("zh-words").cut("".join(["好", *flags, "🇨"])) == ["好", *flags, "🇨"]
+
+
+def test_a_range_holds_no_negative_number_and_markup_stands_apart():
+    words = hmmcore.load("zh-words")
+    assert words.cut("60-70年代")[:3] == ["60", "-", "70"]
+    assert words.cut("2019-2020年")[:2] == ["2019", "-"]
+    assert words.cut("失望<b>")[:2] == ["失望", "<"]
