@@ -18,7 +18,9 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(("page", "more_than"), [("library.md", 10), ("discovery.md", 3), ("../README.md", 1)])
+@pytest.mark.parametrize(
+    ("page", "more_than"), [("library.md", 10), ("discovery.md", 3), ("../README.md", 1)]
+)
 def test_the_library_examples_give_what_they_show(page, more_than):
     failed, tried = doctest.testfile(
         str(DOCS / page), False, optionflags=doctest.ELLIPSIS, encoding="utf-8"
