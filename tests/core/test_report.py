@@ -139,7 +139,7 @@ def test_the_labels_of_a_base_take_the_names_of_the_corpus(names, choices, label
 
 
 def test_a_new_type_takes_the_place_of_none():
-    sentences = [Sentence(["take", f"drug{n}", "daily"], [(1, 2, "DRUG")]) for n in range(20)]
+    sentences = [Sentence(["We", "met", f"Name{n}", "today"], [(3, 4, "DAY")]) for n in range(20)]
     corpus, base = Corpus.from_sentences("entities", sentences), numbered(range(20))
     assert combine(corpus, None, hmmcore.train(base)).base_labels == {"PER": "PER"}
 
