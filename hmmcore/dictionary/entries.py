@@ -29,7 +29,7 @@ _PLAIN = re.compile(
 _NO_ENTRY = re.compile(r"\s*# |```[\w-]*$|sep=.?$")
 _OPEN_QUOTE = re.compile(r'[^"]*[\t,;]"[^"]*|"[^"]{2,}')
 _BAR = re.compile("[|｜]")
-_LIST = re.compile(r"(?:[\u4e00-\u9fff]{2,}+[、，；]\s*+){2,}+[\u4e00-\u9fff]*+")
+_LIST = re.compile(r"(?>(?:[\u4e00-\u9fff]{2,}+[、，；]\s*+){2,})[\u4e00-\u9fff]*+")
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ _NO_VALUE = re.compile(r"NaN|nan|NA|n/a|#?N/A|#[A-Z/0]+[!?]")  # From pandas, R 
 _REMARK = re.compile(r"\s+#\s.*")
 _LEFT_OVER = re.compile(rf"{_HAN}{_GAP}(?:-{_NUMBER}$|{_NUMBER}{_GAP}(?:{_TAG.pattern})\s)")
 _CELLS = {
-    mark: re.compile(rf'(?:^|{mark})( *+"(?:[^"]|"")*+" *+(?![^{mark}])|[^{mark}]*+)')
+    mark: re.compile(rf'(?:^|{mark})( *+"(?>(?:[^"]++|"")*)" *+(?![^{mark}])|[^{mark}]*+)')
     for mark in "\t,;"
 }
 

@@ -17,8 +17,9 @@ SUFFIXES = (".txt", ".md", ".docx", ".epub", ".html", ".htm", ".xhtml", ".pdf")
 """For a file picker. The format is told from the content."""
 
 _PDF, _ZIP, _OLD_OFFICE, _RTF = b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"
+# An atomic group, since `re` misreads a possessive one before Python 3.11.5, as on Debian 12.
 _HTML = re.compile(
-    rb"(?:\xef\xbb\xbf)?\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html)[\s>]",
+    rb"(?:\xef\xbb\xbf)?\s*+(?>(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*)<(?:!doctype html|html)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
 _LINE_END = re.compile(r"\r\r?\n|\r")

@@ -200,7 +200,7 @@ def test_a_removed_word_is_cut_into_its_commonest_parts_and_is_no_search_term():
         ("北京大学在北京", ["北京\t城市"], "北京大学/ORG 北京/城市"),
         ("北京大学在北京", ["北京 0"], "北京大学/ORG"),
         ("北京很大。上海也大。北京更大。", ["北京 0"], "上海/LOC"),
-        ("She left New York for York.", ["York\tORG"], "New York/LOC York/ORG"),
+        ("He flew from New York to York.", ["York\tORG"], "New York/LOC York/ORG"),
         ("Elizabeth Bennet left London.", ["Bennet PER", "London\t0"], "Elizabeth Bennet/PER"),
     ],
 )
