@@ -1,4 +1,4 @@
-"""URLs and e-mail addresses. Every repeat is possessive or bounded, so a search is linear."""
+"""URLs and e-mail addresses. Every repeat is atomic or bounded, so a search is linear."""
 
 import re
 
@@ -7,9 +7,9 @@ _URL_PUNCTUATION = r".,;:!?'*"
 # Punctuation counts only before more of the URL, and brackets only in pairs.
 _URL = rf"""
     (?i:https?://|ftp://|www\.)
-    (?: [{_URL_PUNCTUATION}]*+ [{_URL_CHARACTERS}]++
+    (?>(?: [{_URL_PUNCTUATION}]*+ [{_URL_CHARACTERS}]++
       | \( [{_URL_CHARACTERS}{_URL_PUNCTUATION}]++ \)
-    )++
+    )+)
 """
 _EMAIL = r"""
     [A-Za-z0-9] [A-Za-z0-9._%+\-]{0,63}+ @ (?:[A-Za-z0-9\-]{1,63}+\.){1,8} [A-Za-z]{2,24}+
