@@ -13,7 +13,7 @@ from hmmcore.explanation.phrasing import Place
 from hmmcore.model import Model
 from hmmcore.scoring.observing import Observed
 from hmmcore.scoring.streams import Column
-from hmmcore.scoring.tables import UNIT, entries_under, key_at
+from hmmcore.scoring.tables import UNIT, count_of, entries_under, key_at
 from hmmcore.scoring.tags import Tags
 from hmmcore.text.tokens import Tokens
 
@@ -110,5 +110,5 @@ def _terms_at(model: Model, observed: Observed, edge: Any, t: int) -> tuple[np.n
         entries, cell = scorer.table.entries[extent], scorer.layout.entry_cells(part, edge)
         for at in np.flatnonzero((entries["part"] == number) & (entries["cell"] == cell)):
             values[number] = entries["value"][at]
-            counts[number] = scorer.arrays["entry_counts"][extent][at]
+            counts[number] = count_of(scorer.arrays, extent.start + at)
     return values, counts

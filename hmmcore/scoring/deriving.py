@@ -9,7 +9,7 @@ from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.graph import Graph
 from hmmcore.scoring.lexicon import learn_lexicon
 from hmmcore.scoring.streams import Column, Family, Stream
-from hmmcore.scoring.tables import Evidence, TermLayout, build_table
+from hmmcore.scoring.tables import Evidence, TermLayout, build_table, stored_counts
 from hmmcore.scoring.tags import Tags
 from hmmcore.scoring.views import CASELESS, character_views, word_views
 from hmmcore.text.characters import character_table
@@ -57,7 +57,7 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
     table, entry_counts = build_table(
         TermLayout.of(family.streams, graph.facets()), evidence_for, family.most_keys
     )
-    return arrays | table.named("table") | {"entry_counts": entry_counts}
+    return arrays | table.named("table") | stored_counts(entry_counts)
 
 
 def _require_counted(stream: Stream, views: int) -> None:

@@ -28,6 +28,7 @@ REACH = 2
 NO_KEY = 1 << 62
 """The key of the entries that depend on no token."""
 ENTRY = np.dtype([("cell", np.uint32), ("part", np.uint16), ("value", np.int16)])
+_LARGE_COUNT = 255
 
 
 class TermTable(NamedTuple):
@@ -41,6 +42,20 @@ class TermTable(NamedTuple):
 
     def named(self, name: str) -> dict[str, np.ndarray]:
         return self.extents.named(name) | {f"{name}_entries": self.entries}
+
+
+def stored_counts(counts: NDArray[np.uint32]) -> dict[str, np.ndarray]:
+    """A byte for each entry's count. The few that need more are listed apart."""
+    large = np.flatnonzero(counts >= _LARGE_COUNT).astype(np.uint32)
+    small = counts.clip(max=_LARGE_COUNT).astype(np.uint8)
+    return {"small_counts": small, "large_counts": np.array([large, counts[large]])}
+
+
+def count_of(arrays: Mapping[str, np.ndarray], entry: int) -> int:
+    if (small := arrays["small_counts"][entry]) < _LARGE_COUNT:
+        return int(small)
+    entries, counts = arrays["large_counts"]
+    return int(counts[entries.searchsorted(np.uint32(entry))])
 
 
 class Part(NamedTuple):

@@ -14,6 +14,7 @@ from hmmcore.explanation.factors import shares_in
 from hmmcore.inference import n_best
 from hmmcore.pipeline.reader import Reader
 from hmmcore.scoring.streams import Stream
+from hmmcore.scoring.tables import count_of, stored_counts
 from hmmweb.settings import STATIC
 from tests.drills.corpus import entities_corpus, words_corpus
 
@@ -147,5 +148,11 @@ def test_the_look_up_on_the_architecture_page():
     sentences = [Sentence(text, [(0, cut, None), (cut, 4, None)]) for text, cut in lines]
     scorer = hmmcore.train(Corpus.from_sentences("words", sentences)).scorers.context
     _, _, contexts, *_ = scorer.layout.parts_of(1)
-    terms, counts = scorer.table.entries, scorer.arrays["entry_counts"]
+    terms, counts = scorer.table.entries, scorer.arrays["small_counts"]
     assert -281 in terms["value"][(terms["part"] == contexts) & (counts == 9)]
+
+
+@pytest.mark.parametrize("counts", [[1, 254], [0, 255, 3, 256, 2**32 - 1, 70_000]])
+def test_stored_counts_are_exact(counts):
+    arrays = stored_counts(np.array(counts, np.uint32))
+    assert [count_of(arrays, entry) for entry in range(len(counts))] == counts

@@ -38,6 +38,7 @@ def test_offsets_are_exact_for_any_string(model, text):
             "详见https://example.org/a?b=1&c=2，或写信到li.na@example.org。",
             ["https://example.org/a?b=1&c=2", "li.na@example.org"],
         ),
+        ("详见www.example.org/a(1).然后回来", ["www.example.org/a(1)"]),
         (
             "收入48,512元，增长0.75%，版本v2.10.3，时间08:30",
             ["48,512", "0.75%", "v2.10.3", "08:30"],
