@@ -19,7 +19,7 @@ WARMING_TEXT = {"zh": "今天北京的天气很好👍🏽 www.example.org", "en
 OPTIONS: list[dict[str, str]] = [
     {"discover": "on"},
     {"dictionary": "北京\n天气 5\n北京\t\t9\t0.9\t+2\nLondon\tLOC\t9\t0.9\t+2"},
-    {"pin": "[0, 2, null]"},
+    {"pin": "[0, 2, null]", "search": "on"},
     {},
 ]
 
