@@ -4,6 +4,7 @@ Figures are CPU time, so one that is more than ten times its neighbour grows fas
 Pages, JSON and commands run in this process, which leaves out the network and a command's start.
 """
 
+import gc
 import io
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -133,6 +134,7 @@ def cases(news: str, scale: int, folder: Path) -> Iterator[tuple[str, str, Work]
 
 
 def milliseconds(work: Work) -> float:
+    gc.collect()  # Or one row pays for the garbage of those before it.
     start = process_time()
     work()
     return 1000 * (process_time() - start)
