@@ -33,7 +33,7 @@ def judge_names(found: Candidates, labels: tuple[str, ...]) -> Verdicts:
     for_no_name = (times - expected) * elsewhere
     losing = votes.sum(axis=1) - winning + for_no_name
 
-    by_odds = (3 * np.log((winning + 1) / (losing + 1))).clip(0, _MOST_BY_ODDS)
+    by_odds = (2 * np.log((winning + 1) / (losing + 1))).clip(0, _MOST_BY_ODDS)
     # A clear lead among many votes settles it. A person is seldom anything else in one document.
     rival = np.maximum(np.sort(votes, axis=1)[:, :-1].max(axis=1, initial=0), for_no_name)
     majority = np.sqrt((winning - rival).clip(0) / (winning + rival + 20)) * (winning > 3)
@@ -48,7 +48,7 @@ def _votes_of_full_names(found: Candidates, people: NDArray[np.bool_]) -> Floats
     (first, end), votes = found.spans.T, np.zeros_like(found.expected)
     each = np.where(people, _OF_A_PERSON, _OF_ANOTHER_NAME)
     for word in found.at(first, first + 1), found.at(end - 1, end):
-        full = (word >= 0) & (found.lengths > 1) & (found.surest > 0.5)
+        full = (word >= 0) & (found.lengths > 1) & (found.surest > 0.25)
         np.add.at(votes, word[full], found.expected[full].clip(max=_MOST_VOTERS) * each)
     return votes
 
