@@ -59,7 +59,7 @@ def frequencies(
     texts = chain.from_iterable(groups.values()) if groups else read_texts(files, **reading)
     if discovers:
         texts, ahead = tee(texts)
-        dictionary = words.discover(ahead, dictionary, whole_names=whole_names)
+        dictionary = words.discover(ahead, dictionary)
     if not groups:
         counts = count_words(texts, dictionary, model=words, keep=keep)
         write_list(WordCount._fields, counts[:top], output_format)
