@@ -7,6 +7,7 @@ import click
 from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.text_input import load_dictionary, text_options, write
 from hmmweb.commands.word_input import read_texts, table_options
+from hmmweb.commands.word_lists import write_list
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
@@ -38,19 +39,16 @@ def discover(
     Each line has the text, its label, its count, the confidence, and its weight as evidence.
     """
     import hmmcore
-    from hmmcore import exports
     from hmmcore.dictionary.findings import HEADING, Finding
 
     names = ["auto", "zh-words"] if model == _WORDS_AND_NAMES else [model]
     models = [hmmcore.load(name).with_names(whole_names) for name in names]
     dictionary, texts = load_dictionary(dictionaries), list(read_texts(files, **reading))
     findings = [found for each in models for found in each.discover(texts, dictionary).findings]
-    if output_format == "csv":
-        write(exports.csv_table(Finding._fields, findings).decode())
-    elif output_format == "jsonl":
-        write("".join(exports.json_line(finding._asdict()) for finding in findings))
-    else:
+    if output_format == "text":
         write("".join(f"{line}\n" for line in (HEADING, *map(Finding.line, findings))))
+    else:
+        write_list(Finding._fields, findings, output_format)
 
 
 def read_ahead(

@@ -10,7 +10,7 @@ import click
 from hmmcore.files import write_file
 from hmmweb.commands.corpus_input import encoding_option, whole_names_option
 from hmmweb.commands.discover import discover_option
-from hmmweb.commands.text_input import load_dictionary
+from hmmweb.commands.text_input import dictionary_option, load_dictionary
 from hmmweb.commands.word_input import filter_options, listed, open_table, table_options
 
 if TYPE_CHECKING:
@@ -41,13 +41,7 @@ if TYPE_CHECKING:
     multiple=True,
     help="In place of the built-in model for its task. May be repeated.",
 )
-@click.option(
-    "--dict",
-    "dictionaries",
-    multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A dictionary file. May be repeated.",
-)
+@dictionary_option
 @discover_option
 @encoding_option
 @whole_names_option

@@ -27,6 +27,14 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 Command = Callable[..., None]
 
+dictionary_option = click.option(
+    "--dict",
+    "dictionaries",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A dictionary file. May be repeated.",
+)
+
 
 def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Command], Command]:
     """Adds `files`, `model`, `dictionaries`, `encoding` and `output_format`."""
@@ -39,13 +47,7 @@ def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
             show_default=True,
             help="A built-in name or a model file.",
         ),
-        click.option(
-            "--dict",
-            "dictionaries",
-            multiple=True,
-            type=click.Path(exists=True, dir_okay=False, path_type=Path),
-            help="A dictionary file. May be repeated.",
-        ),
+        dictionary_option,
         click.option(
             "--format",
             "output_format",
