@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from hmmcore.corpus import Corpus
+from hmmcore.native.arena import HEAP
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.surnames import ENDS_SURNAME, FOLLOWS_SURNAME
 from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE, tag_of
@@ -33,7 +34,7 @@ def counted(text: str) -> Counts:
     lines = np.cumsum(codes == ord("\n"))[places]
     bounds = np.flatnonzero(np.diff(lines, prepend=-1, append=-1))
     marks = digit_marks(
-        Tokens(codes, np.column_stack([places, places + 1]), bounds), character_table()
+        Tokens(codes, np.column_stack([places, places + 1]), bounds), character_table(), HEAP
     )
     marks[after == ord(SURNAME_END)] |= ENDS_SURNAME
     marks[before == ord(SURNAME_END)] |= FOLLOWS_SURNAME

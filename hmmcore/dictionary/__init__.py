@@ -17,6 +17,7 @@ from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_
 from hmmcore.dictionary.labels import is_person
 from hmmcore.dictionary.strengths import add_costs, in_a_lexicon
 from hmmcore.errors import InputError
+from hmmcore.native.arena import HEAP
 from hmmcore.native.binding import Unpacked
 from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.word_costs import no_costs
@@ -124,7 +125,7 @@ class Dictionary:
 
         `costs` are those of the model's own words, to which an entry may give way.
         """
-        matching.weigh_gaps(self.matcher, costs or no_costs(), character_table(), codes, gaps)
+        matching.weigh_gaps(self.matcher, costs or no_costs(), character_table(), codes, gaps, HEAP)
 
     def forced_spans(self, text: str) -> list[Span]:
         """Where entries keep a word whole or label it, in order and not overlapping."""
@@ -132,7 +133,7 @@ class Dictionary:
             return []
         codes = codes_of(text)
         chosen = matching.choose_forced(
-            self._slots, character_table(), codes, find_gaps(text, codes)
+            self._slots, character_table(), codes, find_gaps(text, codes), HEAP
         )
         return [
             Span(start, end, text[start:end], self._labels.get(node), None, "dictionary")

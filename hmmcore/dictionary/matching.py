@@ -16,6 +16,7 @@ from hmmcore.dictionary.trie import (
     parent_of,
     search,
 )
+from hmmcore.native.arena import Arena, empty, mark_of, rewind
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index
 from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
@@ -56,12 +57,12 @@ def _may_part(table: Codes, codes: Codes, gaps: Gaps, gap: int) -> bool:
 
 
 @kernel
-def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integers:
+def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps, arena: Arena) -> Integers:
     """Rows of (start, end, node), longest first: the longer of two rivals wins, then the left."""
-    nodes, lengths = search(slots, table, codes, FORCED)
-    work, found, length = np.empty(5 * len(codes) + 1, np.int64), uintp(0), 0
-    chosen, count = work[: 3 * len(codes)].reshape(-1, 3), 0
-    taken, rivals = work[3 * len(codes) : 4 * len(codes)], work[4 * len(codes) :]
+    nodes, lengths = search(slots, table, codes, FORCED, arena)
+    chosen, count = empty(arena, (len(codes), 3), np.int64), 0
+    taken, rivals = empty(arena, len(codes), np.bool_), empty(arena, len(codes) + 1, np.int64)
+    found, length = uintp(0), 0
     for start in range(uintp(len(codes))):
         rivals[found], taken[start], length = start, False, max(length, int(lengths[start]))
         found += uintp(lengths[start] != 0)
@@ -90,10 +91,10 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps) -> Integ
 
 @kernel
 def _force(
-    slots: Slots, costs: Index, table: Codes, codes: Codes, bars: Integers, gaps: Gaps
+    slots: Slots, costs: Index, table: Codes, codes: Codes, bars: Integers, gaps: Gaps, arena: Arena
 ) -> None:
     """Write the forced entries into `gaps`. `bars` is a sorted row of nodes over their offsets."""
-    chosen = choose_forced(slots, table, codes, gaps)
+    chosen = choose_forced(slots, table, codes, gaps, arena)
     for index in range(len(chosen)):
         start, end, node = chosen[index, 0], chosen[index, 1], chosen[index, 2]
         mark, opening = cost_of(slots, node), CUT
@@ -114,14 +115,16 @@ def _force(
 
 
 @kernel
-def _weigh(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps) -> None:
+def _weigh(
+    matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
+) -> None:
     """Find the cheapest way to spell the text in weighed entries, and lean `gaps` towards it.
 
     `strengths[cost]` is the evidence that an entry gives. The last cost is that of a character
     that is in no entry.
     """
     slots, _, _, strengths, least_cost = matcher
-    nodes, longest = search(slots, table, codes, WEIGHED)
+    nodes, longest = search(slots, table, codes, WEIGHED, arena)
     if not longest.any():
         return
     for start in range(len(codes) if least_cost > -np.inf else 0):
@@ -133,7 +136,9 @@ def _weigh(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gap
             ):
                 nodes[row, start] = ROOT
     # The cost of the rest of the text from each position, with its first word's length below it.
-    cheapest = np.zeros(len(codes) + LONG, np.int64)
+    cheapest = empty(arena, len(codes) + LONG, np.int64)
+    for at in range(len(cheapest)):
+        cheapest[at] = 0
     unlisted = (len(strengths) - 1) << _LENGTH_BITS | 1
     for back in range(len(codes)):
         at = uintp(len(codes) - 1 - back)
@@ -155,16 +160,19 @@ def _weigh(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gap
 
 
 @kernel
-def weigh_gaps(matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps) -> None:
+def weigh_gaps(
+    matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
+) -> None:
     """A few lines at a time, so that the scratch arrays stay in the processor's cache."""
     slots, forces, bars, strengths, _ = matcher
-    start = 0
+    start, mark = 0, mark_of(arena)
     while start < len(codes):
         end = min(start + _BLOCK, len(codes))
         while end < len(codes) and codes[end - 1] != _NEWLINE:
             end += 1
         if forces:
-            _force(slots, costs, table, codes[start:end], bars, gaps[start : end + 1])
+            _force(slots, costs, table, codes[start:end], bars, gaps[start : end + 1], arena)
         if len(strengths):
-            _weigh(matcher, costs, table, codes[start:end], gaps[start : end + 1])
+            _weigh(matcher, costs, table, codes[start:end], gaps[start : end + 1], arena)
+        rewind(arena, mark)
         start = end

@@ -9,6 +9,7 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.errors import LimitError
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel, scrambled
 from hmmcore.native.prefetching import prefetch
 from hmmcore.text.characters import UPPER, Codes, character_table, codes_of, folded, kind_of
@@ -20,7 +21,8 @@ HAS_CHILDREN, WEIGHED, FORCED = 1, 2, 4
 COST_SHIFT, KEY_SHIFT, PARENT_SHIFT = 3, 15, 22
 MAX_COST = (1 << (KEY_SHIFT - COST_SHIFT)) - 1
 ROOT, NOWHERE = 0, -1
-DIRECT = 1 << 16
+_DIRECT_BITS = 16
+DIRECT = 1 << _DIRECT_BITS
 """A key below this, as that of nearly any first character is, is the index of its own slot."""
 LONG = 5
 """Of the entries with this many characters or more, a search keeps the longest at each place."""
@@ -114,15 +116,15 @@ def find(slots: Slots, table: Codes, codes: Codes) -> int:
 
 @kernel
 def search(
-    slots: Slots, table: Codes, codes: Codes, flag: int
+    slots: Slots, table: Codes, codes: Codes, flag: int, arena: Arena
 ) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     """The entries with `flag` that start at each position, and the length of the longest.
 
     `nodes[min(length, LONG) - 1, start]` is an entry's node, or ROOT. All the walks take each step
     together, so that the processor can wait for many slots at once.
     """
-    nodes, longest = np.zeros((LONG, len(codes)), np.int32), np.zeros(len(codes), np.uint8)
-    work = np.empty((4, len(codes) + 1), np.int64)
+    nodes, longest = empty(arena, (LONG, len(codes)), np.int32), empty(arena, len(codes), np.uint8)
+    work = empty(arena, (4, len(codes) + 1), np.int64)
     _walk(slots, table, codes, flag, work, nodes, longest)
     return nodes, longest
 
@@ -138,22 +140,26 @@ def _walk(
     longest: NDArray[np.uint8],
 ) -> None:
     size, symbols, starts, keys, homes = len(codes), work[0], work[1], work[2], work[3]
-    symbols[size] = 0
+    symbols[size], walking, length = 0, uintp(0), 0
     for i in range(uintp(size)):
-        starts[i] = i
-        symbols[i] = keys[i] = _symbol(table, codes[i])
-    walking, length = uintp(size), 0
+        symbols[i] = symbol = _symbol(table, codes[i])
+        starts[walking], keys[walking], longest[i] = i, symbol, 0
+        # A character that starts no entry needs no walk.
+        walking += uintp(slots[uintp(min(symbol, DIRECT))] | symbol >> _DIRECT_BITS != 0)
+    for row in range(LONG):
+        for i in range(size):
+            nodes[row, i] = ROOT
     while walking:
         for walk in range(walking):
             homes[walk] = _home(slots, keys[walk])
             prefetch(slots, (homes[walk],))
         length += 1
-        row, going_on = nodes[min(length, LONG) - 1], uintp(0)
+        found, going_on = nodes[min(length, LONG) - 1], uintp(0)
         for walk in range(walking):
             start, node = uintp(starts[walk]), _probe(slots, keys[walk], homes[walk])
             slot, following = slots[uintp(node)], symbols[start + uintp(length)]
             is_entry = slot & flag != 0
-            row[start] += is_entry * (node - row[start])
+            found[start] += is_entry * (node - found[start])
             longest[start] = max(longest[start], is_entry * length)
             starts[going_on], keys[going_on] = start, node << PARENT_SHIFT | following
             going_on += uintp(slot & HAS_CHILDREN & (following != 0))

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import HEAP
 from hmmcore.native.binding import Fixed, bound, contents
 from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.memory import read_word
 from hmmcore.native.strings import (
     OBJECT,
     address,
@@ -23,7 +25,6 @@ from hmmcore.native.strings import (
     new_list,
     read_codes,
     read_offsets,
-    read_word,
 )
 from hmmcore.native.tuples import new_float, new_integer, new_tuple
 from hmmcore.scoring.hashing import Index, Keys, find, mix
@@ -113,7 +114,7 @@ def character_traits() -> NDArray[np.uint8]:
 
 @holding_gil
 def _keys_of(words: int, joined: int, table: Codes) -> Keys:
-    codes, offsets = read_codes(joined), read_offsets(words)
+    codes, offsets = read_codes(joined, HEAP), read_offsets(words, HEAP)
     keys = np.empty(len(offsets), np.int64)
     for i in range(len(keys)):
         keys[i] = _key(table, codes, offsets[i, 0], offsets[i, 1])
@@ -192,7 +193,7 @@ def _add_to_key(firsts: Keys, work: Keys, word: int, found: int) -> int:
 @holding_gil
 def _rank(fixed: Fixed, words: list[str], joined: str, times: Keys, n: int) -> Any:
     rules, weights, table, traits, record = contents(fixed)
-    codes, offsets = read_codes(address(joined)), read_offsets(address(words))
+    codes, offsets = read_codes(address(joined), HEAP), read_offsets(address(words), HEAP)
     slots = 4
     while slots < 2 * len(offsets):
         slots *= 2
@@ -219,5 +220,8 @@ def _rank(fixed: Fixed, words: list[str], joined: str, times: Keys, n: int) -> A
         first, weight = listed[order[place]], -lightness[order[place]] / size
         spelling = held(read_word(items_of(address(words)), commonest[first]))
         fields = spelling, new_float(weight), new_integer(totals[first])
-        give_item(ranked, place, new_tuple(record, fields))
+        made = new_tuple(record, fields)
+        if not made:
+            raise MemoryError
+        give_item(ranked, place, made)
     return as_object(ranked)

@@ -9,24 +9,27 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
+from hmmcore.inference import sweeps
 from hmmcore.inference.semirings import (
     Best,
     BestInIntegers,
     BestOverFixedMoves,
+    BestOverWords,
     Logarithmic,
     Scaled,
     Semiring,
+    by_semiring,
     inverse,
     is_a,
     near_underflow,
     plus,
     probability,
-    steps_at_once,
     times,
     zero,
 )
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.native.vectors import AT_ONCE, best_sum
+from hmmcore.native.vectors import greatest, load, widened
 
 if TYPE_CHECKING:
     from hmmcore.inference.lattice import Lattice
@@ -35,6 +38,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
 
 _DRIFT = 1e10
+_AT_ONCE = 8
 
 
 @inlined
@@ -60,8 +64,16 @@ def _arrive(ring: Semiring, lattice: "Lattice", j: int, before: Floats, moves: F
     source, edge, fan_in = _edges_into(lattice, j)
     if fan_in == 2:  # As for most states, which is too few to repay a loop.
         return _combined(ring, before, source, moves, edge, uintp(2))
-    if fan_in >= AT_ONCE and (is_a(ring, Best) or is_a(ring, BestInIntegers)):
-        return best_sum(before, source, moves, edge, fan_in)
+    if fan_in >= _AT_ONCE and (is_a(ring, Best) or is_a(ring, BestInIntegers)):
+        # The last few may overlap those before them, which cannot change a maximum.
+        last = fan_in - uintp(_AT_ONCE)
+        best = load(before, source + last, _AT_ONCE) + widened(
+            load(moves, edge + last, _AT_ONCE), before
+        )
+        for k in range(uintp(0), last, uintp(_AT_ONCE)):
+            arriving = widened(load(moves, edge + k, _AT_ONCE), before)
+            best = max(best, load(before, source + k, _AT_ONCE) + arriving)
+        return greatest(best)
     return _combined(ring, before, source, moves, edge, fan_in)
 
 
@@ -92,10 +104,6 @@ def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -
         for t in range(first, end):
             symbol, total = lattice.symbols[uintp(t)], zero(ring)
             before, moves = alpha[uintp(max(t - 1, 0))], lattice.moves[lattice.rows[uintp(t)]]
-            if t > first and steps_at_once(
-                ring, before, lattice.emissions[symbol], alpha[uintp(t)]
-            ):
-                continue
             for j in range(_states(lattice)):
                 score = lattice.start[j] if t == first else _arrive(ring, lattice, j, before, moves)
                 score = times(ring, score, lattice.emissions[symbol, j])
@@ -163,12 +171,11 @@ def trace_back(
         path[uintp(t - 1)] = j
 
 
-@inlined
-def _best_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: Any) -> Any:
+def _usual_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: Any) -> Any:
     source, edge, fan_in = _edges_into(lattice, j)
     row, before = lattice.rows[uintp(t)], uintp(t - 1)
     best, best_k = zero(ring), uintp(0)
-    if fan_in >= AT_ONCE and (is_a(ring, BestInIntegers) or is_a(ring, BestOverFixedMoves)):
+    if fan_in >= _AT_ONCE and is_a(ring, BestInIntegers):
         # Integers subtract exactly, so the best is known, and the search stops at it.
         best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]
         while best_k + uintp(1) < fan_in and (
@@ -183,12 +190,22 @@ def _best_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: A
     return source + best_k
 
 
+_best_source = by_semiring(
+    _usual_source,
+    {BestOverWords: sweeps.source_among_words, BestOverFixedMoves: sweeps.source_by_fixed_moves},
+)
+_sweep = by_semiring(
+    forward.py_func,
+    {BestOverWords: sweeps.sweep_words, BestOverFixedMoves: sweeps.sweep_fixed_moves},
+)
+
+
 @inlined
 def viterbi(
     ring: Semiring, lattice: "Lattice", delta: Floats, path: Integers, scores: Floats
 ) -> None:
     """Fills `delta`, the best `path`, and its score for each sequence."""
-    forward(ring, lattice, delta, scores)
+    _sweep(ring, lattice, delta, scores)
     for sequence in range(len(lattice.bounds) - 1):
         first, last = lattice.bounds[sequence], lattice.bounds[sequence + 1] - 1
         path[last], scores[sequence] = 0, zero(ring)
@@ -251,11 +268,12 @@ def stretch_probabilities(
     stretches: Integers,
     wanted: Integers,
     classes: Integers,
+    arena: Arena,
 ) -> Floats:
     """For each (start, end), the probability that every state in it is of the `wanted` class."""
     alpha, beta, _, scales, overlaps = tables
-    result = np.empty(len(stretches))
-    inside = np.empty((2, len(classes)))
+    result = empty(arena, len(stretches), np.float64)
+    inside = empty(arena, (2, len(classes)), np.float64)
     for index in range(len(stretches)):
         start, last = stretches[index, 0], stretches[index, 1] - 1
         for t in range(start, last + 1):

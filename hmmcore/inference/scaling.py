@@ -8,6 +8,7 @@ import numpy as np
 from hmmcore.inference import recursions
 from hmmcore.inference.lattice import Floats, Lattice
 from hmmcore.inference.semirings import SMALLEST_SCALED, Scaled, Semiring, is_a
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 
 _FLOOR = math.log(SMALLEST_SCALED)
@@ -26,23 +27,27 @@ class Sums(NamedTuple):
 
 
 @kernel
-def sum_paths(ring: Semiring, lattice: Lattice, temperature: float) -> Sums:
+def sum_paths(ring: Semiring, lattice: Lattice, temperature: float, arena: Arena) -> Sums:
     """Of the lattice with every score divided by `temperature`."""
-    emissions, peaks = np.empty(lattice.emissions.shape), np.empty(len(lattice.emissions))
-    _take_off_peaks(lattice.emissions, emissions, peaks)
-    start, stop = np.empty(len(lattice.start)), np.empty(len(lattice.stop))
-    moves, flat = np.empty(lattice.moves.shape), emissions.reshape(-1)
+    lowered = empty(arena, lattice.emissions.shape, np.float64)
+    emissions, peaks = (
+        empty(arena, lowered.shape, np.float64),
+        empty(arena, len(lowered), np.float64),
+    )
+    _take_off_peaks(lattice.emissions, lowered, peaks)
+    ends = empty(arena, (2, len(lattice.start)), np.float64)
+    start, stop, moves = ends[0], ends[1], empty(arena, lattice.moves.shape, np.float64)
     too_small = _weigh(ring, lattice.start, temperature, start)
     too_small |= _weigh(ring, lattice.stop, temperature, stop)
-    too_small |= _weigh(ring, lattice.moves.reshape(-1), temperature, moves.reshape(-1))
-    too_small |= _weigh(ring, flat.copy(), temperature, flat)
+    too_small |= _weigh(ring, lattice.moves.ravel(), temperature, moves.ravel())
+    too_small |= _weigh(ring, lowered.ravel(), temperature, emissions.ravel())
     sources, edges, _, _, _, rows, _, symbols, bounds, states, fan_in = lattice
     weighted = Lattice(
         sources, edges, start, stop, moves, rows, emissions, symbols, bounds, states, fan_in
     )
 
-    grids = np.empty((3, len(lattice.symbols), len(start)))
-    columns = np.empty((3, len(lattice.symbols)))
+    grids = empty(arena, (3, len(lattice.symbols), len(start)), np.float64)
+    columns = empty(arena, (3, len(lattice.symbols)), np.float64)
     tables = grids[0], grids[1], grids[2], columns[0], columns[1]
     too_small = (
         too_small

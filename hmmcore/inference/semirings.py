@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import overload
 
-from hmmcore.native.compiled import inlined
-from hmmcore.native.vectors import SPREAD_COLUMNS, best_sums, larger
+from hmmcore.native.compiled import INLINED, inlined
+from hmmcore.native.vectors import larger
 
 
 class Best(NamedTuple):
@@ -22,16 +22,25 @@ class BestInIntegers(NamedTuple):
     """The same for 32-bit scores, which add faster. NEVER stands for -inf."""
 
 
+class BestOverWords(NamedTuple):
+    """`BestInIntegers` for four states, of which 0 and 2 follow 0 or 1, and 1 and 3 follow 2 or 3.
+
+    A word model's M, B, E and S are such.
+    """
+
+
 class BestOverFixedMoves(NamedTuple):
     """`BestInIntegers` where every state can follow every other, by one row of moves.
 
-    It holds those moves by the state that they leave, so that a step serves many states at once.
+    Its tables, and the lattice's emissions and δ, have columns added up to a multiple of 48.
     """
 
     outgoing: np.ndarray
-    """From state (row) to state (column), with columns added up to a multiple of SPREAD_COLUMNS."""
-    arrivals: np.ndarray
-    """Room for one such row, so it serves one thread at a time."""
+    """From state (row) to state (column)."""
+    incoming: np.ndarray
+    """The same, transposed."""
+    leads: np.ndarray
+    """For two states, the most that a move out of the second (column) gains on the first's."""
 
 
 class Scaled(NamedTuple):
@@ -42,7 +51,7 @@ class Logarithmic(NamedTuple):
     """Logarithms, summing the alternatives: for lattices whose range no scale can hold."""
 
 
-Semiring = Best | BestInIntegers | BestOverFixedMoves | Scaled | Logarithmic
+Semiring = Best | BestInIntegers | BestOverWords | BestOverFixedMoves | Scaled | Logarithmic
 
 NEVER = -(1 << 26)
 # Two rescaled values and two factors this small still multiply to a normal float.
@@ -60,10 +69,8 @@ _PLUSES: dict[type, Callable[..., Any]] = {
     Scaled: lambda semiring, a, b: a + b,
     Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
 }
-_ZEROS[BestOverFixedMoves], _PLUSES[BestOverFixedMoves] = (
-    _ZEROS[BestInIntegers],
-    _PLUSES[BestInIntegers],
-)
+for _shaped in BestOverWords, BestOverFixedMoves:
+    _ZEROS[_shaped] = _ZEROS[BestInIntegers]
 _compiled_as: dict[str, Any] = {
     "strict": False,
     "jit_options": {"forceinline": True, "fastmath": {"reassoc", "nsz"}},
@@ -83,22 +90,17 @@ def plus(semiring: Semiring, a: float, b: float) -> float:
     return _PLUSES[type(semiring)](semiring, a, b)
 
 
-def steps_at_once(semiring: Semiring, before: Any, emissions: Any, after: Any) -> bool:
-    """Fills a position's row from the one before, and says so, if the semiring can do that."""
-    return False
+def by_semiring(usual: Any, special: dict[type, Any]) -> Any:
+    """A loop for other loops to call: `usual`, unless the semiring has a special one."""
 
+    def chosen(semiring: Semiring, *rest: Any) -> Any:
+        raise NotImplementedError("Only compiled code can call it.")
 
-@overload(steps_at_once, **_compiled_as)
-def _compile_step(semiring: Any, before: Any, emissions: Any, after: Any) -> Callable[..., bool]:
-    def step(semiring: Any, before: Any, emissions: Any, after: Any) -> bool:
-        outgoing, arrivals = semiring
-        for first in range(0, len(arrivals), SPREAD_COLUMNS):
-            best_sums(before, outgoing, first, arrivals)
-        for j in range(len(after)):
-            after[j] = arrivals[j] + emissions[j]
-        return True
+    @overload(chosen, strict=False, jit_options=INLINED)
+    def choose(semiring: Any, *rest: Any) -> Callable[..., Any]:
+        return special.get(semiring.instance_class, usual)
 
-    return step if semiring.instance_class is BestOverFixedMoves else steps_at_once
+    return chosen
 
 
 @overload(is_a, **_compiled_as)

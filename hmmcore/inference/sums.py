@@ -10,6 +10,7 @@ from hmmcore.inference import recursions
 from hmmcore.inference.lattice import Floats, Lattice
 from hmmcore.inference.scaling import sum_paths
 from hmmcore.inference.semirings import Logarithmic, Scaled
+from hmmcore.native.arena import HEAP
 
 RINGS = Scaled(), Logarithmic()
 """In the order to try them."""
@@ -73,7 +74,7 @@ class PathSums:
         States agree when `classes` gives them the same number.
         """
         return recursions.stretch_probabilities(
-            self._ring, self._lattice, self._tables(), spans, classes[path], classes
+            self._ring, self._lattice, self._tables(), spans, classes[path], classes, HEAP
         )
 
     def _tables(self) -> tuple[Floats, ...]:
@@ -88,7 +89,9 @@ def forward_backward(lattice: Lattice, temperature: float = 1.0) -> PathSums:
     """Works in rescaled probabilities, or in logarithms where those would lose a path."""
     ring: Scaled | Logarithmic
     for ring in RINGS:
-        trusted, weighted, peaks, tables, backward_scales = sum_paths(ring, lattice, temperature)
+        trusted, weighted, peaks, tables, backward_scales = sum_paths(
+            ring, lattice, temperature, HEAP
+        )
         if trusted:
             break
     alpha, beta, gamma, forward_scales, overlaps = tables

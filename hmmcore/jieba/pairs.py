@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, character_traits
 from hmmcore.native.binding import Fixed, bound, contents
 from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.strings import (
     OBJECT,
     address,
@@ -20,8 +21,6 @@ from hmmcore.native.strings import (
     length_of,
     look_up,
     new_list,
-    read_word,
-    write_word,
 )
 from hmmcore.native.tuples import new_instance
 

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from hmmcore.corpus.data import Corpus, concatenate
 from hmmcore.model import Model
+from hmmcore.native.arena import HEAP
 from hmmcore.pipeline.decoding import best_path, blocks, lattice_for
 from hmmcore.scoring.tags import BEGIN, OUTSIDE, SINGLE, has_place, label_of, read_spans
 from hmmcore.tasks import Language
@@ -138,7 +139,7 @@ def _labelled_by(model: Model, matches: Corpus) -> Corpus:
         own, wanted = np.split(wanted, [len(lattice.emissions)])
         lattice.emissions[:] += scores[own]
         paths.append(best_path(lattice))
-    spans = model.reader.over_given(read_spans(tags[np.concatenate(paths)]), passage, given)
+    spans = model.reader.over_given(read_spans(tags[np.concatenate(paths)], HEAP), passage, given)
     return replace(matches, labels=model.labels, spans=spans)
 
 

@@ -26,6 +26,10 @@ _REORDER = {"reassoc", "nsz", "nnan", "contract"}
 _CHECKS_BOUNDS = bool(vars(config)["BOUNDSCHECK"])
 _LIBRARY = Path(__file__).parents[1]
 
+_SHARED_OPTIONS = {"error_model": "numpy", "fastmath": _REORDER, "no_cfunc_wrapper": True}
+
+INLINED = _SHARED_OPTIONS | {"forceinline": True, "_nrt": False}
+"""Those of `inlined`, for numba's `overload`."""
 Decorator = Callable[[Callable[..., Any]], Any]
 
 
@@ -75,7 +79,7 @@ class _Callee(CPUDispatcher):
 
 
 def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
-    options |= {"error_model": "numpy", "fastmath": _REORDER, "no_cfunc_wrapper": True}
+    options |= _SHARED_OPTIONS
 
     def decorate(function: Callable[..., Any]) -> Any:
         # numba names a cache after this, and would not notice a change to a callee in another file.
@@ -98,7 +102,7 @@ kernel = _compiler(nogil=True, _nrt=True)
 holding_gil = _compiler(_nrt=True)
 """A kernel that touches Python's objects."""
 
-inlined = _compiler(has_twin=True, nogil=True, forceinline=True, _nrt=False)
+inlined = _compiler(has_twin=True, nogil=True, **INLINED)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 borrowing = _compiler(has_twin=True, _nrt=False)

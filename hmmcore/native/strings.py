@@ -13,7 +13,9 @@ from numba.extending import intrinsic
 from numpy import uintp
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import borrowing, holding_gil, inlined, scrambled
+from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.prefetching import prefetch, prefetch_address
 
 Codes = NDArray[np.uint32]
@@ -32,8 +34,8 @@ _copy_codes = c_function("PyUnicode_AsUCS4", _ADDRESS, ID, _ADDRESS, _SIZE, type
 length_of = c_function("PyUnicode_GetLength", _SIZE, ID)
 _substring = c_function("PyUnicode_Substring", ID, ID, _SIZE, _SIZE)
 _new_list = c_function("PyList_New", ID, _SIZE)
-_stop_collecting = c_function("PyGC_Disable", types.intc)
-_start_collecting = c_function("PyGC_Enable", types.intc)
+stop_collecting = c_function("PyGC_Disable", types.intc)
+start_collecting = c_function("PyGC_Enable", types.intc)
 _count_items = c_function("PyList_Size", _SIZE, ID)
 give_item = c_function("PyList_SetItem", types.intc, ID, _SIZE, ID)
 _type_flags = c_function("PyType_GetFlags", types.ulong, ID)
@@ -45,12 +47,11 @@ _IS_A_STRING = 1 << 28
 _REFERENCES, _TYPE, _ITEMS = 0, 1, 3
 
 # Short strings are interned, as CPython does for Latin characters: a book's words then take a
-# quarter of the memory. Each slot has the code points and the id of the string made last, which
-# the list keeps alive. After the slots comes room for a batch of spellings.
+# quarter of the memory. Each slot has the code points and the id of the string made last, of
+# which it owns a reference. After the slots comes room for a batch of spellings and their slots.
 _SLOT_BITS, _LONGEST_INTERNED = 15, 3
 _TOO_LONG, _BATCH = -1, 64
-_strings = [""] * (1 << _SLOT_BITS)
-INTERNED = np.zeros((len(_strings) + _BATCH, 2), np.int64), id(_strings)
+INTERNED = np.zeros(((1 << _SLOT_BITS) + _BATCH, 2), np.int64)
 
 
 def _address(_: Any, thing: Any) -> Any:
@@ -67,27 +68,6 @@ def _as_object(_: Any, number: Any) -> Any:
     )
 
 
-def _word_at(context: Any, builder: Any, values: Any) -> Any:
-    return builder.gep(
-        builder.inttoptr(values[0], context.get_value_type(ID).as_pointer()), [values[1]]
-    )
-
-
-def _read_word(_: Any, thing: Any, index: Any) -> Any:
-    return ID(ID, _SIZE), lambda context, builder, _, values: builder.load(
-        _word_at(context, builder, values)
-    )
-
-
-def _write_word(_: Any, thing: Any, index: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        builder.store(values[2], _word_at(context, builder, values))
-
-    return types.void(ID, _SIZE, ID), generate
-
-
-read_word: Any = intrinsic(_read_word)
-write_word: Any = intrinsic(_write_word)
 address: Any = intrinsic(_address)
 as_object: Any = intrinsic(_as_object)
 
@@ -95,7 +75,7 @@ as_object: Any = intrinsic(_as_object)
 def codes_of(text: str) -> Codes:
     if not issubclass(type(text), str):  # The C API would not check.
         raise TypeError(f"The text must be a str, not {type(text).__name__}.")
-    return read_codes(id(text))
+    return read_codes(id(text), HEAP)
 
 
 @inlined
@@ -117,22 +97,16 @@ def items_of(things: int) -> int:
 
 
 @holding_gil
-def read_codes(text: int) -> Codes:
-    codes = np.empty(length_of(text), np.uint32)
-    copy_codes(text, codes)
+def read_codes(text: int, arena: Arena) -> Codes:
+    codes = empty(arena, length_of(text), np.uint32)
+    _copy_codes(text, np.intp(codes.ctypes.data), len(codes), np.intc(0))
     return codes
 
 
-@inlined
-def copy_codes(text: int, codes: Codes) -> None:
-    """`codes` is as long as the text."""
-    _copy_codes(text, np.intp(codes.ctypes.data), len(codes), np.intc(0))
-
-
 @holding_gil
-def read_offsets(strings: int) -> NDArray[np.int64]:
+def read_offsets(strings: int, arena: Arena) -> NDArray[np.int64]:
     """Where each of a list of strings starts and ends, once they are joined."""
-    offsets, at = np.empty((_count_items(strings), 2), np.int64), 0
+    offsets, at = empty(arena, (_count_items(strings), 2), np.int64), 0
     for index in range(len(offsets)):
         offsets[index, 0] = at
         at += length_of(read_word(items_of(strings), index))
@@ -140,13 +114,13 @@ def read_offsets(strings: int) -> NDArray[np.int64]:
     return offsets
 
 
-@borrowing
+@inlined
 def new_list(length: int) -> int:
-    """The collector is held off, since the code that it may run could take a loop's scratch."""
-    was_collecting = _stop_collecting()
+    """The collector is held off, since the code that it may run could take the shared arena."""
+    was_collecting = stop_collecting()
     made = _new_list(length)
     if was_collecting:
-        _start_collecting()
+        start_collecting()
     if not made:
         raise MemoryError
     return made
@@ -163,45 +137,45 @@ def take_items(items: int, indices: NDArray[np.int32]) -> int:
 
 @borrowing
 def list_pieces(
-    interned: Integers, strings: int, text: int, codes: Codes, firsts: Integers, ends: Integers
+    interned: Integers, text: int, codes: Codes, firsts: Integers, ends: Integers
 ) -> int:
-    """A new list of `text[first:end]`."""
-    pieces = new_list(len(firsts))
-    items, spellings = items_of(pieces), interned[-_BATCH:, 0]
-    for batch in range(0, len(firsts), _BATCH):
-        own_firsts, own_ends = firsts[batch : batch + _BATCH], ends[batch : batch + _BATCH]
-        _ask_for_strings(interned, codes, own_firsts, own_ends, spellings)
-        for k in range(uintp(len(own_firsts))):
-            spelling = spellings[k]
+    """A new list of `text[first:end]`. None of them may be empty."""
+    pieces, count = new_list(len(firsts)), uintp(len(firsts))
+    items, asked = items_of(pieces), uintp(1 << _SLOT_BITS)
+    for batch in range(uintp(0), count, uintp(_BATCH)):
+        size = min(uintp(_BATCH), count - batch)
+        # The waits for the slots overlap, and then those for their strings.
+        for k in range(size):
+            spelling = _spelling(codes, firsts[batch + k], ends[batch + k])
             slot = _slot_of(spelling)
-            known = interned[slot, 0] == spelling
-            piece = interned[slot, 1] if known else _substring(text, own_firsts[k], own_ends[k])
-            if not piece:
-                release(pieces)
-                raise MemoryError
-            if spelling != _TOO_LONG:
+            interned[asked + k, 0], interned[asked + k, 1] = spelling, slot
+            prefetch(interned, (slot, 0))
+        for k in range(size):
+            prefetch_address(interned[uintp(interned[asked + k, 1]), 1])
+        for k in range(size):
+            spelling, slot = interned[asked + k, 0], uintp(interned[asked + k, 1])
+            piece = interned[slot, 1]
+            if interned[slot, 0] == spelling:
                 held(piece)
-                if not known:
-                    give_item(strings, np.intp(slot), piece)
-                    interned[slot, 0], interned[slot, 1] = spelling, piece
-            write_word(items, batch + np.int64(k), piece)
+            else:
+                evicted, piece = piece, _substring(text, firsts[batch + k], ends[batch + k])
+                if not piece:
+                    release(pieces)
+                    raise MemoryError
+                if spelling != _TOO_LONG:
+                    interned[slot, 0], interned[slot, 1] = spelling, held(piece)
+                    release(evicted)
+            write_word(items, batch + k, piece)
     return pieces
 
 
 @inlined
-def _ask_for_strings(
-    interned: Integers, codes: Codes, firsts: Integers, ends: Integers, spellings: Integers
-) -> None:
-    """Spells each piece as one number. The waits for the slots and their strings overlap."""
-    for k in range(uintp(len(firsts))):
-        start, end, spelling = firsts[k], ends[k], 0
-        for i in range(_LONGEST_INTERNED):
-            code = codes[uintp(min(start + i, end - 1))]
-            spelling = spelling << 21 | (code + 1) * (start + i < end)
-        spellings[k] = spelling | _TOO_LONG * (end - start > _LONGEST_INTERNED)
-        prefetch(interned, (_slot_of(spellings[k]), 0))
-    for k in range(uintp(len(firsts))):
-        prefetch_address(interned[_slot_of(spellings[k]), 1])
+def _spelling(codes: Codes, start: int, end: int) -> int:
+    """A short piece as one number, with no branch on its length, which is hard to predict."""
+    length, last = end - start, end - 1
+    first, second = codes[uintp(start)] + 1, codes[uintp(min(start + 1, last))] + 1
+    three = first << 42 | second << 21 | codes[uintp(last)] + 1
+    return three >> (21 * (_LONGEST_INTERNED - length) & 63) | -(length > _LONGEST_INTERNED)
 
 
 @inlined

@@ -1,131 +1,186 @@
-"""Viterbi's innermost step, many moves at a time.
+"""Several numbers in one register, for loops that are too short for LLVM to vectorise by itself.
 
-LLVM vectorises a loop only from 32 steps up, and few states have that many moves into them.
+A vector takes `+`, `-`, `*`, `max` and `min` with another or with one number. Comparing gives an
+integer with a bit for each lane, the first lowest. LLVM splits a vector that the processor lacks.
 """
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import float64, intp, types, uintp
+from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
-from numpy.typing import NDArray
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike
 
-AT_ONCE = 8
+_FINITE = ("nnan", "nsz")
+_CACHE_LINE = 64
 
 
-def _best_sum(_: Any, left: Any, a: Any, right: Any, b: Any, count: Any) -> Any:
-    """The greatest `left[a + k] + right[b + k]` for k below `count`, AT_ONCE or more."""
-    if left.layout != "C" or right.layout != "C":
+class Vector(types.Type):
+    def __init__(self, dtype: Any, count: int) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(f"Vector({dtype}, {count})")
+
+
+@register_model(Vector)
+class _InARegister(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Vector) -> None:
+        lane = manager.lookup(kind.dtype).get_value_type()
+        super().__init__(manager, kind, ir.VectorType(lane, kind.count))
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+    """They start on a cache line, so that no vector in a row of whole lines lies across two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
+
+
+def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Vector) -> Any:
+    held = context.make_array(kind)(context, builder, array)
+    if context.enable_boundscheck:
+        for index in start, builder.add(start, start.type(vector.count - 1)):
+            cgutils.do_boundscheck(context, builder, index, held.nitems)
+    pointer = context.get_value_type(vector).as_pointer()
+    return builder.bitcast(builder.gep(held.data, [start]), pointer)
+
+
+def _load(_: Any, array: Any, start: Any, count: Any) -> Any:
+    """A constant `count` of items, from the one at `start` in the flattened array."""
+    if array.layout != "C" or not isinstance(count, types.IntegerLiteral):
         return None
-    is_float = isinstance(left.dtype, types.Float)
+    vector = Vector(array.dtype, count.literal_value)
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        wide = ir.VectorType(context.get_value_type(left.dtype), AT_ONCE)
-        lefts, left_start, rights, right_start, length = arguments
-        flags = ("nnan", "nsz")
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.load(_place(context, builder, array, *values[:2], vector), align=1)
 
-        def load(kind: Any, array: Any, start: Any, step: Any) -> Any:
-            data = context.make_array(kind)(context, builder, array).data
-            first = builder.gep(data, [builder.add(start, step)])
-            vector = ir.VectorType(context.get_value_type(kind.dtype), AT_ONCE)
-            loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=1)
-            return (builder.fpext if is_float else builder.zext)(loaded, wide)
-
-        def sums(step: Any) -> Any:
-            add = builder.fadd if is_float else builder.add
-            return add(load(left, lefts, left_start, step), load(right, rights, right_start, step))
-
-        def larger(a: Any, b: Any) -> Any:
-            if is_float:
-                return builder.select(
-                    builder.fcmp_ordered(">", a, b, flags=flags), a, b, flags=flags
-                )
-            return builder.select(builder.icmp_signed(">", a, b), a, b)
-
-        # The last eight may overlap those before them, which cannot change a maximum.
-        zero, stride = (context.get_constant(intp, number) for number in (0, AT_ONCE))
-        last = builder.sub(length, stride)
-        running = cgutils.alloca_once_value(builder, sums(last))
-        with cgutils.for_range_slice(builder, zero, last, stride) as (step, _):
-            builder.store(larger(builder.load(running), sums(step)), running)
-        best, lanes = builder.load(running), ir.VectorType(ir.IntType(32), AT_ONCE)
-        for distance in 4, 2, 1:
-            partners = lanes([lane ^ distance for lane in range(AT_ONCE)])
-            best = larger(best, builder.shuffle_vector(best, best, partners))
-        return builder.extract_element(best, zero)
-
-    return left.dtype(left, uintp, right, uintp, uintp), generate
+    return vector(array, types.intp, count), generate
 
 
-def _larger(typing_context: Any, a: Any, b: Any) -> Any:
+def _store(_: Any, array: Any, start: Any, vector: Any) -> Any:
+    if array.layout != "C" or array.dtype != vector.dtype:
+        return None
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        builder.store(values[2], _place(context, builder, array, *values[:2], vector), align=1)
+
+    return types.void(array, types.intp, vector), generate
+
+
+def _shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
+
+
+def _picked(_: Any, vector: Any, lanes: Any) -> Any:
+    """The lanes whose numbers are the digits of a constant string."""
+    if not isinstance(lanes, types.StringLiteral):
+        return None
+    numbers = list(map(int, lanes.literal_value))
+    return Vector(vector.dtype, len(numbers))(vector, lanes), (
+        lambda context, builder, _, values: _shuffled(builder, values[0], numbers)
+    )
+
+
+def _widened(_: Any, vector: Any, like: Any) -> Any:
+    """With lanes of the type of `like`'s, a vector or an array. Integers must be unsigned."""
+    wide = Vector(like.dtype, vector.count)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        extend = builder.fpext if isinstance(like.dtype, types.Float) else builder.zext
+        return extend(values[0], context.get_value_type(wide))
+
+    return wide(vector, like), generate
+
+
+def _compared(builder: Any, dtype: Any, relation: str, a: Any, b: Any) -> Any:
+    if isinstance(dtype, types.Float):
+        return builder.fcmp_ordered(relation, a, b, flags=_FINITE)
+    return (builder.icmp_signed if dtype.signed else builder.icmp_unsigned)(relation, a, b)
+
+
+def _chosen(relation: str) -> Callable[..., Any]:
+    def choose(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
+        flags = _FINITE if isinstance(dtype, types.Float) else ()
+        return builder.select(_compared(builder, dtype, relation, a, b), a, b, flags=flags)
+
+    return choose
+
+
+def _bits(relation: str) -> Callable[..., Any]:
+    def compare(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
+        bits = builder.bitcast(_compared(builder, dtype, relation, a, b), ir.IntType(a.type.count))
+        return builder.zext(bits, ir.IntType(64))
+
+    return compare
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    def apply(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
+        return getattr(builder, "f" * isinstance(dtype, types.Float) + name)(a, b)
+
+    return apply
+
+
+def _greatest(_: Any, vector: Any) -> Any:
+    """Of a vector whose length is a power of two."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        best = values[0]
+        while (half := best.type.count // 2) > 0:
+            halves = (_shuffled(builder, best, [*range(at, at + half)]) for at in (0, half))
+            best = _chosen(">")(builder, vector.dtype, *halves)
+        return builder.extract_element(best, ir.IntType(32)(0))
+
+    return vector.dtype(vector), generate
+
+
+def _lowest_bit(_: Any, bits: Any) -> Any:
+    """Its place, or 64 if none is set."""
+    return types.uint64(types.uint64), (
+        lambda context, builder, _, values: builder.cttz(values[0], cgutils.false_bit)
+    )
+
+
+def _larger(_: Any, a: Any, b: Any) -> Any:
     """`max`, flagged as numba's own is not, so that LLVM may vectorise a running maximum."""
-
-    def generate(context: Any, builder: Any, signature: Any, pair: Any) -> Any:
-        flags = ("nnan", "nsz")
-        return builder.select(builder.fcmp_ordered(">", *pair, flags=flags), *pair, flags=flags)
-
-    return float64(float64, float64), generate
+    return types.float64(types.float64, types.float64), (
+        lambda context, builder, _, pair: _chosen(">")(builder, types.float64, *pair)
+    )
 
 
-best_sum: Any = intrinsic(_best_sum)
+def _define(function: Any, emit: Callable[..., Any], result: Any = None) -> None:
+    def typer(a: Any, b: Any) -> Any:
+        fits = isinstance(a, Vector) and (a == b or isinstance(b, types.Number))
+        return (result or a) if fits else None
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        (vector, other), (a, b) = signature.args, values
+        if other != vector:
+            number = context.cast(builder, b, other, vector.dtype)
+            first = builder.insert_element(a.type(None), number, ir.IntType(32)(0))
+            b = _shuffled(builder, first, [0] * vector.count)
+        return emit(builder, vector.dtype, a, b)
+
+    type_callable(function)(lambda context: typer)
+    for other in Vector, types.Number:
+        lower_builtin(function, Vector, other)(generate)
+
+
+_define(operator.add, _arithmetic("add"))
+_define(operator.sub, _arithmetic("sub"))
+_define(operator.mul, _arithmetic("mul"))
+_define(max, _chosen(">"))
+_define(min, _chosen("<"))
+_define(operator.eq, _bits("=="), types.uint64)
+_define(operator.gt, _bits(">"), types.uint64)
+
+load: Any = intrinsic(prefer_literal=True)(_load)
+store: Any = intrinsic(_store)
+picked: Any = intrinsic(prefer_literal=True)(_picked)
+widened: Any = intrinsic(_widened)
+greatest: Any = intrinsic(_greatest)
+lowest_bit: Any = intrinsic(_lowest_bit)
 larger: Any = intrinsic(_larger)
-
-
-WIDE, _GROUP = 16, 3
-SPREAD_COLUMNS = WIDE * _GROUP
-"""`best_sums` takes this many targets at a time, which fills a processor's vector registers."""
-
-
-def _best_sums(_: Any, before: Any, outgoing: Any, first: Any, best: Any) -> Any:
-    """Sets SPREAD_COLUMNS of `best`, from `first` on, to the best `before[i] + outgoing[i, j]`.
-
-    All three hold 32-bit integers, and `before` is not empty.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        sources, matrix, results = (
-            context.make_array(signature.args[k])(context, builder, arguments[k]) for k in (0, 1, 3)
-        )
-        wide = ir.VectorType(ir.IntType(32), WIDE)
-        rows, columns = cgutils.unpack_tuple(builder, matrix.shape)
-        places = [builder.add(arguments[2], rows.type(WIDE * part)) for part in range(_GROUP)]
-
-        def vector_at(data: Any, index: Any) -> Any:
-            return builder.bitcast(builder.gep(data, [index]), wide.as_pointer())
-
-        running = [cgutils.alloca_once_value(builder, wide([-(1 << 31)] * WIDE)) for _ in places]
-
-        def larger(a: Any, b: Any) -> Any:
-            return builder.select(builder.icmp_signed(">", a, b), a, b)
-
-        def sums(row: Any) -> list[Any]:
-            source = builder.load(builder.gep(sources.data, [row]))
-            spread = builder.insert_element(wide(None), source, ir.IntType(32)(0))
-            spread = builder.shuffle_vector(spread, spread, wide([0] * WIDE))
-            starts = (builder.add(builder.mul(row, columns), place) for place in places)
-            moves = (builder.load(vector_at(matrix.data, start), align=4) for start in starts)
-            return [builder.add(spread, each) for each in moves]
-
-        # From both ends at once, so that each maximum waits for half as many before it.
-        last = builder.sub(rows, rows.type(1))
-        half = builder.lshr(builder.add(rows, rows.type(1)), rows.type(1))
-        with cgutils.for_range(builder, half) as loop:
-            pairs = zip(sums(loop.index), sums(builder.sub(last, loop.index)), strict=True)
-            for best, pair in zip(running, pairs, strict=True):
-                builder.store(larger(builder.load(best), larger(*pair)), best)
-        for place, best in zip(places, running, strict=True):
-            builder.store(builder.load(best), vector_at(results.data, place), align=4)
-
-    return types.void(before, outgoing, intp, best), generate
-
-
-best_sums: Any = intrinsic(_best_sums)
-
-
-def aligned_rows(rows: int, columns: int) -> NDArray[np.int32]:
-    """Zeros for `best_sums`, with columns added, and no vector lying across two cache lines."""
-    width = columns + -columns % SPREAD_COLUMNS
-    memory = np.zeros(rows * width + WIDE, np.int32)
-    return memory[-memory.ctypes.data // 4 % WIDE :][: rows * width].reshape(rows, width)

@@ -15,6 +15,7 @@ from hmmcore.inference.recursions import stretch_probabilities
 from hmmcore.inference.scaling import sum_paths
 from hmmcore.inference.semirings import Semiring
 from hmmcore.inference.sums import RINGS
+from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.pipeline.evidence import weigh_findings
 from hmmcore.pipeline.listing import listed_spans, stretches_of
@@ -83,7 +84,7 @@ def best_path(lattice: Lattice) -> Tags:
 
 def best_spans(scorers: Scorers, passage: Passage) -> Spans:
     paths = [best_path(lattice_for(scorers, block)) for block in blocks(scorers, passage)]
-    return read_spans(scorers.graph.tags[np.concatenate(paths or [np.empty(0, np.int32)])])
+    return read_spans(scorers.graph.tags[np.concatenate(paths or [np.empty(0, np.int32)])], HEAP)
 
 
 def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
@@ -94,7 +95,8 @@ def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
         lattice = lattice_for(scorers, block)
         path = best_path(lattice)
         tries = (
-            weigh_path(r, lattice, path, temperature, graph.tags, graph.shown, shown) for r in RINGS
+            weigh_path(ring, lattice, path, temperature, graph.tags, graph.shown, shown, HEAP)
+            for ring in RINGS
         )
         parts.append(next(decoded for trusted, decoded in tries if trusted))
     if len(parts) == 1:
@@ -102,7 +104,7 @@ def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
     empty = np.empty(0, np.int32), None, np.empty(0), np.empty((0, shown))
     paths, _, probabilities, posteriors = zip(empty, *parts, strict=True)
     path = np.concatenate(paths)
-    spans = read_spans(graph.tags[path])
+    spans = read_spans(graph.tags[path], HEAP)
     return Decoded(path, spans, np.concatenate(probabilities), np.concatenate(posteriors))
 
 
@@ -115,17 +117,21 @@ def weigh_path(
     tags: Tags,
     shown: Tags,
     shown_count: int,
+    arena: Arena,
 ) -> tuple[bool, Decoded]:
-    """Whether `ring` can hold the sums, and then what they say of `path`."""
-    sums, own = sum_paths(ring, lattice, temperature), np.empty_like(path)
+    """Whether `ring` can hold the sums, and then what they say of `path`.
+
+    The posteriors are on the heap.
+    """
+    sums, own = sum_paths(ring, lattice, temperature, arena), empty(arena, len(path), np.int32)
     posteriors = np.zeros((len(path), shown_count))
     for t in range(len(path)):
         own[t] = tags[path[t]]
         for j in range(len(shown)):
             label = np.uintp(shown[j])
             posteriors[t, label] = min(posteriors[t, label] + sums.tables[2][t, j], 1.0)
-    spans = read_spans(own)
-    probabilities = stretch_probabilities(ring, sums.weighted, sums.tables, spans, own, tags)
+    spans = read_spans(own, arena)
+    probabilities = stretch_probabilities(ring, sums.weighted, sums.tables, spans, own, tags, arena)
     return sums.trusted, Decoded(path, spans, probabilities, posteriors)
 
 
@@ -145,7 +151,7 @@ def describe_paths(
     sums, tags = forward_backward(lattice), scorers.graph.tags
     total, found = sums.log_likelihoods().sum(), []
     for path in paths:
-        rows = read_spans(tags[path])
+        rows = read_spans(tags[path], HEAP)
         spans = text_spans(scorers, text, passage, rows, sums.span_probabilities(rows, path, tags))
         found.append(Reading(spans, min(1.0, float(np.exp(lattice.steps(path).sum() - total)))))
     return found
@@ -156,7 +162,7 @@ def text_spans(
 ) -> list[Span]:
     codes, offsets, _ = passage.tokens
     sureness = np.empty(0) if probabilities is None else probabilities
-    spans = listed_spans(scorers.labels, text, codes, stretches_of(rows, offsets), sureness)
+    spans = listed_spans(scorers.labels, text, codes, stretches_of(rows, offsets, HEAP), sureness)
     if passage.swayed:
         spans = [s._replace(source="pin") if s.place in passage.swayed else s for s in spans]
     if not passage.given:

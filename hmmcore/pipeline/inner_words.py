@@ -3,6 +3,7 @@
 import numpy as np
 
 from hmmcore.dictionary import Dictionary
+from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import kernel
 from hmmcore.pipeline.listing import Stretches
 from hmmcore.scoring.hashing import Index
@@ -17,7 +18,7 @@ def search_stretches(
     costs: Index, text: str, codes: Codes, words: Stretches, dictionary: Dictionary | None
 ) -> Stretches:
     """With the inner words that the model or the dictionary knows. Those of `words` are WHOLE."""
-    found = with_inner_words(costs, character_table(), codes, words, dictionary is not None)
+    found = with_inner_words(costs, character_table(), codes, words, dictionary is not None, HEAP)
     if dictionary is None:
         return found
     kept = found.labels == WHOLE
@@ -31,10 +32,10 @@ def search_stretches(
 
 @kernel
 def with_inner_words(
-    costs: Index, table: Codes, codes: Codes, words: Stretches, unknown_too: bool
+    costs: Index, table: Codes, codes: Codes, words: Stretches, unknown_too: bool, arena: Arena
 ) -> Stretches:
     """Each is labelled WHOLE, KNOWN or UNKNOWN_INSIDE."""
-    found, count = np.empty((3, (_LONGEST - _SHORTEST + 1) * len(codes)), np.int64), 0
+    found, count = empty(arena, (3, (_LONGEST - _SHORTEST + 1) * len(codes)), np.int64), 0
     for k in range(len(words.firsts)):
         first, end = words.firsts[k], words.ends[k]
         for length in range(_SHORTEST, min(_LONGEST + 1, end - first)):

@@ -10,6 +10,7 @@ import numpy as np
 
 from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary
+from hmmcore.native.arena import HEAP
 from hmmcore.native.binding import bound
 from hmmcore.native.strings import OBJECT
 from hmmcore.pipeline.entry_names import given_names
@@ -26,7 +27,7 @@ from hmmcore.pipeline.quick_labels import (
     tag_characters,
     tag_words,
 )
-from hmmcore.pipeline.quick_words import SHORT, shared_room
+from hmmcore.pipeline.quick_words import SHORT
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import Quick, WordReader
 from hmmcore.scoring.tags import SINGLE, tag_of, write_tags
@@ -97,23 +98,25 @@ class LabelReader(Reader):
     @cached_property
     def _tag_plainly(self) -> Quick:
         loop = tag_characters if self.reads_characters else tag_words
-        return bound(loop, self._labelling(), OBJECT, OBJECT, OBJECT)
+        return bound(loop, self._labelling, OBJECT, OBJECT, OBJECT)
 
     @cached_property
     def _line_spans(self) -> Quick:
         """From a line, its start and whether it is one sentence, to its spans or None."""
         return self._quick_spans()
 
-    def _labelling(self, *more: object) -> tuple[Any, ...]:
+    @cached_property
+    def _labelling(self) -> tuple[Any, ...]:
         labeller = Labeller.of(self.scorers.context, self.longest_sequence)
-        return labeller, Lister.of(self.scorers.labels), *more
-
-    def _quick_spans_of_spaced_words(self, pictures: Codes | None) -> Quick:
-        spans = bound(spans_of_spaced_words, self._labelling(pictures), OBJECT, 0, True, OBJECT)
-        return lambda line, start, is_split: spans(line, start, is_split, token_runs(line))
+        return labeller, Lister.of(self.scorers.labels), self._for_raw_text()
 
     @abstractmethod
-    def _quick_spans(self) -> Quick: ...
+    def _for_raw_text(self) -> object:
+        """What the loop of `_quick_spans` needs besides."""
+
+    def _quick_spans(self) -> Quick:
+        spans = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, True, OBJECT)
+        return lambda line, start, is_split: spans(line, start, is_split, token_runs(line))
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         sentences = np.array(split_sentences(text), np.int64).reshape(-1, 2)
@@ -164,8 +167,8 @@ class LabelReader(Reader):
 class EntityReader(LabelReader):
     """For spaced words."""
 
-    def _quick_spans(self) -> Quick:
-        return self._quick_spans_of_spaced_words(self.scorers.span_pictures)
+    def _for_raw_text(self) -> object:
+        return self.scorers.span_pictures
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         if dictionary is not None:
@@ -214,9 +217,7 @@ class ChineseEntityReader(EntityReader):
     reads_characters = True
 
     def _quick_spans(self) -> Quick:
-        return bound(
-            spans_of_characters, self._labelling(self.scorers.span_pictures), OBJECT, 0, True
-        )
+        return bound(spans_of_characters, self._labelling, OBJECT, 0, True)
 
     def _is_common(self, word: str) -> bool:
         return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
@@ -246,11 +247,13 @@ class TagReader(LabelReader):
         whole = self.word_reader
         return TagReader(self.scorers, whole and (lambda: whole().with_names_split))
 
+    def _for_raw_text(self) -> object:
+        return self.word_reader and self.word_reader().scorers.cutter
+
     def _quick_spans(self) -> Quick:
         if self.word_reader is None:
-            return self._quick_spans_of_spaced_words(None)
-        cutter = self.word_reader().scorers.cutter
-        return bound(spans_of_cut_words, self._labelling(cutter, shared_room()), OBJECT, 0, True)
+            return super()._quick_spans()
+        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True)
 
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins
@@ -287,7 +290,7 @@ def _passage_of(text: str, offsets: Offsets) -> Passage:
 
 
 def _characters(text: str, codes: Codes) -> Passage:
-    offsets, constraints = read_characters(character_table(), codes, find_gaps(text, codes))
+    offsets, constraints = read_characters(character_table(), codes, find_gaps(text, codes), HEAP)
     return Passage(Tokens(codes, offsets, np.array([0, len(offsets)])), *constraints)
 
 

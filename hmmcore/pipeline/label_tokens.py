@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import kernel
 from hmmcore.pipeline.passage import FREE
 from hmmcore.scoring.tags import OUTSIDE, Tags
@@ -15,15 +16,21 @@ Constraints = tuple[Gaps, NDArray[np.bool_], Tags]
 
 
 @kernel
-def free_constraints(length: int) -> Constraints:
-    return np.zeros(length, np.float32), np.zeros(length, np.bool_), np.full(length, FREE, np.int32)
+def free_constraints(length: int, arena: Arena) -> Constraints:
+    gaps, glued = empty(arena, length, np.float32), empty(arena, length, np.bool_)
+    fixed = empty(arena, length, np.int32)
+    for t in range(length):
+        gaps[t], glued[t], fixed[t] = 0, False, FREE
+    return gaps, glued, fixed
 
 
 @kernel
-def read_characters(table: Codes, codes: Codes, word_gaps: Gaps) -> tuple[Offsets, Constraints]:
+def read_characters(
+    table: Codes, codes: Codes, word_gaps: Gaps, arena: Arena
+) -> tuple[Offsets, Constraints]:
     """A span may hold spaces, as `2024 年` does, but not a space between Chinese characters."""
-    offsets, count, before = np.empty((len(codes), 2), np.int64), 0, SPACE
-    gaps, glued, fixed = free_constraints(len(codes))
+    offsets, count, before = empty(arena, (len(codes), 2), np.int64), 0, SPACE
+    gaps, glued, fixed = free_constraints(len(codes), arena)
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])
         if kind != SPACE:

@@ -5,18 +5,22 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import uintp
 
 from hmmcore.analysis import Span
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.arena import SHARED, Arena, empty
 from hmmcore.native.compiled import borrowing, holding_gil, kernel
+from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.strings import (
     INTERNED,
     as_object,
     held,
     items_of,
     list_pieces,
-    read_word,
-    write_word,
+    release,
+    start_collecting,
+    stop_collecting,
 )
 from hmmcore.native.tuples import new_float, new_integer, new_tuple
 from hmmcore.scoring.tags import Spans
@@ -27,10 +31,10 @@ _BY_THE_MODEL = Span._field_defaults["source"]
 
 
 class Lister(NamedTuple):
-    """What a loop needs to make results: the table of interned strings, and the rest by `id`."""
+    """What a loop needs to make results: the interned strings, its arena, and objects by `id`."""
 
     interned: Offsets
-    strings: int
+    arena: Arena
     span: int
     labels: int
     source: int
@@ -38,7 +42,7 @@ class Lister(NamedTuple):
 
     @classmethod
     def of(cls, labels: tuple[str, ...]) -> "Lister":
-        return cls(*INTERNED, *map(id, (Span, _kept(labels), _BY_THE_MODEL, None)))
+        return cls(INTERNED, SHARED, *map(id, (Span, _kept(labels), _BY_THE_MODEL, None)))
 
 
 class Stretches(NamedTuple):
@@ -73,9 +77,10 @@ def list_spans(
 ) -> int:
     """A new list. `probabilities` may be empty, and `shift` is added to each offset."""
     firsts, ends, labels = stretches
-    spans = list_pieces(lister.interned, lister.strings, text, codes, firsts, ends)
-    items, names = items_of(spans), items_of(lister.labels)
-    for k in range(len(firsts)):
+    spans = list_pieces(lister.interned, text, codes, firsts, ends)
+    items, names, made = items_of(spans), items_of(lister.labels), spans
+    was_collecting = stop_collecting()  # As in `new_list`.
+    for k in range(uintp(len(firsts))):
         fields = (
             new_integer(firsts[k] + shift),
             new_integer(ends[k] + shift),
@@ -84,15 +89,27 @@ def list_spans(
             new_float(probabilities[k]) if len(probabilities) else held(lister.none),
             held(lister.source),
         )
-        write_word(items, k, new_tuple(lister.span, fields))
+        made = new_tuple(lister.span, fields)
+        if not made:
+            break
+        write_word(items, k, made)
+    if was_collecting:
+        start_collecting()
+    if not made:
+        release(spans)
+        raise MemoryError
     return spans
 
 
 @kernel
-def stretches_of(rows: Spans, offsets: Offsets) -> Stretches:
+def stretches_of(rows: Spans, offsets: Offsets, arena: Arena) -> Stretches:
     """From rows of (first token, one past the last, label)."""
-    columns = np.empty((3, len(rows)), np.int64)
+    columns = empty(arena, (3, len(rows)), np.int64)
     for k in range(len(rows)):
-        columns[0, k], columns[1, k] = offsets[rows[k, 0], 0], offsets[rows[k, 1] - 1, 1]
-        columns[2, k] = rows[k, 2]
+        first, last = uintp(rows[k, 0]), uintp(rows[k, 1] - 1)
+        columns[0, k], columns[1, k], columns[2, k] = (
+            offsets[first, 0],
+            offsets[last, 1],
+            rows[k, 2],
+        )
     return Stretches(columns[0], columns[1], columns[2])

@@ -13,6 +13,7 @@ from hmmcore.dictionary.findings import Findings
 from hmmcore.dictionary.removed import cut_removed
 from hmmcore.errors import InputError
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.arena import HEAP
 from hmmcore.native.binding import Unpacked, bound
 from hmmcore.native.cache import Arrays
 from hmmcore.native.strings import OBJECT
@@ -30,7 +31,6 @@ from hmmcore.pipeline.quick_words import (
     Cutting,
     analyze_plainly,
     list_words,
-    shared_room,
     words_at,
     words_plainly,
 )
@@ -62,7 +62,9 @@ class WordReader(Reader):
         if dictionary is None:
             return self._terms(text, None) or self._listed(text, None, TERMS)
         codes = codes_of(text)
-        words = words_at(character_table(), codes, self._starts(text, codes, dictionary), False)
+        words = words_at(
+            character_table(), codes, self._starts(text, codes, dictionary), False, HEAP
+        )
         firsts, ends, _ = search_stretches(self._costs, text, codes, words, dictionary)
         return list(map(text.__getitem__, map(slice, firsts.tolist(), ends.tolist())))
 
@@ -133,7 +135,9 @@ class WordReader(Reader):
     def _listed(self, text: str, dictionary: Dictionary | None, wanted: int) -> list[Any]:
         codes, costs = codes_of(text), self._costs if wanted == TERMS else no_costs()
         starts = self._starts(text, codes, dictionary)
-        return list_words(Lister.of(()), costs, character_table(), id(text), codes, starts, wanted)
+        return list_words(
+            Lister.of(()), costs, character_table(), id(text), codes, starts, wanted, HEAP
+        )
 
     def _starts(self, text: str, codes: Codes, dictionary: Dictionary | None) -> Flags:
         return self._settle(text, codes, self._weighed_gaps(text, codes, dictionary), dictionary)
@@ -158,7 +162,7 @@ class WordReader(Reader):
 
     def _best_starts(self, codes: Codes, gaps: Gaps, findings: Findings | None) -> Flags:
         if self.scorers.kind == "context" and not findings:
-            return word_starts(*self.scorers.cutter, codes, gaps)
+            return word_starts(*self.scorers.cutter, codes, gaps, HEAP)
         passage, starts = word_passage(codes, gaps)._replace(findings=findings), gaps != JOIN
         firsts = passage.tokens.offsets[:, 0]
         starts[firsts] = False
@@ -193,7 +197,7 @@ class WordReader(Reader):
     def _in_one_call(self, wanted: int, costs: Index, matcher: object) -> Quick:
         if self.scorers.kind != "context":
             return lambda *_: None
-        cutting = Cutting(self.scorers.cutter, shared_room(), costs, Lister.of(()), wanted)
+        cutting = Cutting(self.scorers.cutter, costs, Lister.of(()), wanted)
         return bound(words_plainly, cutting, OBJECT, matcher)
 
     @cached_property

@@ -15,6 +15,7 @@ from numpy import uintp
 
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats, Indices
+from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.graph import Graph, open_sequence
@@ -92,7 +93,7 @@ class ContextScorer:
         return any(part.columns and _looks_back(part.hidden) for part in self.layout.parts)
 
     def observe(self, tokens: Tokens) -> Observed:
-        return observe(character_table(), self.segmenter, self.lexicon, tokens)
+        return observe(character_table(), self.segmenter, self.lexicon, tokens, HEAP)
 
     def lattice(self, tokens: Tokens, scores: Scores | None = None) -> Lattice:
         observed = self.observe(tokens)
@@ -158,7 +159,7 @@ def _in_logarithms(scores: Scores, observed: Observed, bounds: Offsets) -> tuple
     for sequence in range(len(bounds) - 1):
         first, end = bounds[sequence], bounds[sequence + 1]
         style = np.int64(observed.styles[first])
-        lanes = sum_rows(scores.packed, style, observed.views[first:end], end - first)
+        lanes = sum_rows(scores.packed, style, observed.views[first:end], end - first, HEAP)
         write_emissions(scores, style, lanes, observed.spellings[first:end], emissions[first:end])
         for t in range(end - first):
             for j in range(states):

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.graph import Graph
@@ -24,10 +25,16 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
     items = Tokens(vocabulary.codes, vocabulary.offsets[words], np.arange(len(words) + 1))
     if family.reads_words:
         lexicon, spelling = learn_lexicon(counts, items, family.spelling)
-        arrays, views = lexicon.named(), word_views(items, marks, character_table(), lexicon.words)
+        arrays, views = (
+            lexicon.named(),
+            word_views(items, marks, character_table(), lexicon.words, HEAP),
+        )
         views = views if family.reads_case else views[:, :1]
     else:
-        arrays, views = {}, character_views(items, marks, character_table(), family.marks_digits)
+        arrays, views = (
+            {},
+            character_views(items, marks, character_table(), family.marks_digits, HEAP),
+        )
     views, edges = views.T.copy(), _edges_by_place(graph, tags[counts.trigrams])
     far_from_spans = ~tags[counts.trigrams].any(axis=0)
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.counts import Counts
@@ -72,7 +73,7 @@ def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexi
     table, nothing = character_table(), Index.of(*np.empty((2, 0), np.int64))
 
     def views_of(tokens: Tokens) -> Views:
-        return word_views(tokens, np.zeros(len(tokens.offsets), np.uint8), table, nothing)
+        return word_views(tokens, np.zeros(len(tokens.offsets), np.uint8), table, nothing, HEAP)
 
     views, types = views_of(items), len(counts.labels) + 1
     symbols, item_types = views[:, SYMBOL].copy(), label_of(counts.items[:, 2]).astype(np.int64) + 1
@@ -82,7 +83,7 @@ def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexi
     )
     rows, firsts = group(symbols)
     unlearned = Lexicon(nothing, np.empty((0, types), np.int32), letters)
-    spellings = spell(unlearned, table, items.codes, items.offsets[firsts], views[firsts])
+    spellings = spell(unlearned, table, items.codes, items.offsets[firsts], views[firsts], HEAP)
 
     in_small_letters = np.bincount(rows, counts.item_times() * (views[:, CASE] == SMALL_LETTERS))
     commonness = np.digitize(in_small_letters, _COMMON_FROM)
@@ -133,10 +134,13 @@ def _padded_letters(codes: Codes, offsets: Offsets, table: Codes) -> tuple[Integ
 
 @kernel
 def spell(
-    lexicon: Lexicon, table: Codes, codes: Codes, offsets: Offsets, views: Views
+    lexicon: Lexicon, table: Codes, codes: Codes, offsets: Offsets, views: Views, arena: Arena
 ) -> Spellings:
     types = lexicon.known_spellings.shape[1]
-    spellings, wanted = np.empty((len(views), types), np.int32), np.empty((2, len(views)), np.int64)
+    spellings, wanted = (
+        empty(arena, (len(views), types), np.int32),
+        empty(arena, (2, len(views)), np.int64),
+    )
     symbols, rows = wanted[0], wanted[1]
     for word in range(len(views)):
         symbols[word] = views[word, SYMBOL]
@@ -150,19 +154,21 @@ def spell(
         if row:
             for k in range(types):
                 spellings[word, k] = lexicon.known_spellings[row, k]
-    letters = np.empty((LONGEST_SPELLING, 1), np.int64)
+    letters = empty(arena, (LONGEST_SPELLING, 1), np.int64)
+    mark = mark_of(arena)
     for word in range(len(views)):
         if rows[word] == 0:
             length = _spelled_length(offsets, word)
             for i in range(length):
                 letters[i, 0] = letter(table, codes[offsets[word, 0] + i])
             # One position more scores the word's end.
-            lanes = sum_rows(lexicon.letters, np.int64(0), letters[:length], length + 1)
+            lanes = sum_rows(lexicon.letters, np.int64(0), letters[:length], length + 1, arena)
             for k in range(types):
                 spellings[word, k] = -LANE_ZERO * (length + 1)
             for i in range(length + 1):
                 for k in range(types):
                     spellings[word, k] += lanes[i, k]
+            rewind(arena, mark)
     return spellings
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import kernel
 from hmmcore.scoring.lexicon import Lexicon, Spellings, spell
 from hmmcore.scoring.views import (
@@ -33,17 +34,23 @@ class Observed(NamedTuple):
 
 @kernel
 def observe(
-    table: Codes, segmenter: Segmenter | None, lexicon: Lexicon | None, tokens: Tokens
+    table: Codes, segmenter: Segmenter | None, lexicon: Lexicon | None, tokens: Tokens, arena: Arena
 ) -> Observed:
+    styles = empty(arena, len(tokens.offsets), np.uint8)
+    for t in range(len(styles)):
+        styles[t] = 0
     if lexicon is not None:
         if lexicon.reads_case:
-            styles = caseless_marks(tokens, table)
-            views = word_views(tokens, styles, table, lexicon.words)
+            styles = caseless_marks(tokens, table, arena)
+            views = word_views(tokens, styles, table, lexicon.words, arena)
         else:
-            styles, views = np.zeros(len(tokens.offsets), np.uint8), symbol_views(tokens, table)
-        return Observed(views, styles, spell(lexicon, table, tokens.codes, tokens.offsets, views))
+            views = symbol_views(tokens, table, arena)
+        return Observed(
+            views, styles, spell(lexicon, table, tokens.codes, tokens.offsets, views, arena)
+        )
     if segmenter is not None:
-        views = character_views(tokens, word_marks(segmenter, tokens), table, np.bool_(False))
+        marks = word_marks(segmenter, tokens, arena)
     else:
-        views = character_views(tokens, digit_marks(tokens, table), table, np.bool_(True))
-    return Observed(views, np.zeros(len(views), np.uint8), np.empty((len(views), 0), np.int32))
+        marks = digit_marks(tokens, table, arena)
+    views = character_views(tokens, marks, table, np.bool_(segmenter is None), arena)
+    return Observed(views, styles, empty(arena, (len(views), 0), np.int32))

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hmmcore.inference import Lattice
+from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
 from hmmcore.scoring.context import ContextScorer
 from hmmcore.scoring.counts import Counts
@@ -101,14 +102,14 @@ class Scorers:
     def marks(self, tokens: Tokens) -> Marks:
         """As training counts them."""
         if self.segmenter:
-            return word_marks(self.segmenter(), tokens)
+            return word_marks(self.segmenter(), tokens, HEAP)
         mark = digit_marks if self.family.marks_digits else caseless_marks
-        return mark(tokens, character_table())
+        return mark(tokens, character_table(), HEAP)
 
     def lattice(self, tokens: Tokens) -> Lattice:
         if self.kind == "textbook":
             return self.textbook.lattice(tokens)
         if self.task == "words":
-            moves, emissions = word_scores(*self.cutter, tokens)
+            moves, emissions = word_scores(*self.cutter, tokens, HEAP)
             return self.graph.lattice(moves, emissions, tokens.bounds)
         return self.context.lattice(tokens)

@@ -6,6 +6,7 @@ Tag 0 is O. The rest are numbered 1 + 4 × label + place. Words have the one lab
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 
 Tags = NDArray[np.int32]
@@ -41,12 +42,12 @@ def write_tags(spans: Spans, tags: Tags) -> Tags:
 
 
 @kernel
-def read_spans(tags: Tags) -> Spans:
+def read_spans(tags: Tags, arena: Arena) -> Spans:
     """Rows of (start, end, label) from a legal sequence of tags."""
-    spans, count = np.empty((len(tags), 3), np.int32), 0
-    for t, tag in enumerate(tags):
-        if tag != OUTSIDE:
-            label, place = divmod(tag - 1, 4)
+    spans, count = empty(arena, (len(tags), 3), np.int32), 0
+    for t in range(len(tags)):
+        if tags[t] != OUTSIDE:
+            label, place = tags[t] - 1 >> 2, tags[t] - 1 & 3
             if place in (BEGIN, SINGLE):
                 spans[count, 0], spans[count, 2] = t, label
             if place in (END, SINGLE):

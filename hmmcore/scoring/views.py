@@ -7,6 +7,7 @@ a digit's place in its number, a character's word and place in it, or that a sen
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, find, mix
 from hmmcore.text.characters import DIGIT, HAN, LOWER, UPPER, Codes, folded, kind_of
@@ -37,8 +38,8 @@ def next_digit_mark(table: Codes, code: int, mark: int) -> int:
 
 
 @kernel
-def digit_marks(tokens: Tokens, table: Codes) -> Marks:
-    marks = np.empty(len(tokens.offsets), np.uint8)
+def digit_marks(tokens: Tokens, table: Codes, arena: Arena) -> Marks:
+    marks = empty(arena, len(tokens.offsets), np.uint8)
     for sequence in range(len(tokens.bounds) - 1):
         mark = 0
         for t in range(tokens.bounds[sequence], tokens.bounds[sequence + 1]):
@@ -47,9 +48,9 @@ def digit_marks(tokens: Tokens, table: Codes) -> Marks:
 
 
 @kernel
-def caseless_marks(tokens: Tokens, table: Codes) -> Marks:
+def caseless_marks(tokens: Tokens, table: Codes, arena: Arena) -> Marks:
     """CASELESS throughout a sentence that is all small letters, all capitals or in title case."""
-    marks = np.empty(len(tokens.offsets), np.uint8)
+    marks = empty(arena, len(tokens.offsets), np.uint8)
     for sequence in range(len(tokens.bounds) - 1):
         first, end = tokens.bounds[sequence], tokens.bounds[sequence + 1]
         small = capitals = capitalised = plain = 0
@@ -75,11 +76,14 @@ def character_symbol(table: Codes, code: int, digit_mark: int) -> int:
 
 
 @kernel
-def character_views(tokens: Tokens, marks: Marks, table: Codes, marks_digits: bool) -> Views:
-    views = np.zeros((len(marks), MARK + 1), np.int64)
-    for t, mark in enumerate(marks):
+def character_views(
+    tokens: Tokens, marks: Marks, table: Codes, marks_digits: bool, arena: Arena
+) -> Views:
+    views = empty(arena, (len(marks), MARK + 1), np.int64)
+    for t in range(len(marks)):
+        mark, views[t, SYMBOL], views[t, MARK] = marks[t], 0, 0
         if tokens.offsets[t, 0] < tokens.offsets[t, 1]:
-            code = tokens.codes[tokens.offsets[t, 0]]
+            code = tokens.codes[np.uintp(tokens.offsets[t, 0])]
             if marks_digits:
                 views[t, SYMBOL] = character_symbol(table, code, mark)
             else:
@@ -95,9 +99,9 @@ def letter(table: Codes, code: int) -> int:
 
 
 @kernel
-def symbol_views(tokens: Tokens, table: Codes) -> Views:
+def symbol_views(tokens: Tokens, table: Codes, arena: Arena) -> Views:
     """The first column of `word_views` alone."""
-    views = np.empty((len(tokens.offsets), 1), np.int64)
+    views = empty(arena, (len(tokens.offsets), 1), np.int64)
     for t in range(len(views)):
         start, symbol = tokens.offsets[t, 0], 0
         for i in range(start, min(tokens.offsets[t, 1], start + LONGEST_SPELLING)):
@@ -107,12 +111,14 @@ def symbol_views(tokens: Tokens, table: Codes) -> Views:
 
 
 @kernel
-def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index) -> Views:
-    views = np.zeros((len(marks), len(VIEWS)), np.int64)
-    for t, mark in enumerate(marks):
+def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index, arena: Arena) -> Views:
+    views = empty(arena, (len(marks), len(VIEWS)), np.int64)
+    for t in range(len(marks)):
+        for view in range(len(VIEWS)):
+            views[t, view] = 0
         if tokens.offsets[t, 0] < tokens.offsets[t, 1]:
             _view_word(tokens.codes, tokens.offsets, t, table, views)
-            views[t, MARK] = mark + 1
+            views[t, MARK] = marks[t] + 1
             known = find(lexicon, views[t, SYMBOL]) % (1 << ROW_SHIFT)
             views[t, LISTS] = known % (1 << LIST_BITS) + 1
             views[t, COMMONNESS] = (known >> LIST_BITS) + 1

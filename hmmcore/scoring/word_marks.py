@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uintp
 
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Keys, ask_for_slots, find, value_in
 from hmmcore.scoring.packed.cutter import Cutter, Flags, word_starts
@@ -35,10 +36,10 @@ class Segmenter(NamedTuple):
 
 
 @kernel
-def word_marks(segmenter: Segmenter, tokens: Tokens) -> Marks:
+def word_marks(segmenter: Segmenter, tokens: Tokens, arena: Arena) -> Marks:
     table, classes = segmenter.cutter.table, segmenter.classes
-    codes, closes = _cut(segmenter.cutter, tokens)
-    found = np.empty((3, len(codes)), np.int64)
+    codes, closes = _cut(segmenter.cutter, tokens, arena)
+    found = empty(arena, (3, len(codes)), np.int64)
     keys, ends, slots = found[0], found[1], found[2]
     # Arithmetic in place of branches: where a word ends is hard to predict.
     key = digits = words = 0
@@ -48,7 +49,7 @@ def word_marks(segmenter: Segmenter, tokens: Tokens) -> Marks:
         key, digits, words = key * goes_on, digits * goes_on, words + 1 - goes_on
     ask_for_slots(classes.entries, keys[:words], slots)
 
-    marks, word, start = np.empty(len(codes), np.uint8), 0, 0
+    marks, word, start = empty(arena, len(codes), np.uint8), 0, 0
     for bound in tokens.bounds[1:]:
         while start < bound:
             entry = value_in(classes.entries, uintp(slots[word]), keys[word])
@@ -67,7 +68,7 @@ def word_marks(segmenter: Segmenter, tokens: Tokens) -> Marks:
 
 
 @kernel
-def _cut(cutter: Cutter, tokens: Tokens) -> tuple[Codes, Flags]:
+def _cut(cutter: Cutter, tokens: Tokens, arena: Arena) -> tuple[Codes, Flags]:
     """Each token's character, and whether a word ends with it.
 
     The tokens are cut as a text of their own, a sequence a line. A space counts only between
@@ -75,8 +76,10 @@ def _cut(cutter: Cutter, tokens: Tokens) -> tuple[Codes, Flags]:
     """
     pilots, rows, table = cutter
     size, offsets = len(tokens.offsets), tokens.offsets
-    codes, places = np.empty(size, np.uint32), np.empty(size, np.int64)
-    lines, at = np.full(2 * size, _NEWLINE, np.uint32), 0
+    codes, places = empty(arena, size, np.uint32), empty(arena, size, np.int64)
+    lines, at = empty(arena, 2 * size, np.uint32), 0
+    for i in range(len(lines)):
+        lines[i] = _NEWLINE
     for line in range(len(tokens.bounds) - 1):
         for t in range(tokens.bounds[line], tokens.bounds[line + 1]):
             codes[t] = tokens.codes[offsets[t, 0]]
@@ -85,11 +88,14 @@ def _cut(cutter: Cutter, tokens: Tokens) -> tuple[Codes, Flags]:
             lines[at], places[t] = codes[t], at
             at += 1
         at += 1
-    gaps = np.empty(at + 1, np.float32)
+    gaps = empty(arena, at + 1, np.float32)
     mark_gaps(lines[:at], table, gaps)
     for end in tokens.bounds[1:]:
         gaps[places[end - 1] + 1] = CUT
-    starts, closes = word_starts(pilots, rows, table, lines[:at], gaps), np.empty(size, np.bool_)
+    starts, closes = (
+        word_starts(pilots, rows, table, lines[:at], gaps, arena),
+        empty(arena, size, np.bool_),
+    )
     for t in range(size):
         closes[t] = starts[uintp(places[t] + 1)]
     return codes, closes

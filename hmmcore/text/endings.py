@@ -3,6 +3,7 @@
 import numpy as np
 from numpy import uintp
 
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.text.characters import (
     BREAKS_LINE,
@@ -25,15 +26,11 @@ _CLOSERS_AFTER_A_SPACE = tuple(map(ord, '”’)]"'))
 
 
 @kernel
-def find_endings(table: Codes, codes: Codes) -> Offsets:
+def find_endings(table: Codes, codes: Codes, arena: Arena) -> Offsets:
     """Those inside a paragraph, as rows: where the stops start and end, where the sentence ends,
     where the next starts, and whether that is sure. An English stop depends on its words."""
-    endings, count, at, end = (
-        np.empty((len(codes) // 2 + 1, 5), np.int64),
-        0,
-        np.int64(0),
-        len(codes),
-    )
+    endings = empty(arena, (len(codes) // 2 + 1, 5), np.int64)
+    count, at, end = 0, np.int64(0), len(codes)
     while at < end:
         at += 1
         if role_of(table, codes[uintp(at - 1)]) != STOPS_SENTENCE:
@@ -63,12 +60,12 @@ def find_endings(table: Codes, codes: Codes) -> Offsets:
 
 
 @kernel
-def plain_endings(table: Codes, codes: Codes) -> tuple[bool, Offsets]:
+def plain_endings(table: Codes, codes: Codes, arena: Arena) -> tuple[bool, Offsets]:
     """The endings of a text, and whether it is one line on which they are all sure."""
     is_plain = True
     for code in codes:
         is_plain &= role_of(table, code) != BREAKS_LINE
-    endings = find_endings(table, codes)
+    endings = find_endings(table, codes, arena)
     for row in range(len(endings)):
         is_plain &= endings[row, 4] != 0
     return is_plain, endings

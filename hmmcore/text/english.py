@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import regex
 
+from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import kernel
 from hmmcore.native.strings import read_offsets
 from hmmcore.text.abbreviations import ABBREVIATION
@@ -80,14 +81,16 @@ def token_offsets(text: str, sentences: Iterable[Sequence[int]]) -> Offsets:
     for start, end in sentences:
         runs = token_runs(text, start, end)
         codes = codes_of(text[start:end])
-        found.append(start + locate_tokens(character_table(), codes, read_offsets(id(runs))))
+        found.append(
+            start + locate_tokens(character_table(), codes, read_offsets(id(runs), HEAP), HEAP)
+        )
     return np.concatenate(found)
 
 
 @kernel
-def locate_tokens(table: Codes, codes: Codes, runs: Offsets) -> Offsets:
+def locate_tokens(table: Codes, codes: Codes, runs: Offsets, arena: Arena) -> Offsets:
     """From where the runs would be if joined. Only whitespace lies between them in `codes`."""
-    offsets, count, at = np.empty((len(codes), 2), np.int64), 0, 0
+    offsets, count, at = empty(arena, (len(codes), 2), np.int64), 0, 0
     for run in range(len(runs)):
         while at < len(codes) and kind_of(table, codes[at]) == SPACE:
             at += 1

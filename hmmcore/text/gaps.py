@@ -10,6 +10,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.native.compiled import inlined, kernel
@@ -33,6 +34,10 @@ from hmmcore.text.characters import (
 Gaps = NDArray[np.float32]
 JOIN, CUT = np.inf, -np.inf
 
+# Sets of kinds, a bit for each: a branch on them would be mispredicted at every comma.
+_PARTING = sum(1 << kind for kind in (LINK, APART, STOP, SPACE))
+_JOINING = sum(1 << kind for kind in (DIGIT, LOWER, UPPER, LINK, CLUSTERING, SPACE))
+_GAP_IF_PARTED = np.array([0, CUT], np.float32)
 _PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _MINUS, _W = map(ord, "%‰.,:@/-w")
 _SHORTEST_DATE = len("2026/3/9")
 # How many digits a date's three numbers may have, a decimal place for each.
@@ -59,8 +64,8 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
     unfinished, before = False, SPACE
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])
-        gaps[i] = CUT if max(kind, before) >= APART or LINK in (kind, before) else 0.0
-        if DIGIT <= kind <= CLUSTERING or kind == SPACE:
+        gaps[i] = _GAP_IF_PARTED[uintp((_PARTING >> kind | _PARTING >> before) & 1)]
+        if _JOINING >> kind & 1:
             if (kind == before == SPACE) or (_in_run(kind) and _in_run(before)):
                 gaps[i] = JOIN
             elif _in_run(kind) and before == LINK and i > 1 and _links(codes, table, i - 1):

@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Literal
 
+from hmmcore.native.arena import HEAP
 from hmmcore.text.abbreviations import ABBREVIATION, TITLE
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import CLOSERS, LINE_BREAKS, STOPS, character_table, codes_of
@@ -97,7 +98,7 @@ def split_paragraph(text: str, shift: int) -> list[tuple[int, int]]:
     if _ONE_SENTENCE(text):
         return [(shift, shift + len(text))]
     sentences, start = [], 0
-    endings = find_endings(character_table(), codes_of(text))
+    endings = find_endings(character_table(), codes_of(text), HEAP)
     for stop, after_stops, end, next_start, is_sure in endings.tolist():
         if is_sure or _ends_sentence(text, start, stop, after_stops, next_start):
             sentences.append((shift + start, shift + end))

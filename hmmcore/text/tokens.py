@@ -7,6 +7,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.strings import read_offsets
 from hmmcore.text.characters import (
@@ -42,7 +43,7 @@ class Tokens(NamedTuple):
     def of_strings(cls, strings: Sequence[str]) -> "Tokens":
         """As one sequence."""
         strings = list(strings)
-        codes, offsets = codes_of("".join(strings)), read_offsets(id(strings))
+        codes, offsets = codes_of("".join(strings)), read_offsets(id(strings), HEAP)
         return cls(codes, offsets, np.array([0, len(strings)]))
 
     def strings(self) -> list[str]:
@@ -55,12 +56,15 @@ class Tokens(NamedTuple):
 
 def character_tokens(codes: Codes, gaps: Gaps) -> Tokens:
     """The characters that a word model reads, in sequences that a space or a stop ends."""
-    return scan_all(codes, character_table(), gaps)
+    return scan_all(codes, character_table(), gaps, HEAP)
 
 
 @kernel
-def scan_all(codes: Codes, table: Codes, gaps: Gaps) -> Tokens:
-    offsets, bounds = np.empty((len(codes), 2), np.int64), np.empty(len(codes) + 1, np.int64)
+def scan_all(codes: Codes, table: Codes, gaps: Gaps, arena: Arena) -> Tokens:
+    offsets, bounds = (
+        empty(arena, (len(codes), 2), np.int64),
+        empty(arena, len(codes) + 1, np.int64),
+    )
     _, sequences = scan_characters(codes, table, gaps, np.int64(0), len(codes), offsets, bounds)
     return Tokens(codes, offsets[: bounds[sequences]], bounds[: sequences + 1])
 
@@ -79,8 +83,13 @@ def scan_characters(
     for before in range(max(at - _MOST_CLOSERS, 0), at):
         since_stop = _since_stop(table, codes[before], since_stop)
     while at < len(codes):
+        if since_stop >= _MOST_CLOSERS:
+            most = min(len(codes), at + LONGEST_SEQUENCE - (count - opened))
+            plain = _scan_plain(codes, table, gaps, at, most, offsets[count:])
+            at, count, run = at + plain, count + plain, run * (plain == 0)
+            if at == len(codes):
+                break
         code, gap = codes[uintp(at)], gaps[uintp(at)]
-        # Without short cuts, since a branch on each would be mispredicted at every comma.
         blank = (kind_of(table, code) == SPACE) & ((gap == CUT) | (count == opened))
         too_long = (count - opened >= LONGEST_SEQUENCE) & (gap != JOIN)
         if (blank | too_long | (gap == CUT) & (since_stop < _MOST_CLOSERS)) & (count > opened):
@@ -99,6 +108,22 @@ def scan_characters(
         sequences += 1
         bounds[sequences] = count
     return at, sequences
+
+
+@inlined
+def _scan_plain(codes: Codes, table: Codes, gaps: Gaps, at: int, end: int, offsets: Offsets) -> int:
+    """Takes the characters that can neither end a sequence nor lengthen a run, and counts them."""
+    for k in range(end - at):
+        i = uintp(at + k)
+        code = codes[i]
+        if (
+            kind_of(table, code) == SPACE
+            or role_of(table, code) == STOPS_SENTENCE
+            or gaps[i] == JOIN
+        ):
+            return k
+        offsets[k, 0], offsets[k, 1] = at + k, at + k + 1
+    return max(end - at, 0)
 
 
 @inlined

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Corpus
 from hmmcore.inference import forward_backward
 from hmmcore.model import Model
+from hmmcore.native.arena import HEAP
 from hmmcore.pipeline.decoding import best_path, blocks, lattice_for, most_tokens
 from hmmcore.scoring.tags import read_spans
 
@@ -37,7 +38,7 @@ def fit_temperature(model: Model, slices: Sequence[Corpus]) -> float:
         for block in blocks(model.scorers, passage):
             lattice = lattice_for(model.scorers, block)
             path = best_path(lattice)
-            spans = read_spans(tags[path])
+            spans = read_spans(tags[path], HEAP)
             found = model.reader.over_given(spans + shift, passage, given)
             shift[:2] += len(path)
             trials.append((lattice, path, spans, [tuple(span) in gold for span in found.tolist()]))

@@ -12,6 +12,7 @@ import hmmcore
 from hmmcore.corpus import Sentence
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.errors import InputError
+from hmmcore.native.arena import HEAP
 from hmmcore.pipeline.decoding import lattice_for, text_spans
 from hmmcore.scoring.tags import read_spans
 
@@ -50,7 +51,9 @@ def every_reading(model, text):
     total = np.logaddexp.reduce(list(paths.values()))
     readings = {}
     for path, score in paths.items():
-        spans = text_spans(model.scorers, text, passage, read_spans(model.graph.tags[list(path)]))
+        spans = text_spans(
+            model.scorers, text, passage, read_spans(model.graph.tags[list(path)], HEAP)
+        )
         readings[outline(spans)] = math.exp(score - total)
     assert len(readings) == len(paths), "two paths gave one reading"
     return readings

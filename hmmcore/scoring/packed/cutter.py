@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import viterbi
-from hmmcore.inference.semirings import NEVER, BestInIntegers
+from hmmcore.inference.semirings import NEVER, BestOverWords
+from hmmcore.native.arena import Arena, empty, mark_of, rewind
 from hmmcore.native.cache import Arrays
-from hmmcore.native.compiled import borrowing, inlined, kernel
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
+from hmmcore.native.vectors import load, picked, store
 from hmmcore.scoring.graph import graph_for, open_sequence
-from hmmcore.scoring.hashing import Pilots, slot_of
+from hmmcore.scoring.hashing import Pilots, bucket_of, slot_of
 from hmmcore.scoring.packed.lanes import LANE_ZERO, in_lanes
 from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, TermLayout, TermTable, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
@@ -35,7 +37,6 @@ from hmmcore.text.tokens import (
 
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.int64]
-Scratch = tuple[np.ndarray, ...]
 
 # As constants, these let the compiler unroll Viterbi.
 _GRAPH = graph_for("words", (), remembers=False)
@@ -43,10 +44,9 @@ _FIRST_SOURCE, _FIRST_EDGE = _GRAPH.first_source, _GRAPH.first_edge
 _START, _STOP = np.maximum([_GRAPH.start, _GRAPH.stop], NEVER).astype(np.int32)
 _OPENING_EDGES, _CONTINUES = _GRAPH.opening_edges, _GRAPH.continues
 _STATES, _EDGES = len(_GRAPH.tags), int(_GRAPH.first_edge[-1])
-_EACH_STATE, _EACH_SOURCE = (0,) * _STATES, (0,) * (_EDGES // _STATES)
 _BLOCK = 100
 _IN_TURN = np.arange(_BLOCK + LONGEST_SEQUENCE + LONGEST_RUN, dtype=np.uint32)
-_GRAMS = 3
+_GRAMS, _WIDTH, _AT_ONCE, _EMPTY = 3, 5, 8, 0
 # A lone symbol below this is its own row. Those rows lie together, so they stay in the cache.
 _DIRECT = 1 << 16
 
@@ -101,7 +101,7 @@ def _pack_rows(table: TermTable, covers: Rows) -> Rows:
             shift, cell = divmod(entry.cell, len(covers))
             for half in range(2):
                 rows[slot, 1 + 2 * (shift - REACH) + half] += entry.value * covers[cell, half]
-    for symbol in range(_DIRECT):
+    for symbol in range(1, _DIRECT):
         key = extend_key(NO_KEY, SYMBOL, 0, symbol)
         row = _row_for(table.extents.pilots, rows, key)
         if rows[row, 0] == key:
@@ -116,34 +116,19 @@ def _row_for(pilots: Pilots, rows: Rows, key: int) -> Any:
 
 
 @kernel
-def scratch_for(characters: int) -> Scratch:
-    """Working arrays for a text this long. Those of one shape share an allocation."""
-    size = min(characters, len(_IN_TURN))
-    return (
-        np.empty(characters + 1, np.bool_),
-        np.empty((2, size, 2), np.int64),
-        np.empty((2 * _GRAMS + 1, size + 1), np.int64),
-        np.empty((2, size, _STATES), np.int32),
-        np.empty((2, size), np.int32),
-    )
-
-
-@kernel
-def word_starts(pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps) -> Flags:
+def word_starts(
+    pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
+) -> Flags:
     """Whether a word, or a run of whitespace, starts at each character; True past the end."""
-    scratch = scratch_for(len(codes))
-    word_starts_in(pilots, rows, table, codes, gaps, scratch)
-    return scratch[0]
-
-
-@borrowing
-def word_starts_in(
-    pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps, scratch: Scratch
-) -> None:
-    """Fills the first of `scratch`."""
-    starts, pairs, wanted, tables, columns = scratch
-    offsets, lanes, bounds = pairs[0], pairs[1], wanted[2 * _GRAMS]
-    emissions, delta, path, scores = tables[0], tables[1], columns[0], columns[1]
+    starts, size = empty(arena, len(gaps), np.bool_), min(len(codes), len(_IN_TURN))
+    mark = mark_of(arena)
+    offsets, bounds = empty(arena, (size, 2), np.int64), empty(arena, size + 1, np.int64)
+    wanted, lanes = _room_for_look_ups(size, arena), empty(arena, (size, 2), np.int64)
+    emissions, delta = (
+        empty(arena, (size, _STATES), np.int32),
+        empty(arena, (size, _STATES), np.int32),
+    )
+    path, scores = empty(arena, size, np.int32), empty(arena, size, np.int32)
     at, moves = np.int64(0), lanes.view(np.uint16)
     for i in range(len(gaps)):
         starts[i] = gaps[i] != JOIN
@@ -163,76 +148,86 @@ def word_starts_in(
             emissions,
             _IN_TURN,
             block.bounds,
-            _EACH_STATE,
-            _EACH_SOURCE,
+            (),
+            (),
         )
-        viterbi(BestInIntegers(), lattice, delta, path, scores)
+        viterbi(BestOverWords(), lattice, delta, path, scores)
         for t in range(bounds[sequences]):
             starts[uintp(offsets[t, 0])] = not _CONTINUES[uintp(path[t])]
+    rewind(arena, mark)
+    return starts
 
 
 @kernel
-def word_scores(pilots: Pilots, rows: Rows, table: Codes, tokens: Tokens) -> tuple[Floats, Floats]:
+def word_scores(
+    pilots: Pilots, rows: Rows, table: Codes, tokens: Tokens, arena: Arena
+) -> tuple[Floats, Floats]:
     """A lattice's moves and emissions, in logarithms."""
     size = len(tokens.offsets)
-    wanted, lanes = np.empty((2 * _GRAMS, size), np.int64), np.empty((size, 2), np.int64)
+    wanted, lanes = _room_for_look_ups(size, arena), empty(arena, (size, 2), np.int64)
     _ask_for_rows(pilots, rows, table, tokens, wanted)
     _add_rows(rows, wanted, tokens, lanes)
-    moves, emissions = UNIT * (lanes.view(np.uint16) - float(LANE_ZERO)), np.zeros((size, _STATES))
+    moves, emissions = (
+        empty(arena, (size, _EDGES), np.float64),
+        empty(arena, (size, _STATES), np.float64),
+    )
+    sums = lanes.view(np.uint16)
+    for t in range(size):
+        for edge in range(_EDGES):
+            moves[t, edge] = UNIT * (np.int32(sums[t, edge]) - np.int32(LANE_ZERO))
+        for j in range(_STATES):
+            emissions[t, j] = 0
     for first in tokens.bounds[:-1]:
         open_sequence(_OPENING_EDGES, moves[first], emissions[first])
     return moves, emissions
 
 
+@kernel
+def _room_for_look_ups(size: int, arena: Arena) -> Offsets:
+    return empty(arena, (2 * _GRAMS, size + _AT_ONCE), np.int64)
+
+
 @inlined
 def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wanted: Offsets) -> None:
-    """Notes each look-up's key and slot. The waits for memory overlap, as none is read yet.
-
-    Each step has a loop of its own, so that the hashing is vectorised.
-    """
-    ones, twos, threes, symbols = wanted[0], wanted[1], wanted[2], wanted[_GRAMS]
-    length, all_direct = uintp(block.bounds[-1]), True
+    """Notes each look-up's key and slot. The waits for memory overlap, as none is read yet."""
     for sequence in range(len(block.bounds) - 1):
         one_back = two_back = mark = 0
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
             code = block.codes[uintp(block.offsets[t, 0])]
             mark = next_digit_mark(table, code, mark)
-            symbol = character_symbol(table, code, mark)
-            symbols[t], twos[t], threes[t] = symbol, one_back, two_back
-            prefetch(rows, (min(symbol, _DIRECT), 2))
-            one_back, two_back, all_direct = symbol, one_back, all_direct & (symbol < _DIRECT)
-    for t in range(length):
-        ones[t] = one = extend_key(NO_KEY, SYMBOL, 0, symbols[t])
-        twos[t] = two = extend_key(one, SYMBOL, 1, twos[t])
-        threes[t] = extend_key(two, SYMBOL, 2, threes[t])
-    for t in range(0 if all_direct else block.bounds[-1]):
-        if symbols[t] >= _DIRECT:
-            symbols[t] = _row_for(pilots, rows, ones[t])
-    for gram in range(1, _GRAMS):
-        keys, slots = wanted[gram], wanted[_GRAMS + gram]
-        for t in range(length):
-            slots[t] = _row_for(pilots, rows, keys[t])
-        for t in range(length):
-            prefetch(rows, (slots[t], 0))
-            prefetch(rows, (slots[t], 4 if gram < 2 else 2))
+            symbol = row = character_symbol(table, code, mark)
+            one = extend_key(NO_KEY, SYMBOL, 0, symbol)
+            two = extend_key(one, SYMBOL, 1, one_back)
+            three = extend_key(two, SYMBOL, 2, two_back)
+            if symbol >= _DIRECT:
+                row = np.int64(_row_for(pilots, rows, one))
+                row = row if rows[row, 0] == one else _EMPTY
+            wanted[1, t], wanted[2, t], wanted[_GRAMS, t] = two, three, row
+            prefetch(rows, (row, 2))
+            prefetch(pilots, (bucket_of(pilots, two),))
+            prefetch(pilots, (bucket_of(pilots, three),))
+            one_back, two_back = symbol, one_back
+    for t in range(uintp(block.bounds[-1])):
+        for gram in range(1, _GRAMS):
+            wanted[_GRAMS + gram, t] = row = _row_for(pilots, rows, wanted[gram, t])
+            prefetch(rows, (row, 0))
+            prefetch(rows, (row, 4 if gram < 2 else 2))
 
 
 @inlined
 def _add_rows(rows: Rows, wanted: Offsets, block: Tokens, lanes: Rows) -> None:
-    always = uintp(len(rows) - 1)
+    always = _WIDTH * (len(rows) - 1)
+    start = load(rows, always + 1, 2)
     for sequence in range(len(block.bounds) - 1):
-        carry_low, carry_high = rows[always, 3], rows[always, 4]
+        carried = load(rows, always + 3, 2)
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
-            low, high = rows[always, 1] + carry_low, rows[always, 2] + carry_high
-            carry_low = carry_high = 0
-            for gram in range(_GRAMS):
-                slot = uintp(wanted[_GRAMS + gram, t])
-                seen = -np.int64(rows[slot, 0] == wanted[gram, t])
-                low, high = low + (rows[slot, 1] & seen), high + (rows[slot, 2] & seen)
-                if gram < 2:
-                    carry_low += rows[slot, 3] & seen
-                    carry_high += rows[slot, 4] & seen
-            lanes[t, 0], lanes[t, 1] = low, high
+            one, two, three = wanted[_GRAMS, t], wanted[_GRAMS + 1, t], wanted[_GRAMS + 2, t]
+            two *= rows[uintp(two), 0] == wanted[1, t]
+            three *= rows[uintp(three), 0] == wanted[2, t]
+            both = load(rows, _WIDTH * one + 1, 4) + load(rows, _WIDTH * two + 1, 4)
+            own = picked(both, "01") + load(rows, _WIDTH * three + 1, 2)
+            store(lanes, uintp(2) * t, own + start + carried)
+            carried = picked(both, "23")
 
 
 @inlined

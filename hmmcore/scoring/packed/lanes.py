@@ -12,6 +12,7 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.hashing import Index, Pilots, ask_for_slots, slot_of
@@ -113,13 +114,13 @@ def _pack(
 
 
 @kernel
-def sum_rows(packed: Packed, style: int, views: Integers, length: int) -> Lanes:
+def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Arena) -> Lanes:
     """The lanes of the first `length` positions. Beyond `views` is padding, which is seen as 0."""
     words = packed.constants.shape[1]
     # The rows around those of the positions take the addends that miss them.
-    sums = np.empty((length + 4 * REACH, words), np.int64)
-    wanted = np.empty((3, (length + 4 * REACH) * len(packed.templates)), np.int64)
-    _add_up(packed, style, views, length, wanted, sums.reshape(-1))
+    sums = empty(arena, (length + 4 * REACH, words), np.int64)
+    wanted = empty(arena, (3, (length + 4 * REACH) * len(packed.templates)), np.int64)
+    _add_up(packed, style, views, length, wanted, sums.ravel())
     return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
 
 
