@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from hmmcore.errors import LimitError
 from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import inlined, kernel, scrambled
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
+from hmmcore.native.vectors import scrambled
 from hmmcore.text.characters import UPPER, Codes, character_table, codes_of, folded, kind_of
 
 Slots = NDArray[np.int64]

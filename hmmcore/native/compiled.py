@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from numba import config, int64, njit, types, uint64
+from numba import config, njit, types
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 
@@ -107,9 +107,3 @@ inlined = _compiler(has_twin=True, nogil=True, **INLINED)
 
 borrowing = _compiler(has_twin=True, _nrt=False)
 """A longer one, which is called. It may touch Python's objects, and must not return an array."""
-
-
-@inlined
-def scrambled(value: int, plus: int = 0) -> Any:
-    """(value + plus) × a large odd number, wrapping round. Signed overflow would be undefined."""
-    return int64((uint64(value) + uint64(plus)) * uint64(0x2545F4914F6CDD1D))

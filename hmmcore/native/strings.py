@@ -14,9 +14,10 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.native.arena import HEAP, Arena, empty
-from hmmcore.native.compiled import borrowing, holding_gil, inlined, scrambled
+from hmmcore.native.compiled import borrowing, holding_gil, inlined
 from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.prefetching import prefetch, prefetch_address
+from hmmcore.native.vectors import scrambled
 
 Codes = NDArray[np.uint32]
 Integers = NDArray[np.int64]

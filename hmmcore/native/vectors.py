@@ -1,7 +1,8 @@
 """Several numbers in one register, for loops that are too short for LLVM to vectorise by itself.
 
-A vector takes `+`, `-`, `*`, `max` and `min` with another or with one number. Comparing gives an
-integer with a bit for each lane, the first lowest. LLVM splits a vector that the processor lacks.
+A vector takes arithmetic, `max` and `min` with another or with one number, and can index a flat
+array, so a loop for one number often serves for many. Comparing gives an integer with a bit for
+each lane, the first lowest. LLVM splits a vector that is too long for the processor.
 """
 
 import operator
@@ -14,6 +15,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike
+
+from hmmcore.native.compiled import inlined
 
 _FINITE = ("nnan", "nsz")
 _CACHE_LINE = 64
@@ -151,32 +154,88 @@ def _larger(_: Any, a: Any, b: Any) -> Any:
     )
 
 
+def _shifted_right(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
+    return (builder.ashr if dtype.signed else builder.lshr)(a, b)
+
+
+def _recast(dtype: Any) -> Any:
+    def recast(_: Any, value: Any) -> Any:
+        """An integer, or a vector of 64-bit ones."""
+        is_vector = isinstance(value, Vector)
+        result = Vector(dtype, value.count) if is_vector else dtype
+        return result(value if is_vector else dtype), lambda *arguments: arguments[-1][0]
+
+    return intrinsic(recast)
+
+
+def _either(_: Any, condition: Any, a: Any, b: Any) -> Any:
+    """`a if condition else b`, for a condition that is hard to predict: LLVM would make a branch."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@type_callable(operator.getitem)
+def _type_items(_: Any) -> Any:
+    def typer(array: Any, places: Any) -> Any:
+        is_flat = isinstance(array, types.Array) and (array.ndim, array.layout) == (1, "C")
+        return Vector(types.int64, places.count) if is_flat and isinstance(places, Vector) else None
+
+    return typer
+
+
+@lower_builtin(operator.getitem, types.Array, Vector)
+def _items(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (kind, _), (array, places) = signature.args, values
+    items = context.get_value_type(signature.return_type)(None)
+    for lane in map(ir.IntType(32), range(items.type.count)):
+        place = builder.extract_element(places, lane)
+        item = builder.load(_place(context, builder, kind, array, place, Vector(kind.dtype, 1)))
+        item = builder.extract_element(item, lane.type(0))
+        items = builder.insert_element(
+            items, context.cast(builder, item, kind.dtype, types.int64), lane
+        )
+    return items
+
+
 def _define(function: Any, emit: Callable[..., Any], result: Any = None) -> None:
     def typer(a: Any, b: Any) -> Any:
-        fits = isinstance(a, Vector) and (a == b or isinstance(b, types.Number))
-        return (result or a) if fits else None
+        vector, other = (a, b) if isinstance(a, Vector) else (b, a)
+        fits = isinstance(vector, Vector) and isinstance(other, Vector | types.Number)
+        return (result or vector) if fits else None
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        (vector, other), (a, b) = signature.args, values
-        if other != vector:
-            number = context.cast(builder, b, other, vector.dtype)
-            first = builder.insert_element(a.type(None), number, ir.IntType(32)(0))
-            b = _shuffled(builder, first, [0] * vector.count)
-        return emit(builder, vector.dtype, a, b)
+        vector = next(kind for kind in signature.args if isinstance(kind, Vector))
+
+        def spread(value: Any, kind: Any) -> Any:
+            if isinstance(kind, Vector):
+                return value
+            number = context.cast(builder, value, kind, vector.dtype)
+            lanes = context.get_value_type(vector)(None)
+            first = builder.insert_element(lanes, number, ir.IntType(32)(0))
+            return _shuffled(builder, first, [0] * vector.count)
+
+        return emit(builder, vector.dtype, *map(spread, values, signature.args))
 
     type_callable(function)(lambda context: typer)
-    for other in Vector, types.Number:
-        lower_builtin(function, Vector, other)(generate)
+    for pair in (Vector, Vector), (Vector, types.Number), (types.Number, Vector):
+        lower_builtin(function, *pair)(generate)
 
 
-_define(operator.add, _arithmetic("add"))
-_define(operator.sub, _arithmetic("sub"))
-_define(operator.mul, _arithmetic("mul"))
+for _name in "add", "sub", "mul", "and_", "or_", "xor":
+    _define(getattr(operator, _name), _arithmetic(_name))
+_define(operator.rshift, _shifted_right)
 _define(max, _chosen(">"))
 _define(min, _chosen("<"))
 _define(operator.eq, _bits("=="), types.uint64)
 _define(operator.gt, _bits(">"), types.uint64)
 
+signed, unsigned = _recast(types.int64), _recast(types.uint64)
+either: Any = intrinsic(_either)
 load: Any = intrinsic(prefer_literal=True)(_load)
 store: Any = intrinsic(_store)
 picked: Any = intrinsic(prefer_literal=True)(_picked)
@@ -184,3 +243,9 @@ widened: Any = intrinsic(_widened)
 greatest: Any = intrinsic(_greatest)
 lowest_bit: Any = intrinsic(_lowest_bit)
 larger: Any = intrinsic(_larger)
+
+
+@inlined
+def scrambled(value: Any, plus: Any = 0) -> Any:
+    """(value + plus) × a large odd number, wrapping round. Signed overflow would be undefined."""
+    return signed((unsigned(value) + unsigned(plus)) * unsigned(0x2545F4914F6CDD1D))

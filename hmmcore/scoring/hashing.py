@@ -7,15 +7,17 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import uint64
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import inlined, kernel, scrambled
+from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
+from hmmcore.native.vectors import load, scrambled, signed, store, unsigned
 
 Keys = NDArray[np.int64]
 Pilots = NDArray[np.uint32]
 
+AT_ONCE = 8
+"""Keys in a vector."""
 _KEYS_A_BUCKET, _SLOTS_A_KEY = 3, 1.15
 
 
@@ -63,7 +65,7 @@ def mix(key: int, value: int) -> int:
 def slot_of(pilots: Pilots, slots: int, key: int) -> int:
     """Where `key` is, if it is anywhere."""
     pilot = pilots[bucket_of(pilots, key)]
-    return _slot(key, pilot & 0xFFFF, slots) * uint64(pilot & _presence_bit(key) != 0)
+    return _slot(key, pilot & 0xFFFF, slots) & unsigned(0 - (pilot >> _presence_bit(key) & 1))
 
 
 @inlined
@@ -78,13 +80,15 @@ def value_in(index: Index, slot: int, key: int) -> int:
 
 
 @inlined
-def ask_for_slots(index: Index, keys: Keys, slots: Keys) -> None:
-    """Fills in each key's slot. The waits for memory overlap, as none is read yet."""
-    for i in range(len(keys)):
-        prefetch(index.pilots, (bucket_of(index.pilots, keys[i]),))
-    for i in range(len(keys)):
-        slots[i] = slot = slot_of(index.pilots, len(index.slots), keys[i])
-        prefetch(index.slots, (slot, 0))
+def ask_for_slots(index: Index, keys: Keys, slots: Keys, count: int) -> None:
+    """Fills in the slots of the first `count` keys. Both arrays have AT_ONCE places more.
+
+    The waits for memory overlap, as none is read yet.
+    """
+    for i in range(0, count, AT_ONCE):
+        store(slots, i, signed(slot_of(index.pilots, len(index.slots), load(keys, i, AT_ONCE))))
+    for i in range(count):
+        prefetch(index.slots, (slots[i], 0))
 
 
 def group(keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -114,18 +118,18 @@ def mix_all(keys: Keys, values: NDArray[np.int64]) -> Keys:
 
 @inlined
 def _presence_bit(key: int) -> int:
-    return 0x10000 << (key >> 40 & 15)
+    return 16 + (key >> 40 & 15)
 
 
 @inlined
 def bucket_of(pilots: Pilots, key: int) -> Any:
-    return uint64(key & 0xFFFFFFFF) * uint64(len(pilots)) >> uint64(32)
+    return unsigned(key & 0xFFFFFFFF) * unsigned(len(pilots)) >> unsigned(32)
 
 
 @inlined
 def _slot(key: int, pilot: int, slots: int) -> Any:
-    shaken = uint64(scrambled(key ^ scrambled(pilot)))
-    return (shaken >> uint64(32)) * uint64(slots) >> uint64(32)
+    shaken = unsigned(scrambled(key ^ scrambled(pilot)))
+    return (shaken >> unsigned(32)) * unsigned(slots) >> unsigned(32)
 
 
 @kernel
@@ -155,7 +159,7 @@ def _place(keys: Keys, sizes: Keys, buckets: Keys, pilots: Pilots, slots: int) -
             if pilots[bucket] > 0xFFFF:
                 raise ValueError("the keys are not distinct")
         for i in range(first, placed):
-            pilots[bucket] |= _presence_bit(keys[i])
+            pilots[bucket] |= 1 << _presence_bit(keys[i])
     return places
 
 

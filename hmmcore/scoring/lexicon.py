@@ -15,7 +15,7 @@ from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.counts import Counts
-from hmmcore.scoring.hashing import Index, ask_for_slots, group, mix_all, value_in
+from hmmcore.scoring.hashing import AT_ONCE, Index, ask_for_slots, group, mix_all, value_in
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Integers, Packed, pack, sum_rows
 from hmmcore.scoring.streams import Column, Stream
 from hmmcore.scoring.tables import UNIT, Evidence, TermLayout, build_table
@@ -139,12 +139,12 @@ def spell(
     types = lexicon.known_spellings.shape[1]
     spellings, wanted = (
         empty(arena, (len(views), types), np.int32),
-        empty(arena, (2, len(views)), np.int64),
+        empty(arena, (2, len(views) + AT_ONCE), np.int64),
     )
     symbols, rows = wanted[0], wanted[1]
     for word in range(len(views)):
         symbols[word] = views[word, SYMBOL]
-    ask_for_slots(lexicon.words, symbols, rows)
+    ask_for_slots(lexicon.words, symbols, rows, len(views))
     for word in range(len(views)):
         rows[word] = value_in(lexicon.words, np.uintp(rows[word]), symbols[word]) >> ROW_SHIFT
         for k in range(0, types, _SCORES_A_CACHE_LINE):

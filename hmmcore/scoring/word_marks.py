@@ -11,7 +11,7 @@ from numpy import uintp
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.scoring.hashing import Keys, ask_for_slots, find, value_in
+from hmmcore.scoring.hashing import AT_ONCE, Keys, ask_for_slots, find, value_in
 from hmmcore.scoring.packed.cutter import Cutter, Flags, word_starts
 from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE
 from hmmcore.scoring.views import Marks
@@ -39,7 +39,7 @@ class Segmenter(NamedTuple):
 def word_marks(segmenter: Segmenter, tokens: Tokens, arena: Arena) -> Marks:
     table, classes = segmenter.cutter.table, segmenter.classes
     codes, closes = _cut(segmenter.cutter, tokens, arena)
-    found = empty(arena, (3, len(codes)), np.int64)
+    found = empty(arena, (3, len(codes) + AT_ONCE), np.int64)
     keys, ends, slots = found[0], found[1], found[2]
     # Arithmetic in place of branches: where a word ends is hard to predict.
     key = digits = words = 0
@@ -47,7 +47,7 @@ def word_marks(segmenter: Segmenter, tokens: Tokens, arena: Arena) -> Marks:
         key, digits = extend_word(table, key, digits, codes[t])
         keys[uintp(words)], ends[uintp(words)], goes_on = key, t + 1, int(not closes[t])
         key, digits, words = key * goes_on, digits * goes_on, words + 1 - goes_on
-    ask_for_slots(classes.entries, keys[:words], slots)
+    ask_for_slots(classes.entries, keys, slots, words)
 
     marks, word, start = empty(arena, len(codes), np.uint8), 0, 0
     for bound in tokens.bounds[1:]:

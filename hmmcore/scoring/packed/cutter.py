@@ -18,9 +18,9 @@ from hmmcore.native.arena import Arena, empty, mark_of, rewind
 from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
-from hmmcore.native.vectors import load, picked, store
+from hmmcore.native.vectors import either, load, picked, signed, store
 from hmmcore.scoring.graph import graph_for, open_sequence
-from hmmcore.scoring.hashing import Pilots, bucket_of, slot_of
+from hmmcore.scoring.hashing import AT_ONCE, Pilots, slot_of
 from hmmcore.scoring.packed.lanes import LANE_ZERO, in_lanes
 from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, TermLayout, TermTable, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
@@ -44,9 +44,10 @@ _FIRST_SOURCE, _FIRST_EDGE = _GRAPH.first_source, _GRAPH.first_edge
 _START, _STOP = np.maximum([_GRAPH.start, _GRAPH.stop], NEVER).astype(np.int32)
 _OPENING_EDGES, _CONTINUES = _GRAPH.opening_edges, _GRAPH.continues
 _STATES, _EDGES = len(_GRAPH.tags), int(_GRAPH.first_edge[-1])
+_UNITS, _LEAST = np.float32(1 / UNIT), np.float32(NEVER)
 _BLOCK = 100
 _IN_TURN = np.arange(_BLOCK + LONGEST_SEQUENCE + LONGEST_RUN, dtype=np.uint32)
-_GRAMS, _WIDTH, _AT_ONCE, _EMPTY = 3, 5, 8, 0
+_GRAMS, _WIDTH = 3, 5
 # A lone symbol below this is its own row. Those rows lie together, so they stay in the cache.
 _DIRECT = 1 << 16
 
@@ -123,7 +124,7 @@ def word_starts(
     starts, size = empty(arena, len(gaps), np.bool_), min(len(codes), len(_IN_TURN))
     mark = mark_of(arena)
     offsets, bounds = empty(arena, (size, 2), np.int64), empty(arena, size + 1, np.int64)
-    wanted, lanes = _room_for_look_ups(size, arena), empty(arena, (size, 2), np.int64)
+    wanted, lanes = empty(arena, (5, size + AT_ONCE), np.int64), empty(arena, (size, 2), np.int64)
     emissions, delta = (
         empty(arena, (size, _STATES), np.int32),
         empty(arena, (size, _STATES), np.int32),
@@ -136,8 +137,11 @@ def word_starts(
         at, sequences = scan_characters(codes, table, gaps, at, _BLOCK, offsets, bounds)
         block = Tokens(codes, offsets, bounds[: sequences + 1])
         _ask_for_rows(pilots, rows, table, block, wanted)
+        _weigh_gaps(block, gaps, emissions)  # While the rows are on their way.
         _add_rows(rows, wanted, block, lanes)
-        _weigh_gaps(block, gaps, moves, emissions)
+        for sequence in range(sequences):
+            first = uintp(bounds[sequence])
+            open_sequence(_OPENING_EDGES, moves[first], emissions[first])
         lattice = Lattice(
             _FIRST_SOURCE,
             _FIRST_EDGE,
@@ -164,7 +168,7 @@ def word_scores(
 ) -> tuple[Floats, Floats]:
     """A lattice's moves and emissions, in logarithms."""
     size = len(tokens.offsets)
-    wanted, lanes = _room_for_look_ups(size, arena), empty(arena, (size, 2), np.int64)
+    wanted, lanes = empty(arena, (5, size + AT_ONCE), np.int64), empty(arena, (size, 2), np.int64)
     _ask_for_rows(pilots, rows, table, tokens, wanted)
     _add_rows(rows, wanted, tokens, lanes)
     moves, emissions = (
@@ -182,61 +186,67 @@ def word_scores(
     return moves, emissions
 
 
-@kernel
-def _room_for_look_ups(size: int, arena: Arena) -> Offsets:
-    return empty(arena, (2 * _GRAMS, size + _AT_ONCE), np.int64)
-
-
 @inlined
 def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wanted: Offsets) -> None:
-    """Notes each look-up's key and slot. The waits for memory overlap, as none is read yet."""
+    """Notes each look-up's key and row. The waits for memory overlap, as none is read yet."""
+    ones, twos, threes, rows_of_twos, rows_of_threes = (
+        wanted[0],
+        wanted[1],
+        wanted[2],
+        wanted[3],
+        wanted[4],
+    )
+    length, greatest = block.bounds[-1], 0
     for sequence in range(len(block.bounds) - 1):
         one_back = two_back = mark = 0
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
             code = block.codes[uintp(block.offsets[t, 0])]
             mark = next_digit_mark(table, code, mark)
-            symbol = row = character_symbol(table, code, mark)
-            one = extend_key(NO_KEY, SYMBOL, 0, symbol)
-            two = extend_key(one, SYMBOL, 1, one_back)
-            three = extend_key(two, SYMBOL, 2, two_back)
-            if symbol >= _DIRECT:
-                row = np.int64(_row_for(pilots, rows, one))
-                row = row if rows[row, 0] == one else _EMPTY
-            wanted[1, t], wanted[2, t], wanted[_GRAMS, t] = two, three, row
-            prefetch(rows, (row, 2))
-            prefetch(pilots, (bucket_of(pilots, two),))
-            prefetch(pilots, (bucket_of(pilots, three),))
-            one_back, two_back = symbol, one_back
-    for t in range(uintp(block.bounds[-1])):
-        for gram in range(1, _GRAMS):
-            wanted[_GRAMS + gram, t] = row = _row_for(pilots, rows, wanted[gram, t])
-            prefetch(rows, (row, 0))
-            prefetch(rows, (row, 4 if gram < 2 else 2))
+            symbol = character_symbol(table, code, mark)
+            ones[t], twos[t], threes[t] = symbol, one_back, two_back
+            one_back, two_back, greatest = symbol, one_back, greatest | symbol
+    for at in range(0, length, AT_ONCE):
+        one = extend_key(NO_KEY, SYMBOL, 0, load(ones, at, AT_ONCE))
+        two = extend_key(one, SYMBOL, 1, load(twos, at, AT_ONCE))
+        three = extend_key(two, SYMBOL, 2, load(threes, at, AT_ONCE))
+        store(twos, at, two)
+        store(threes, at, three)
+        store(rows_of_twos, at, signed(_row_for(pilots, rows, two)) * _WIDTH)
+        store(rows_of_threes, at, signed(_row_for(pilots, rows, three)) * _WIDTH)
+    for at in range(length if greatest >= _DIRECT else 0):
+        if ones[at] >= _DIRECT:
+            key = extend_key(NO_KEY, SYMBOL, 0, ones[at])
+            row = _row_for(pilots, rows, key)
+            ones[at] = np.int64(row) * (rows[row, 0] == key)
+    for at in range(length):
+        prefetch(rows, (0, rows_of_twos[at]))
+        prefetch(rows, (0, rows_of_twos[at] + 4))
+        prefetch(rows, (0, rows_of_threes[at]))
+        prefetch(rows, (0, rows_of_threes[at] + 2))
+        prefetch(rows, (0, _WIDTH * ones[at] + 2))
 
 
 @inlined
 def _add_rows(rows: Rows, wanted: Offsets, block: Tokens, lanes: Rows) -> None:
-    always = _WIDTH * (len(rows) - 1)
+    always, flat = _WIDTH * (len(rows) - 1), rows.reshape(rows.size)
     start = load(rows, always + 1, 2)
     for sequence in range(len(block.bounds) - 1):
         carried = load(rows, always + 3, 2)
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
-            one, two, three = wanted[_GRAMS, t], wanted[_GRAMS + 1, t], wanted[_GRAMS + 2, t]
-            two *= rows[uintp(two), 0] == wanted[1, t]
-            three *= rows[uintp(three), 0] == wanted[2, t]
-            both = load(rows, _WIDTH * one + 1, 4) + load(rows, _WIDTH * two + 1, 4)
-            own = picked(both, "01") + load(rows, _WIDTH * three + 1, 2)
-            store(lanes, uintp(2) * t, own + start + carried)
+            one, two, three = _WIDTH * wanted[0, t], wanted[3, t], wanted[4, t]
+            two = either(flat[uintp(two)] == wanted[1, t], two, 0)
+            three = either(flat[uintp(three)] == wanted[2, t], three, 0)
+            both = load(rows, one + 1, 4) + load(rows, two + 1, 4)
+            store(
+                lanes, uintp(2) * t, picked(both, "01") + load(rows, three + 1, 2) + start + carried
+            )
             carried = picked(both, "23")
 
 
 @inlined
-def _weigh_gaps(block: Tokens, gaps: Gaps, moves: NDArray[np.uint16], emissions: Offsets) -> None:
-    for sequence in range(len(block.bounds) - 1):
-        for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
-            gap = np.int64(min(max(gaps[uintp(block.offsets[t, 0])] / UNIT, NEVER), -NEVER))
-            for j in range(_STATES):
-                emissions[t, j] = 0
-            weigh_gap(gap, _CONTINUES, emissions, t)
-        first = uintp(block.bounds[sequence])
-        open_sequence(_OPENING_EDGES, moves[first], emissions[first])
+def _weigh_gaps(block: Tokens, gaps: Gaps, emissions: Offsets) -> None:
+    for t in range(block.bounds[-1]):
+        gap = np.int32(min(max(gaps[uintp(block.offsets[t, 0])] * _UNITS, _LEAST), -_LEAST))
+        for j in range(_STATES):
+            emissions[t, j] = 0
+        weigh_gap(gap, _CONTINUES, emissions, t)

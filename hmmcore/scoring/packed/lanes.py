@@ -15,7 +15,7 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
-from hmmcore.scoring.hashing import Index, Pilots, ask_for_slots, slot_of
+from hmmcore.scoring.hashing import AT_ONCE, Index, Pilots, ask_for_slots, slot_of
 from hmmcore.scoring.tables import NO_KEY, REACH, TermLayout, TermTable, extend_key
 
 Integers = NDArray[np.int64]
@@ -119,7 +119,7 @@ def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Ar
     words = packed.constants.shape[1]
     # The rows around those of the positions take the addends that miss them.
     sums = empty(arena, (length + 4 * REACH, words), np.int64)
-    wanted = empty(arena, (3, (length + 4 * REACH) * len(packed.templates)), np.int64)
+    wanted = empty(arena, (3, (length + 4 * REACH) * len(packed.templates) + AT_ONCE), np.int64)
     _add_up(packed, style, views, length, wanted, sums.ravel())
     return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
 
@@ -130,7 +130,7 @@ def _add_up(
 ) -> None:
     bases, keys, slots, words = wanted[0], wanted[1], wanted[2], packed.constants.shape[1]
     count = _list_keys(packed, views, length, bases, keys)
-    ask_for_slots(Index(packed.pilots, packed.slots), keys[:count], slots)
+    ask_for_slots(Index(packed.pilots, packed.slots), keys, slots, count)
     for t in range(length):
         row = sums[(t + 2 * REACH) * words :]
         for word in range(words):
