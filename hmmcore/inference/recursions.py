@@ -13,6 +13,7 @@ from hmmcore.inference import sweeps
 from hmmcore.inference.semirings import (
     Best,
     BestInIntegers,
+    BestOverEntities,
     BestOverFixedMoves,
     BestOverWords,
     Logarithmic,
@@ -192,11 +193,19 @@ def _usual_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: 
 
 _best_source = by_semiring(
     _usual_source,
-    {BestOverWords: sweeps.source_among_words, BestOverFixedMoves: sweeps.source_by_fixed_moves},
+    {
+        BestOverWords: sweeps.source_among_words,
+        BestOverEntities: sweeps.source_among_entities,
+        BestOverFixedMoves: sweeps.source_by_fixed_moves,
+    },
 )
 _sweep = by_semiring(
     forward.py_func,
-    {BestOverWords: sweeps.sweep_words, BestOverFixedMoves: sweeps.sweep_fixed_moves},
+    {
+        BestOverWords: sweeps.sweep_words,
+        BestOverEntities: sweeps.sweep_entities,
+        BestOverFixedMoves: sweeps.sweep_fixed_moves,
+    },
 )
 
 

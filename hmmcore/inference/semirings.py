@@ -29,6 +29,18 @@ class BestOverWords(NamedTuple):
     """
 
 
+class BestOverEntities(NamedTuple):
+    """`BestInIntegers` for the states O, O after each type, E and S of each, and B and M of each.
+
+    Its lattice has the moves in an order of its own, and room for 16 numbers after the last
+    row of moves, of emissions and of δ.
+    """
+
+    types: int
+    places: np.ndarray
+    """Where each edge's score is in a row of moves."""
+
+
 class BestOverFixedMoves(NamedTuple):
     """`BestInIntegers` where every state can follow every other, by one row of moves.
 
@@ -51,7 +63,15 @@ class Logarithmic(NamedTuple):
     """Logarithms, summing the alternatives: for lattices whose range no scale can hold."""
 
 
-Semiring = Best | BestInIntegers | BestOverWords | BestOverFixedMoves | Scaled | Logarithmic
+Semiring = (
+    Best
+    | BestInIntegers
+    | BestOverWords
+    | BestOverEntities
+    | BestOverFixedMoves
+    | Scaled
+    | Logarithmic
+)
 
 NEVER = -(1 << 26)
 # Two rescaled values and two factors this small still multiply to a normal float.
@@ -69,7 +89,7 @@ _PLUSES: dict[type, Callable[..., Any]] = {
     Scaled: lambda semiring, a, b: a + b,
     Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
 }
-for _shaped in BestOverWords, BestOverFixedMoves:
+for _shaped in BestOverWords, BestOverEntities, BestOverFixedMoves:
     _ZEROS[_shaped] = _ZEROS[BestInIntegers]
 _compiled_as: dict[str, Any] = {
     "strict": False,

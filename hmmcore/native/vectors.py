@@ -78,13 +78,20 @@ def _shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
 
 
 def _picked(_: Any, vector: Any, lanes: Any) -> Any:
-    """The lanes whose numbers are the digits of a constant string."""
+    """The lanes whose numbers are the hexadecimal digits of a constant string."""
     if not isinstance(lanes, types.StringLiteral):
         return None
-    numbers = list(map(int, lanes.literal_value))
+    numbers = [int(digit, 16) for digit in lanes.literal_value]
     return Vector(vector.dtype, len(numbers))(vector, lanes), (
         lambda context, builder, _, values: _shuffled(builder, values[0], numbers)
     )
+
+
+def _alternated(_: Any, evens: Any, odds: Any) -> Any:
+    """The even lanes of one vector, and the odd lanes of another."""
+    order = ir.VectorType(ir.IntType(32), evens.count)
+    lanes = order([lane + lane % 2 * evens.count for lane in range(evens.count)])
+    return evens(evens, evens), lambda _, builder, __, pair: builder.shuffle_vector(*pair, lanes)
 
 
 def _widened(_: Any, vector: Any, like: Any) -> Any:
@@ -169,7 +176,7 @@ def _recast(dtype: Any) -> Any:
 
 
 def _either(_: Any, condition: Any, a: Any, b: Any) -> Any:
-    """`a if condition else b`, for a condition that is hard to predict: LLVM would make a branch."""
+    """`a if condition else b`, where that is hard to predict, and so must not be a branch."""
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         chosen = builder.select(*values)
@@ -239,6 +246,7 @@ either: Any = intrinsic(_either)
 load: Any = intrinsic(prefer_literal=True)(_load)
 store: Any = intrinsic(_store)
 picked: Any = intrinsic(prefer_literal=True)(_picked)
+alternated: Any = intrinsic(_alternated)
 widened: Any = intrinsic(_widened)
 greatest: Any = intrinsic(_greatest)
 lowest_bit: Any = intrinsic(_lowest_bit)

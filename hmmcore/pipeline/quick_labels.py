@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Indices
 from hmmcore.inference.recursions import viterbi
-from hmmcore.inference.semirings import NEVER, BestInIntegers, BestOverFixedMoves
+from hmmcore.inference.semirings import NEVER, BestInIntegers, Semiring
 from hmmcore.inference.sweeps import over_fixed_moves
 from hmmcore.native.arena import Arena, empty, mark_of, opened, rewind
 from hmmcore.native.binding import Fixed, contents
@@ -42,6 +42,9 @@ from hmmcore.text.english import locate_tokens
 from hmmcore.text.gaps import mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens
 
+_SPARE_ROWS = 3
+"""For the vectors that run over the end of the last. No row has fewer than six columns then."""
+
 
 class Labeller(NamedTuple):
     first_source: Indices
@@ -55,7 +58,8 @@ class Labeller(NamedTuple):
     observers: tuple[Any, ...]
     """The segmenter and the lexicon that `observe` takes."""
     longest: int
-    ring: BestInIntegers | BestOverFixedMoves
+    opening_lanes: Offsets
+    ring: Semiring
     columns: int
     """Of the emissions, as `ring` needs them."""
 
@@ -63,13 +67,16 @@ class Labeller(NamedTuple):
     def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
         graph = scorer.graph
         start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
-        ring: BestInIntegers | BestOverFixedMoves = BestInIntegers()
-        columns = len(graph.tags)
-        if len(scorer.scores.fixed_moves) == 1 and graph.first_edge[-1] == columns**2:
-            ring = over_fixed_moves(
-                scorer.scores.fixed_moves.reshape(columns, -1).T.astype(np.int32)
-            )
+        ring: Semiring = BestInIntegers()
+        columns, fixed_moves = len(graph.tags), scorer.scores.fixed_moves
+        if scorer.moves_vary:
+            ring = graph.entity_ring or ring
+        elif len(fixed_moves) == 1 and graph.first_edge[-1] == columns**2:
+            ring = over_fixed_moves(fixed_moves.reshape(columns, -1).T.astype(np.int32))
             columns = ring.outgoing.shape[1]
+        opening = np.where(
+            graph.opening_edges >= 0, scorer.places[graph.opening_edges].astype(int), -1
+        )
         return cls(
             graph.first_source,
             graph.first_edge,
@@ -81,6 +88,7 @@ class Labeller(NamedTuple):
             character_table(),
             (scorer.segmenter, scorer.lexicon),
             longest,
+            opening,
             ring,
             columns,
         )
@@ -213,7 +221,7 @@ def _find_tags(
     views, styles, spellings = observe(labeller.table, *labeller.observers, tokens, arena)
     style = np.int64(styles[0])
     lanes = sum_rows(labeller.scores.packed, style, views, length, arena)
-    grids = empty(arena, (2, length, labeller.columns), np.int32)
+    grids = empty(arena, (2, length + _SPARE_ROWS, labeller.columns), np.int32)
     columns = empty(arena, (3, length), np.uint32)
     _follow_lanes(fixed, lanes, spellings, style, bounds, constraints, grids, columns, path)
     rewind(arena, mark)
@@ -242,7 +250,7 @@ def _follow_lanes(
     if moves_vary:
         _charge_for_leaving(lanes, len(scores.sources), emissions)
     moves = lanes if moves_vary else scores.fixed_moves
-    open_sequence(scores.opening_edges, moves[rows[0]], emissions[0])
+    open_sequence(labeller.opening_lanes, moves[rows[0]], emissions[0])
     constrain(emissions, bounds, labeller.tags, labeller.continues, *constraints, NEVER)
     lattice = Lattice(*labeller[:4], moves, rows, emissions, in_turn, bounds, (), ())
     viterbi(labeller.ring, lattice, delta, path, columns[2].view(np.int32))
@@ -262,6 +270,6 @@ def _shortest(offsets: Offsets) -> int:
 def _charge_for_leaving(lanes: Lanes, edges: int, emissions: Tags) -> None:
     """On the state left, which gives every path the same total as on the moves out of it."""
     leaving = uintp(edges + emissions.shape[1])
-    for t in range(len(lanes) - 1):
+    for t in range(len(lanes) - 2):
         for j in range(emissions.shape[1]):
             emissions[t, j] += np.int32(lanes[t + 1, leaving + uintp(j)]) - LANE_ZERO

@@ -38,6 +38,8 @@ class Scores(NamedTuple):
     """Each state's column of the spellings."""
     sources: Indices
     """The state that each edge leaves."""
+    places: Indices
+    """Each edge's lane, where the moves depend on the tokens."""
     opening_edges: Tags
     fixed_moves: Lanes
     """For each style, each edge's score. It has no rows if they depend on the tokens."""
@@ -92,6 +94,11 @@ class ContextScorer:
     def moves_vary(self) -> bool:
         return any(part.columns and _looks_back(part.hidden) for part in self.layout.parts)
 
+    @cached_property
+    def places(self) -> Indices:
+        ring = self.graph.entity_ring if self.moves_vary else None
+        return ring.places if ring else np.arange(self.graph.first_edge[-1], dtype=np.uint32)
+
     def observe(self, tokens: Tokens) -> Observed:
         return observe(character_table(), self.segmenter, self.lexicon, tokens, HEAP)
 
@@ -111,6 +118,7 @@ class ContextScorer:
             weights @ [stream.spelled for stream in self.family.streams],
             (label_of(graph.tags) + 1).astype(np.uint32),
             graph.ends[0].astype(np.uint32),
+            self.places,
             graph.opening_edges,
             arrays["fixed_moves"],
         )
@@ -133,7 +141,7 @@ class ContextScorer:
             if not _looks_back(hidden):
                 return edges + targets
             only_back = all(name.startswith("previous") for name in hidden)
-            return edges + states + sources if only_back else np.arange(edges)
+            return edges + states + sources if only_back else self.places
 
         if self.moves_vary:
             rows = packed(lanes_among_all, np.pad(span_scores, ((0, 0), (edges, states))))
@@ -167,7 +175,7 @@ def _in_logarithms(scores: Scores, observed: Observed, bounds: Offsets) -> tuple
             for edge in range(0 if len(fixed) else edges):
                 leaving = lanes[t, uintp(edges + states) + scores.sources[edge]]
                 moves[uintp(first + t), edge] = UNIT * (
-                    np.int32(lanes[t, edge] + leaving) - 2 * LANE_ZERO
+                    np.int32(lanes[t, scores.places[edge]] + leaving) - 2 * LANE_ZERO
                 )
         open_sequence(scores.opening_edges, moves[style if len(fixed) else first], emissions[first])
     return moves, emissions
@@ -182,7 +190,7 @@ def write_emissions(
     states, weight = uintp(len(scores.types)), scores.spelling_weights[style]
     # A model of tags has a state for each type but O, in order, which needs no look-up.
     in_order = spellings.shape[1] == states + 1
-    for t in range(uintp(len(lanes))):
+    for t in range(uintp(len(spellings))):
         for j in range(states):
             emissions[t, j] = np.int32(lanes[t, edges + j]) - np.int32(LANE_ZERO)
         if in_order:

@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats, Indices, Lattice, edge_ends
+from hmmcore.inference.semirings import BestOverEntities
+from hmmcore.inference.sweeps import over_entities
 from hmmcore.native.compiled import inlined
 from hmmcore.scoring.tags import (
     BEGIN,
@@ -70,6 +72,12 @@ class Graph:
     def continues(self) -> NDArray[np.bool_]:
         """Whether each state's token belongs to the same span as the token before it."""
         return has_place(self.tags, MIDDLE, END)
+
+    @cached_property
+    def entity_ring(self) -> BestOverEntities | None:
+        """For a graph of entities that remembers, whose shape Viterbi can take advantage of."""
+        types = int((self.tags == OUTSIDE).sum()) - 1
+        return over_entities(types, *self.ends) if types > 0 else None
 
     def edges(self, sources: Tags | int, targets: Tags | int) -> Tags:
         shifts = self.first_edge[:-1].astype(np.int32) - self.first_source.astype(np.int32)

@@ -21,7 +21,7 @@ from hmmcore.native.prefetching import prefetch
 from hmmcore.native.vectors import either, load, picked, signed, store
 from hmmcore.scoring.graph import graph_for, open_sequence
 from hmmcore.scoring.hashing import AT_ONCE, Pilots, slot_of
-from hmmcore.scoring.packed.lanes import LANE_ZERO, in_lanes
+from hmmcore.scoring.packed.lanes import LANE_ZERO
 from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, TermLayout, TermTable, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
 from hmmcore.text.characters import Codes
@@ -65,17 +65,21 @@ def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Arrays:
     covers = np.zeros((layout.width, _EDGES), np.int64)
     for cells in layout.cells.values():
         covers[cells, np.arange(_EDGES)] = 1
-    rows = _pack_rows(table, in_lanes(covers))
+    rows = _pack_rows(table, _in_lanes(covers))
 
     def row_of(key: int) -> Rows:
         row = rows[_row_for(table.extents.pilots, rows, key)]
         return row * (row[0] == key)
 
     opens = ~_CONTINUES[_GRAPH.ends[1]]
-    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + in_lanes(LANE_ZERO - round(span_cost / UNIT) * opens)
+    rows[-1, 1:3] = row_of(NO_KEY)[1:3] + _in_lanes(LANE_ZERO - round(span_cost / UNIT) * opens)
     padding = extend_key(NO_KEY, SYMBOL, 0, 0)
     rows[-1, 3:] = row_of(padding)[3:] + row_of(extend_key(padding, SYMBOL, 1, 0))[3:]
     return {"pilots": table.extents.pilots, "rows": rows}
+
+
+def _in_lanes(scores: Rows) -> Rows:
+    return scores.reshape(*scores.shape[:-1], -1, 4) @ (1 << np.arange(0, 64, 16))
 
 
 def _require_packable(layout: TermLayout) -> None:

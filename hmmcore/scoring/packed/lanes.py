@@ -1,7 +1,8 @@
 """A table of terms, repacked for speed, and the loop that adds it up.
 
-Each position has a row of 16-bit lanes, four to a 64-bit word, so that one addition serves four
-scores. Packing merges the streams, and turns each key's terms into the few words that they touch.
+Each position has a row of 16-bit lanes, two to a 32-bit word. Packing merges the streams, and turns
+each key's terms into addends: whole cache lines where the terms are dense, and single words
+where they are not.
 """
 
 from collections.abc import Mapping
@@ -12,18 +13,25 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.arena import Arena, empty
+from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
+from hmmcore.native.vectors import either, load, store
 from hmmcore.scoring.hashing import AT_ONCE, Index, Pilots, ask_for_slots, slot_of
 from hmmcore.scoring.tables import NO_KEY, REACH, TermLayout, TermTable, extend_key
 
 Integers = NDArray[np.int64]
 Lanes = NDArray[np.uint16]
+Words = NDArray[np.uint32]
 
 LANE_ZERO = 3 << 13
 """What a lane holds for the score 0. Sums stay positive, so no lane borrows from the next."""
-_ADDEND = np.dtype([("word", np.uint32), ("lanes", np.int64)])
+_LINE, _DENSE_FROM = 16, 4
+"""Words in a cache line, and how many of them must hold a term for it to be added whole."""
+_LINE_BITS = 8
+_MOST_LINES, _LOW = (1 << _LINE_BITS) - 1, 0xFFFFFFFF
+_LISTED, _AHEAD = 16, 96
+_IN_TURN = np.arange(_LISTED)
 
 
 class Packed(NamedTuple):
@@ -31,9 +39,10 @@ class Packed(NamedTuple):
 
     pilots: Pilots
     slots: Integers
-    """A key, then for each style its first addend × 2³² + one past its last."""
-    addends: np.ndarray
-    constants: Integers
+    """A key, then for each style its first addend × 2³² + its single words × 2⁸ + its lines."""
+    addends: Words
+    """A key's lines, then its single words. Each comes after the number of the word it adds to."""
+    constants: Words
     """For each style, the row that every position starts from."""
     templates: Integers
     """The least and greatest `Part.last`, the number of columns, then each (view, tokens back)."""
@@ -53,25 +62,21 @@ def pack(
 
     For each style, `factors` scale each part and `fixed` is added to each lane.
     """
-    fixed = np.pad(fixed, ((0, 0), (0, -fixed.shape[1] % 4)))
-    words, lanes = fixed.shape[1] // 4, spread[:, 1].copy()
+    fixed = np.pad(fixed, ((0, 0), (0, -fixed.shape[1] % (2 * _LINE))))
+    words, lanes = fixed.shape[1] // 2, spread[:, 1].copy()
     starts = np.searchsorted(spread[:, 0], np.arange(layout.width + 1))
-    slots, addends = _pack(
-        table, np.argsort(table.extents.slots[:, 1]), starts, lanes, factors, words
-    )
-    constants = in_lanes(fixed + LANE_ZERO)
-    for style, extent in enumerate(slots[slot_of(table.extents.pilots, len(slots), NO_KEY), 1:]):
-        own = addends[extent >> 32 : extent & 0xFFFFFFFF]
-        constants[style, own["word"] - REACH * words] += own["lanes"]
+    order = np.argsort(table.extents.slots[:, 1])
+    slots, addends = _pack(table, order, starts, lanes, factors, words)
+    constants = (fixed + LANE_ZERO).astype(np.uint16).view(np.uint32)
+    for row, extent in zip(
+        constants, slots[slot_of(table.extents.pilots, len(slots), NO_KEY), 1:], strict=True
+    ):
+        _add_addends(addends, np.array([-REACH * words]), np.array([extent]), row, HEAP)
     templates = np.zeros((len(layout.templates) - 1, 3 + 2 * len(layout.templates[-1])), np.int64)
     for row, template in zip(templates, layout.templates[1:], strict=True):
         lasts = [part.last for part in layout.parts if part.template == template]
         row[: 3 + 2 * len(template)] = min(lasts), max(lasts), len(template), *np.ravel(template)
     return Packed(table.extents.pilots, slots, addends, constants, templates)
-
-
-def in_lanes(scores: Integers) -> Integers:
-    return scores.reshape(*scores.shape[:-1], -1, 4) @ (1 << np.arange(0, 64, 16))
 
 
 @kernel
@@ -87,56 +92,79 @@ def _pack(
     for entry in table.entries:
         most += starts[entry.cell % width + 1] - starts[entry.cell % width]
     slots = np.zeros((len(order), 1 + len(factors)), np.int64)
-    addends, count = np.empty(most * len(factors) + 1, _ADDEND), 0
-    sums = np.zeros((2 * REACH + 1) * words, np.int64)
-    owner = np.full(len(sums), -1)
+    addends, count = np.empty(most * len(factors) * (_LINE // _DENSE_FROM + 1), np.uint32), 0
+    sums = np.zeros((2 * REACH + 1) * words, np.uint32)
+    touched, owner = np.empty(len(sums), np.int64), np.full(len(sums), -1)
+    filled = np.zeros(len(sums) // _LINE, np.int64)
     for style in range(len(factors)):
         for slot in order:
-            first, extent = count, table.extents.slots[slot, 1]
-            for number in range(extent >> 32, extent & 0xFFFFFFFF):
+            size, extent, turn = 0, table.extents.slots[slot, 1], style * len(order) + slot
+            for number in range(extent >> 32, extent & _LOW):
                 entry = table.entries[number]
                 value = np.int64(np.rint(entry.value * factors[style, entry.part]))
                 row, cell = divmod(entry.cell, np.uint32(width))
                 for k in range(starts[cell], starts[cell + 1] if value else 0):
-                    word = row * words + (lanes[k] >> 2)
-                    if owner[word] != first:
-                        owner[word], sums[word], addends[count].word = first, 0, word
-                        count += 1
-                    sums[word] += value << 16 * (lanes[k] & 3)
-            for number in range(first, count):
-                addends[number].lanes = sums[addends[number].word]
-            slots[slot, 0], slots[slot, 1 + style] = (
-                table.extents.slots[slot, 0],
-                first << 32 | count,
+                    word = row * words + (lanes[k] >> 1)
+                    if owner[word] != turn:
+                        owner[word], touched[size] = turn, word
+                        size += 1
+                    sums[word] += value << 16 * (lanes[k] & 1)
+            slots[slot, 0] = table.extents.slots[slot, 0]
+            slots[slot, 1 + style], count = _write_addends(
+                sums, touched[:size], filled, addends, count
             )
-    addends[count].word = 0  # A spare one, as they are read two at a time.
-    return slots, addends[: count + 1].copy()
+    return slots, addends[:count].copy()
+
+
+@inlined
+def _write_addends(
+    sums: Words, touched: Integers, filled: Integers, addends: Words, first: int
+) -> tuple[int, int]:
+    """Moves one key's `sums` there. Gives its extent, and where the next key's addends start."""
+    at, lines, singles = first, 0, 0
+    for word in touched:
+        line = word // _LINE
+        filled[line] += 1
+        if filled[line] == _DENSE_FROM and lines < _MOST_LINES:
+            addends[at] = line * _LINE
+            for k in range(_LINE):
+                addends[at + 1 + k], sums[line * _LINE + k] = sums[line * _LINE + k], 0
+            at, lines = at + 1 + _LINE, lines + 1
+    for word in touched:
+        filled[word // _LINE] = 0
+        if sums[word]:
+            addends[at], addends[at + 1], sums[word] = word, sums[word], 0
+            at, singles = at + 2, singles + 1
+    return first << 32 | singles << _LINE_BITS | lines, at
 
 
 @kernel
 def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Arena) -> Lanes:
-    """The lanes of the first `length` positions. Beyond `views` is padding, which is seen as 0."""
+    """The lanes of the first `length` positions, and a row more that a vector may read into.
+
+    Beyond `views` is padding, which is seen as 0.
+    """
     words = packed.constants.shape[1]
     # The rows around those of the positions take the addends that miss them.
-    sums = empty(arena, (length + 4 * REACH, words), np.int64)
-    wanted = empty(arena, (3, (length + 4 * REACH) * len(packed.templates) + AT_ONCE), np.int64)
-    _add_up(packed, style, views, length, wanted, sums.ravel())
-    return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
-
-
-@inlined
-def _add_up(
-    packed: Packed, style: int, views: Integers, length: int, wanted: Integers, sums: Integers
-) -> None:
-    bases, keys, slots, words = wanted[0], wanted[1], wanted[2], packed.constants.shape[1]
+    sums = empty(arena, (length + 4 * REACH, words), np.uint32)
+    mark = mark_of(arena)
+    wanted = empty(arena, (3, len(sums) * len(packed.templates) + AT_ONCE), np.int64)
+    bases, keys, slots = wanted[0], wanted[1], wanted[2]
     count = _list_keys(packed, views, length, bases, keys)
     ask_for_slots(Index(packed.pilots, packed.slots), keys, slots, count)
-    for t in range(length):
-        row = sums[(t + 2 * REACH) * words :]
-        for word in range(words):
-            row[word] = packed.constants[uintp(style), word]
-    found = _find_extents(packed, style, bases, keys[:count], slots)
-    _add_addends(packed.addends, bases, keys[:found], sums)
+    for word in range(0, words, _LINE):
+        line = load(packed.constants, style * words + word, _LINE)
+        for t in range(length):
+            store(sums, (t + 2 * REACH) * words + word, line)
+    for at in range(count):
+        slot = uintp(slots[at])
+        keys[at] = either(
+            packed.slots[slot, 0] == keys[at], packed.slots[slot, uintp(1 + style)], 0
+        )
+        prefetch(packed.addends, (keys[at] >> 32,))
+    _add_addends(packed.addends, bases, keys[:count], sums.ravel(), arena)
+    rewind(arena, mark)
+    return sums[2 * REACH : length + 2 * REACH + 1].view(np.uint16)
 
 
 @inlined
@@ -160,31 +188,41 @@ def _list_keys(
     return count
 
 
-@inlined
-def _find_extents(
-    packed: Packed, style: int, bases: Integers, keys: Integers, slots: Integers
-) -> uintp:
-    """Keeps the look-ups that find something, with the extent of its addends in the key's place."""
-    found = uintp(0)
-    for at in range(len(keys)):
-        slot = uintp(slots[at])
-        extent, seen = packed.slots[slot, uintp(1 + style)], packed.slots[slot, 0] == keys[at]
-        bases[found], keys[found] = bases[at], extent
-        prefetch(packed.addends, (seen * extent >> 32,))
-        found += uintp(seen)
-    return found
-
-
-@inlined
-def _add_addends(addends: np.ndarray, bases: Integers, extents: Integers, sums: Integers) -> None:
-    """Two at a time, asking meanwhile for those of a later look-up."""
+@kernel
+def _add_addends(
+    addends: Words, bases: Integers, extents: Integers, sums: Words, arena: Arena
+) -> None:
+    """They are listed first, since a loop for each key would end where it was not predicted to."""
+    lines = singles = 0
     for at in range(len(extents)):
-        base, first, end = uintp(bases[at]), uintp(extents[at] >> 32), extents[at] & 0xFFFFFFFF
-        later = uintp(extents[uintp(min(at + 4, len(extents) - 1))] >> 32) - first
-        number, following = first, first + uintp(1)
-        while number < uintp(end):
-            prefetch(addends, (number + later,))
-            one, two = addends[number], addends[following]
-            sums[base + one.word] += one.lanes
-            sums[base + two.word] += two.lanes * (following < uintp(end))
-            number, following = number + uintp(2), following + uintp(2)
+        lines, singles = (
+            lines + (extents[at] & _MOST_LINES),
+            singles + ((extents[at] & _LOW) >> _LINE_BITS),
+        )
+    dense, sparse = empty(arena, lines + _AHEAD, np.int64), empty(arena, singles + _AHEAD, np.int64)
+    lines = singles = 0
+    for at in range(len(extents)):
+        first, own_lines = (bases[at] << 32) + (extents[at] >> 32), extents[at] & _MOST_LINES
+        lines = _list_in_steps(first, 1 + _LINE, own_lines, dense, lines)
+        first += own_lines * (1 + _LINE)
+        singles = _list_in_steps(first, 2, (extents[at] & _LOW) >> _LINE_BITS, sparse, singles)
+    for job in range(lines):
+        prefetch(addends, ((dense[uintp(job + _AHEAD // 2)] & _LOW) + _LINE,))
+        addend = dense[job] & _LOW
+        word = (dense[job] >> 32) + addends[uintp(addend)]
+        store(sums, word, load(sums, word, _LINE) + load(addends, addend + 1, _LINE))
+    for job in range(singles):
+        prefetch(addends, (sparse[uintp(job + _AHEAD)] & _LOW,))
+        addend = sparse[job] & _LOW
+        sums[uintp((sparse[job] >> 32) + addends[uintp(addend)])] += addends[uintp(addend + 1)]
+
+
+@inlined
+def _list_in_steps(first: int, step: int, count: int, jobs: Integers, listed: int) -> int:
+    """It writes a whole vector even for none, so that most calls take no branch."""
+    steps, done = load(_IN_TURN, 0, _LISTED) * step + first, 0
+    while True:
+        store(jobs, listed + done, steps + done * step)
+        done += _LISTED
+        if done >= count:
+            return listed + count
