@@ -44,7 +44,7 @@ class BestOverEntities(NamedTuple):
 class BestOverFixedMoves(NamedTuple):
     """`BestInIntegers` where every state can follow every other, by one row of moves.
 
-    Its tables, and the lattice's emissions and δ, have columns added up to a multiple of 48.
+    Its tables, and the lattice's emissions and δ, have columns added up to a multiple of 64.
     """
 
     outgoing: np.ndarray

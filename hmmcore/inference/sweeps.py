@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 Scores = np.ndarray
 
-_WIDE, _GROUP = 16, 48
+_WIDE, _GROUP = 16, 64
 """Integers in a register, and in as many registers as a step keeps at once."""
 
 

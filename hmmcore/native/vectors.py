@@ -52,7 +52,7 @@ def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector
 
 
 def _load(_: Any, array: Any, start: Any, count: Any) -> Any:
-    """A constant `count` of items, from the one at `start` in the flattened array."""
+    """`count` items, a constant power of two, from the one at `start` in the flattened array."""
     if array.layout != "C" or not isinstance(count, types.IntegerLiteral):
         return None
     vector = Vector(array.dtype, count.literal_value)
@@ -135,8 +135,6 @@ def _arithmetic(name: str) -> Callable[..., Any]:
 
 
 def _greatest(_: Any, vector: Any) -> Any:
-    """Of a vector whose length is a power of two."""
-
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         best = values[0]
         while (half := best.type.count // 2) > 0:

@@ -20,6 +20,7 @@ from hmmcore.native.arena import Arena, empty, mark_of, opened, rewind
 from hmmcore.native.binding import Fixed, contents
 from hmmcore.native.compiled import borrowing, holding_gil, inlined
 from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
+from hmmcore.native.vectors import load, store
 from hmmcore.pipeline.decoding import constrain
 from hmmcore.pipeline.label_tokens import (
     Constraints,
@@ -42,6 +43,8 @@ from hmmcore.text.english import locate_tokens
 from hmmcore.text.gaps import mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens
 
+_FILLED = 16
+_NEVERS = np.full(_FILLED, NEVER, np.int32)
 _SPARE_ROWS = 3
 """For the vectors that run over the end of the last. No row has fewer than six columns then."""
 
@@ -244,8 +247,8 @@ def _follow_lanes(
     in_turn, rows, moves_vary = columns[0], columns[1], len(scores.fixed_moves) == 0
     for t in range(len(path)):
         in_turn[t], rows[t] = t, t if moves_vary else style
-        for j in range(len(labeller.tags), labeller.columns):
-            emissions[t, j] = NEVER
+        for j in range(len(labeller.tags), labeller.columns, _FILLED):
+            store(emissions, t * labeller.columns + j, load(_NEVERS, 0, _FILLED))
     write_emissions(scores, style, lanes, spellings, emissions)
     if moves_vary:
         _charge_for_leaving(lanes, len(scores.sources), emissions)

@@ -11,6 +11,7 @@ from numpy import uintp
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.vectors import either
 from hmmcore.scoring.hashing import AT_ONCE, Keys, ask_for_slots, find, value_in
 from hmmcore.scoring.packed.cutter import Cutter, Flags, word_starts
 from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE
@@ -39,7 +40,7 @@ class Segmenter(NamedTuple):
 def word_marks(segmenter: Segmenter, tokens: Tokens, arena: Arena) -> Marks:
     table, classes = segmenter.cutter.table, segmenter.classes
     codes, closes = _cut(segmenter.cutter, tokens, arena)
-    found = empty(arena, (3, len(codes) + AT_ONCE), np.int64)
+    found = empty(arena, (5, len(codes) + AT_ONCE), np.int64)
     keys, ends, slots = found[0], found[1], found[2]
     # Arithmetic in place of branches: where a word ends is hard to predict.
     key = digits = words = 0
@@ -48,6 +49,7 @@ def word_marks(segmenter: Segmenter, tokens: Tokens, arena: Arena) -> Marks:
         keys[uintp(words)], ends[uintp(words)], goes_on = key, t + 1, int(not closes[t])
         key, digits, words = key * goes_on, digits * goes_on, words + 1 - goes_on
     ask_for_slots(classes.entries, keys, slots, words)
+    _ask_for_pairs(classes, table, codes, ends[:words], keys, found[3], found[4])
 
     marks, word, start = empty(arena, len(codes), np.uint8), 0, 0
     for bound in tokens.bounds[1:]:
@@ -99,6 +101,27 @@ def _cut(cutter: Cutter, tokens: Tokens, arena: Arena) -> tuple[Codes, Flags]:
     for t in range(size):
         closes[t] = starts[uintp(places[t] + 1)]
     return codes, closes
+
+
+@inlined
+def _ask_for_pairs(
+    classes: WordClasses,
+    table: Codes,
+    codes: Codes,
+    ends: Keys,
+    keys: Keys,
+    pairs: Keys,
+    slots: Keys,
+) -> None:
+    """So that `_longest_name` need not wait for memory at each word that may go on."""
+    word = key = digits = 0
+    for t in range(ends[0] if len(ends) else 0, len(codes)):
+        opens = t == ends[uintp(word)]
+        key, digits = either(opens, keys[uintp(word)], key), either(opens, 0, digits)
+        key, digits = extend_word(table, key, digits, codes[uintp(t)])
+        word += opens
+        pairs[uintp(word - 1)] = key
+    ask_for_slots(classes.entries, pairs, slots, word)
 
 
 @inlined
