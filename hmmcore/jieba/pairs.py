@@ -1,32 +1,38 @@
 """jieba's `pair`, and a loop that makes one for each word: Python would take as long as tagging."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from numpy import uintp
 
 from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, character_traits
+from hmmcore.native.arena import SHARED, opened
 from hmmcore.native.binding import Fixed, bound, contents
-from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.compiled import holding_gil
 from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.strings import (
     OBJECT,
     address,
     as_object,
-    character_at,
+    filled_list,
     held,
     items_of,
-    length_of,
     look_up,
     new_list,
+    read_codes,
+    read_offsets,
+    stop_collecting,
 )
 from hmmcore.native.tuples import new_instance
 
 _RENAMED = {"w": "x", "nx": "eng", "Bg": "b", "Yg": "y"}
 _PARTICLES = dict(zip("的了地得着著过過", "uj ul uv ud uz uz ug ug".split(), strict=True))  # noqa: SIM905
+_PARTICLE_FLAGS = sys.intern("u"), sys.intern("y")
 _OTHER, _NUMBER, _ENGLISH = "x", "m", "eng"
+_BEYOND_ASCII = 128
 
 
 @dataclass(slots=True, order=True, unsafe_hash=True)
@@ -52,47 +58,42 @@ _FLAG_AT = pair.__basicsize__ // tuple.__itemsize__ - 2
 _WORD_AT = _FLAG_AT + 1
 
 
-def pair_maker(tags: Iterable[str]) -> Callable[[list[str], list[str], int], list[pair]]:
-    """From words, a tag for each that is not whitespace, and the number of words, to pairs."""
-    flags = {tag: _RENAMED.get(tag, tag.lower()) for tag in tags}
-    by_word = dict.fromkeys("uy", _PARTICLES)
-    objects = pair, flags, by_word, _OTHER, _NUMBER, _ENGLISH
-    make: Any = bound(_pairs, (character_traits(), *map(id, objects)), OBJECT, OBJECT, 0)
-    make.objects = objects  # The loop knows them only by their ids.
-    return make
+def flags_for(tags: Iterable[str]) -> list[str]:
+    """jieba's name for each. Equal names are one object, so that a loop can tell them by `id`."""
+    return [sys.intern(_RENAMED.get(tag, tag.lower())) for tag in tags]
 
 
-@inlined
-def _traits_of(traits: NDArray[np.uint8], word: int) -> tuple[int, bool]:
-    """Those of any of its characters, and whether all are ASCII."""
-    found, is_ascii = 0, True
-    for at in range(length_of(word)):
-        code = int(character_at(word, at))
-        found |= traits[min(code, len(traits) - 1)]
-        is_ascii &= code < 128
-    return found, is_ascii
+@cache
+def pair_maker() -> Callable[[str, list[str], list[str]], list[pair]]:
+    """From a text, its words, and a flag for each that is not whitespace, to pairs."""
+    objects = pair, _PARTICLES, *_PARTICLE_FLAGS, _OTHER, _NUMBER, _ENGLISH
+    return bound(_pairs, (character_traits(), SHARED, *map(id, objects)), OBJECT, OBJECT, OBJECT)
 
 
 @holding_gil
-def _pairs(fixed: Fixed, words: list[str], tags: list[str], count: int) -> Any:
-    traits, kind, flags, by_word, other, number, english = contents(fixed)
-    pairs, tagged = new_list(count), 0
-    for k in range(count):
-        word, flag = read_word(items_of(address(words)), k), other
-        found, is_ascii = _traits_of(traits, word)
+def _pairs(fixed: Fixed, text: str, words: list[str], flags: list[str]) -> Any:
+    traits, arena, kind, particles, auxiliary, modal, other, number, english = contents(fixed)
+    codes, offsets = read_codes(address(text), opened(arena)), read_offsets(address(words), arena)
+    pairs, tagged, made = new_list(len(offsets)), 0, kind
+    was_collecting = stop_collecting()  # As in `new_list`.
+    for k in range(len(offsets)):
+        word, flag, found, widest = read_word(items_of(address(words)), k), other, 0, 0
+        for at in range(uintp(offsets[k, 0]), uintp(offsets[k, 1])):
+            found, widest = (
+                found | traits[uintp(min(codes[at], len(traits) - 1))],
+                widest | codes[at],
+            )
         tagged += found & VISIBLE != 0
-        if found & LETTER and not is_ascii:
-            tag = read_word(items_of(address(tags)), tagged - 1)
-            exceptions = look_up(by_word, tag)
-            flag = look_up(exceptions, word) if exceptions else 0
-            if not flag:
-                flag = look_up(flags, tag)
+        if found & LETTER and widest >= _BEYOND_ASCII:
+            flag = read_word(items_of(address(flags)), tagged - 1)
+            if flag in (auxiliary, modal):
+                flag = look_up(particles, word) or flag
         elif found & ALPHANUMERIC:
             flag = english if found & LETTER else number
         made = new_instance(kind)
         if not made:
-            raise MemoryError
+            break
         write_word(made, _WORD_AT, held(word))
         write_word(made, _FLAG_AT, held(flag))
         write_word(items_of(pairs), k, made)
-    return as_object(pairs)
+    return as_object(filled_list(pairs, made, was_collecting))

@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any
 
 from hmmcore import jieba
-from hmmcore.jieba.pairs import pair, pair_maker
+from hmmcore.jieba.pairs import flags_for, pair, pair_maker
 from hmmcore.jieba.tokenizer import Tokenizer, strdecode
 from hmmcore.model.loading import load
+from hmmcore.pipeline.reader import Reader
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
 
@@ -21,11 +22,12 @@ class POSTokenizer:
 
     def lcut(self, sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
-        words, (tag, make_pairs) = tokenizer.lcut(text, False, HMM), _tagger()
-        has_spaces = " " in text or not text.isprintable()
-        pairs = make_pairs(
-            words, tag(filter(str.strip, words) if has_spaces else words), len(words)
-        )
+        words, (reader, names, make_pairs) = tokenizer.lcut(text, False, HMM), _tagger()
+        if " " in text or not text.isprintable():
+            flags = reader.tag(list(filter(str.strip, words)), names)
+        else:
+            flags = reader.tag(words, names, text)
+        pairs = make_pairs(text, words, flags)
         if (own := tokenizer.user_word_tag_tab) and not own.keys().isdisjoint(words):
             for found in pairs:
                 found.flag = own.get(found.word, found.flag)
@@ -38,9 +40,9 @@ class POSTokenizer:
 
 
 @cache
-def _tagger() -> tuple[Callable[..., list[str]], Callable[..., list[pair]]]:
+def _tagger() -> tuple[Reader, list[str], Callable[..., list[pair]]]:
     model = load("zh-pos")
-    return model.tag, pair_maker(model.labels)
+    return model.reader, flags_for(model.tag_names), pair_maker()
 
 
 dt = POSTokenizer(jieba.dt)

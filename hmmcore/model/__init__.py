@@ -124,7 +124,7 @@ class Model:
         """A tag for each token of one sentence, in the scheme of the model's corpus."""
         if isinstance(tokens, str) and not self.reader.reads_characters:
             raise TypeError("`tag` takes a list of tokens. For raw text, use `analyze`.")
-        return self.reader.tag(list(tokens), self._tag_names)
+        return self.reader.tag(list(tokens), self.tag_names)
 
     def tag_many(self, sentences: Iterable[Iterable[str]]) -> list[list[str]]:
         return list(map(self.tag, sentences))
@@ -227,7 +227,8 @@ class Model:
         return self.reader
 
     @cached_property
-    def _tag_names(self) -> list[str]:
+    def tag_names(self) -> list[str]:
+        """As `Reader.tag` takes them."""
         names = ["O", "O"]
         for label in self.labels or [""]:
             for prefix in SCHEMES[self.scheme]:

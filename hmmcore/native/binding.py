@@ -5,7 +5,7 @@ longer than the work. Here a model's arrays are unpacked once.
 """
 
 from collections.abc import Callable
-from functools import partial
+from types import MethodType
 from typing import Any, cast
 
 import numpy as np
@@ -41,13 +41,19 @@ class Unpacked:
         return Unpacked, (self.content,)
 
 
+class _Owning(int):
+    """An address that keeps its memory alive."""
+
+    owned: Unpacked
+
+
 def bound(loop: Any, fixed: tuple[Any, ...], *rest: Any) -> Callable[..., Any]:
     """`loop` with `fixed` as its first argument, for further ones like `rest`, or OBJECTs."""
     unpacked = Unpacked(fixed)
     kinds = (like if isinstance(like, types.Type) else typeof(like) for like in rest)
-    call: Any = partial(loop.compile((unpacked.kind, *kinds)), unpacked.address)
-    call.keeps_alive = unpacked
-    return call
+    address = _Owning(unpacked.address)
+    address.owned = unpacked
+    return MethodType(loop.compile((unpacked.kind, *kinds)), address)  # Quicker than `partial`.
 
 
 def _size_in_memory(kind: Fixed) -> int:

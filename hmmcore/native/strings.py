@@ -34,14 +34,14 @@ ID = _ADDRESS = _SIZE = types.intp
 _copy_codes = c_function("PyUnicode_AsUCS4", _ADDRESS, ID, _ADDRESS, _SIZE, types.intc)
 length_of = c_function("PyUnicode_GetLength", _SIZE, ID)
 _substring = c_function("PyUnicode_Substring", ID, ID, _SIZE, _SIZE)
+_from_codes = c_function("PyUnicode_FromKindAndData", ID, types.intc, _ADDRESS, _SIZE)
 _new_list = c_function("PyList_New", ID, _SIZE)
 stop_collecting = c_function("PyGC_Disable", types.intc)
-start_collecting = c_function("PyGC_Enable", types.intc)
+_start_collecting = c_function("PyGC_Enable", types.intc)
 _count_items = c_function("PyList_Size", _SIZE, ID)
 give_item = c_function("PyList_SetItem", types.intc, ID, _SIZE, ID)
 _type_flags = c_function("PyType_GetFlags", types.ulong, ID)
 look_up = c_function("PyDict_GetItem", ID, ID, ID)
-character_at = c_function("PyUnicode_ReadChar", types.uint32, ID, _SIZE)
 release = c_function("Py_DecRef", types.void, ID)
 _IS_A_STRING = 1 << 28
 # The words of an object that the C API's own macros read and write in place.
@@ -104,6 +104,14 @@ def read_codes(text: int, arena: Arena) -> Codes:
     return codes
 
 
+@inlined
+def new_text(codes: Codes) -> int:
+    text = _from_codes(np.intc(codes.itemsize), np.intp(codes.ctypes.data), len(codes))
+    if not text:
+        raise MemoryError
+    return text
+
+
 @holding_gil
 def read_offsets(strings: int, arena: Arena) -> NDArray[np.int64]:
     """Where each of a list of strings starts and ends, once they are joined."""
@@ -120,11 +128,18 @@ def new_list(length: int) -> int:
     """The collector is held off, since the code that it may run could take the shared arena."""
     was_collecting = stop_collecting()
     made = _new_list(length)
+    return filled_list(made, made, was_collecting)
+
+
+@inlined
+def filled_list(items: int, last_made: int, was_collecting: int) -> int:
+    """Ends a `stop_collecting` over the making of its items, of which the last may have failed."""
     if was_collecting:
-        start_collecting()
-    if not made:
+        _start_collecting()
+    if not last_made:
+        release(items)
         raise MemoryError
-    return made
+    return items
 
 
 @borrowing

@@ -21,6 +21,7 @@ from hmmcore.pipeline.pins import Pin, Pins
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.quick_labels import (
     Labeller,
+    knots_of_a_sentence,
     spans_of_characters,
     spans_of_cut_words,
     spans_of_spaced_words,
@@ -38,7 +39,7 @@ from hmmcore.text.characters import (
     fold,
     text_of,
 )
-from hmmcore.text.english import token_offsets, token_runs
+from hmmcore.text.english import find_tokens, token_offsets
 from hmmcore.text.gaps import JOIN, find_gaps
 from hmmcore.text.sentences import Prose, paragraphs, split_paragraph, split_sentences
 from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
@@ -60,7 +61,7 @@ class LabelReader(Reader):
     ) -> list[Span]:
         if dictionary is not None or pins or not self._is_packed or not isinstance(text, str):
             return super().spans(text, dictionary, pins)
-        if type(text) is not str or not self._splits_lines:
+        if type(text) is not str:
             return self._each_sentence(text, split_sentences(text))
         if len(text) < SHORT and (whole := self._line_spans(text, 0, False)) is not None:
             return whole
@@ -82,18 +83,13 @@ class LabelReader(Reader):
             spans += found
         return spans
 
-    def tag(self, strings: list[str], names: list[str]) -> list[str]:
-        tags = self._is_packed and self._tag_plainly(strings, "".join(strings), names)
+    def tag(self, strings: list[str], names: list[str], joined: str = "") -> list[str]:
+        tags = self._is_packed and self._tag_plainly(strings, joined or "".join(strings), names)
         return tags or super().tag(strings, names)
 
     @cached_property
     def _is_packed(self) -> bool:
         return self.scorers.kind == "context"
-
-    @cached_property
-    def _splits_lines(self) -> bool:
-        """English stops nearly always need `split_sentences`."""
-        return self.scorers.language == "zh"
 
     @cached_property
     def _tag_plainly(self) -> Quick:
@@ -115,8 +111,18 @@ class LabelReader(Reader):
         """What the loop of `_quick_spans` needs besides."""
 
     def _quick_spans(self) -> Quick:
-        spans = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, True, OBJECT)
-        return lambda line, start, is_split: spans(line, start, is_split, token_runs(line))
+        knots_of = bound(knots_of_a_sentence, self._labelling, OBJECT, True)
+        spans_of = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, OBJECT)
+
+        def spans(line: str, start: int, is_split: bool) -> list[Span] | None:
+            knots = knots_of(line, is_split)
+            return (
+                None
+                if knots is None
+                else spans_of(line, start, find_tokens(knots) if knots else [])
+            )
+
+        return spans
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         sentences = np.array(split_sentences(text), np.int64).reshape(-1, 2)

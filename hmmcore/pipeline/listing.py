@@ -15,11 +15,10 @@ from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.strings import (
     INTERNED,
     as_object,
+    filled_list,
     held,
     items_of,
     list_pieces,
-    release,
-    start_collecting,
     stop_collecting,
 )
 from hmmcore.native.tuples import new_float, new_integer, new_tuple
@@ -93,12 +92,7 @@ def list_spans(
         if not made:
             break
         write_word(items, k, made)
-    if was_collecting:
-        start_collecting()
-    if not made:
-        release(spans)
-        raise MemoryError
-    return spans
+    return filled_list(spans, made, was_collecting)
 
 
 @kernel

@@ -39,7 +39,7 @@ from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
 from hmmcore.scoring.tags import Tags, mark_neighbours, read_spans
 from hmmcore.text.characters import Codes, character_table
 from hmmcore.text.endings import plain_endings
-from hmmcore.text.english import locate_tokens
+from hmmcore.text.english import knotty_parts, locate_tokens
 from hmmcore.text.gaps import mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens
 
@@ -150,17 +150,28 @@ def spans_of_characters(fixed: Fixed, text: str, shift: int, is_split: bool) -> 
 
 
 @holding_gil
-def spans_of_spaced_words(
-    fixed: Fixed, text: str, shift: int, is_split: bool, pieces: list[str]
-) -> Any:
-    """`pieces` are those of `english.token_runs`. With no `initials`, pictures are tagged too."""
+def knots_of_a_sentence(fixed: Fixed, text: str, is_split: bool) -> Any:
+    """Its `knotty_parts`, or None if it may be more than a sentence."""
+    labeller, lister, _ = contents(fixed)
+    arena = opened(lister.arena)
+    codes = read_codes(address(text), arena)
+    if not is_split:
+        is_plain, endings = plain_endings(labeller.table, codes, arena)
+        if not is_plain or len(endings):
+            return as_object(held(lister.none))
+    return knotty_parts(labeller.table, codes, arena)
+
+
+@holding_gil
+def spans_of_spaced_words(fixed: Fixed, text: str, shift: int, knotty: list[str]) -> Any:
+    """Of one sentence, and the tokens of its knots. With no `initials`, pictures are tagged too."""
     labeller, lister, initials = contents(fixed)
     arena = opened(lister.arena)
     codes = read_codes(address(text), arena)
-    offsets = locate_tokens(labeller.table, codes, read_offsets(address(pieces), arena), arena)
+    offsets = locate_tokens(labeller.table, codes, address(knotty), arena)
     constraints = free_constraints(len(offsets), arena)
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _spans(fixed, address(text), codes, offsets, constraints, shift, is_split)
+    return _spans(fixed, address(text), codes, offsets, constraints, shift, np.bool_(True))
 
 
 @holding_gil

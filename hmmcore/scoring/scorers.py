@@ -44,6 +44,7 @@ class Scorers:
     segmenter: Callable[[], Segmenter] | None = None
     """Gives the words whose boundaries and classes are this model's marks."""
     keep: Keeper = keep_nothing
+    splits_names: bool = False
 
     @cached_property
     def graph(self) -> Graph:
@@ -70,9 +71,12 @@ class Scorers:
 
     @cached_property
     def with_names_split(self) -> "Scorers":
+        if self.splits_names:
+            return self
         read_counts, keep = self.read_counts, self.keep
         return replace(
             self,
+            splits_names=True,
             read_counts=lambda: split_names(read_counts()),
             keep=lambda what, derive: keep(f"split-{what}", derive),
         )

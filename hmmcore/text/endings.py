@@ -5,6 +5,7 @@ from numpy import uintp
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.text.abbreviations import TITLE_WORDS, is_among, is_letter
 from hmmcore.text.characters import (
     BREAKS_LINE,
     CLOSES,
@@ -28,7 +29,7 @@ _CLOSERS_AFTER_A_SPACE = tuple(map(ord, '”’)]"'))
 @kernel
 def find_endings(table: Codes, codes: Codes, arena: Arena) -> Offsets:
     """Those inside a paragraph, as rows: where the stops start and end, where the sentence ends,
-    where the next starts, and whether that is sure. An English stop depends on its words."""
+    where the next starts, and whether that is sure. Most English stops depend on their words."""
     endings = empty(arena, (len(codes) // 2 + 1, 5), np.int64)
     count, at, end = 0, np.int64(0), len(codes)
     while at < end:
@@ -47,6 +48,8 @@ def find_endings(table: Codes, codes: Codes, arena: Arena) -> Offsets:
         if at == end or role_of(table, codes[at]) == GOES_ON:
             continue
         is_sure, is_point = codes[stop] >= _FIRST_WIDE, codes[stop] == _POINT
+        if is_point and after_stops == stop + 1 and _follows_a_title(table, codes, stop):
+            continue
         if not is_sure and at == closed:
             before = kind_of(table, codes[stop - 1]) if stop else SPACE
             is_sure = before == HAN
@@ -69,6 +72,15 @@ def plain_endings(table: Codes, codes: Codes, arena: Arena) -> tuple[bool, Offse
     for row in range(len(endings)):
         is_plain &= endings[row, 4] != 0
     return is_plain, endings
+
+
+@inlined
+def _follows_a_title(table: Codes, codes: Codes, stop: int) -> bool:
+    start = stop
+    while start > 0 and is_letter(codes[start - 1]):
+        start -= 1
+    stands_apart = start == 0 or kind_of(table, codes[start - 1]) == SPACE
+    return stands_apart and is_among(TITLE_WORDS, codes, start, stop)
 
 
 @inlined

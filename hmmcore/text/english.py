@@ -6,19 +6,20 @@ hyphenated word stays whole unless that would hide a name or a number: `London-b
 """
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import regex
+from numpy import uintp
 
 from hmmcore.native.arena import HEAP, Arena, empty
-from hmmcore.native.compiled import kernel
-from hmmcore.native.strings import read_offsets
-from hmmcore.text.abbreviations import ABBREVIATION
+from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.strings import as_object, new_text, read_offsets
+from hmmcore.text.abbreviations import ABBREVIATION, ALL_WORDS, is_among, is_letter
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import SPACE, Codes, character_table, codes_of, kind_of
 from hmmcore.text.tokens import Offsets
 
-_SPACE = ord(" ")
 _MARK = r"[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]"
 _LETTER = r"[[\p{L}\p{N}\p{M}_\xad]--[\p{Han}\p{Extended_Pictographic}ʼ]]"
 _CLITIC = rf"(?i:['’ʼ](?:s|re|ve|ll|d|m)|n['’ʼ]t)(?!{_LETTER})"
@@ -30,12 +31,11 @@ _SUFFIX = (
     "|like|oriented|trained|educated|focused|friendly|approved|chaired|dominated|operated)"
 )
 _CURRENCY_PREFIX = "(?:Rs|RM|Rp|SR|QR|Dh|Tk|Ksh|KSh|Sh|USD|EUR|GBP|RMB|CNY|AED|INR|JPY)"
-_PLAIN_WORD = r"[A-Za-z]++(?=[\ ,;”!?]|$)"
 _NUMBER = r"\d++(?:[.,:/\-]\d++)*+"
 
 _TOKEN = regex.compile(
     rf"""
-    (?: {_PLAIN_WORD} (?: \ {_PLAIN_WORD} )*+ | [,;“”!?]    # most tokens, so settled first
+    (?: [,;“”!?()"]                                     # quick to settle, so first
       | {ADDRESS.pattern}
       | (?<!['’]) (?=[A-Za-z]{{1,6}}+\.) {ABBREVIATION} \. (?!\.\.|[a-z]|[A-Z]\b(?!\.))
       | [A-Z] (?:\.[A-Z]){{1,7}}+ (?!{_LETTER})         # U.S without its last stop
@@ -65,8 +65,11 @@ _TOKEN = regex.compile(
 )
 
 
-token_runs = _TOKEN.findall
-"""A text's tokens as strings, but plain words in a row as one."""
+find_tokens = _TOKEN.findall
+"""As strings. It takes as long as tagging them, so it is given only `knotty_parts`."""
+
+_BLANK, _POINT, _ZERO, _NINE = map(ord, " .09")
+_OPENERS, _CLOSERS = (tuple(map(ord, marks)) for marks in ('“"([', ',;:!?”")]'))
 
 
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
@@ -77,28 +80,76 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> list[tuple[in
 
 
 def token_offsets(text: str, sentences: Iterable[Sequence[int]]) -> Offsets:
-    found = [np.empty((0, 2), np.int64)]
+    found, table = [np.empty((0, 2), np.int64)], character_table()
     for start, end in sentences:
-        runs = token_runs(text, start, end)
         codes = codes_of(text[start:end])
-        found.append(
-            start + locate_tokens(character_table(), codes, read_offsets(id(runs), HEAP), HEAP)
-        )
+        knotty = find_tokens(knotty_parts(table, codes, HEAP))
+        found.append(start + locate_tokens(table, codes, id(knotty), HEAP))
     return np.concatenate(found)
 
 
-@kernel
-def locate_tokens(table: Codes, codes: Codes, runs: Offsets, arena: Arena) -> Offsets:
-    """From where the runs would be if joined. Only whitespace lies between them in `codes`."""
-    offsets, count, at = empty(arena, (len(codes), 2), np.int64), 0, 0
-    for run in range(len(runs)):
-        while at < len(codes) and kind_of(table, codes[at]) == SPACE:
+@holding_gil
+def knotty_parts(table: Codes, codes: Codes, arena: Arena) -> Any:
+    """A string of the stretches between spaces that are not plain words.
+
+    Two spaces stand for whatever is left out, since no pattern looks across two.
+    """
+    kept, count, at, follows_a_knot = empty(arena, len(codes), np.uint32), 0, 0, False
+    while at < len(codes):
+        end = _plain_word(table, codes, at)[2]
+        if end == at:
+            while end < len(codes) and (
+                end == at or kind_of(table, codes[uintp(end - 1)]) != SPACE
+            ):
+                kept[uintp(count)] = codes[uintp(end)]
+                count, end = count + 1, end + 1
+            at, follows_a_knot = end, True
+        else:
+            kept[uintp(count)] = _BLANK
+            at, count, follows_a_knot = end + 1, count + follows_a_knot, False
+    return as_object(new_text(kept[:count]))
+
+
+@holding_gil
+def locate_tokens(table: Codes, codes: Codes, knotty: int, arena: Arena) -> Offsets:
+    """`knotty` is the `id` of what `find_tokens` gave for `knotty_parts`."""
+    offsets, given = empty(arena, (len(codes), 2), np.int64), read_offsets(knotty, arena)
+    count = at = taken = 0
+    while at < len(codes):
+        first = last = end = at
+        if at == 0 or kind_of(table, codes[uintp(at - 1)]) == SPACE:
+            first, last, end = _plain_word(table, codes, at)
+        if end == at and kind_of(table, codes[uintp(at)]) != SPACE and taken < len(given):
+            last = end = min(at + given[taken, 1] - given[taken, 0], len(codes))
+            taken += 1
+        if end == at:
             at += 1
-        offsets[count, 0], end = at, min(at + runs[run, 1] - runs[run, 0], len(codes))
-        for i in range(at, end):
-            if codes[i] == _SPACE:
-                offsets[count, 1], offsets[count + 1, 0] = i, i + 1
-                count += 1
-        offsets[count, 1] = at = end
-        count += 1
+        while at < end:
+            offsets[uintp(count), 0] = at
+            offsets[uintp(count), 1] = at = last if at == first else at + 1
+            count += 1
     return offsets[:count]
+
+
+@inlined
+def _plain_word(table: Codes, codes: Codes, start: int) -> tuple[int, int, int]:
+    """Letters, or digits, with marks around them that are each a token, and then a space.
+
+    Gives where they start and end, and where the marks end. All are `start` if it is not so.
+    """
+    first, size = start, len(codes)
+    while first < size and np.int64(codes[uintp(first)]) in _OPENERS:
+        first += 1
+    last = first
+    while last < size and is_letter(codes[uintp(last)]):
+        last += 1
+    has_letters = last > first
+    while not has_letters and last < size and _ZERO <= codes[uintp(last)] <= _NINE:
+        last += 1
+    end = last
+    if end < size and codes[uintp(end)] == _POINT:
+        end += not (has_letters and (last - first == 1 or is_among(ALL_WORDS, codes, first, last)))
+    while end < size and np.int64(codes[uintp(end)]) in _CLOSERS:
+        end += 1
+    is_plain = last > first and (end == size or kind_of(table, codes[uintp(end)]) == SPACE)
+    return (first, last, end) if is_plain else (start, start, start)

@@ -90,6 +90,8 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
 def _split(text: str) -> list[tuple[int, int]]:
     if _ONE_SENTENCE(text):
         return [(0, len(text))]
+    if _LINE.fullmatch(text):
+        return split_paragraph(text, 0)
     return [s for start, end in paragraphs(text) for s in split_paragraph(text[start:end], start)]
 
 
