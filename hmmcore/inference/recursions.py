@@ -19,7 +19,6 @@ from hmmcore.inference.semirings import (
     Logarithmic,
     Scaled,
     Semiring,
-    by_semiring,
     inverse,
     is_a,
     near_underflow,
@@ -29,7 +28,7 @@ from hmmcore.inference.semirings import (
     zero,
 )
 from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import by_first_type, inlined, kernel
 from hmmcore.native.vectors import greatest, load, widened
 
 if TYPE_CHECKING:
@@ -191,7 +190,7 @@ def _usual_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: 
     return source + best_k
 
 
-_best_source = by_semiring(
+_best_source = by_first_type(
     _usual_source,
     {
         BestOverWords: sweeps.source_among_words,
@@ -199,7 +198,7 @@ _best_source = by_semiring(
         BestOverFixedMoves: sweeps.source_by_fixed_moves,
     },
 )
-_sweep = by_semiring(
+_sweep = by_first_type(
     forward.py_func,
     {
         BestOverWords: sweeps.sweep_words,

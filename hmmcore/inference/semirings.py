@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import overload
 
-from hmmcore.native.compiled import INLINED, inlined
+from hmmcore.native.compiled import inlined
 from hmmcore.native.vectors import larger
 
 
@@ -108,19 +108,6 @@ def zero(semiring: Semiring) -> float:
 
 def plus(semiring: Semiring, a: float, b: float) -> float:
     return _PLUSES[type(semiring)](semiring, a, b)
-
-
-def by_semiring(usual: Any, special: dict[type, Any]) -> Any:
-    """A loop for other loops to call: `usual`, unless the semiring has a special one."""
-
-    def chosen(semiring: Semiring, *rest: Any) -> Any:
-        raise NotImplementedError("Only compiled code can call it.")
-
-    @overload(chosen, strict=False, jit_options=INLINED)
-    def choose(semiring: Any, *rest: Any) -> Callable[..., Any]:
-        return special.get(semiring.instance_class, usual)
-
-    return chosen
 
 
 @overload(is_a, **_compiled_as)

@@ -11,6 +11,7 @@ from typing import Any
 from numba import config, njit, types
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
+from numba.extending import overload
 
 if sysconfig.get_config_var("Py_GIL_DISABLED"):
     raise ImportError(
@@ -27,9 +28,8 @@ _CHECKS_BOUNDS = bool(vars(config)["BOUNDSCHECK"])
 _LIBRARY = Path(__file__).parents[1]
 
 _SHARED_OPTIONS = {"error_model": "numpy", "fastmath": _REORDER, "no_cfunc_wrapper": True}
+_INLINING = {"forceinline": True, "_nrt": False}
 
-INLINED = _SHARED_OPTIONS | {"forceinline": True, "_nrt": False}
-"""Those of `inlined`, for numba's `overload`."""
 Decorator = Callable[[Callable[..., Any]], Any]
 
 
@@ -102,8 +102,30 @@ kernel = _compiler(nogil=True, _nrt=True)
 holding_gil = _compiler(_nrt=True)
 """A kernel that touches Python's objects."""
 
-inlined = _compiler(has_twin=True, nogil=True, **INLINED)
+inlined = _compiler(has_twin=True, nogil=True, **_INLINING)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 borrowing = _compiler(has_twin=True, _nrt=False)
 """A longer one, which is called. It may touch Python's objects, and must not return an array."""
+
+
+def by_first_type(
+    usual: Callable[..., Any], special: dict[type | None, Any], allocates: bool = False
+) -> Any:
+    """A loop for other loops to call, which is `usual` unless its first argument has a special one.
+
+    They are plain functions, by the class of a named tuple or by None. Only the chosen is compiled.
+    """
+
+    def chosen(first: Any, *rest: Any) -> Any:
+        raise NotImplementedError("Only compiled code can call it.")
+
+    options = _SHARED_OPTIONS | ({"_nrt": True} if allocates else _INLINING)
+
+    @overload(chosen, strict=False, jit_options=options)
+    def choose(first: Any, *rest: Any) -> Callable[..., Any]:
+        return special.get(
+            None if first == types.none else getattr(first, "instance_class", object), usual
+        )
+
+    return chosen

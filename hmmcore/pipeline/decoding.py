@@ -27,6 +27,8 @@ from hmmcore.text.gaps import Gaps
 from hmmcore.text.tokens import Offsets, weigh_gap
 
 _SCORES_A_BLOCK = 100_000
+UNROLLED_WORDS = (0,) * 4, (0,) * 2
+"""A word model's hints for a `Lattice`."""
 _MOST_TOKENS, _MOST_SCORES = 30_000, 10_000_000
 
 
@@ -94,9 +96,10 @@ def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
     for block in blocks(scorers, passage):
         lattice = lattice_for(scorers, block)
         path = best_path(lattice)
+        unrolled = Lattice(*lattice[:-2], *UNROLLED_WORDS) if scorers.task == "words" else lattice
         tries = (
-            weigh_path(ring, lattice, path, temperature, graph.tags, graph.shown, shown, HEAP)
-            for ring in RINGS
+            weigh_path(ring, each, path, temperature, graph.tags, graph.shown, shown, HEAP)
+            for ring, each in zip(RINGS, (unrolled, lattice), strict=True)
         )
         parts.append(next(decoded for trusted, decoded in tries if trusted))
     if len(parts) == 1:

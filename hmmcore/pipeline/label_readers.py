@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,12 @@ from hmmcore.native.binding import bound
 from hmmcore.native.strings import OBJECT
 from hmmcore.pipeline.entry_names import given_names
 from hmmcore.pipeline.label_tokens import keep_pictures_outside, read_characters
+from hmmcore.pipeline.labeller import Labeller
 from hmmcore.pipeline.listing import Lister
 from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import Pin, Pins
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.quick_labels import (
-    Labeller,
     knots_of_a_sentence,
     spans_of_characters,
     spans_of_cut_words,
@@ -29,7 +30,7 @@ from hmmcore.pipeline.quick_labels import (
     tag_words,
 )
 from hmmcore.pipeline.quick_words import SHORT
-from hmmcore.pipeline.reader import Reader
+from hmmcore.pipeline.reader import Analysed, Reader
 from hmmcore.pipeline.word_reader import Quick, WordReader
 from hmmcore.scoring.tags import SINGLE, tag_of, write_tags
 from hmmcore.text.characters import (
@@ -63,25 +64,49 @@ class LabelReader(Reader):
             return super().spans(text, dictionary, pins)
         if type(text) is not str:
             return self._each_sentence(text, split_sentences(text))
-        if len(text) < SHORT and (whole := self._line_spans(text, 0, False)) is not None:
+        if len(text) < SHORT and (whole := self._line_spans(text, 0, False, None)) is not None:
             return whole
         spans: list[Span] = []
         for start, end in paragraphs(text):
-            found = self._line_spans(text[start:end], start, False) if end - start < SHORT else None
-            if found is None:
-                found = self._each_sentence(text, split_paragraph(text[start:end], start))
-            spans += found
+            line = text[start:end]
+            found = self._line_spans(line, start, False, None) if len(line) < SHORT else None
+            spans += (
+                self._each_sentence(text, split_paragraph(line, start)) if found is None else found
+            )
         return spans
 
     def _each_sentence(self, text: str, sentences: list[tuple[int, int]]) -> list[Span]:
         spans: list[Span] = []
         for start, end in sentences:
-            if (found := self._line_spans(text[start:end], start, True)) is None:
-                sentence = Prose(text[start:end])
-                sentence.sentences = [(0, end - start)]
-                found = [span.shifted(start) for span in super().spans(sentence)]
+            if (found := self._line_spans(text[start:end], start, True, None)) is None:
+                found = [
+                    span.shifted(start) for span in super().spans(Prose.sentence(text[start:end]))
+                ]
             spans += found
         return spans
+
+    def analyze(
+        self, text: str, dictionary: Dictionary | None, pins: Iterable[Pin], temperature: float
+    ) -> Analysed:
+        is_plain = dictionary is None and not pins and self._is_packed and isinstance(text, str)
+        parts: list[Analysed] = []
+        for start, end in split_sentences(text) if is_plain else ():
+            part = self._line_analysis(text[start:end], start, True, temperature)
+            if part[0] is None:
+                spans, offsets, *rest = super().analyze(
+                    Prose.sentence(text[start:end]), None, (), temperature
+                )
+                part = [span.shifted(start) for span in spans], offsets + start, *rest
+            parts.append(part)
+        if len(parts) < 2:
+            return parts[0] if parts else super().analyze(text, dictionary, pins, temperature)
+        lists, offsets, paths, posteriors = zip(*parts, strict=True)
+        return (
+            [*chain.from_iterable(lists)],
+            np.concatenate(offsets),
+            np.concatenate(paths),
+            np.concatenate(posteriors),
+        )
 
     def tag(self, strings: list[str], names: list[str], joined: str = "") -> list[str]:
         tags = self._is_packed and self._tag_plainly(strings, joined or "".join(strings), names)
@@ -98,8 +123,13 @@ class LabelReader(Reader):
 
     @cached_property
     def _line_spans(self) -> Quick:
-        """From a line, its start and whether it is one sentence, to its spans or None."""
-        return self._quick_spans()
+        """From a line, its start and whether it is one sentence, and None, to its spans or None."""
+        return self._quick_spans(None)
+
+    @cached_property
+    def _line_analysis(self) -> Quick:
+        """The same for a sentence and a temperature, to `Analysed`."""
+        return self._quick_spans(1.0)
 
     @cached_property
     def _labelling(self) -> tuple[Any, ...]:
@@ -110,17 +140,14 @@ class LabelReader(Reader):
     def _for_raw_text(self) -> object:
         """What the loop of `_quick_spans` needs besides."""
 
-    def _quick_spans(self) -> Quick:
+    def _quick_spans(self, temperature: float | None) -> Quick:
         knots_of = bound(knots_of_a_sentence, self._labelling, OBJECT, True)
-        spans_of = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, OBJECT)
+        spans_of = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, OBJECT, temperature)
 
-        def spans(line: str, start: int, is_split: bool) -> list[Span] | None:
-            knots = knots_of(line, is_split)
-            return (
-                None
-                if knots is None
-                else spans_of(line, start, find_tokens(knots) if knots else [])
-            )
+        def spans(line: str, start: int, is_split: bool, temperature: float | None) -> Any:
+            if (knots := knots_of(line, is_split)) is None:
+                return None
+            return spans_of(line, start, find_tokens(knots) if knots else [], temperature)
 
         return spans
 
@@ -222,8 +249,8 @@ class ChineseEntityReader(EntityReader):
     word_reader: Callable[[], WordReader]
     reads_characters = True
 
-    def _quick_spans(self) -> Quick:
-        return bound(spans_of_characters, self._labelling, OBJECT, 0, True)
+    def _quick_spans(self, temperature: float | None) -> Quick:
+        return bound(spans_of_characters, self._labelling, OBJECT, 0, True, temperature)
 
     def _is_common(self, word: str) -> bool:
         return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
@@ -256,10 +283,10 @@ class TagReader(LabelReader):
     def _for_raw_text(self) -> object:
         return self.word_reader and self.word_reader().scorers.cutter
 
-    def _quick_spans(self) -> Quick:
+    def _quick_spans(self, temperature: float | None) -> Quick:
         if self.word_reader is None:
-            return super()._quick_spans()
-        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True)
+            return super()._quick_spans(temperature)
+        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True, temperature)
 
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins

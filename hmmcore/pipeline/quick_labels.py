@@ -5,96 +5,30 @@ a text that they cannot take: one that needs the rules of `split_sentences` or t
 `find_gaps`, or that has a very long sentence.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy import uintp
-from numpy.typing import NDArray
 
-from hmmcore.inference import Lattice
-from hmmcore.inference.lattice import Indices
-from hmmcore.inference.recursions import viterbi
-from hmmcore.inference.semirings import NEVER, BestInIntegers, Semiring
-from hmmcore.inference.sweeps import over_fixed_moves
-from hmmcore.native.arena import Arena, empty, mark_of, opened, rewind
+from hmmcore.native.arena import HEAP, empty, opened
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import borrowing, holding_gil, inlined
+from hmmcore.native.compiled import by_first_type, holding_gil, inlined
 from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
-from hmmcore.native.vectors import load, store
-from hmmcore.pipeline.decoding import constrain
 from hmmcore.pipeline.label_tokens import (
     Constraints,
     free_constraints,
     keep_pictures_outside,
     read_characters,
 )
+from hmmcore.pipeline.labeller import find_tags, weigh_tags
 from hmmcore.pipeline.listing import list_spans, stretches_of
 from hmmcore.pipeline.quick_words import SHORT, words_at
-from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
-from hmmcore.scoring.graph import open_sequence
-from hmmcore.scoring.lexicon import Spellings
-from hmmcore.scoring.observing import observe
 from hmmcore.scoring.packed.cutter import word_starts
-from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
-from hmmcore.scoring.tags import Tags, mark_neighbours, read_spans
-from hmmcore.text.characters import Codes, character_table
+from hmmcore.scoring.tags import mark_neighbours, read_spans
+from hmmcore.text.characters import Codes
 from hmmcore.text.endings import plain_endings
 from hmmcore.text.english import knotty_parts, locate_tokens
-from hmmcore.text.gaps import mark_gaps
-from hmmcore.text.tokens import Offsets, Tokens
-
-_FILLED = 16
-_NEVERS = np.full(_FILLED, NEVER, np.int32)
-_SPARE_ROWS = 3
-"""For the vectors that run over the end of the last. No row has fewer than six columns then."""
-
-
-class Labeller(NamedTuple):
-    first_source: Indices
-    first_edge: Indices
-    start: Tags
-    stop: Tags
-    tags: Tags
-    continues: NDArray[np.bool_]
-    scores: Scores
-    table: Codes
-    observers: tuple[Any, ...]
-    """The segmenter and the lexicon that `observe` takes."""
-    longest: int
-    opening_lanes: Offsets
-    ring: Semiring
-    columns: int
-    """Of the emissions, as `ring` needs them."""
-
-    @classmethod
-    def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
-        graph = scorer.graph
-        start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
-        ring: Semiring = BestInIntegers()
-        columns, fixed_moves = len(graph.tags), scorer.scores.fixed_moves
-        if scorer.moves_vary:
-            ring = graph.entity_ring or ring
-        elif len(fixed_moves) == 1 and graph.first_edge[-1] == columns**2:
-            ring = over_fixed_moves(fixed_moves.reshape(columns, -1).T.astype(np.int32))
-            columns = ring.outgoing.shape[1]
-        opening = np.where(
-            graph.opening_edges >= 0, scorer.places[graph.opening_edges].astype(int), -1
-        )
-        return cls(
-            graph.first_source,
-            graph.first_edge,
-            start,
-            stop,
-            graph.tags,
-            graph.continues,
-            scorer.scores,
-            character_table(),
-            (scorer.segmenter, scorer.lexicon),
-            longest,
-            opening,
-            ring,
-            columns,
-        )
+from hmmcore.text.gaps import CUT, mark_gaps
+from hmmcore.text.tokens import Offsets
 
 
 @holding_gil
@@ -108,7 +42,7 @@ def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -
     codes, tags = read_codes(address(joined), arena), empty(arena, len(offsets), np.int32)
     for first in range(0, len(offsets), labeller.longest):
         own = offsets[first : first + labeller.longest]
-        _find_tags(
+        find_tags(
             fixed,
             codes,
             own,
@@ -132,21 +66,25 @@ def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[st
     if needs_patterns or not is_plain or len(offsets) > labeller.longest:
         return as_object(held(lister.none))
     tags = empty(arena, len(offsets), np.int32)
-    _find_tags(fixed, codes, offsets, constraints, tags, arena)
+    find_tags(fixed, codes, offsets, constraints, tags, arena)
     return as_object(take_items(address(names), mark_neighbours(tags)))
 
 
 @holding_gil
-def spans_of_characters(fixed: Fixed, text: str, shift: int, is_split: bool) -> Any:
+def spans_of_characters(
+    fixed: Fixed, text: str, shift: int, is_split: bool, temperature: float | None
+) -> Any:
     labeller, lister, initials = contents(fixed)
     arena = opened(lister.arena)
     codes = read_codes(address(text), arena)
     gaps = empty(arena, len(codes) + 1, np.float32)
     if mark_gaps(codes, labeller.table, gaps):
-        return as_object(held(lister.none))
+        codes = codes[:0]
     offsets, constraints = read_characters(labeller.table, codes, gaps, arena)
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _spans(fixed, address(text), codes, offsets, constraints, shift, is_split)
+    return _labelled(
+        temperature, fixed, address(text), codes, offsets, constraints, shift, is_split
+    )
 
 
 @holding_gil
@@ -163,7 +101,9 @@ def knots_of_a_sentence(fixed: Fixed, text: str, is_split: bool) -> Any:
 
 
 @holding_gil
-def spans_of_spaced_words(fixed: Fixed, text: str, shift: int, knotty: list[str]) -> Any:
+def spans_of_spaced_words(
+    fixed: Fixed, text: str, shift: int, knotty: list[str], temperature: float | None
+) -> Any:
     """Of one sentence, and the tokens of its knots. With no `initials`, pictures are tagged too."""
     labeller, lister, initials = contents(fixed)
     arena = opened(lister.arena)
@@ -171,28 +111,35 @@ def spans_of_spaced_words(fixed: Fixed, text: str, shift: int, knotty: list[str]
     offsets = locate_tokens(labeller.table, codes, address(knotty), arena)
     constraints = free_constraints(len(offsets), arena)
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _spans(fixed, address(text), codes, offsets, constraints, shift, np.bool_(True))
+    return _labelled(
+        temperature, fixed, address(text), codes, offsets, constraints, shift, np.bool_(True)
+    )
 
 
 @holding_gil
-def spans_of_cut_words(fixed: Fixed, text: str, shift: int, is_split: bool) -> Any:
+def spans_of_cut_words(
+    fixed: Fixed, text: str, shift: int, is_split: bool, temperature: float | None
+) -> Any:
     _, lister, (pilots, rows, table) = contents(fixed)
     arena = opened(lister.arena)
     codes = read_codes(address(text), arena)
     gaps = empty(arena, len(codes) + 1, np.float32)
     if len(codes) >= SHORT or mark_gaps(codes, table, gaps):
-        return as_object(held(lister.none))
+        codes, gaps = codes[:0], gaps[:1]
+        gaps[0] = CUT
     starts = word_starts(pilots, rows, table, codes, gaps, arena)
     words = words_at(table, codes, starts, np.bool_(False), arena)
     offsets = empty(arena, (len(words.firsts), 2), np.int64)
     for k in range(len(offsets)):
         offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
     constraints = free_constraints(len(offsets), arena)
-    return _spans(fixed, address(text), codes, offsets, constraints, shift, is_split)
+    return _labelled(
+        temperature, fixed, address(text), codes, offsets, constraints, shift, is_split
+    )
 
 
-@holding_gil
 def _spans(
+    _: None,
     fixed: Fixed,
     text: int,
     codes: Codes,
@@ -202,7 +149,7 @@ def _spans(
     is_split: bool,
 ) -> Any:
     """The text starts at `shift`. If it `is_split`, it is known to be one sentence."""
-    labeller, lister, _ = contents(fixed)
+    labeller, lister = contents(fixed)[:2]
     is_plain, endings, arena = True, offsets[:0], lister.arena
     if not is_split:
         is_plain, endings = plain_endings(labeller.table, codes, arena)
@@ -217,59 +164,48 @@ def _spans(
             return as_object(held(lister.none))
         if first < end:
             own = gaps[first:end], glued[first:end], given[first:end]
-            _find_tags(fixed, codes, offsets[first:end], own, tags[first:end], arena)
+            find_tags(fixed, codes, offsets[first:end], own, tags[first:end], arena)
         first = end
     found = stretches_of(read_spans(tags, arena), offsets, arena)
     return as_object(list_spans(lister, text, codes, found, empty(arena, 0, np.float64), shift))
 
 
-@holding_gil
-def _find_tags(
-    fixed: Fixed, codes: Codes, offsets: Offsets, constraints: Constraints, path: Tags, arena: Arena
-) -> None:
-    """Writes those of one sequence into `path`."""
-    labeller, length, mark = contents(fixed)[0], len(offsets), mark_of(arena)
-    bounds = empty(arena, 2, np.int64)
-    bounds[0], bounds[1] = 0, length
-    tokens = Tokens(codes, offsets, bounds)
-    views, styles, spellings = observe(labeller.table, *labeller.observers, tokens, arena)
-    style = np.int64(styles[0])
-    lanes = sum_rows(labeller.scores.packed, style, views, length, arena)
-    grids = empty(arena, (2, length + _SPARE_ROWS, labeller.columns), np.int32)
-    columns = empty(arena, (3, length), np.uint32)
-    _follow_lanes(fixed, lanes, spellings, style, bounds, constraints, grids, columns, path)
-    rewind(arena, mark)
-
-
-@borrowing
-def _follow_lanes(
+def _analysed(
+    temperature: float,
     fixed: Fixed,
-    lanes: Lanes,
-    spellings: Spellings,
-    style: int,
-    bounds: Offsets,
+    text: int,
+    codes: Codes,
+    offsets: Offsets,
     constraints: Constraints,
-    grids: Tags,
-    columns: Indices,
-    path: Tags,
-) -> None:
-    labeller = contents(fixed)[0]
-    scores, emissions, delta = labeller.scores, grids[0], grids[1]
-    in_turn, rows, moves_vary = columns[0], columns[1], len(scores.fixed_moves) == 0
-    for t in range(len(path)):
-        in_turn[t], rows[t] = t, t if moves_vary else style
-        for j in range(len(labeller.tags), labeller.columns, _FILLED):
-            store(emissions, t * labeller.columns + j, load(_NEVERS, 0, _FILLED))
-    write_emissions(scores, style, lanes, spellings, emissions)
-    if moves_vary:
-        _charge_for_leaving(lanes, len(scores.sources), emissions)
-    moves = lanes if moves_vary else scores.fixed_moves
-    open_sequence(labeller.opening_lanes, moves[rows[0]], emissions[0])
-    constrain(emissions, bounds, labeller.tags, labeller.continues, *constraints, NEVER)
-    lattice = Lattice(*labeller[:4], moves, rows, emissions, in_turn, bounds, (), ())
-    viterbi(labeller.ring, lattice, delta, path, columns[2].view(np.int32))
-    for t in range(len(path)):
-        path[t] = labeller.tags[path[t]]
+    shift: int,
+    is_split: bool,
+) -> Any:
+    """Of one sentence. Only its spans may be None."""
+    labeller, lister, _ = contents(fixed)
+    if not 0 < len(offsets) <= labeller.longest:
+        nothing = (
+            empty(HEAP, (0, 2), np.int64),
+            empty(HEAP, 0, np.int32),
+            empty(HEAP, (0, 0), np.float64),
+        )
+        return as_object(held(lister.none)), *nothing
+    trusted, decoded = weigh_tags(fixed, codes, offsets, constraints, temperature, lister.arena)
+    found, shifted = (
+        stretches_of(decoded.spans, offsets, lister.arena),
+        empty(HEAP, offsets.shape, np.int64),
+    )
+    for t in range(len(offsets)):
+        shifted[t, 0], shifted[t, 1] = offsets[t, 0] + shift, offsets[t, 1] + shift
+    spans = (
+        list_spans(lister, text, codes, found, decoded.probabilities, shift)
+        if trusted
+        else held(lister.none)
+    )
+    return as_object(spans), shifted, decoded.path, decoded.posteriors
+
+
+_labelled = by_first_type(_analysed, {None: _spans}, allocates=True)
+"""Both turn down a text without tokens, so a loop turns one down by emptying it."""
 
 
 @inlined
@@ -278,12 +214,3 @@ def _shortest(offsets: Offsets) -> int:
     for t in range(len(offsets)):
         shortest = min(shortest, offsets[t, 1] - offsets[t, 0])
     return shortest
-
-
-@inlined
-def _charge_for_leaving(lanes: Lanes, edges: int, emissions: Tags) -> None:
-    """On the state left, which gives every path the same total as on the moves out of it."""
-    leaving = uintp(edges + emissions.shape[1])
-    for t in range(len(lanes) - 2):
-        for j in range(emissions.shape[1]):
-            emissions[t, j] += np.int32(lanes[t + 1, leaving + uintp(j)]) - LANE_ZERO

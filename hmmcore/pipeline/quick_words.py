@@ -25,7 +25,7 @@ from hmmcore.native.strings import (
     list_pieces,
     read_codes,
 )
-from hmmcore.pipeline.decoding import weigh_path
+from hmmcore.pipeline.decoding import UNROLLED_WORDS, weigh_path
 from hmmcore.pipeline.inner_words import with_inner_words
 from hmmcore.pipeline.listing import Lister, Stretches, list_spans, stretches_of
 from hmmcore.scoring.hashing import Index
@@ -134,7 +134,16 @@ def analyze_plainly(fixed: Fixed, text: str, temperature: float) -> tuple[Any, .
     for t in range(len(moves)):
         in_turn[t] = t
     lattice = Lattice(
-        sources, edges, start, stop, moves, in_turn, emissions, in_turn, tokens.bounds, (), ()
+        sources,
+        edges,
+        start,
+        stop,
+        moves,
+        in_turn,
+        emissions,
+        in_turn,
+        tokens.bounds,
+        *UNROLLED_WORDS,
     )
     delta = empty(arena, emissions.shape, np.float64)
     viterbi(Best(), lattice, delta, path, empty(arena, len(tokens.bounds), np.float64))

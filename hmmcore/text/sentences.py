@@ -60,6 +60,13 @@ class Prose(str):
         # Joining refuses what is not text, where `str` would spell it out.
         return text if isinstance(text, cls) else cls("".join([text]))
 
+    @classmethod
+    def sentence(cls, text: str) -> "Prose":
+        """One that is known not to be split."""
+        whole = cls(text)
+        whole.sentences = [(0, len(text))]
+        return whole
+
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
         return _split(self)
@@ -132,10 +139,14 @@ def paragraphs(text: str) -> Iterator[tuple[int, int]]:
     """Lines without the space around them, but a hard-wrapped English paragraph as one."""
     run: list[re.Match[str]] = []
     for line in _LINE.finditer(text):
-        if run and not _runs_on(run, line):
+        is_chinese = HAN.search(line[0])
+        if run and (is_chinese or not _runs_on(run, line)):
             yield from _joined_if_prose(run)
             run = []
-        run.append(line)
+        if is_chinese:
+            yield line.span()
+        else:
+            run.append(line)
     yield from _joined_if_prose(run)
 
 
@@ -146,8 +157,6 @@ def _runs_on(run: list[re.Match[str]], following: re.Match[str]) -> bool:
     width = max(len(line), len(next_line), len(run[0][0]))
     if (
         width not in _WRAP_WIDTHS
-        or HAN.search(line)
-        or HAN.search(next_line)
         or _BULLET.match(next_line)
         or not _ONE_LINE_BREAK.fullmatch(last.string, last.end(), following.start())
     ):

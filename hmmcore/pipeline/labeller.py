@@ -1,0 +1,197 @@
+"""One sequence's labels, and how sure they are, on the packed integers of a context model."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import uintp
+from numpy.typing import NDArray
+
+from hmmcore.inference import Lattice
+from hmmcore.inference.lattice import Floats, Indices
+from hmmcore.inference.recursions import viterbi
+from hmmcore.inference.semirings import NEVER, BestInIntegers, Scaled, Semiring
+from hmmcore.inference.sweeps import over_fixed_moves
+from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
+from hmmcore.native.binding import Fixed, contents
+from hmmcore.native.compiled import borrowing, holding_gil, inlined
+from hmmcore.native.vectors import load, store
+from hmmcore.pipeline.decoding import Decoded, constrain, weigh_path
+from hmmcore.pipeline.label_tokens import (
+    Constraints,
+)
+from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
+from hmmcore.scoring.graph import open_sequence
+from hmmcore.scoring.lexicon import Spellings
+from hmmcore.scoring.observing import observe
+from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
+from hmmcore.scoring.tables import UNIT
+from hmmcore.scoring.tags import Tags
+from hmmcore.text.characters import Codes, character_table
+from hmmcore.text.tokens import Offsets, Tokens
+
+_FILLED = 16
+_NEVERS = np.full(_FILLED, NEVER, np.int32)
+_SPARE_ROWS = 3
+"""For the vectors that run over the end of the last. No row has fewer than six columns then."""
+
+
+class Labeller(NamedTuple):
+    first_source: Indices
+    first_edge: Indices
+    start: Tags
+    stop: Tags
+    tags: Tags
+    continues: NDArray[np.bool_]
+    scores: Scores
+    table: Codes
+    observers: tuple[Any, ...]
+    """The segmenter and the lexicon that `observe` takes."""
+    longest: int
+    opening_lanes: Offsets
+    ring: Semiring
+    columns: int
+    """Of the emissions, as `ring` needs them."""
+    ends: tuple[Floats, Floats]
+    """`start` and `stop`, in logarithms."""
+    shown: Tags
+    shown_count: int
+
+    @classmethod
+    def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
+        graph = scorer.graph
+        start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
+        ring: Semiring = BestInIntegers()
+        columns, fixed_moves = len(graph.tags), scorer.scores.fixed_moves
+        if scorer.moves_vary:
+            ring = graph.entity_ring or ring
+        elif len(fixed_moves) == 1 and graph.first_edge[-1] == columns**2:
+            ring = over_fixed_moves(fixed_moves.reshape(columns, -1).T.astype(np.int32))
+            columns = ring.outgoing.shape[1]
+        opening = np.where(
+            graph.opening_edges >= 0, scorer.places[graph.opening_edges].astype(int), -1
+        )
+        return cls(
+            graph.first_source,
+            graph.first_edge,
+            start,
+            stop,
+            graph.tags,
+            graph.continues,
+            scorer.scores,
+            character_table(),
+            (scorer.segmenter, scorer.lexicon),
+            longest,
+            opening,
+            ring,
+            columns,
+            (graph.start, graph.stop),
+            graph.shown,
+            len(graph.shown_names),
+        )
+
+
+@holding_gil
+def find_tags(
+    fixed: Fixed, codes: Codes, offsets: Offsets, constraints: Constraints, tags: Tags, arena: Arena
+) -> None:
+    """Fills `tags`. `fixed` starts with a `Labeller`."""
+    of_states, mark = contents(fixed)[0].tags, mark_of(arena)
+    _decode(fixed, codes, offsets, constraints, tags, arena)
+    for t in range(len(tags)):
+        tags[t] = of_states[uintp(tags[t])]
+    rewind(arena, mark)
+
+
+@holding_gil
+def weigh_tags(
+    fixed: Fixed,
+    codes: Codes,
+    offsets: Offsets,
+    constraints: Constraints,
+    temperature: float,
+    arena: Arena,
+) -> tuple[bool, Decoded]:
+    """As `weigh_path`, but its path is on the heap too, and in the labels that a user knows."""
+    labeller, path = contents(fixed)[0], empty(HEAP, len(offsets), np.int32)
+    lanes, emitted, columns, bounds = _decode(fixed, codes, offsets, constraints, path, arena)
+    places, states = labeller.scores.places, len(labeller.tags)
+    moves = empty(arena, (len(labeller.scores.fixed_moves) or len(path), len(places)), np.float64)
+    emissions = empty(arena, (len(path), states), np.float64)
+    for row in range(len(moves)):
+        for edge in range(len(places)):
+            moves[row, edge] = UNIT * (np.int32(lanes[row, places[edge]]) - np.int32(LANE_ZERO))
+    for t in range(len(path)):
+        for j in range(states):
+            emissions[t, j] = UNIT * emitted[t, j] if emitted[t, j] > NEVER // 2 else -np.inf
+    lattice = Lattice(
+        *labeller[:2], *labeller.ends, moves, columns[1], emissions, columns[0], bounds, (), ()
+    )
+    trusted, decoded = weigh_path(
+        Scaled(),
+        lattice,
+        path,
+        temperature,
+        labeller.tags,
+        labeller.shown,
+        labeller.shown_count,
+        arena,
+    )
+    for t in range(len(path)):
+        path[t] = labeller.shown[uintp(path[t])]
+    return trusted, decoded
+
+
+@holding_gil
+def _decode(
+    fixed: Fixed, codes: Codes, offsets: Offsets, constraints: Constraints, path: Tags, arena: Arena
+) -> tuple[Lanes, Tags, Indices, Offsets]:
+    """Fills `path`. Gives the lattice's moves, emissions, symbols over rows, and bounds."""
+    labeller, length = contents(fixed)[0], len(offsets)
+    bounds = empty(arena, 2, np.int64)
+    bounds[0], bounds[1] = 0, length
+    tokens = Tokens(codes, offsets, bounds)
+    views, styles, spellings = observe(labeller.table, *labeller.observers, tokens, arena)
+    style, fixed_moves = np.int64(styles[0]), labeller.scores.fixed_moves
+    lanes = sum_rows(labeller.scores.packed, style, views, length, arena)
+    grids = empty(arena, (2, length + _SPARE_ROWS, labeller.columns), np.int32)
+    columns = empty(arena, (3, length), np.uint32)
+    _follow_lanes(fixed, lanes, spellings, style, bounds, constraints, grids, columns, path)
+    return fixed_moves if len(fixed_moves) else lanes, grids[0], columns, bounds
+
+
+@borrowing
+def _follow_lanes(
+    fixed: Fixed,
+    lanes: Lanes,
+    spellings: Spellings,
+    style: int,
+    bounds: Offsets,
+    constraints: Constraints,
+    grids: Tags,
+    columns: Indices,
+    path: Tags,
+) -> None:
+    labeller = contents(fixed)[0]
+    scores, emissions, delta = labeller.scores, grids[0], grids[1]
+    in_turn, rows, moves_vary = columns[0], columns[1], len(scores.fixed_moves) == 0
+    for t in range(len(path)):
+        in_turn[t], rows[t] = t, t if moves_vary else style
+        for j in range(len(labeller.tags), labeller.columns, _FILLED):
+            store(emissions, t * labeller.columns + j, load(_NEVERS, 0, _FILLED))
+    write_emissions(scores, style, lanes, spellings, emissions)
+    if moves_vary:
+        _charge_for_leaving(lanes, len(scores.sources), emissions)
+    moves = lanes if moves_vary else scores.fixed_moves
+    open_sequence(labeller.opening_lanes, moves[rows[0]], emissions[0])
+    constrain(emissions, bounds, labeller.tags, labeller.continues, *constraints, NEVER)
+    lattice = Lattice(*labeller[:4], moves, rows, emissions, in_turn, bounds, (), ())
+    viterbi(labeller.ring, lattice, delta, path, columns[2].view(np.int32))
+
+
+@inlined
+def _charge_for_leaving(lanes: Lanes, edges: int, emissions: Tags) -> None:
+    """On the state left, which gives every path the same total as on the moves out of it."""
+    leaving = uintp(edges + emissions.shape[1])
+    for t in range(len(lanes) - 2):
+        for j in range(emissions.shape[1]):
+            emissions[t, j] += np.int32(lanes[t + 1, leaving + uintp(j)]) - LANE_ZERO
