@@ -8,14 +8,15 @@ its file in pieces, so that neither the spans nor the file need be in memory all
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice, pairwise, repeat, zip_longest
+from itertools import filterfalse, islice, pairwise, repeat, zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
 
-from hmmcore.analysis import Span, span_rows
+from hmmcore.analysis import Span
+from hmmcore.analysis.json_values import json_of
+from hmmcore.analysis.rows import SpanBatch, unread_batches
 from hmmcore.corpus.schemes import tags_from_spans
-from hmmcore.errors import InputError
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
 
@@ -26,18 +27,16 @@ Record = Mapping[str, Any]
 Item = TypeVar("Item")
 
 CSV_COLUMNS = ("start", "end", "text", "label", "probability", "source")
-_BATCH = 1_000
+_BATCH, _PIECE_BYTES = 1_000, 1 << 16
 _SCHEMES = {"words": "BMES", "entities": "BIO", "tags": "plain"}
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _LINE_BREAK = re.compile(r"\r\n?|\n")
-# JSON leaves these bare, and some readers of lines break at them.
-_LINE_SEPARATORS = [(c.encode(), b"\\u%04x" % ord(c)) for c in "\x85\u2028\u2029"]
 
 
 def record_of(text: str, model: "Model", spans: Iterable[Span]) -> Record:
     """The record of a best path, which is much quicker to find than a whole analysis."""
-    rows = list(span_rows(spans))
+    rows = SpanBatch(list(spans), 0).dicts()
     return {"text": text, "model": model.name, "task": model.task, "spans": rows}
 
 
@@ -111,7 +110,7 @@ def _for_doccano(sentence: Record) -> Record:
 
 
 def json_line(record: Record) -> str:
-    return _json(record).decode() + "\n"
+    return json_of(record).decode() + "\n"
 
 
 def stream_json(record: Record) -> Iterator[str]:
@@ -121,21 +120,30 @@ def stream_json(record: Record) -> Iterator[str]:
 
 def json_pieces(record: Record) -> Iterator[bytes]:
     """`stream_json` in UTF-8."""
-    lazy = {name: value for name, value in record.items() if isinstance(value, Iterator)}
-    heads = {name: list(islice(value, _BATCH)) for name, value in lazy.items()}
-    if all(len(head) < _BATCH for head in heads.values()):
-        yield _json({**record, **heads}) + b"\n"
-        return
-    for index, (name, value) in enumerate(record.items()):
-        opening = (b"," if index else b"{") + _json(name) + b":"
-        if name not in lazy:
-            yield opening + _json(value)
+    pending, size, comma = [b"{"], 0, b""
+    for name, value in record.items():
+        pending += comma, orjson.dumps(name), b":"
+        comma = b","
+        if (arrays := _json_batches(value)) is None:
+            pending.append(json_of(value))
             continue
-        yield opening + _json(heads.pop(name))[:-1]
-        for batch in batches(value):
-            yield b"," + _json(batch)[1:-1]
-        yield b"]"
-    yield b"}\n"
+        pending.append(b"[")
+        for index, array in enumerate(arrays):
+            pending += (b",", array) if index else (array,)
+            if (size := size + len(array)) > _PIECE_BYTES:
+                yield b"".join(pending)
+                pending, size = [], 0
+        pending.append(b"]")
+    yield b"".join((*pending, b"}\n"))
+
+
+def _json_batches(value: object) -> Iterator[bytes] | None:
+    """Of an iterator's items, with commas between those of a batch."""
+    if (unread := unread_batches(value)) is not None:
+        return (batch.json() for batch in unread)
+    if isinstance(value, Iterator):
+        return (json_of(batch)[1:-1] for batch in batches(value))
+    return None
 
 
 def spans_csv(record: Record) -> bytes:
@@ -145,6 +153,9 @@ def spans_csv(record: Record) -> bytes:
 
 def stream_spans_csv(record: Record, columns: Sequence[str] = CSV_COLUMNS) -> Iterator[str]:
     yield csv_table(columns, []).decode()
+    for batch in unread_batches(record["spans"]) or ():
+        by_name = batch.columns()
+        yield _csv_columns([by_name.get(name) or [None] * len(batch.spans) for name in columns])
     for spans in batches(record["spans"]):
         yield _csv_columns([list(map(dict.get, spans, repeat(name))) for name in columns])
 
@@ -169,7 +180,10 @@ def _csv_cells(cells: Sequence[Any]) -> Iterable[str]:
     if kinds <= {int, float}:
         return orjson.dumps(cells)[1:-1].decode().split(",")
     if kinds <= {str, type(None)}:
-        return map({cell: _csv_cell(cell) for cell in set(cells)}.__getitem__, cells)
+        changed = {
+            cell: _csv_cell(cell) for cell in filterfalse(str.isalnum, filter(None, set(cells)))
+        }
+        return map((changed | {None: ""}).get, cells, cells)
     return map(_csv_cell, cells)
 
 
@@ -184,17 +198,6 @@ def _csv_cell(cell: Any) -> str:
 
 def _line_breaks(text: str) -> str:
     return "\n" * len(_LINE_BREAK.findall(text))
-
-
-def _json(value: Any) -> bytes:
-    try:
-        data = orjson.dumps(value, default=list, option=orjson.OPT_SERIALIZE_NUMPY)
-    except orjson.JSONEncodeError as error:
-        raise InputError("It cannot be written as JSON: %(cause)s.", cause=str(error)) from None
-    for separator, escaped in _LINE_SEPARATORS:
-        if separator[0] in data:  # One byte is far quicker to look for.
-            data = data.replace(separator, escaped)
-    return data
 
 
 def _sentences(record: Record) -> Iterator[Record]:

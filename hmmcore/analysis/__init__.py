@@ -1,15 +1,15 @@
 """Results as plain data. Offsets count code points in the text as given, end exclusive."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, repeat
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.analysis.notebook import render
-from hmmcore.analysis.spans import DOUBTFUL_BELOW, Span, span_rows
+from hmmcore.analysis.rows import Rows, TokenBatch, span_rows
+from hmmcore.analysis.spans import DOUBTFUL_BELOW, Span
 from hmmcore.tasks import Task
 
 __all__ = ["DOUBTFUL_BELOW", "Analysis", "Reading", "Span", "Token", "filled", "span_rows"]
@@ -50,21 +50,25 @@ class Analysis:
 
     @property
     def tokens(self) -> list[Token]:
-        return [Token(**row) for row in self.token_rows()]
+        return [Token(**row) for row in Rows(self.token_batches())]
 
-    def token_rows(self) -> Iterator[dict[str, Any]]:
-        firsts = range(0, len(self.path), _TOKENS_AT_A_TIME)
-        return chain.from_iterable(self.rows_of(slice(t, t + _TOKENS_AT_A_TIME)) for t in firsts)
+    def token_batches(
+        self, first: int = 0, end: int | None = None, offset: int = 0
+    ) -> Iterator[TokenBatch]:
+        """Some of the tokens, for a record, moved on by `offset`."""
+        end = len(self.path) if end is None else min(end, len(self.path))
+        for start in range(first, end, _TOKENS_AT_A_TIME):
+            own = slice(start, min(start + _TOKENS_AT_A_TIME, end))
+            yield TokenBatch(
+                self.states, self.offsets[own], self.path[own], self.posteriors[own], offset
+            )
 
-    def rows_of(self, tokens: slice, offset: int = 0) -> list[dict[str, Any]]:
-        """Some of the tokens as a record has them, moved on by `offset`."""
-        states, (starts, ends) = self.states, (self.offsets[tokens] + offset).T.tolist()
-        shares = map(dict, map(zip, repeat(states), self.posteriors[tokens].tolist()))
-        columns = zip(starts, ends, self.path[tokens].tolist(), shares, strict=True)
-        return [
-            {"start": start, "end": end, "state": states[state], "probabilities": row}
-            for start, end, state, row in columns
-        ]
+    def among_states(self, states: Sequence[str]) -> "Analysis":
+        """With a probability for each of `states`, which hold its own."""
+        columns = np.array([states.index(state) for state in self.states], np.int32)
+        posteriors = np.zeros((len(self.path), len(states)))
+        posteriors[:, columns] = self.posteriors
+        return replace(self, states=states, path=columns[self.path], posteriors=posteriors)
 
     def _repr_html_(self) -> str:
         return render(self.text, self.spans)
@@ -81,7 +85,7 @@ class Analysis:
             "task": self.task,
             "spans": span_rows(self.spans),
             "sentences": map(list, self.sentences),
-            "tokens": self.token_rows(),
+            "tokens": Rows(self.token_batches()),
         }
 
 

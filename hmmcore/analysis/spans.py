@@ -1,7 +1,6 @@
 """A stretch of text with its label, as every result has them."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 DecidedBy = Literal["model", "dictionary", "pin"]
 DOUBTFUL_BELOW = 0.8
@@ -26,16 +25,3 @@ class Span(NamedTuple):
 
     def shifted(self, by: int) -> "Span":
         return Span(self.start + by, self.end + by, *self[2:])
-
-
-def span_rows(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[dict[str, Any]]:
-    """Spans as a record has them, moved on by `offset`. Twice as quick as `_asdict`."""
-    for start, end, text, label, probability, source in spans:
-        yield {
-            "start": start + offset,
-            "end": end + offset,
-            "text": text,
-            "label": label,
-            "probability": probability,
-            "source": source,
-        }

@@ -92,11 +92,7 @@ class Bilingual:
         if len(parts) == 1:
             return parts[0][1]
         states = ("O", *self.labels)
-        paths, posteriors = [], []
-        for _, part in parts:
-            columns = np.array([states.index(state) for state in part.states], np.int32)
-            paths.append(columns[part.path])
-            posteriors.append(part.posteriors @ np.eye(len(states))[columns])
+        parts = [(start, part.among_states(states)) for start, part in parts]
         return Analysis(
             text,
             self.name,
@@ -105,8 +101,8 @@ class Bilingual:
             [(start + a, start + b) for start, part in parts for a, b in part.sentences],
             states,
             np.concatenate([part.offsets + start for start, part in parts]),
-            np.concatenate(paths),
-            np.concatenate(posteriors),
+            np.concatenate([part.path for _, part in parts]),
+            np.concatenate([part.posteriors for _, part in parts]),
         )
 
     def discover(

@@ -238,6 +238,7 @@ _define(max, _chosen(">"))
 _define(min, _chosen("<"))
 _define(operator.eq, _bits("=="), types.uint64)
 _define(operator.gt, _bits(">"), types.uint64)
+_define(operator.lt, _bits("<"), types.uint64)
 
 signed, unsigned = _recast(types.int64), _recast(types.uint64)
 either: Any = intrinsic(_either)

@@ -2,7 +2,6 @@ import os
 import sys
 import zlib
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -15,7 +14,7 @@ from hmmweb.commands.text_input import (
     read_blocks,
     text_options,
     write,
-    write_record,
+    write_records,
 )
 
 _COLOURS = {"PER": "magenta", "LOC": "green", "ORG": "cyan", "MISC": "blue", "MONEY": "red"}
@@ -50,18 +49,28 @@ def entities(
         color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     if output_format == "csv":
         write(exports.csv_table(("line", *exports.CSV_COLUMNS), []).decode())
-    for number, line in enumerate(chain.from_iterable(blocks), 1):
+
+    def printed(line: str) -> str:
+        record = exports.record_of(line, finder, printed_spans(finder, line, dictionary, least))
+        if output_format == "conll":
+            return exports.conll(record)
+        return exports.marked_text(record, _coloured if color else exports.bracketed) + "\n"
+
+    first = 1
+    for lines in blocks:
+        analyses = (likely_analysis(finder, line, dictionary, least) for line in lines)
         if output_format == "jsonl":
-            write_record(likely_analysis(finder, line, dictionary, least))
+            write_records(analysis.to_lazy_dict() for analysis in analyses)
         elif output_format == "csv":
-            spans = likely_analysis(finder, line, dictionary, least).spans
-            write(exports.csv_rows((number, *span) for span in spans))
+            numbered = enumerate(analyses, first)
+            write(
+                exports.csv_rows(
+                    (number, *span) for number, each in numbered for span in each.spans
+                )
+            )
         else:
-            record = exports.record_of(line, finder, printed_spans(finder, line, dictionary, least))
-            if output_format == "conll":
-                write(exports.conll(record))
-            else:
-                write(exports.marked_text(record, _coloured if color else exports.bracketed) + "\n")
+            write("".join(map(printed, lines)))
+        first += len(lines)
 
 
 def _coloured(text: str, label: str) -> str:

@@ -22,12 +22,12 @@ min_probability_option = click.option(
 def likely_analysis(
     model: "Model", line: str, dictionary: "Dictionary | None", least: float
 ) -> "Analysis":
-    from dataclasses import replace
-
-    from hmmcore.analysis.likely import likely_spans
-
     analysis = model.analyze(line, dictionary)
-    return replace(analysis, spans=likely_spans(analysis.spans, least)) if least else analysis
+    if least:
+        from hmmcore.analysis.likely import likely_spans
+
+        analysis.spans = likely_spans(analysis.spans, least)
+    return analysis
 
 
 def printed_spans(

@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -13,7 +12,7 @@ from hmmweb.commands.text_input import (
     read_blocks,
     text_options,
     write,
-    write_record,
+    write_records,
 )
 
 
@@ -38,12 +37,19 @@ def pos(
     tagger = load_model(model, "tags").with_names(whole_names)
     dictionary = load_dictionary(dictionaries)
     dictionary, blocks = read_ahead(tagger, dictionary, read_blocks(files, encoding), discovers)
-    for line in chain.from_iterable(blocks):
-        if output_format == "jsonl":
-            write_record(likely_analysis(tagger, line, dictionary, least))
-            continue
+
+    def printed(line: str) -> str:
         record = exports.record_of(line, tagger, printed_spans(tagger, line, dictionary, least))
-        if output_format == "conll":
-            write(exports.conll(record))
+        return (
+            exports.conll(record)
+            if output_format == "conll"
+            else exports.segmented_text(record) + "\n"
+        )
+
+    for lines in blocks:
+        if output_format == "jsonl":
+            write_records(
+                likely_analysis(tagger, line, dictionary, least).to_lazy_dict() for line in lines
+            )
         else:
-            write(exports.segmented_text(record) + "\n")
+            write("".join(map(printed, lines)))

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,7 +13,7 @@ from hmmweb.commands.text_input import (
     read_blocks,
     text_options,
     write,
-    write_record,
+    write_records,
 )
 
 
@@ -55,19 +56,18 @@ def segment(
             return words.segment("\n".join(lines), separator, dictionary) + "\n"
         return "".join(separator.join(terms(line)) + "\n" for line in lines)
 
-    def write_records(lines: list[str]) -> None:
+    def record(line: str) -> dict[str, Any]:
+        analysis = likely_analysis(words, line, dictionary, least)
+        if not search:
+            return analysis.to_lazy_dict()
         from hmmcore.analysis import span_rows
         from hmmcore.search import search_spans
 
-        for line in lines:
-            analysis = likely_analysis(words, line, dictionary, least)
-            more = {}
-            if search:
-                more["search"] = span_rows(search_spans(analysis.spans, words, dictionary))
-            write_record(analysis, **more)
+        inner = search_spans(analysis.spans, words, dictionary)
+        return analysis.to_lazy_dict() | {"search": span_rows(inner)}
 
     for lines in blocks:
         if output_format == "text":
             write(text_lines(lines))
         else:
-            write_records(lines)
+            write_records(map(record, lines))

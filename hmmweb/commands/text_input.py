@@ -4,7 +4,7 @@ import io
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -20,7 +20,7 @@ from hmmweb.commands.corpus_input import encoding_option, note_encoding
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
-    from hmmcore.analysis import Analysis
+    from hmmcore.exports import Record
 
 _BLOCK_BYTES = 1 << 18
 _SECONDS_BETWEEN_REPORTS = 0.25
@@ -100,12 +100,11 @@ def write(text: str) -> None:
     sys.stdout.buffer.flush()
 
 
-def write_record(analysis: "Analysis", **more: object) -> None:
-    """As one line of JSON. In pieces, since a whole book may have come as one line."""
+def write_records(records: Iterable["Record"]) -> None:
+    """A line of JSON each. In pieces, since a whole book may have come as one line."""
     from hmmcore.exports import json_pieces
 
-    for piece in json_pieces(analysis.to_lazy_dict() | more):
-        sys.stdout.buffer.write(piece)
+    sys.stdout.buffer.writelines(chain.from_iterable(map(json_pieces, records)))
     sys.stdout.buffer.flush()
 
 

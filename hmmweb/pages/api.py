@@ -63,7 +63,7 @@ def _record(
 ) -> Record:
     whole, ranked = gather(Live(query), page, tokens, least), None
     if keywords:
-        words: Iterable[str] = (span["text"] for span in whole.spans)
+        words: Iterable[str] = (span["text"] for span in whole.spans.rows())
         if keep.tags:
             words = word_finder(query.model, query.dictionary, keep)(query.text)
         ranked = rank_keywords(words, query.model, keywords, keep)

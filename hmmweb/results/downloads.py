@@ -83,7 +83,8 @@ def download_index(source: Result, name: str, place: Place) -> Response:
 def copied(source: Result, what: str) -> Response:
     """For the clipboard: the whole text as the page marks it, or its words for a search index."""
     if what == "search":
-        text = " ".join(span["text"] for span in gather(source, tokens=False).search or ())
+        terms = gather(source, tokens=False).search
+        text = " ".join(span["text"] for span in terms.rows()) if terms else ""
     else:
         text = exports.segmented_text(_best_path(source), "|" if source.task == "words" else " ")
     return Response(text, mimetype="text/plain")
@@ -97,7 +98,7 @@ def with_headings(record: exports.Record) -> Iterator[exports.Record]:
         name = listed_name(text, span["start"], span["text"], span["label"])
         return span | {"entry": headings.get(name, name)}
 
-    return map(listed, record["spans"]) if headings else iter(record["spans"])
+    return map(listed, record["spans"]) if headings else record["spans"]
 
 
 def _dictionary_file(live: Live) -> str:

@@ -6,16 +6,17 @@ All of it is computed before any is sent, so that a fault is still an error repl
 import pickle
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, starmap
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.analysis import Analysis, Span, span_rows
+from hmmcore.analysis import Analysis, Span
 from hmmcore.analysis.likely import is_likely, likely_spans
+from hmmcore.analysis.rows import Row, Rows, TokenBatch, span_batches
 from hmmcore.errors import InputError
 from hmmcore.frequencies.keywords import Keyword
 from hmmweb.results.frozen import Result
@@ -23,8 +24,6 @@ from hmmweb.results.live import Live
 
 TOKENS_PER_PAGE = 10_000
 _SPANS_KEPT_WHOLE = 150_000
-
-Row = dict[str, Any]
 
 
 class PackedSpans:
@@ -42,16 +41,16 @@ class PackedSpans:
             columns = list(zip(*spans, strict=True))
             self._parts.append((offset, zlib.compress(pickle.dumps(columns), level=1)))
 
-    def __iter__(self) -> Iterator[Row]:
-        return chain.from_iterable(
-            span_rows(_unpacked(part), offset) for offset, part in self._parts
+    def rows(self) -> Rows:
+        return Rows(
+            chain.from_iterable(span_batches(_unpacked(part), at) for at, part in self._parts)
         )
 
 
-def _unpacked(part: Sequence[Span] | bytes) -> Iterable[tuple[Any, ...]]:
+def _unpacked(part: Sequence[Span] | bytes) -> Sequence[tuple[Any, ...]]:
     if not isinstance(part, bytes):
         return part
-    return zip(*pickle.loads(zlib.decompress(part)), strict=True)
+    return list(zip(*pickle.loads(zlib.decompress(part)), strict=True))
 
 
 @dataclass
@@ -63,8 +62,8 @@ class Whole:
     search: PackedSpans | None = None
     label_counts: Counter[str] = field(default_factory=Counter)
     sentences: list[NDArray[np.int64]] = field(default_factory=list)
-    tokens: list[tuple[Analysis, slice, int]] = field(default_factory=list)
-    """The parts that have tokens of the page, with which those are and where the part starts."""
+    tokens: list[tuple[Analysis, int, int, int]] = field(default_factory=list)
+    """The parts that have tokens of the page, with their first and end, and the part's start."""
     states: Sequence[str] = ()
     """All that a token needs a probability for, if the parts were in different languages."""
     token_page: dict[str, int] | None = None
@@ -75,23 +74,22 @@ class Whole:
             "text": self.text,
             "model": self.model,
             "task": self.task,
-            "spans": iter(self.spans),
+            "spans": self.spans.rows(),
             "sentences": chain.from_iterable(part.tolist() for part in self.sentences),
         }
         if self.token_page:
-            record |= {"tokens": self._token_rows(), "token_page": self.token_page}
+            record |= {"tokens": Rows(self._token_batches()), "token_page": self.token_page}
         if self.search is not None:
-            record["search"] = iter(self.search)
+            record["search"] = self.search.rows()
         if keywords is not None:
             record["keywords"] = [keyword._asdict() for keyword in keywords]
         return record
 
-    def _token_rows(self) -> Iterator[Row]:
-        rows = chain.from_iterable(starmap(Analysis.rows_of, self.tokens))
-        if not self.states:
-            return rows
-        zeros = dict.fromkeys(self.states, 0.0)
-        return (row | {"probabilities": zeros | row["probabilities"]} for row in rows)
+    def _token_batches(self) -> Iterator[TokenBatch]:
+        for part, *place in self.tokens:
+            yield from (part.among_states(self.states) if self.states else part).token_batches(
+                *place
+            )
 
 
 def _without_guesses(terms: Sequence[Span], least: float) -> list[Span]:
@@ -119,9 +117,7 @@ def gather(source: Result, page: int = 1, tokens: bool = True, least: float = 0)
             whole.search = whole.search or PackedSpans()
             whole.search.add(_without_guesses(part.search, least), start)
         if tokens and edges[0] < total + len(analysis.path) and total < edges[1]:
-            whole.tokens.append(
-                (analysis, slice(max(edges[0] - total, 0), edges[1] - total), start)
-            )
+            whole.tokens.append((analysis, max(edges[0] - total, 0), edges[1] - total, start))
         total += len(analysis.path)
     whole.model = models.pop()
     if models and isinstance(source, Live):  # The parts were in different languages.
