@@ -3,13 +3,13 @@
 Indices are unsigned because numba tests every signed one for Python's negative indexing.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.inference import sweeps
+from hmmcore.inference.lattice import Lattice
 from hmmcore.inference.semirings import (
     Best,
     BestInIntegers,
@@ -18,6 +18,7 @@ from hmmcore.inference.semirings import (
     BestOverWords,
     Logarithmic,
     Scaled,
+    ScaledOverEntities,
     Semiring,
     inverse,
     is_a,
@@ -27,12 +28,10 @@ from hmmcore.inference.semirings import (
     times,
     zero,
 )
+from hmmcore.inference.shapes import entities, fixed_moves, words
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import by_first_type, inlined, kernel
 from hmmcore.native.vectors import greatest, load, widened
-
-if TYPE_CHECKING:
-    from hmmcore.inference.lattice import Lattice
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
@@ -42,12 +41,12 @@ _AT_ONCE = 8
 
 
 @inlined
-def _states(lattice: "Lattice") -> int:
+def _states(lattice: Lattice) -> int:
     return len(lattice.unrolled_states) or len(lattice.first_source)
 
 
 @inlined
-def _edges_into(lattice: "Lattice", j: int) -> tuple[Any, Any, Any]:
+def _edges_into(lattice: Lattice, j: int) -> tuple[Any, Any, Any]:
     """The first state that can precede j, the first edge into j, and how many there are."""
     source, fan_in = uintp(lattice.first_source[uintp(j)]), uintp(len(lattice.unrolled_fan_in))
     if fan_in and fan_in == len(lattice.unrolled_states):
@@ -58,8 +57,9 @@ def _edges_into(lattice: "Lattice", j: int) -> tuple[Any, Any, Any]:
     return source, edge, lattice.first_edge[uintp(j) + uintp(1)] - edge
 
 
-@inlined
-def _arrive(ring: Semiring, lattice: "Lattice", j: int, before: Floats, moves: Floats) -> float:
+def _usual_arrival(
+    ring: Semiring, lattice: Lattice, j: int, before: Floats, moves: Floats
+) -> float:
     """Every move into state j, combined, from the scores of the position before."""
     source, edge, fan_in = _edges_into(lattice, j)
     if fan_in == 2:  # As for most states, which is too few to repay a loop.
@@ -77,6 +77,9 @@ def _arrive(ring: Semiring, lattice: "Lattice", j: int, before: Floats, moves: F
     return _combined(ring, before, source, moves, edge, fan_in)
 
 
+_arrive = by_first_type(_usual_arrival, {ScaledOverEntities: entities.arrive})
+
+
 @inlined
 def _combined(ring: Semiring, left: Floats, a: int, right: Floats, b: int, count: int) -> float:
     total = zero(ring)
@@ -86,73 +89,92 @@ def _combined(ring: Semiring, left: Floats, a: int, right: Floats, b: int, count
 
 
 @inlined
-def _rescale(ring: Semiring, table: Floats, t: int, total: float) -> bool:
-    """Divides row t by its total. True if a value is then too small to trust."""
-    scale, too_small = inverse(ring, total), False
-    for j in range(table.shape[1]):
-        table[uintp(t), j] = times(ring, table[uintp(t), j], scale)
-        too_small |= near_underflow(ring, table[uintp(t), j])
-    return too_small
+def _rescale(ring: Semiring, lattice: Lattice, table: Floats, t: int, scales: Floats) -> bool:
+    """Sets `scales[t]`, and divides row t by it. True if a value is too small to trust."""
+    row, total, too_small = table[uintp(t)], zero(ring), 0
+    for j in range(_states(lattice)):
+        total, too_small = plus(ring, total, row[j]), too_small + near_underflow(ring, row[j])
+    # A division at every step would make each wait for the one before.
+    if is_a(ring, Scaled) and 1 / _DRIFT < total < _DRIFT:
+        scales[uintp(t)] = 1.0
+        return too_small > 0
+    scales[uintp(t)], scale = total, inverse(ring, total)
+    for j in range(_states(lattice)):
+        row[j] = times(ring, row[j], scale)
+        too_small += near_underflow(ring, row[j])
+    return too_small > 0
+
+
+def _usual_step(ring: Semiring, lattice: Lattice, table: Floats, t: int) -> None:
+    """Fills row t from the one before."""
+    before, moves = table[uintp(t - 1)], lattice.moves[lattice.rows[uintp(t)]]
+    symbol = lattice.symbols[uintp(t)]
+    for j in range(_states(lattice)):
+        table[uintp(t), j] = times(
+            ring, _arrive(ring, lattice, j, before, moves), lattice.emissions[symbol, j]
+        )
+
+
+def _usual_step_back(ring: Semiring, lattice: Lattice, beta: Floats, t: int) -> None:
+    """Adds to row t every move into the one after."""
+    here, after = uintp(t), uintp(t + 1)
+    row, symbol = lattice.rows[after], lattice.symbols[after]
+    for j in range(_states(lattice)):
+        onward = times(ring, lattice.emissions[symbol, j], beta[after, j])
+        source, edge, fan_in = _edges_into(lattice, j)
+        for k in range(fan_in):
+            step = times(ring, lattice.moves[row, edge + k], onward)
+            beta[here, source + k] = plus(ring, beta[here, source + k], step)
+
+
+_step = by_first_type(
+    _usual_step,
+    {
+        BestOverEntities: entities.step,
+        ScaledOverEntities: entities.step,
+        BestOverFixedMoves: fixed_moves.step,
+    },
+)
+_step_back = by_first_type(_usual_step_back, {ScaledOverEntities: entities.step_back})
 
 
 @inlined
-def forward(ring: Semiring, lattice: "Lattice", alpha: Floats, scales: Floats) -> bool:
+def forward(ring: Semiring, lattice: Lattice, alpha: Floats, scales: Floats) -> bool:
     """Fills `alpha`. Under `Best` this is Viterbi's table; sums are divided by `scales`."""
     too_small = False
     for sequence in range(len(lattice.bounds) - 1):
         first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
+        emitted = lattice.emissions[lattice.symbols[uintp(first)]]
+        for j in range(len(emitted)):
+            start = lattice.start[j] if j < len(lattice.start) else 0  # A column may be padding.
+            alpha[uintp(first), j] = times(ring, start, emitted[j])
         for t in range(first, end):
-            symbol, total = lattice.symbols[uintp(t)], zero(ring)
-            before, moves = alpha[uintp(max(t - 1, 0))], lattice.moves[lattice.rows[uintp(t)]]
-            for j in range(_states(lattice)):
-                score = lattice.start[j] if t == first else _arrive(ring, lattice, j, before, moves)
-                score = times(ring, score, lattice.emissions[symbol, j])
-                alpha[uintp(t), j] = score
-                total = plus(ring, total, score)
-                too_small |= near_underflow(ring, score)
-            if is_a(ring, Scaled) and 1 / _DRIFT < total < _DRIFT:
-                scales[uintp(t)] = 1.0
-            elif is_a(ring, Scaled) or is_a(ring, Logarithmic):
-                scales[uintp(t)] = total
-                too_small |= _rescale(ring, alpha, t, total)
+            if t > first:
+                _step(ring, lattice, alpha, t)
+            if is_a(ring, Scaled) or is_a(ring, Logarithmic):
+                too_small |= _rescale(ring, lattice, alpha, t, scales)
     return too_small
 
 
 @inlined
-def backward(ring: Semiring, lattice: "Lattice", beta: Floats, scales: Floats) -> bool:
+def backward(ring: Semiring, lattice: Lattice, beta: Floats, scales: Floats) -> bool:
     """Fills `beta`, each row divided by its entry in `scales`."""
-    too_small, states = False, _states(lattice)
+    too_small = False
     for sequence in range(len(lattice.bounds) - 1):
         first, end = lattice.bounds[sequence], lattice.bounds[sequence + 1]
         for t in range(first, end):
-            for i in range(states):
+            for i in range(_states(lattice)):
                 beta[uintp(t), i] = lattice.stop[i] if t == end - 1 else zero(ring)
         for t in range(end - 1, first - 1, -1):
-            here, after = uintp(t), uintp(t + 1)
             if t < end - 1:
-                row, symbol = lattice.rows[after], lattice.symbols[after]
-                for j in range(states):
-                    onward = times(ring, lattice.emissions[symbol, j], beta[after, j])
-                    source, edge, fan_in = _edges_into(lattice, j)
-                    for k in range(fan_in):
-                        step = times(ring, lattice.moves[row, edge + k], onward)
-                        beta[here, source + k] = plus(ring, beta[here, source + k], step)
-            total = zero(ring)
-            for i in range(states):
-                total = plus(ring, total, beta[here, i])
-                too_small |= near_underflow(ring, beta[here, i])
-            # A division at every step would make each wait for the one before.
-            if is_a(ring, Scaled) and 1 / _DRIFT < total < _DRIFT:
-                scales[here] = 1.0
-            else:
-                scales[here] = total
-                too_small |= _rescale(ring, beta, t, total)
+                _step_back(ring, lattice, beta, t)
+            too_small |= _rescale(ring, lattice, beta, t, scales)
     return too_small
 
 
 @inlined
 def trace_back(
-    ring: Semiring, lattice: "Lattice", delta: Floats, path: Integers, first: int, last: int
+    ring: Semiring, lattice: Lattice, delta: Floats, path: Integers, first: int, last: int
 ) -> None:
     """Fills `path[first:last]` with the best way to `path[last]`.
 
@@ -160,7 +182,7 @@ def trace_back(
     """
     j = uintp(path[last])
     for t in range(last, first, -1):
-        if len(lattice.unrolled_fan_in) == 2 and len(lattice.unrolled_states) <= 16:
+        if 0 < len(lattice.unrolled_states) <= 4:
             # Those of all the states, four bits each, since these need not wait for j.
             pointers = uintp(0)
             for state in range(len(lattice.unrolled_states)):
@@ -171,7 +193,7 @@ def trace_back(
         path[uintp(t - 1)] = j
 
 
-def _usual_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: Any) -> Any:
+def _usual_source(ring: Semiring, lattice: Lattice, delta: Floats, t: int, j: Any) -> Any:
     source, edge, fan_in = _edges_into(lattice, j)
     row, before = lattice.rows[uintp(t)], uintp(t - 1)
     best, best_k = zero(ring), uintp(0)
@@ -193,24 +215,17 @@ def _usual_source(ring: Semiring, lattice: "Lattice", delta: Floats, t: int, j: 
 _best_source = by_first_type(
     _usual_source,
     {
-        BestOverWords: sweeps.source_among_words,
-        BestOverEntities: sweeps.source_among_entities,
-        BestOverFixedMoves: sweeps.source_by_fixed_moves,
+        BestOverWords: words.best_source,
+        BestOverEntities: entities.best_source,
+        BestOverFixedMoves: fixed_moves.best_source,
     },
 )
-_sweep = by_first_type(
-    forward.py_func,
-    {
-        BestOverWords: sweeps.sweep_words,
-        BestOverEntities: sweeps.sweep_entities,
-        BestOverFixedMoves: sweeps.sweep_fixed_moves,
-    },
-)
+_sweep = by_first_type(forward.py_func, {BestOverWords: words.sweep})
 
 
 @inlined
 def viterbi(
-    ring: Semiring, lattice: "Lattice", delta: Floats, path: Integers, scores: Floats
+    ring: Semiring, lattice: Lattice, delta: Floats, path: Integers, scores: Floats
 ) -> None:
     """Fills `delta`, the best `path`, and its score for each sequence."""
     _sweep(ring, lattice, delta, scores)
@@ -240,7 +255,7 @@ def combine(ring: Semiring, alpha: Floats, beta: Floats, gamma: Floats, overlaps
 @inlined
 def expect(
     ring: Semiring,
-    lattice: "Lattice",
+    lattice: Lattice,
     tables: tuple[Floats, Floats, Floats, Floats, Floats],
     moved: Floats,
     emitted: Floats,
@@ -271,7 +286,7 @@ def expect(
 @kernel
 def stretch_probabilities(
     ring: Semiring,
-    lattice: "Lattice",
+    lattice: Lattice,
     tables: tuple[Floats, Floats, Floats, Floats, Floats],
     stretches: Integers,
     wanted: Integers,
@@ -306,7 +321,7 @@ def stretch_probabilities(
 
 
 @kernel
-def detour_losses(lattice: "Lattice", delta: Floats, path: Integers, end: int) -> Floats:
+def detour_losses(lattice: Lattice, delta: Floats, path: Integers, end: int) -> Floats:
     """What it costs to be in each state at each position before `end`, then rejoin `path`.
 
     `path` must be the best one up to `end`. Its own states, and impossible ones, cost infinity.

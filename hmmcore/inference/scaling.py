@@ -29,17 +29,30 @@ class Sums(NamedTuple):
 @kernel
 def sum_paths(ring: Semiring, lattice: Lattice, temperature: float, arena: Arena) -> Sums:
     """Of the lattice with every score divided by `temperature`."""
-    lowered = empty(arena, lattice.emissions.shape, np.float64)
-    emissions, peaks = (
-        empty(arena, lowered.shape, np.float64),
-        empty(arena, len(lowered), np.float64),
+    moves = empty(arena, lattice.moves.shape, np.float64)
+    too_small = _weigh(ring, lattice.moves.ravel(), temperature, moves.ravel())
+    return sum_weighted(ring, lattice, moves, too_small, temperature, arena)
+
+
+@kernel
+def sum_weighted(
+    ring: Semiring,
+    lattice: Lattice,
+    moves: Floats,
+    too_small: bool,
+    temperature: float,
+    arena: Arena,
+) -> Sums:
+    """The same, given its moves in the semiring's terms, and whether one is `too_small`."""
+    lowered, peaks = (
+        empty(arena, lattice.emissions.shape, np.float64),
+        empty(arena, len(lattice.emissions), np.float64),
     )
     _take_off_peaks(lattice.emissions, lowered, peaks)
     ends = empty(arena, (2, len(lattice.start)), np.float64)
-    start, stop, moves = ends[0], ends[1], empty(arena, lattice.moves.shape, np.float64)
-    too_small = _weigh(ring, lattice.start, temperature, start)
+    start, stop, emissions = ends[0], ends[1], empty(arena, lowered.shape, np.float64)
+    too_small |= _weigh(ring, lattice.start, temperature, start)
     too_small |= _weigh(ring, lattice.stop, temperature, stop)
-    too_small |= _weigh(ring, lattice.moves.ravel(), temperature, moves.ravel())
     too_small |= _weigh(ring, lowered.ravel(), temperature, emissions.ravel())
     sources, edges, _, _, _, rows, _, symbols, bounds, states, fan_in = lattice
     weighted = Lattice(
@@ -66,7 +79,7 @@ def _take_off_peaks(scores: Floats, lowered: Floats, peaks: Floats) -> None:
     for row in range(len(scores)):
         peak = -np.inf
         for j in range(scores.shape[1]):
-            peak = max(peak, scores[row, j])
+            peak = peak if peak > scores[row, j] else scores[row, j]
         peaks[row] = peak = peak if peak > -np.inf else 0.0
         for j in range(scores.shape[1]):
             lowered[row, j] = scores[row, j] - peak

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import overload
 
 from hmmcore.native.compiled import inlined
-from hmmcore.native.vectors import larger
+from hmmcore.native.vectors import Vector, larger
 
 
 class Best(NamedTuple):
@@ -32,8 +32,7 @@ class BestOverWords(NamedTuple):
 class BestOverEntities(NamedTuple):
     """`BestInIntegers` for the states O, O after each type, E and S of each, and B and M of each.
 
-    Its lattice has the moves in an order of its own, and room for 16 numbers after the last
-    row of moves, of emissions and of δ.
+    Its lattice has the moves in an order of its own, and all its tables come from `arena.empty`.
     """
 
     types: int
@@ -59,6 +58,13 @@ class Scaled(NamedTuple):
     """Probabilities, summing the alternatives and rescaled at every position."""
 
 
+class ScaledOverEntities(NamedTuple):
+    """`Scaled`, as `BestOverEntities` is `BestInIntegers`."""
+
+    types: int
+    places: np.ndarray
+
+
 class Logarithmic(NamedTuple):
     """Logarithms, summing the alternatives: for lattices whose range no scale can hold."""
 
@@ -70,6 +76,7 @@ Semiring = (
     | BestOverEntities
     | BestOverFixedMoves
     | Scaled
+    | ScaledOverEntities
     | Logarithmic
 )
 
@@ -89,8 +96,12 @@ _PLUSES: dict[type, Callable[..., Any]] = {
     Scaled: lambda semiring, a, b: a + b,
     Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
 }
-for _shaped in BestOverWords, BestOverEntities, BestOverFixedMoves:
-    _ZEROS[_shaped] = _ZEROS[BestInIntegers]
+_USUAL: dict[type, type] = {
+    BestOverWords: BestInIntegers,
+    BestOverEntities: BestInIntegers,
+    BestOverFixedMoves: BestInIntegers,
+    ScaledOverEntities: Scaled,
+}
 _compiled_as: dict[str, Any] = {
     "strict": False,
     "jit_options": {"forceinline": True, "fastmath": {"reassoc", "nsz"}},
@@ -110,21 +121,26 @@ def plus(semiring: Semiring, a: float, b: float) -> float:
     return _PLUSES[type(semiring)](semiring, a, b)
 
 
+def _usual(semiring: Any) -> type:
+    return _USUAL.get(semiring.instance_class, semiring.instance_class)
+
+
 @overload(is_a, **_compiled_as)
 def _compile_is_a(semiring: Any, kind: Any) -> Callable[..., bool]:
-    answer = semiring.instance_class is kind.instance_class
+    answer = _usual(semiring) is kind.instance_class
     return lambda semiring, kind: answer
 
 
 @overload(zero, **_compiled_as)
 def _compile_zero(semiring: Any) -> Callable[..., float]:
-    answer = _ZEROS[semiring.instance_class]
+    answer = _ZEROS[_usual(semiring)]
     return lambda semiring: answer
 
 
 @overload(plus, **_compiled_as)
 def _compile_plus(semiring: Any, a: Any, b: Any) -> Callable[..., float]:
-    return _PLUSES[semiring.instance_class]
+    is_best_of_vectors = isinstance(a, Vector) and _usual(semiring) is BestInIntegers
+    return (lambda semiring, a, b: max(a, b)) if is_best_of_vectors else _PLUSES[_usual(semiring)]
 
 
 @inlined

@@ -17,7 +17,7 @@ from numba.np.arrayobj import populate_array
 
 from hmmcore.native.compiled import inlined
 from hmmcore.native.memory import read_word, write_word
-from hmmcore.native.vectors import aligned_zeros
+from hmmcore.native.vectors import OVERRUN, aligned_zeros
 
 Arena = Any
 """The address of two words: where its free memory starts, and where it ends."""
@@ -51,7 +51,7 @@ def rewind(arena: Arena, mark: int) -> None:
 
 
 def _empty(_: Any, arena: Any, shape: Any, dtype: Any) -> Any:
-    """As `np.empty`, and starting on a cache line. A full arena leaves it to the heap."""
+    """As `np.empty`, on a cache line and with room to OVERRUN. A full arena takes from the heap."""
     kind = types.Array(parse_dtype(dtype), parse_shape(shape), "C")
     given = types.UniTuple(types.intp, kind.ndim) if kind.ndim > 1 else types.intp
 
@@ -61,7 +61,7 @@ def _empty(_: Any, arena: Any, shape: Any, dtype: Any) -> Any:
         strides = [number(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
         for length in reversed(lengths):
             strides.insert(0, builder.mul(strides[0], length))
-        size = builder.and_(builder.add(strides[0], number(_LINE - 1)), number(-_LINE))
+        size = builder.and_(builder.add(strides[0], number(OVERRUN + _LINE - 1)), number(-_LINE))
         nowhere = cgutils.global_constant(builder, "no_arena", ir.ArrayType(number, 2)(None))
         words = builder.select(
             cgutils.is_null(builder, values[0]),

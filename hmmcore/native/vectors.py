@@ -20,6 +20,8 @@ from hmmcore.native.compiled import inlined
 
 _FINITE = ("nnan", "nsz")
 _CACHE_LINE = 64
+OVERRUN = 128
+"""Bytes by which a vector may run over the end of an array from `arena.empty`."""
 
 
 class Vector(types.Type):
@@ -45,8 +47,11 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
 def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Vector) -> Any:
     held = context.make_array(kind)(context, builder, array)
     if context.enable_boundscheck:
-        for index in start, builder.add(start, start.type(vector.count - 1)):
-            cgutils.do_boundscheck(context, builder, index, held.nitems)
+        beyond = max(vector.count - OVERRUN * 8 // vector.dtype.bitwidth - 1, 0)
+        cgutils.do_boundscheck(context, builder, start, held.nitems)
+        cgutils.do_boundscheck(
+            context, builder, builder.add(start, start.type(beyond)), held.nitems
+        )
     pointer = context.get_value_type(vector).as_pointer()
     return builder.bitcast(builder.gep(held.data, [start]), pointer)
 
@@ -77,6 +82,11 @@ def _shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
 
 
+def _spread(builder: Any, number: Any, count: int) -> Any:
+    lanes = ir.VectorType(number.type, count)(None)
+    return _shuffled(builder, builder.insert_element(lanes, number, ir.IntType(32)(0)), [0] * count)
+
+
 def _picked(_: Any, vector: Any, lanes: Any) -> Any:
     """The lanes whose numbers are the hexadecimal digits of a constant string."""
     if not isinstance(lanes, types.StringLiteral):
@@ -92,6 +102,17 @@ def _alternated(_: Any, evens: Any, odds: Any) -> Any:
     order = ir.VectorType(ir.IntType(32), evens.count)
     lanes = order([lane + lane % 2 * evens.count for lane in range(evens.count)])
     return evens(evens, evens), lambda _, builder, __, pair: builder.shuffle_vector(*pair, lanes)
+
+
+def _first_lanes(_: Any, vector: Any, count: Any) -> Any:
+    """With zeros after `count` lanes."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        numbers = ir.VectorType(cgutils.intp_t, vector.count)([*range(vector.count)])
+        is_kept = builder.icmp_signed("<", numbers, _spread(builder, values[1], vector.count))
+        return builder.select(is_kept, values[0], values[0].type(None))
+
+    return vector(vector, types.intp), generate
 
 
 def _widened(_: Any, vector: Any, like: Any) -> Any:
@@ -134,15 +155,18 @@ def _arithmetic(name: str) -> Callable[..., Any]:
     return apply
 
 
-def _greatest(_: Any, vector: Any) -> Any:
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        best = values[0]
-        while (half := best.type.count // 2) > 0:
-            halves = (_shuffled(builder, best, [*range(at, at + half)]) for at in (0, half))
-            best = _chosen(">")(builder, vector.dtype, *halves)
-        return builder.extract_element(best, ir.IntType(32)(0))
+def _reduction(combine: Callable[..., Any]) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        rest = values[0]
+        while (half := rest.type.count // 2) > 0:
+            halves = (_shuffled(builder, rest, [*range(at, at + half)]) for at in (0, half))
+            rest = combine(builder, signature.return_type, *halves)
+        return builder.extract_element(rest, ir.IntType(32)(0))
 
-    return vector.dtype(vector), generate
+    def reduce(_: Any, vector: Any) -> Any:
+        return vector.dtype(vector), generate
+
+    return intrinsic(reduce)
 
 
 def _lowest_bit(_: Any, bits: Any) -> Any:
@@ -219,10 +243,7 @@ def _define(function: Any, emit: Callable[..., Any], result: Any = None) -> None
         def spread(value: Any, kind: Any) -> Any:
             if isinstance(kind, Vector):
                 return value
-            number = context.cast(builder, value, kind, vector.dtype)
-            lanes = context.get_value_type(vector)(None)
-            first = builder.insert_element(lanes, number, ir.IntType(32)(0))
-            return _shuffled(builder, first, [0] * vector.count)
+            return _spread(builder, context.cast(builder, value, kind, vector.dtype), vector.count)
 
         return emit(builder, vector.dtype, *map(spread, values, signature.args))
 
@@ -246,8 +267,9 @@ load: Any = intrinsic(prefer_literal=True)(_load)
 store: Any = intrinsic(_store)
 picked: Any = intrinsic(prefer_literal=True)(_picked)
 alternated: Any = intrinsic(_alternated)
+first_lanes: Any = intrinsic(_first_lanes)
 widened: Any = intrinsic(_widened)
-greatest: Any = intrinsic(_greatest)
+greatest, total_of = _reduction(_chosen(">")), _reduction(_arithmetic("add"))
 lowest_bit: Any = intrinsic(_lowest_bit)
 larger: Any = intrinsic(_larger)
 

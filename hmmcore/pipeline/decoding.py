@@ -12,7 +12,7 @@ from hmmcore.errors import LimitError
 from hmmcore.inference import Lattice, forward_backward, n_best, viterbi
 from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import stretch_probabilities
-from hmmcore.inference.scaling import sum_paths
+from hmmcore.inference.scaling import Sums, sum_paths
 from hmmcore.inference.semirings import Semiring
 from hmmcore.inference.sums import RINGS
 from hmmcore.native.arena import HEAP, Arena, empty
@@ -122,20 +122,29 @@ def weigh_path(
     shown_count: int,
     arena: Arena,
 ) -> tuple[bool, Decoded]:
-    """Whether `ring` can hold the sums, and then what they say of `path`.
+    """Whether `ring` can hold the sums, and then what they say of `path`."""
+    sums = sum_paths(ring, lattice, temperature, arena)
+    return sums.trusted, read_sums(ring, sums, path, tags, shown, shown_count, arena)
 
-    The posteriors are on the heap.
-    """
-    sums, own = sum_paths(ring, lattice, temperature, arena), empty(arena, len(path), np.int32)
-    posteriors = np.zeros((len(path), shown_count))
+
+@kernel
+def read_sums(
+    ring: Semiring, sums: Sums, path: Tags, tags: Tags, shown: Tags, shown_count: int, arena: Arena
+) -> Decoded:
+    """The posteriors are on the heap."""
+    own, by_state = empty(arena, len(path), np.int32), sums.tables[2]
+    posteriors = empty(HEAP, (len(path), shown_count), np.float64)
     for t in range(len(path)):
-        own[t] = tags[path[t]]
-        for j in range(len(shown)):
-            label = np.uintp(shown[j])
-            posteriors[t, label] = min(posteriors[t, label] + sums.tables[2][t, j], 1.0)
+        own[t] = tags[np.uintp(path[t])]
+        for label in range(shown_count):
+            posteriors[t, label] = 0.0
+    for j in range(len(shown)):
+        column = np.uintp(shown[j])
+        for t in range(len(path)):
+            posteriors[t, column] = min(posteriors[t, column] + by_state[t, j], 1.0)
     spans = read_spans(own, arena)
     probabilities = stretch_probabilities(ring, sums.weighted, sums.tables, spans, own, tags, arena)
-    return sums.trusted, Decoded(path, spans, probabilities, posteriors)
+    return Decoded(path, spans, probabilities, posteriors)
 
 
 def readings(

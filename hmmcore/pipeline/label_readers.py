@@ -16,7 +16,7 @@ from hmmcore.native.binding import bound
 from hmmcore.native.strings import OBJECT
 from hmmcore.pipeline.entry_names import given_names
 from hmmcore.pipeline.label_tokens import keep_pictures_outside, read_characters
-from hmmcore.pipeline.labeller import Labeller
+from hmmcore.pipeline.labeller import Labeller, Tempering, tempering_at
 from hmmcore.pipeline.listing import Lister
 from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import Pin, Pins
@@ -91,7 +91,7 @@ class LabelReader(Reader):
         is_plain = dictionary is None and not pins and self._is_packed and isinstance(text, str)
         parts: list[Analysed] = []
         for start, end in split_sentences(text) if is_plain else ():
-            part = self._line_analysis(text[start:end], start, True, temperature)
+            part = self._line_analysis(text[start:end], start, True, tempering_at(temperature))
             if part[0] is None:
                 spans, offsets, *rest = super().analyze(
                     Prose.sentence(text[start:end]), None, (), temperature
@@ -128,8 +128,8 @@ class LabelReader(Reader):
 
     @cached_property
     def _line_analysis(self) -> Quick:
-        """The same for a sentence and a temperature, to `Analysed`."""
-        return self._quick_spans(1.0)
+        """The same for a sentence and a `Tempering`, to `Analysed`."""
+        return self._quick_spans(tempering_at(1.0))
 
     @cached_property
     def _labelling(self) -> tuple[Any, ...]:
@@ -140,14 +140,14 @@ class LabelReader(Reader):
     def _for_raw_text(self) -> object:
         """What the loop of `_quick_spans` needs besides."""
 
-    def _quick_spans(self, temperature: float | None) -> Quick:
+    def _quick_spans(self, tempering: Tempering | None) -> Quick:
         knots_of = bound(knots_of_a_sentence, self._labelling, OBJECT, True)
-        spans_of = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, OBJECT, temperature)
+        spans_of = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, OBJECT, tempering)
 
-        def spans(line: str, start: int, is_split: bool, temperature: float | None) -> Any:
+        def spans(line: str, start: int, is_split: bool, tempering: Tempering | None) -> Any:
             if (knots := knots_of(line, is_split)) is None:
                 return None
-            return spans_of(line, start, find_tokens(knots) if knots else [], temperature)
+            return spans_of(line, start, find_tokens(knots) if knots else [], tempering)
 
         return spans
 
@@ -249,8 +249,8 @@ class ChineseEntityReader(EntityReader):
     word_reader: Callable[[], WordReader]
     reads_characters = True
 
-    def _quick_spans(self, temperature: float | None) -> Quick:
-        return bound(spans_of_characters, self._labelling, OBJECT, 0, True, temperature)
+    def _quick_spans(self, tempering: Tempering | None) -> Quick:
+        return bound(spans_of_characters, self._labelling, OBJECT, 0, True, tempering)
 
     def _is_common(self, word: str) -> bool:
         return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
@@ -283,10 +283,10 @@ class TagReader(LabelReader):
     def _for_raw_text(self) -> object:
         return self.word_reader and self.word_reader().scorers.cutter
 
-    def _quick_spans(self, temperature: float | None) -> Quick:
+    def _quick_spans(self, tempering: Tempering | None) -> Quick:
         if self.word_reader is None:
-            return super()._quick_spans(temperature)
-        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True, temperature)
+            return super()._quick_spans(tempering)
+        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True, tempering)
 
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins

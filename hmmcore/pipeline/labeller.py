@@ -1,5 +1,6 @@
 """One sequence's labels, and how sure they are, on the packed integers of a context model."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +10,22 @@ from numpy.typing import NDArray
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats, Indices
 from hmmcore.inference.recursions import viterbi
-from hmmcore.inference.semirings import NEVER, BestInIntegers, Scaled, Semiring
-from hmmcore.inference.sweeps import over_fixed_moves
+from hmmcore.inference.scaling import sum_weighted
+from hmmcore.inference.semirings import (
+    NEVER,
+    SMALLEST_SCALED,
+    BestInIntegers,
+    BestOverEntities,
+    Scaled,
+    ScaledOverEntities,
+    Semiring,
+)
+from hmmcore.inference.shapes.fixed_moves import over_fixed_moves
 from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
 from hmmcore.native.binding import Fixed, contents
 from hmmcore.native.compiled import borrowing, holding_gil, inlined
 from hmmcore.native.vectors import load, store
-from hmmcore.pipeline.decoding import Decoded, constrain, weigh_path
+from hmmcore.pipeline.decoding import Decoded, constrain, read_sums
 from hmmcore.pipeline.label_tokens import (
     Constraints,
 )
@@ -31,8 +41,6 @@ from hmmcore.text.tokens import Offsets, Tokens
 
 _FILLED = 16
 _NEVERS = np.full(_FILLED, NEVER, np.int32)
-_SPARE_ROWS = 3
-"""For the vectors that run over the end of the last. No row has fewer than six columns then."""
 
 
 class Labeller(NamedTuple):
@@ -49,6 +57,7 @@ class Labeller(NamedTuple):
     longest: int
     opening_lanes: Offsets
     ring: Semiring
+    sum_ring: Semiring
     columns: int
     """Of the emissions, as `ring` needs them."""
     ends: tuple[Floats, Floats]
@@ -83,11 +92,22 @@ class Labeller(NamedTuple):
             longest,
             opening,
             ring,
+            ScaledOverEntities(*ring) if isinstance(ring, BestOverEntities) else Scaled(),
             columns,
             (graph.start, graph.stop),
             graph.shown,
             len(graph.shown_names),
         )
+
+
+Tempering = tuple[float, Floats]
+"""A temperature, and at it the weight of each value of a lane: a look-up is quicker than `exp`."""
+
+
+@lru_cache(maxsize=16)
+def tempering_at(temperature: float) -> Tempering:
+    with np.errstate(over="ignore"):
+        return float(temperature), np.exp((np.arange(1 << 16) - LANE_ZERO) * UNIT / temperature)
 
 
 @holding_gil
@@ -108,37 +128,30 @@ def weigh_tags(
     codes: Codes,
     offsets: Offsets,
     constraints: Constraints,
-    temperature: float,
+    tempering: Tempering,
     arena: Arena,
 ) -> tuple[bool, Decoded]:
     """As `weigh_path`, but its path is on the heap too, and in the labels that a user knows."""
     labeller, path = contents(fixed)[0], empty(HEAP, len(offsets), np.int32)
     lanes, emitted, columns, bounds = _decode(fixed, codes, offsets, constraints, path, arena)
-    places, states = labeller.scores.places, len(labeller.tags)
-    moves = empty(arena, (len(labeller.scores.fixed_moves) or len(path), len(places)), np.float64)
+    edges, states = len(labeller.scores.places), len(labeller.tags)
+    moves = empty(arena, (len(labeller.scores.fixed_moves) or len(path), edges), np.float64)
     emissions = empty(arena, (len(path), states), np.float64)
-    for row in range(len(moves)):
-        for edge in range(len(places)):
-            moves[row, edge] = UNIT * (np.int32(lanes[row, places[edge]]) - np.int32(LANE_ZERO))
+    temperature, weights = tempering
+    too_small = _look_up(weights, lanes, moves)
     for t in range(len(path)):
         for j in range(states):
             emissions[t, j] = UNIT * emitted[t, j] if emitted[t, j] > NEVER // 2 else -np.inf
     lattice = Lattice(
         *labeller[:2], *labeller.ends, moves, columns[1], emissions, columns[0], bounds, (), ()
     )
-    trusted, decoded = weigh_path(
-        Scaled(),
-        lattice,
-        path,
-        temperature,
-        labeller.tags,
-        labeller.shown,
-        labeller.shown_count,
-        arena,
+    sums = sum_weighted(labeller.sum_ring, lattice, moves, too_small, temperature, arena)
+    decoded = read_sums(
+        labeller.sum_ring, sums, path, labeller.tags, labeller.shown, labeller.shown_count, arena
     )
     for t in range(len(path)):
         path[t] = labeller.shown[uintp(path[t])]
-    return trusted, decoded
+    return sums.trusted, decoded
 
 
 @holding_gil
@@ -153,7 +166,7 @@ def _decode(
     views, styles, spellings = observe(labeller.table, *labeller.observers, tokens, arena)
     style, fixed_moves = np.int64(styles[0]), labeller.scores.fixed_moves
     lanes = sum_rows(labeller.scores.packed, style, views, length, arena)
-    grids = empty(arena, (2, length + _SPARE_ROWS, labeller.columns), np.int32)
+    grids = empty(arena, (2, length, labeller.columns), np.int32)
     columns = empty(arena, (3, length), np.uint32)
     _follow_lanes(fixed, lanes, spellings, style, bounds, constraints, grids, columns, path)
     return fixed_moves if len(fixed_moves) else lanes, grids[0], columns, bounds
@@ -176,8 +189,8 @@ def _follow_lanes(
     in_turn, rows, moves_vary = columns[0], columns[1], len(scores.fixed_moves) == 0
     for t in range(len(path)):
         in_turn[t], rows[t] = t, t if moves_vary else style
-        for j in range(len(labeller.tags), labeller.columns, _FILLED):
-            store(emissions, t * labeller.columns + j, load(_NEVERS, 0, _FILLED))
+        for j in range(labeller.columns, len(labeller.tags), -_FILLED):
+            store(emissions, t * labeller.columns + j - _FILLED, load(_NEVERS, 0, _FILLED))
     write_emissions(scores, style, lanes, spellings, emissions)
     if moves_vary:
         _charge_for_leaving(lanes, len(scores.sources), emissions)
@@ -188,10 +201,23 @@ def _follow_lanes(
     viterbi(labeller.ring, lattice, delta, path, columns[2].view(np.int32))
 
 
+@borrowing
+def _look_up(weights: Floats, lanes: Lanes, moves: Floats) -> bool:
+    """Fills `moves`. True if one is too small to trust."""
+    for row in range(len(moves)):
+        for lane in range(moves.shape[1]):
+            moves[row, lane] = weights[lanes[row, lane]]
+    least = np.uint16(LANE_ZERO)
+    for row in range(len(moves) if weights[0] < SMALLEST_SCALED else 0):
+        for lane in range(moves.shape[1]):
+            least = min(least, lanes[row, lane])
+    return weights[least] < SMALLEST_SCALED
+
+
 @inlined
 def _charge_for_leaving(lanes: Lanes, edges: int, emissions: Tags) -> None:
     """On the state left, which gives every path the same total as on the moves out of it."""
     leaving = uintp(edges + emissions.shape[1])
-    for t in range(len(lanes) - 2):
+    for t in range(len(lanes) - 1):
         for j in range(emissions.shape[1]):
             emissions[t, j] += np.int32(lanes[t + 1, leaving + uintp(j)]) - LANE_ZERO

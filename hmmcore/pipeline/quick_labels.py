@@ -19,7 +19,7 @@ from hmmcore.pipeline.label_tokens import (
     keep_pictures_outside,
     read_characters,
 )
-from hmmcore.pipeline.labeller import find_tags, weigh_tags
+from hmmcore.pipeline.labeller import Tempering, find_tags, weigh_tags
 from hmmcore.pipeline.listing import list_spans, stretches_of
 from hmmcore.pipeline.quick_words import SHORT, words_at
 from hmmcore.scoring.packed.cutter import word_starts
@@ -72,7 +72,7 @@ def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[st
 
 @holding_gil
 def spans_of_characters(
-    fixed: Fixed, text: str, shift: int, is_split: bool, temperature: float | None
+    fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None
 ) -> Any:
     labeller, lister, initials = contents(fixed)
     arena = opened(lister.arena)
@@ -82,9 +82,7 @@ def spans_of_characters(
         codes = codes[:0]
     offsets, constraints = read_characters(labeller.table, codes, gaps, arena)
     keep_pictures_outside(initials, codes, offsets, constraints)
-    return _labelled(
-        temperature, fixed, address(text), codes, offsets, constraints, shift, is_split
-    )
+    return _labelled(tempering, fixed, address(text), codes, offsets, constraints, shift, is_split)
 
 
 @holding_gil
@@ -102,7 +100,7 @@ def knots_of_a_sentence(fixed: Fixed, text: str, is_split: bool) -> Any:
 
 @holding_gil
 def spans_of_spaced_words(
-    fixed: Fixed, text: str, shift: int, knotty: list[str], temperature: float | None
+    fixed: Fixed, text: str, shift: int, knotty: list[str], tempering: Tempering | None
 ) -> Any:
     """Of one sentence, and the tokens of its knots. With no `initials`, pictures are tagged too."""
     labeller, lister, initials = contents(fixed)
@@ -112,13 +110,13 @@ def spans_of_spaced_words(
     constraints = free_constraints(len(offsets), arena)
     keep_pictures_outside(initials, codes, offsets, constraints)
     return _labelled(
-        temperature, fixed, address(text), codes, offsets, constraints, shift, np.bool_(True)
+        tempering, fixed, address(text), codes, offsets, constraints, shift, np.bool_(True)
     )
 
 
 @holding_gil
 def spans_of_cut_words(
-    fixed: Fixed, text: str, shift: int, is_split: bool, temperature: float | None
+    fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None
 ) -> Any:
     _, lister, (pilots, rows, table) = contents(fixed)
     arena = opened(lister.arena)
@@ -133,9 +131,7 @@ def spans_of_cut_words(
     for k in range(len(offsets)):
         offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
     constraints = free_constraints(len(offsets), arena)
-    return _labelled(
-        temperature, fixed, address(text), codes, offsets, constraints, shift, is_split
-    )
+    return _labelled(tempering, fixed, address(text), codes, offsets, constraints, shift, is_split)
 
 
 def _spans(
@@ -171,7 +167,7 @@ def _spans(
 
 
 def _analysed(
-    temperature: float,
+    tempering: Tempering,
     fixed: Fixed,
     text: int,
     codes: Codes,
@@ -189,7 +185,7 @@ def _analysed(
             empty(HEAP, (0, 0), np.float64),
         )
         return as_object(held(lister.none)), *nothing
-    trusted, decoded = weigh_tags(fixed, codes, offsets, constraints, temperature, lister.arena)
+    trusted, decoded = weigh_tags(fixed, codes, offsets, constraints, tempering, lister.arena)
     found, shifted = (
         stretches_of(decoded.spans, offsets, lister.arena),
         empty(HEAP, offsets.shape, np.int64),

@@ -190,7 +190,7 @@ def write_emissions(
     states, weight = uintp(len(scores.types)), scores.spelling_weights[style]
     # A model of tags has a state for each type but O, in order, which needs no look-up.
     in_order = spellings.shape[1] == states + 1
-    for t in range(uintp(len(spellings))):
+    for t in range(uintp(len(lanes))):
         for j in range(states):
             emissions[t, j] = np.int32(lanes[t, edges + j]) - np.int32(LANE_ZERO)
         if in_order:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats, Indices, Lattice, edge_ends
 from hmmcore.inference.semirings import BestOverEntities
-from hmmcore.inference.sweeps import over_entities
+from hmmcore.inference.shapes.entities import over_entities
 from hmmcore.native.compiled import inlined
 from hmmcore.scoring.tags import (
     BEGIN,

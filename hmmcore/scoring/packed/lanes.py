@@ -140,10 +140,7 @@ def _write_addends(
 
 @kernel
 def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Arena) -> Lanes:
-    """The lanes of the first `length` positions, and a row more that a vector may read into.
-
-    Beyond `views` is padding, which is seen as 0.
-    """
+    """The lanes of the first `length` positions. Beyond `views` is padding, which is seen as 0."""
     words = packed.constants.shape[1]
     # The rows around those of the positions take the addends that miss them.
     sums = empty(arena, (length + 4 * REACH, words), np.uint32)
@@ -164,7 +161,7 @@ def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Ar
         prefetch(packed.addends, (keys[at] >> 32,))
     _add_addends(packed.addends, bases, keys[:count], sums.ravel(), arena)
     rewind(arena, mark)
-    return sums[2 * REACH : length + 2 * REACH + 1].view(np.uint16)
+    return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
 
 
 @inlined
