@@ -68,7 +68,14 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-class _Callee(CPUDispatcher):
+class _Loop(CPUDispatcher):
+    """Compiled once for a type, where numba would compile again for each constant given."""
+
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+
+
+class _Callee(_Loop):
     """Other loops call its `inner` twin, which is spared compiling a way in from Python."""
 
     inner: Any
@@ -87,10 +94,11 @@ def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
         function.__qualname__ += f"_{code_digest(stage)}" + "_checked" * _CHECKS_BOUNDS
         compiled = njit(**options)(function)
         compiled._cache = _ForgivingCache(function)
+        compiled.__class__ = _Callee if has_twin else _Loop
         if has_twin:
-            compiled.__class__ = _Callee
             unwrapped: dict[str, Any] = options | {"no_cpython_wrapper": True}
             compiled.inner = njit(**unwrapped)(function)
+            compiled.inner.__class__ = _Loop
         return compiled
 
     return decorate
@@ -107,6 +115,11 @@ inlined = _compiler(has_twin=True, nogil=True, **_INLINING)
 
 borrowing = _compiler(has_twin=True, _nrt=False)
 """A longer one, which is called. It may touch Python's objects, and must not return an array."""
+
+
+def is_on_disk(loop: Any) -> bool:
+    """Whether some process has compiled it, for any types."""
+    return Path(loop._cache._cache_file._index_path).exists()
 
 
 def by_first_type(

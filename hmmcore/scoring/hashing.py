@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
 from hmmcore.native.vectors import load, scrambled, signed, store, unsigned
@@ -42,7 +43,8 @@ class Index(NamedTuple):
         sizes = np.bincount(buckets, minlength=len(pilots))
         order = order_by(buckets, np.cumsum(sizes) - sizes)
         largest_first = np.argsort(-sizes.astype(np.int8), kind="stable")
-        places = _place(keys[order], sizes, largest_first, pilots, len(slots))
+        taken, ends = np.zeros(len(slots), np.bool_), np.cumsum(sizes)
+        places = _place(keys[order], ends - sizes, ends, largest_first, pilots, taken)
         slots[places] = np.column_stack([keys, values.astype(np.int64)])[order]
         return cls(pilots, slots)
 
@@ -100,17 +102,17 @@ def group(keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
 
 @kernel
 def order_by(groups: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.int32]:
-    """A stable argsort in linear time, given where each group starts once sorted."""
-    order, free = np.empty_like(groups), starts.copy()
+    """A stable argsort in linear time, which uses up where each group starts once sorted."""
+    order = empty(HEAP, len(groups), np.int32)
     for i in range(len(groups)):
-        order[free[groups[i]]] = i
-        free[groups[i]] += 1
+        order[starts[groups[i]]] = i
+        starts[groups[i]] += 1
     return order
 
 
 @kernel
 def mix_all(keys: Keys, values: NDArray[np.int64]) -> Keys:
-    mixed = np.empty_like(keys)
+    mixed = empty(HEAP, len(keys), np.int64)
     for i in range(len(keys)):
         mixed[i] = mix(keys[i], values[i])
     return mixed
@@ -134,18 +136,20 @@ def _slot(key: int, pilot: int, slots: int) -> Any:
 
 @kernel
 def _buckets(pilots: Pilots, keys: Keys) -> NDArray[np.int32]:
-    buckets = np.empty(len(keys), np.int32)
+    buckets = empty(HEAP, len(keys), np.int32)
     for i in range(len(keys)):
         buckets[i] = bucket_of(pilots, keys[i])
     return buckets
 
 
 @kernel
-def _place(keys: Keys, sizes: Keys, buckets: Keys, pilots: Pilots, slots: int) -> Keys:
+def _place(
+    keys: Keys, starts: Keys, ends: Keys, buckets: Keys, pilots: Pilots, taken: NDArray[np.bool_]
+) -> Keys:
     """Chooses each bucket's pilot in turn. `keys` are in order of bucket; returns their slots."""
-    ends, places, taken = np.cumsum(sizes), np.empty_like(keys), np.zeros(slots, np.bool_)
+    places, slots = empty(HEAP, len(keys), np.int64), len(taken)
     for bucket in buckets:
-        first = placed = ends[bucket] - sizes[bucket]
+        first = placed = starts[bucket]
         while placed < ends[bucket]:
             places[placed] = _slot(keys[placed], pilots[bucket], slots)
             if not taken[places[placed]]:

@@ -28,6 +28,8 @@ REACH = 2
 NO_KEY = 1 << 62
 """The key of the entries that depend on no token."""
 ENTRY = np.dtype([("cell", np.uint32), ("part", np.uint16), ("value", np.int16)])
+_NARROW_ENTRY = np.dtype([("cell", np.uint16), ("part", np.uint8), ("value", np.int16)])
+"""For a model of a usual number of labels."""
 _LARGE_COUNT = 255
 
 
@@ -173,6 +175,8 @@ def build_table(
     extents = np.cumsum(sizes)
     extents |= (extents - sizes) << 32
     del order, sizes
+    if (2 * REACH + 1) * layout.width <= 1 << 16 and len(layout.parts) <= 1 << 8:
+        packed = packed.astype(_NARROW_ENTRY)
     return TermTable(Index.of(all_keys, extents), packed), counts_in_order
 
 

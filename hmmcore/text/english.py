@@ -15,7 +15,8 @@ from numpy import uintp
 from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import holding_gil, inlined
 from hmmcore.native.strings import as_object, new_text, read_offsets
-from hmmcore.text.abbreviations import ABBREVIATION, ALL_WORDS, is_among, is_letter
+from hmmcore.text.abbreviated import ALL_WORDS, is_among, is_letter
+from hmmcore.text.abbreviations import ABBREVIATION
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import SPACE, Codes, character_table, codes_of, kind_of
 from hmmcore.text.tokens import Offsets

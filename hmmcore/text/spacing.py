@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.compiled import kernel
 from hmmcore.text.characters import SPACE, Codes, character_table, codes_of, kind_of, text_of
 
@@ -16,10 +17,10 @@ def spaced(codes: Codes, starts: NDArray[np.bool_], separator: str) -> str:
 
 @kernel
 def _spaced(codes: Codes, table: Codes, starts: NDArray[np.bool_], separator: Codes) -> Codes:
-    result = np.empty(len(codes) * (1 + len(separator)), np.uint32)
+    result = empty(HEAP, len(codes) * (1 + len(separator)), np.uint32)
     size, blank, line_is_open = 0, False, False
-    for i, code in enumerate(codes):
-        opens_word = starts[i] | blank
+    for i in range(len(codes)):
+        code, opens_word = codes[i], starts[i] | blank
         blank = (kind_of(table, code) == SPACE) & opens_word
         if not blank:
             # Always written and sometimes kept, since a branch on each word is hard to predict.

@@ -60,12 +60,18 @@ class Cutter(NamedTuple):
     table: Codes
 
 
+def blank_cutter() -> Cutter:
+    """With no rows, so it can cut only an empty text, which is enough to compile for."""
+    return Cutter(np.zeros(0, np.uint32), np.zeros((0, _WIDTH), np.int64), np.zeros(0, np.uint32))
+
+
 def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Arrays:
     _require_packable(layout)
     covers = np.zeros((layout.width, _EDGES), np.int64)
     for cells in layout.cells.values():
         covers[cells, np.arange(_EDGES)] = 1
-    rows = _pack_rows(table, _in_lanes(covers))
+    rows = np.zeros((_DIRECT + len(table.extents.slots) + 1, _WIDTH), np.int64)
+    _pack_rows(table, _in_lanes(covers), rows)
 
     def row_of(key: int) -> Rows:
         row = rows[_row_for(table.extents.pilots, rows, key)]
@@ -97,10 +103,10 @@ def _require_packable(layout: TermLayout) -> None:
 
 
 @kernel
-def _pack_rows(table: TermTable, covers: Rows) -> Rows:
-    rows = np.zeros((_DIRECT + len(table.extents.slots) + 1, 5), np.int64)
-    for slot, (key, extent) in enumerate(table.extents.slots, _DIRECT):
-        rows[slot, 0] = key
+def _pack_rows(table: TermTable, covers: Rows, rows: Rows) -> None:
+    slots = table.extents.slots
+    for slot in range(_DIRECT, _DIRECT + len(slots)):
+        rows[slot, 0], extent = slots[slot - _DIRECT, 0], slots[slot - _DIRECT, 1]
         for number in range(extent >> 32, extent & 0xFFFFFFFF):
             entry = table.entries[number]
             shift, cell = divmod(entry.cell, len(covers))
@@ -112,7 +118,6 @@ def _pack_rows(table: TermTable, covers: Rows) -> Rows:
         if rows[row, 0] == key:
             for word in range(rows.shape[1]):
                 rows[symbol, word] = rows[row, word]
-    return rows
 
 
 @inlined
