@@ -17,7 +17,7 @@ from hmmcore.dictionary.trie import (
     search,
 )
 from hmmcore.native.arena import Arena, empty, mark_of, rewind
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import allocating, inlined, kernel
 from hmmcore.scoring.hashing import Index
 from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
@@ -89,7 +89,7 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps, arena: A
     return chosen[:count]
 
 
-@kernel
+@allocating
 def _force(
     slots: Slots, costs: Index, table: Codes, codes: Codes, bars: Integers, gaps: Gaps, arena: Arena
 ) -> None:
@@ -114,7 +114,7 @@ def _force(
             bar += 1
 
 
-@kernel
+@allocating
 def _weigh(
     matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
 ) -> None:
@@ -125,7 +125,10 @@ def _weigh(
     """
     slots, _, _, strengths, least_cost = matcher
     nodes, longest = search(slots, table, codes, WEIGHED, arena)
-    if not longest.any():
+    any_found = 0
+    for start in range(len(codes)):
+        any_found |= longest[start]
+    if not any_found:
         return
     for start in range(len(codes) if least_cost > -np.inf else 0):
         for row in range(1, min(longest[start], LONG)):
@@ -137,8 +140,8 @@ def _weigh(
                 nodes[row, start] = ROOT
     # The cost of the rest of the text from each position, with its first word's length below it.
     cheapest = empty(arena, len(codes) + LONG, np.int64)
-    for at in range(len(cheapest)):
-        cheapest[at] = 0
+    for beyond in range(len(codes), len(cheapest)):
+        cheapest[beyond] = 0
     unlisted = (len(strengths) - 1) << _LENGTH_BITS | 1
     for back in range(len(codes)):
         at = uintp(len(codes) - 1 - back)

@@ -57,6 +57,7 @@ def _edges_into(lattice: Lattice, j: int) -> tuple[Any, Any, Any]:
     return source, edge, lattice.first_edge[uintp(j) + uintp(1)] - edge
 
 
+@inlined
 def _usual_arrival(
     ring: Semiring, lattice: Lattice, j: int, before: Floats, moves: Floats
 ) -> float:
@@ -105,6 +106,7 @@ def _rescale(ring: Semiring, lattice: Lattice, table: Floats, t: int, scales: Fl
     return too_small > 0
 
 
+@inlined
 def _usual_step(ring: Semiring, lattice: Lattice, table: Floats, t: int) -> None:
     """Fills row t from the one before."""
     before, moves = table[uintp(t - 1)], lattice.moves[lattice.rows[uintp(t)]]
@@ -115,6 +117,7 @@ def _usual_step(ring: Semiring, lattice: Lattice, table: Floats, t: int) -> None
         )
 
 
+@inlined
 def _usual_step_back(ring: Semiring, lattice: Lattice, beta: Floats, t: int) -> None:
     """Adds to row t every move into the one after."""
     here, after = uintp(t), uintp(t + 1)
@@ -193,6 +196,7 @@ def trace_back(
         path[uintp(t - 1)] = j
 
 
+@inlined
 def _usual_source(ring: Semiring, lattice: Lattice, delta: Floats, t: int, j: Any) -> Any:
     source, edge, fan_in = _edges_into(lattice, j)
     row, before = lattice.rows[uintp(t)], uintp(t - 1)
@@ -220,7 +224,7 @@ _best_source = by_first_type(
         BestOverFixedMoves: fixed_moves.best_source,
     },
 )
-_sweep = by_first_type(forward.py_func, {BestOverWords: words.sweep})
+_sweep = by_first_type(forward, {BestOverWords: words.sweep})
 
 
 @inlined

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from numba import config, njit, types
+from numba.core import event
 from numba.core.caching import FunctionCache
-from numba.core.registry import CPUDispatcher
-from numba.extending import overload
+
+from hmmcore.native.dispatchers import INNER_OPTIONS, Choice, Inner, Loop, Twinned
 
 if sysconfig.get_config_var("Py_GIL_DISABLED"):
     raise ImportError(
@@ -28,7 +29,6 @@ _CHECKS_BOUNDS = bool(vars(config)["BOUNDSCHECK"])
 _LIBRARY = Path(__file__).parents[1]
 
 _SHARED_OPTIONS = {"error_model": "numpy", "fastmath": _REORDER, "no_cfunc_wrapper": True}
-_INLINING = {"forceinline": True, "_nrt": False}
 
 Decorator = Callable[[Callable[..., Any]], Any]
 
@@ -68,23 +68,6 @@ class _ForgivingCache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
-class _Loop(CPUDispatcher):
-    """Compiled once for a type, where numba would compile again for each constant given."""
-
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
-
-
-class _Callee(_Loop):
-    """Other loops call its `inner` twin, which is spared compiling a way in from Python."""
-
-    inner: Any
-
-    @property
-    def _numba_type_(self) -> types.Dispatcher:
-        return types.Dispatcher(self.inner)
-
-
 def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
     options |= _SHARED_OPTIONS
 
@@ -94,11 +77,10 @@ def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
         function.__qualname__ += f"_{code_digest(stage)}" + "_checked" * _CHECKS_BOUNDS
         compiled = njit(**options)(function)
         compiled._cache = _ForgivingCache(function)
-        compiled.__class__ = _Callee if has_twin else _Loop
+        compiled.__class__ = Twinned if has_twin else Loop
         if has_twin:
-            unwrapped: dict[str, Any] = options | {"no_cpython_wrapper": True}
-            compiled.inner = njit(**unwrapped)(function)
-            compiled.inner.__class__ = _Loop
+            compiled.inner = njit(**options, **INNER_OPTIONS)(function)
+            compiled.inner.__class__ = Inner
         return compiled
 
     return decorate
@@ -110,11 +92,14 @@ kernel = _compiler(nogil=True, _nrt=True)
 holding_gil = _compiler(_nrt=True)
 """A kernel that touches Python's objects."""
 
-inlined = _compiler(has_twin=True, nogil=True, **_INLINING)
+inlined = _compiler(has_twin=True, nogil=True, forceinline=True, _nrt=False)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
+allocating = _compiler(has_twin=True, _nrt=True)
+"""A step that only other loops call. It may allocate, and may touch Python's objects."""
+
 borrowing = _compiler(has_twin=True, _nrt=False)
-"""A longer one, which is called. It may touch Python's objects, and must not return an array."""
+"""A step that counts no references, so it must not allocate or return an array."""
 
 
 def is_on_disk(loop: Any) -> bool:
@@ -122,23 +107,30 @@ def is_on_disk(loop: Any) -> bool:
     return Path(loop._cache._cache_file._index_path).exists()
 
 
-def by_first_type(
-    usual: Callable[..., Any], special: dict[type | None, Any], allocates: bool = False
-) -> Any:
-    """A loop for other loops to call, which is `usual` unless its first argument has a special one.
+def when_compiling(notify: Callable[[], object]) -> None:
+    """Calls it once, if a loop has to be compiled."""
+    once = cache(notify)
 
-    They are plain functions, by the class of a named tuple or by None. Only the chosen is compiled.
+    class Listener(event.Listener):
+        def on_start(self, _: Any) -> None:
+            once()
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Listener())
+
+
+def by_first_type(usual: Any, special: dict[type | None, Any]) -> Any:
+    """A step that is `usual`, unless its first argument is None or a named tuple with its own.
+
+    Only the one that is chosen is compiled.
     """
 
-    def chosen(first: Any, *rest: Any) -> Any:
-        raise NotImplementedError("Only compiled code can call it.")
+    def choose(first: Any) -> Any:
+        key = None if first == types.none else getattr(first, "instance_class", object)
+        return special.get(key, usual).inner
 
-    options = _SHARED_OPTIONS | ({"_nrt": True} if allocates else _INLINING)
-
-    @overload(chosen, strict=False, jit_options=options)
-    def choose(first: Any, *rest: Any) -> Callable[..., Any]:
-        return special.get(
-            None if first == types.none else getattr(first, "instance_class", object), usual
-        )
-
-    return chosen
+    choice: Any = njit(usual.py_func)
+    choice.__class__, choice.choose = Choice, choose
+    return choice

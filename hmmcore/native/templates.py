@@ -11,7 +11,7 @@ from numpy import uintp
 from hmmcore.native.arena import SHARED, Arena, empty, opened
 from hmmcore.native.compiled import holding_gil, inlined
 from hmmcore.native.strings import ID, as_object, c_function
-from hmmcore.native.vectors import load, lowest_bit, store
+from hmmcore.native.vectors import load, lowest_bit, signed, store
 
 FIRST, SECOND, THIRD, SHIFTED = b"\1", b"\2", b"\3", b"\4"
 """A template's holes: for the next value of that array, or for the first's next, plus a shift.
@@ -58,7 +58,7 @@ def _write(whole: Any, cursors: Any, count: int, shift: int, rows: Any) -> int:
     while count:
         piece = load(whole, at, _AT_ONCE)
         store(rows, written, piece)
-        length = min(np.int64(lowest_bit(piece < _AFTER_HOLES)), _AT_ONCE)
+        length = min(signed(lowest_bit(piece < _AFTER_HOLES)), _AT_ONCE)
         written, at = written + length, at + length
         if length == _AT_ONCE:
             continue
@@ -86,11 +86,11 @@ def _write(whole: Any, cursors: Any, count: int, shift: int, rows: Any) -> int:
 def _end_of_value(whole: Any, start: int) -> int:
     if whole[uintp(start)] != _QUOTE:
         piece = load(whole, start, _AT_ONCE)  # No number is longer.
-        return start + np.int64(lowest_bit((piece == _COMMA) | (piece == _CLOSE)))
+        return start + signed(lowest_bit((piece == _COMMA) | (piece == _CLOSE)))
     end = start + 1
     while True:
         piece = load(whole, end, _AT_ONCE)
-        length = min(np.int64(lowest_bit((piece == _QUOTE) | (piece == _BACKSLASH))), _AT_ONCE)
+        length = min(signed(lowest_bit((piece == _QUOTE) | (piece == _BACKSLASH))), _AT_ONCE)
         end += length
         if length < _AT_ONCE:
             if whole[uintp(end)] == _QUOTE:

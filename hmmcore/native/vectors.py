@@ -63,7 +63,7 @@ def _load(_: Any, array: Any, start: Any, count: Any) -> Any:
     vector = Vector(array.dtype, count.literal_value)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_place(context, builder, array, *values[:2], vector), align=1)
+        return builder.load(_place(context, builder, array, values[0], values[1], vector), align=1)
 
     return vector(array, types.intp, count), generate
 
@@ -73,7 +73,9 @@ def _store(_: Any, array: Any, start: Any, vector: Any) -> Any:
         return None
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        builder.store(values[2], _place(context, builder, array, *values[:2], vector), align=1)
+        builder.store(
+            values[2], _place(context, builder, array, values[0], values[1], vector), align=1
+        )
 
     return types.void(array, types.intp, vector), generate
 

@@ -16,7 +16,7 @@ from hmmcore.inference.scaling import Sums, sum_paths
 from hmmcore.inference.semirings import Semiring
 from hmmcore.inference.sums import RINGS
 from hmmcore.native.arena import HEAP, Arena, empty
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import allocating, inlined, kernel
 from hmmcore.pipeline.evidence import weigh_findings
 from hmmcore.pipeline.listing import listed_spans, stretches_of
 from hmmcore.pipeline.passage import FREE, Passage
@@ -127,7 +127,7 @@ def weigh_path(
     return sums.trusted, read_sums(ring, sums, path, tags, shown, shown_count, arena)
 
 
-@kernel
+@allocating
 def read_sums(
     ring: Semiring, sums: Sums, path: Tags, tags: Tags, shown: Tags, shown_count: int, arena: Arena
 ) -> Decoded:

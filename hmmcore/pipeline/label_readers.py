@@ -100,10 +100,10 @@ class LabelReader(Reader):
             parts.append(part)
         if len(parts) < 2:
             return parts[0] if parts else super().analyze(text, dictionary, pins, temperature)
-        lists, offsets, paths, posteriors = zip(*parts, strict=True)
+        lists, places, paths, posteriors = zip(*parts, strict=True)
         return (
             [*chain.from_iterable(lists)],
-            np.concatenate(offsets),
+            np.concatenate(places),
             np.concatenate(paths),
             np.concatenate(posteriors),
         )

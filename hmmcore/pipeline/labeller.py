@@ -23,7 +23,7 @@ from hmmcore.inference.semirings import (
 from hmmcore.inference.shapes.fixed_moves import over_fixed_moves
 from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import borrowing, holding_gil, inlined
+from hmmcore.native.compiled import allocating, borrowing, inlined
 from hmmcore.native.vectors import load, store
 from hmmcore.pipeline.decoding import Decoded, constrain, read_sums
 from hmmcore.pipeline.label_tokens import (
@@ -110,7 +110,7 @@ def tempering_at(temperature: float) -> Tempering:
         return float(temperature), np.exp((np.arange(1 << 16) - LANE_ZERO) * UNIT / temperature)
 
 
-@holding_gil
+@allocating
 def find_tags(
     fixed: Fixed, codes: Codes, offsets: Offsets, constraints: Constraints, tags: Tags, arena: Arena
 ) -> None:
@@ -122,7 +122,7 @@ def find_tags(
     rewind(arena, mark)
 
 
-@holding_gil
+@allocating
 def weigh_tags(
     fixed: Fixed,
     codes: Codes,
@@ -142,8 +142,9 @@ def weigh_tags(
     for t in range(len(path)):
         for j in range(states):
             emissions[t, j] = UNIT * emitted[t, j] if emitted[t, j] > NEVER // 2 else -np.inf
+    (sources, firsts), (start, stop) = labeller[:2], labeller.ends
     lattice = Lattice(
-        *labeller[:2], *labeller.ends, moves, columns[1], emissions, columns[0], bounds, (), ()
+        sources, firsts, start, stop, moves, columns[1], emissions, columns[0], bounds, (), ()
     )
     sums = sum_weighted(labeller.sum_ring, lattice, moves, too_small, temperature, arena)
     decoded = read_sums(
@@ -154,7 +155,7 @@ def weigh_tags(
     return sums.trusted, decoded
 
 
-@holding_gil
+@allocating
 def _decode(
     fixed: Fixed, codes: Codes, offsets: Offsets, constraints: Constraints, path: Tags, arena: Arena
 ) -> tuple[Lanes, Tags, Indices, Offsets]:
@@ -197,7 +198,8 @@ def _follow_lanes(
     moves = lanes if moves_vary else scores.fixed_moves
     open_sequence(labeller.opening_lanes, moves[rows[0]], emissions[0])
     constrain(emissions, bounds, labeller.tags, labeller.continues, *constraints, NEVER)
-    lattice = Lattice(*labeller[:4], moves, rows, emissions, in_turn, bounds, (), ())
+    sources, firsts, start, stop = labeller[:4]
+    lattice = Lattice(sources, firsts, start, stop, moves, rows, emissions, in_turn, bounds, (), ())
     viterbi(labeller.ring, lattice, delta, path, columns[2].view(np.int32))
 
 

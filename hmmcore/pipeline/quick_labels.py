@@ -11,7 +11,7 @@ import numpy as np
 
 from hmmcore.native.arena import HEAP, empty, opened
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import by_first_type, holding_gil, inlined
+from hmmcore.native.compiled import allocating, by_first_type, holding_gil, inlined
 from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
 from hmmcore.pipeline.label_tokens import (
     Constraints,
@@ -134,6 +134,7 @@ def spans_of_cut_words(
     return _labelled(tempering, fixed, address(text), codes, offsets, constraints, shift, is_split)
 
 
+@allocating
 def _spans(
     _: None,
     fixed: Fixed,
@@ -166,6 +167,7 @@ def _spans(
     return as_object(list_spans(lister, text, codes, found, empty(arena, 0, np.float64), shift))
 
 
+@allocating
 def _analysed(
     tempering: Tempering,
     fixed: Fixed,
@@ -200,7 +202,7 @@ def _analysed(
     return as_object(spans), shifted, decoded.path, decoded.posteriors
 
 
-_labelled = by_first_type(_analysed, {None: _spans}, allocates=True)
+_labelled = by_first_type(_analysed, {None: _spans})
 """Both turn down a text without tokens, so a loop turns one down by emptying it."""
 
 

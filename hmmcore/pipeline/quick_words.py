@@ -12,6 +12,7 @@ from numpy import uintp
 from hmmcore.dictionary.matching import weigh_gaps
 from hmmcore.inference import Lattice
 from hmmcore.inference.recursions import viterbi
+from hmmcore.inference.scaling import sum_paths
 from hmmcore.inference.semirings import Best, Scaled
 from hmmcore.native.arena import HEAP, Arena, empty, opened
 from hmmcore.native.binding import Fixed, contents
@@ -25,7 +26,7 @@ from hmmcore.native.strings import (
     list_pieces,
     read_codes,
 )
-from hmmcore.pipeline.decoding import UNROLLED_WORDS, weigh_path
+from hmmcore.pipeline.decoding import UNROLLED_WORDS, read_sums
 from hmmcore.pipeline.inner_words import with_inner_words
 from hmmcore.pipeline.listing import Lister, Stretches, list_spans, stretches_of
 from hmmcore.scoring.hashing import Index
@@ -147,10 +148,9 @@ def analyze_plainly(fixed: Fixed, text: str, temperature: float) -> tuple[Any, .
     )
     delta = empty(arena, emissions.shape, np.float64)
     viterbi(Best(), lattice, delta, path, empty(arena, len(tokens.bounds), np.float64))
-    trusted, decoded = weigh_path(
-        Scaled(), lattice, path, temperature, tags, shown, len(tags), arena
-    )
-    if trusted and not needs_patterns:
+    sums = sum_paths(Scaled(), lattice, temperature, arena)
+    decoded = read_sums(Scaled(), sums, path, tags, shown, len(tags), arena)
+    if sums.trusted and not needs_patterns:
         words = stretches_of(decoded.spans, tokens.offsets, arena)
         spans = list_spans(lister, address(text), codes, words, decoded.probabilities, np.int64(0))
     else:

@@ -1,7 +1,7 @@
 """Text as a word model reads it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -36,7 +36,7 @@ from hmmcore.pipeline.quick_words import (
 )
 from hmmcore.pipeline.reader import Analysed, Reader
 from hmmcore.scoring.hashing import Index
-from hmmcore.scoring.packed.cutter import Flags, word_starts
+from hmmcore.scoring.packed.cutter import Flags, no_rows, word_starts
 from hmmcore.scoring.tables import UNIT
 from hmmcore.scoring.word_costs import costs_of, index_costs, no_costs
 from hmmcore.text.characters import Codes, character_table, codes_of, text_of
@@ -54,6 +54,10 @@ class WordReader(Reader):
     @cached_property
     def with_names_split(self) -> "WordReader":
         return WordReader(self.scorers.with_names_split)
+
+    def without_tables(self) -> "WordReader":
+        """One that takes only an empty text: a process compiles with it while another derives."""
+        return WordReader(replace(self.scorers, keep=lambda what, derive: no_rows()))
 
     def cut(self, text: str, dictionary: Dictionary | None) -> list[str]:
         return self._listed(text, dictionary, PIECES)

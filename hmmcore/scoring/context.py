@@ -137,7 +137,7 @@ class ContextScorer:
             spread = np.unique(np.concatenate([np.empty((0, 2), np.int64), *pairs]), axis=0)
             return pack(self.table, self.layout, spread, factors, fixed)
 
-        def lanes_among_all(hidden: tuple[str, ...]) -> Offsets:
+        def lanes_among_all(hidden: tuple[str, ...]) -> np.ndarray:
             if not _looks_back(hidden):
                 return edges + targets
             only_back = all(name.startswith("previous") for name in hidden)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import uintp
 
 from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import allocating, inlined, kernel
 from hmmcore.native.vectors import either
 from hmmcore.scoring.hashing import AT_ONCE, Keys, ask_for_slots, find, value_in
 from hmmcore.scoring.packed.cutter import Cutter, Flags, word_starts
@@ -69,7 +69,7 @@ def word_marks(segmenter: Segmenter, tokens: Tokens, arena: Arena) -> Marks:
     return marks
 
 
-@kernel
+@allocating
 def _cut(cutter: Cutter, tokens: Tokens, arena: Arena) -> tuple[Codes, Flags]:
     """Each token's character, and whether a word ends with it.
 

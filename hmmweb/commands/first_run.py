@@ -1,4 +1,4 @@
-"""On a new install, a second process compiles the cutter while the command derives its tables."""
+"""On a new install, a command says why it is slow, and a second process compiles beside it."""
 
 import atexit
 import os
@@ -6,16 +6,22 @@ import subprocess
 import sys
 from contextlib import suppress
 
-import numpy as np
+import click
 
-from hmmcore.native.arena import HEAP
-from hmmcore.native.compiled import is_on_disk
-from hmmcore.scoring.packed.cutter import blank_cutter, word_starts
-from hmmcore.text.characters import codes_of
-from hmmcore.text.spacing import spaced
+import hmmcore
+from hmmcore.native.compiled import is_on_disk, when_compiling
+from hmmcore.scoring.packed.cutter import word_starts
 
 
-def compile_meanwhile() -> None:
+def ease_first_run() -> None:
+    if sys.stderr.isatty():
+        when_compiling(
+            lambda: click.echo("Compiling for first use. Later runs are quick.", err=True)
+        )
+    _compile_meanwhile()
+
+
+def _compile_meanwhile() -> None:
     """The command does not wait for it: what is not on disk in time, it compiles itself."""
     if is_on_disk(word_starts) or (os.cpu_count() or 1) < 2:
         return
@@ -27,5 +33,4 @@ def compile_meanwhile() -> None:
 
 
 if __name__ == "__main__":
-    codes = codes_of("")
-    spaced(codes, word_starts(*blank_cutter(), codes, np.zeros(1, np.float32), HEAP), " ")
+    hmmcore.load("zh-words").word_reader.without_tables().segment("", " ", None)

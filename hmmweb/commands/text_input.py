@@ -75,9 +75,9 @@ def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
 
 def load_model(name: str, task: str) -> "Model":
     import hmmcore
-    from hmmweb.commands.first_run import compile_meanwhile
+    from hmmweb.commands.first_run import ease_first_run
 
-    compile_meanwhile()
+    ease_first_run()
     model = hmmcore.load(name)
     if model.task != task:
         raise click.UsageError(f"{name} finds {model.task}; this command needs a model of {task}.")

@@ -71,7 +71,8 @@ def rehearse() -> None:
     threading.Thread(target=follow_server, daemon=True).start()
     with tempfile.TemporaryDirectory() as data:
         app = create_app(Settings(data=Path(data)))
-        # These need no Chinese tables, and compile the recursions that the first page needs last.
+        # These need no Chinese tables, and compile what the first page needs last.
+        hmmcore.load("zh-words").word_reader.without_tables().analyze("", None, (), 1.0)
         app.test_client().get("/lab")
         app.test_client().post("/", data={"text": WARMING_TEXT["en"], "model": "en-news"})
         has_first_page.wait()

@@ -46,6 +46,7 @@ def over_entities(types: int, sources: np.ndarray, targets: np.ndarray) -> BestO
     return BestOverEntities(types, np.argsort(order).astype(np.uint32))
 
 
+@inlined
 def step(ring: Ring, lattice: Lattice, table: Scores, t: int) -> None:
     """The last eight types go first, as their vectors run over into what the others write."""
     before, here = table[uintp(t - 1)], table[uintp(t)]
@@ -80,6 +81,7 @@ def _from_pairs(ring: Ring, before: Scores, source: int, moves: Scores, move: in
     return plus(ring, each, picked(each, _PARTNERS))
 
 
+@inlined
 def step_back(ring: ScaledOverEntities, lattice: Lattice, beta: Scores, t: int) -> None:
     here, after = beta[uintp(t)], beta[uintp(t + 1)]
     moves, emitted = (
@@ -107,6 +109,7 @@ def step_back(ring: ScaledOverEntities, lattice: Lattice, beta: Scores, t: int) 
         here[i] += moves[uintp(into_o + i)] * emitted[0] * after[0]
 
 
+@inlined
 def arrive(
     ring: ScaledOverEntities, lattice: Lattice, j: int, before: Scores, moves: Scores
 ) -> float:
@@ -116,6 +119,7 @@ def arrive(
     return total
 
 
+@inlined
 def best_source(ring: BestOverEntities, lattice: Lattice, delta: Scores, t: int, j: Any) -> Any:
     """Integers subtract exactly, so the best sum is known, and only its place is sought."""
     best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]

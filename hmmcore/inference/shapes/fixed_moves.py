@@ -16,6 +16,7 @@ from hmmcore.native.vectors import (
     greatest,
     load,
     lowest_bit,
+    signed,
     store,
 )
 
@@ -34,6 +35,7 @@ def over_fixed_moves(moves: np.ndarray) -> BestOverFixedMoves:
     return BestOverFixedMoves(outgoing, incoming, leads)
 
 
+@inlined
 def step(ring: BestOverFixedMoves, lattice: Lattice, delta: np.ndarray, t: int) -> None:
     """Leaves only from the state that emitted best, and from the few that can beat it somewhere."""
     width, before = delta.shape[1], delta[uintp(t - 1)]
@@ -44,7 +46,7 @@ def step(ring: BestOverFixedMoves, lattice: Lattice, delta: np.ndarray, t: int) 
         for at in range(0, width, _GROUP):
             rivals = load(before, at, _GROUP) + load(ring.leads, leader * width + at, _GROUP) > peak
             while rivals:
-                rival = at + np.int64(lowest_bit(rivals))
+                rival = at + signed(lowest_bit(rivals))
                 moves = load(ring.outgoing, rival * width + column, _GROUP)
                 best, rivals = max(best, moves + before[uintp(rival)]), rivals & rivals - uintp(1)
         store(delta, t * width + column, best + load(emitted, column, _GROUP))
@@ -58,10 +60,11 @@ def _likeliest(scores: np.ndarray) -> int:
     for at in range(0, len(scores), _GROUP):
         equal = load(scores, at, _GROUP) == greatest(peaks)
         if equal:
-            return at + np.int64(lowest_bit(equal))
+            return at + signed(lowest_bit(equal))
     return 0
 
 
+@inlined
 def best_source(
     ring: BestOverFixedMoves, lattice: Lattice, delta: np.ndarray, t: int, j: Any
 ) -> Any:

@@ -9,6 +9,7 @@ from hmmcore.inference.lattice import Lattice
 from hmmcore.inference.semirings import (
     BestOverWords,
 )
+from hmmcore.native.compiled import inlined
 from hmmcore.native.vectors import (
     load,
     picked,
@@ -17,6 +18,7 @@ from hmmcore.native.vectors import (
 )
 
 
+@inlined
 def sweep(ring: BestOverWords, lattice: Lattice, delta: np.ndarray, _: np.ndarray) -> None:
     for sequence in range(len(lattice.bounds) - 1):
         first = uintp(lattice.bounds[sequence])
@@ -30,6 +32,7 @@ def sweep(ring: BestOverWords, lattice: Lattice, delta: np.ndarray, _: np.ndarra
             store(delta, uintp(4) * t, scores)
 
 
+@inlined
 def best_source(ring: BestOverWords, lattice: Lattice, delta: np.ndarray, t: int, j: Any) -> Any:
     moves = widened(load(lattice.moves, 8 * lattice.rows[uintp(t)], 8), delta)
     sums = picked(load(delta, 4 * (t - 1), 4), "01230123") + moves

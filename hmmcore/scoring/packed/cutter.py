@@ -60,9 +60,9 @@ class Cutter(NamedTuple):
     table: Codes
 
 
-def blank_cutter() -> Cutter:
-    """With no rows, so it can cut only an empty text, which is enough to compile for."""
-    return Cutter(np.zeros(0, np.uint32), np.zeros((0, _WIDTH), np.int64), np.zeros(0, np.uint32))
+def no_rows() -> Arrays:
+    """What can cut only an empty text."""
+    return {"pilots": np.zeros(0, np.uint32), "rows": np.zeros((0, _WIDTH), np.int64)}
 
 
 def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Arrays:
