@@ -140,8 +140,8 @@ def _weigh(
                 nodes[row, start] = ROOT
     # The cost of the rest of the text from each position, with its first word's length below it.
     cheapest = empty(arena, len(codes) + LONG, np.int64)
-    for beyond in range(len(codes), len(cheapest)):
-        cheapest[beyond] = 0
+    for place in range(len(cheapest)):
+        cheapest[place] = 0
     unlisted = (len(strengths) - 1) << _LENGTH_BITS | 1
     for back in range(len(codes)):
         at = uintp(len(codes) - 1 - back)

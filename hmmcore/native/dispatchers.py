@@ -68,4 +68,4 @@ class _OnlyLinking(Compiler):
         return super().compile_extra(function)
 
 
-INNER_OPTIONS = {"pipeline_class": _OnlyLinking, "no_cpython_wrapper": True}
+INNER_OPTIONS: dict[str, Any] = {"pipeline_class": _OnlyLinking, "no_cpython_wrapper": True}
