@@ -145,7 +145,8 @@ def _plain_word(table: Codes, codes: Codes, start: int) -> tuple[int, int, int]:
     while last < size and is_letter(codes[uintp(last)]):
         last += 1
     has_letters = last > first
-    while not has_letters and last < size and _ZERO <= codes[uintp(last)] <= _NINE:
+    may_number = not has_letters and not (start > 1 and codes[uintp(start - 2)] == _POINT)  # No. 5
+    while may_number and last < size and _ZERO <= codes[uintp(last)] <= _NINE:
         last += 1
     end = last
     if end < size and codes[uintp(end)] == _POINT:

@@ -106,7 +106,8 @@ def write_records(records: Iterable["Record"]) -> None:
     """A line of JSON each. In pieces, since a whole book may have come as one line."""
     from hmmcore.exports import json_pieces
 
-    sys.stdout.buffer.writelines(chain.from_iterable(map(json_pieces, records)))
+    for piece in chain.from_iterable(map(json_pieces, records)):
+        sys.stdout.buffer.write(piece)
     sys.stdout.buffer.flush()
 
 

@@ -29,6 +29,7 @@ def warm(app: Flask) -> None:
     client = app.test_client()
     client.get("/")
     client.get("/lab")
+    client.post("/api/analyze", json={"text": WARMING_TEXT["zh"]}, buffered=True)
     trained, twins = (
         [
             {"text": WARMING_TEXT[model.language], "model": model.id}

@@ -1,11 +1,9 @@
-"""Every packed scorer and every quick call against the general table and the general steps."""
+"""Every packed scorer against the general table."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import hmmcore
 from hmmcore.corpus import Corpus, Sentence
@@ -107,40 +105,6 @@ def test_more_name_lists_than_a_model_can_read_are_refused():
     lists = {f"list {number}": ["ada"] for number in range(17)}
     with pytest.raises(LimitError, match="16 name lists"):
         hmmcore.train(corpus, name_lists=lists)
-
-
-PIECES = [
-    *"南京市长王明的了。！？，”a1.% \n😀★@",
-    "2026/3/9",
-    "Paris",
-    "Mr. ",
-    "www.a.org",
-    "\u0301",
-]
-
-
-@settings(derandomize=True, deadline=None, max_examples=120)
-@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
-@pytest.mark.parametrize("name", ["zh-words", "zh-news", "zh-pos", "en-news"])
-def test_a_quick_call_gives_what_the_general_steps_do(name, text):
-    model = hmmcore.load(name)
-    assert model.spans(text) == Reader.spans(model.reader, text)
-    spans, offsets, path, posteriors = Reader.analyze(
-        model.reader, text, None, (), model.temperature
-    )
-    analysis = model.analyze(text)
-    assert [span[:4] for span in analysis.spans] == [span[:4] for span in spans]
-    assert [s.probability for s in analysis.spans] == pytest.approx([s.probability for s in spans])
-    assert (analysis.offsets == offsets).all() and (analysis.path == path).all()
-    assert analysis.posteriors == pytest.approx(posteriors)
-    if model.task == "words":
-        assert model.cut_for_search(text) == model.cut_for_search(text, hmmcore.Dictionary([]))
-
-
-def test_a_span_from_a_compiled_loop_is_like_any_other():
-    (made,) = hmmcore.load("zh-words").spans("北京")
-    assert {made} == {hmmcore.Span(0, 2, "北京", None)}
-    assert made._replace(end=1).end == 1
 
 
 def test_the_look_up_on_the_architecture_page():

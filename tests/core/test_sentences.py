@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hmmcore.text.addresses import ADDRESS
-from hmmcore.text.english import tokenize
+from hmmcore.text.english import find_tokens, tokenize
 from hmmcore.text.sentences import language_of, split_sentences
 
 PIECES = [*"aZ1 \n\r\t.!?。”\"'’-$北\u3000\x00\x1c\u2028", "Dr.", "e\u0301", "👍🏽", "🇨🇳", "👨‍👩‍👧"]
@@ -141,3 +141,17 @@ def test_an_endless_run_is_one_sentence(unit, count):
     text = unit * 200_000
     assert split_sentences(text) == [(0, len(text))]
     assert len(tokenize(text)) == count
+
+
+KNOTS = (
+    *'aZ5.,;:!?“”"()[]-$’@/é京😀\u0301\n\xa0',
+    *"cat Mr MRS No Ill ill messrs approxi www http US Rs 2024 n't 's th com".split(),  # noqa: SIM905
+    *" " * 12,
+    *(". ", ". 5", " No. 5 ", " pp. "),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=1500)
+@given(st.lists(st.sampled_from(KNOTS), max_size=14).map("".join))
+def test_plain_words_are_cut_as_the_pattern_would_cut_them(text):
+    assert [text[start:end] for start, end in tokenize(text)] == find_tokens(text)

@@ -5,9 +5,8 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 
-from numba.core.dispatcher import Dispatcher
-
 import hmmcore
+from hmmcore.native.dispatchers import Loop
 from hmmweb.factory import create_app
 from hmmweb.server.warming import warm
 from hmmweb.settings import Settings
@@ -22,7 +21,7 @@ OPTIONS = {}, {"search": 1, "dictionary": "王|小明\n记者 5", "pin": "[0,1,n
 
 
 def compiled():
-    loops = (thing for thing in gc.get_objects() if type(thing).__base__ is Dispatcher)
+    loops = (thing for thing in gc.get_objects() if issubclass(type(thing), Loop))
     return {(loop.__name__, str(types)) for loop in loops for types in loop.signatures}
 
 
@@ -33,6 +32,8 @@ def loops_after_warming(data):
     for model, text, path, options in product(hmmcore.BUILT_IN[:6], TEXTS, PATHS, OPTIONS):
         reply = client.post(path, data={"text": text, "model": model, **options}, buffered=True)
         assert reply.status_code == 200
+    for model, text in product(hmmcore.BUILT_IN[:6], TEXTS):
+        assert client.post("/api/analyze", json={"text": text, "model": model}).json["tokens"]
     return len(ready), {name for name, _ in compiled() - ready}
 
 
