@@ -39,14 +39,15 @@ Spellings = NDArray[np.int32]
 
 MOST_LISTS = LIST_BITS
 _HISTORY = 4
-_SCORES_A_CACHE_LINE = 16
+_SCORES_A_CACHE_LINE = 32
 # Sightings in small letters at which a word counts as known, usual and common.
 _COMMON_FROM = (3, 15, 63)
 
 
 class Lexicon(NamedTuple):
     words: Index
-    known_spellings: Spellings
+    known_spellings: NDArray[np.uint16]
+    """`Spellings`, negated. A word whose scores do not fit is spelled as an unseen one is."""
     letters: Packed
     reads_case: bool = True
     """False where a word is observed only as its symbol, as in Chinese."""
@@ -82,12 +83,14 @@ def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexi
         spelling, items.codes, items.offsets[examples], item_types[examples], types
     )
     rows, firsts = group(symbols)
-    unlearned = Lexicon(nothing, np.empty((0, types), np.int32), letters)
+    unlearned = Lexicon(nothing, np.empty((0, types), np.uint16), letters)
     spellings = spell(unlearned, table, items.codes, items.offsets[firsts], views[firsts], HEAP)
 
     in_small_letters = np.bincount(rows, counts.item_times() * (views[:, CASE] == SMALL_LETTERS))
     commonness = np.digitize(in_small_letters, _COMMON_FROM)
-    known = np.arange(len(firsts)) << ROW_SHIFT | commonness << LIST_BITS
+    narrow = (-spellings).astype(np.uint16)
+    fits = (narrow == -spellings).all(axis=1)
+    known = np.arange(len(firsts)) * fits << ROW_SHIFT | commonness << LIST_BITS
     keys, values = [symbols[firsts[1:]]], [known[1:]]
     for bit, name in enumerate(sorted(counts.lists)[:MOST_LISTS]):
         keys.append(np.unique(views_of(Tokens.of_strings(list(counts.lists[name])))[:, SYMBOL]))
@@ -95,7 +98,7 @@ def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexi
     numbers, firsts = group(np.concatenate(keys))
     words = Index.of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
     by_item = np.exp((UNIT * spellings[rows, item_types]).clip(min=-600))
-    return Lexicon(words, spellings, letters), by_item
+    return Lexicon(words, narrow, letters), by_item
 
 
 def _learn_letters(
@@ -147,13 +150,8 @@ def spell(
     ask_for_slots(lexicon.words, symbols, rows, len(views))
     for word in range(len(views)):
         rows[word] = value_in(lexicon.words, np.uintp(rows[word]), symbols[word]) >> ROW_SHIFT
-        for k in range(0, types, _SCORES_A_CACHE_LINE):
-            prefetch(lexicon.known_spellings, (rows[word], k))
-    for word in range(len(views)):
-        row = np.uintp(rows[word])
-        if row:
-            for k in range(types):
-                spellings[word, k] = lexicon.known_spellings[row, k]
+        for k in range(0, types + _SCORES_A_CACHE_LINE - 1, _SCORES_A_CACHE_LINE):
+            prefetch(lexicon.known_spellings, (rows[word], min(k, types - 1)))
     letters = empty(arena, (LONGEST_SPELLING, 1), np.int64)
     mark = mark_of(arena)
     for word in range(len(views)):
@@ -169,6 +167,12 @@ def spell(
                 for k in range(types):
                     spellings[word, k] += lanes[i, k]
             rewind(arena, mark)
+    # Last, so that their rows have had time to arrive.
+    for word in range(len(views)):
+        row = np.uintp(rows[word])
+        if row:
+            for k in range(types):
+                spellings[word, k] = -np.int32(lexicon.known_spellings[row, k])
     return spellings
 
 

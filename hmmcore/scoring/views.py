@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.vectors import either
 from hmmcore.scoring.hashing import Index, find, mix
 from hmmcore.text.characters import DIGIT, HAN, LOWER, UPPER, Codes, folded, kind_of
 from hmmcore.text.tokens import Offsets, Tokens
@@ -104,7 +105,16 @@ def symbol_views(tokens: Tokens, table: Codes, arena: Arena) -> Views:
     views = empty(arena, (len(tokens.offsets), 1), np.int64)
     for t in range(len(views)):
         start, symbol = tokens.offsets[t, 0], 0
-        for i in range(start, min(tokens.offsets[t, 1], start + LONGEST_SPELLING)):
+        length = min(tokens.offsets[t, 1] - start, LONGEST_SPELLING)
+        if length > 0:
+            # Most words have one or two letters, and a branch between those is hard to predict.
+            first, second = (
+                tokens.codes[np.uintp(start)],
+                tokens.codes[np.uintp(start + (length > 1))],
+            )
+            symbol = mix(symbol, letter(table, first))
+            symbol = either(length > 1, mix(symbol, letter(table, second)), symbol)
+        for i in range(start + 2, start + length):
             symbol = mix(symbol, letter(table, tokens.codes[np.uintp(i)]))
         views[t, SYMBOL] = symbol
     return views

@@ -122,19 +122,21 @@ def locate_tokens(table: Codes, codes: Codes, knotty: int, arena: Arena) -> Offs
             first, last, end = _plain_word(table, codes, at)
         if end == at and kind_of(table, codes[uintp(at)]) != SPACE and taken < len(given):
             last = end = min(at + given[taken, 1] - given[taken, 0], len(codes))
+            if kind_of(table, codes[uintp(end - 1)]) == SPACE:  # A prefixed mark takes one with it.
+                last = end = end - 1
             taken += 1
         if end == at:
             at += 1
         while at < end:
             offsets[uintp(count), 0] = at
-            offsets[uintp(count), 1] = at = last if at == first else at + 1
+            offsets[uintp(count), 1] = at = max(last if at == first else 0, at + 1)
             count += 1
     return offsets[:count]
 
 
 @inlined
 def _plain_word(table: Codes, codes: Codes, start: int) -> tuple[int, int, int]:
-    """Letters, or digits, with marks around them that are each a token, and then a space.
+    """Letters, digits or nothing, with marks around them that are each a token, and then a space.
 
     Gives where they start and end, and where the marks end. All are `start` if it is not so.
     """
@@ -153,5 +155,6 @@ def _plain_word(table: Codes, codes: Codes, start: int) -> tuple[int, int, int]:
         end += not (has_letters and (last - first == 1 or is_among(ALL_WORDS, codes, first, last)))
     while end < size and np.int64(codes[uintp(end)]) in _CLOSERS:
         end += 1
-    is_plain = last > first and (end == size or kind_of(table, codes[uintp(end)]) == SPACE)
+        end += end < size and codes[uintp(end)] == _POINT
+    is_plain = end > start and (end == size or kind_of(table, codes[uintp(end)]) == SPACE)
     return (first, last, end) if is_plain else (start, start, start)
