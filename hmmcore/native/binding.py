@@ -68,27 +68,26 @@ def _unbox(kind: Fixed, address: Any, unboxing: Any) -> NativeValue:
 
 def _contents(_: Any, fixed: Fixed) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = context.get_value_type(fixed.content).as_pointer()
-        return builder.load(builder.bitcast(arguments[0], pointer))
-
-    return fixed.content(fixed), generate
-
-
-def _store(_: Any, target: Any, content: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         def borrowed(kind: Any, value: Any) -> Any:
-            """Its arrays count no references: Python keeps them alive."""
+            """Python keeps its arrays alive, so no references to them need be counted."""
             if isinstance(kind, types.BaseTuple):
                 members = map(borrowed, cast(Any, kind), unpack_tuple(builder, value))
                 return context.make_tuple(builder, kind, list(members))
             if not isinstance(kind, types.Array):
                 return value
             array = context.make_array(kind)(context, builder, value)
-            array.meminfo = array.meminfo.type(None)
+            array.meminfo, array.parent = array.meminfo.type(None), array.parent.type(None)
             return array._getvalue()
 
-        value = borrowed(content, arguments[1])
-        place = context.make_array(target)(context, builder, arguments[0]).data
+        pointer = context.get_value_type(fixed.content).as_pointer()
+        return borrowed(fixed.content, builder.load(builder.bitcast(arguments[0], pointer)))
+
+    return fixed.content(fixed), generate
+
+
+def _store(_: Any, target: Any, content: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        place, value = context.make_array(target)(context, builder, arguments[0]).data, arguments[1]
         builder.store(value, builder.bitcast(place, value.type.as_pointer()))
 
     return types.void(target, content), generate
