@@ -59,12 +59,12 @@ def _may_part(table: Codes, codes: Codes, gaps: Gaps, gap: int) -> bool:
 @kernel
 def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps, arena: Arena) -> Integers:
     """Rows of (start, end, node), longest first: the longer of two rivals wins, then the left."""
-    nodes, lengths = search(slots, table, codes, FORCED, arena)
+    nodes, lengths, length = search(slots, table, codes, FORCED, arena)
     chosen, count = empty(arena, (len(codes), 3), np.int64), 0
     taken, rivals = empty(arena, len(codes), np.bool_), empty(arena, len(codes) + 1, np.int64)
-    found, length = uintp(0), 0
-    for start in range(uintp(len(codes))):
-        rivals[found], taken[start], length = start, False, max(length, int(lengths[start]))
+    found = uintp(0)
+    for start in range(uintp(len(codes) if length else 0)):
+        rivals[found], taken[start] = start, False
         found += uintp(lengths[start] != 0)
     while length:
         for start in rivals[:found]:
@@ -124,10 +124,7 @@ def _weigh(
     that is in no entry.
     """
     slots, _, _, strengths, least_cost = matcher
-    nodes, longest = search(slots, table, codes, WEIGHED, arena)
-    any_found = 0
-    for start in range(len(codes)):
-        any_found |= longest[start]
+    nodes, longest, any_found = search(slots, table, codes, WEIGHED, arena)
     if not any_found:
         return
     for start in range(len(codes) if least_cost > -np.inf else 0):

@@ -12,7 +12,7 @@ from hmmcore.errors import LimitError
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
-from hmmcore.native.vectors import scrambled
+from hmmcore.native.vectors import load, scrambled, store
 from hmmcore.text.characters import UPPER, Codes, character_table, codes_of, folded, kind_of
 
 Slots = NDArray[np.int64]
@@ -30,7 +30,8 @@ LONG = 5
 
 MAX_CHARACTERS = 30_000_000
 
-_CAPITAL = 1 << 21
+_CAPITAL, _CLEARED = 1 << 21, 32
+_ROOTS = np.full(_CLEARED, ROOT, np.int32)
 
 
 def build(words: list[str]) -> tuple[Slots, Integers]:
@@ -43,7 +44,7 @@ def build(words: list[str]) -> tuple[Slots, Integers]:
             limit=f"{MAX_CHARACTERS:,}",
         )
     # A small table is kept almost empty, so that a character in no entry costs one look.
-    slots = np.zeros(DIRECT + characters * 3 // 2 + 4096, np.int64)
+    slots = np.zeros(DIRECT + characters * 3 // 2 + min(8 * characters, DIRECT) + 4096, np.int64)
     return slots, _insert(slots, character_table(), codes_of("".join(words)), ends)
 
 
@@ -118,16 +119,15 @@ def find(slots: Slots, table: Codes, codes: Codes) -> int:
 @kernel
 def search(
     slots: Slots, table: Codes, codes: Codes, flag: int, arena: Arena
-) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
-    """The entries with `flag` that start at each position, and the length of the longest.
+) -> tuple[NDArray[np.int32], NDArray[np.uint8], int]:
+    """The entries with `flag` at each position, the length of the longest there, and anywhere.
 
     `nodes[min(length, LONG) - 1, start]` is an entry's node, or ROOT. All the walks take each step
     together, so that the processor can wait for many slots at once.
     """
     nodes, longest = empty(arena, (LONG, len(codes)), np.int32), empty(arena, len(codes), np.uint8)
     work = empty(arena, (4, len(codes) + 1), np.int64)
-    _walk(slots, table, codes, flag, work, nodes, longest)
-    return nodes, longest
+    return nodes, longest, _walk(slots, table, codes, flag, work, nodes, longest)
 
 
 @inlined
@@ -139,17 +139,16 @@ def _walk(
     work: Integers,
     nodes: NDArray[np.int32],
     longest: NDArray[np.uint8],
-) -> None:
+) -> int:
     size, symbols, starts, keys, homes = len(codes), work[0], work[1], work[2], work[3]
-    symbols[size], walking, length = 0, uintp(0), 0
+    symbols[size], walking, length, most = 0, uintp(0), 0, 0
     for i in range(uintp(size)):
         symbols[i] = symbol = _symbol(table, codes[i])
         starts[walking], keys[walking], longest[i] = i, symbol, 0
         # A character that starts no entry needs no walk.
         walking += uintp(slots[uintp(min(symbol, DIRECT))] | symbol >> _DIRECT_BITS != 0)
-    for row in range(LONG):
-        for i in range(size):
-            nodes[row, i] = ROOT
+    for at in range(0, nodes.size, _CLEARED):
+        store(nodes, at, load(_ROOTS, 0, _CLEARED))
     while walking:
         for walk in range(walking):
             homes[walk] = _home(slots, keys[walk])
@@ -162,6 +161,8 @@ def _walk(
             is_entry = slot & flag != 0
             found[start] += is_entry * (node - found[start])
             longest[start] = max(longest[start], is_entry * length)
+            most = max(most, is_entry * length)
             starts[going_on], keys[going_on] = start, node << PARENT_SHIFT | following
             going_on += uintp(slot & HAS_CHILDREN & (following != 0))
         walking = going_on
+    return most

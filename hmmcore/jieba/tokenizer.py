@@ -17,6 +17,7 @@ from hmmcore.dictionary.entries import entry_line
 from hmmcore.jieba.known_words import KnownWords
 from hmmcore.model import Model
 from hmmcore.model.loading import load
+from hmmcore.pipeline.word_reader import Quick
 from hmmcore.search import search_spans
 from hmmcore.text.encodings import decode
 
@@ -50,6 +51,7 @@ class Tokenizer:
         self._entries: Dictionary | None = None
         self._known: KnownWords | None = None
         self._stale = False
+        self._quick: tuple[Quick, int | None, Dictionary | None] | None = None
         if dictionary:
             self.set_dictionary(dictionary)
 
@@ -94,14 +96,17 @@ class Tokenizer:
         HMM: bool = True,
         use_paddle: bool = False,
     ) -> list[str]:
-        text = sentence if type(sentence) is str else strdecode(sentence)
-        words = self.model.cut(text, self.entries if self._stale else self._entries)
+        if HMM and not cut_all:
+            cut, address, _ = self._quick or self._bind()
+            if words := cut(sentence, address):
+                return words
+        text = strdecode(sentence)
+        words = self.model.cut(text, self.entries)
         if cut_all:
             words = self._known_words().all_in(words)
         elif not HMM:
             words = self._known_words().in_place_of_new(words)
-        # No whitespace but the space is printable, and asking that is quicker than a search.
-        if ("  " in text or not text.isprintable()) and _TWO_SPACES.search(text):
+        if _TWO_SPACES.search(text):
             return [piece for word in words for piece in single_spaces(word)]
         return words
 
@@ -142,7 +147,8 @@ class Tokenizer:
         with self._lock:
             self._added[word] = self._enough_for(word) if freq is None else max(int(freq), 0)
             self._barred.pop(word, None)
-            self._stale, self._known = True, None
+            self._known = None
+            self._outdate()
         if tag:
             self.user_word_tag_tab[word] = tag
 
@@ -165,7 +171,8 @@ class Tokenizer:
         """Where removing a word would leave it cut elsewhere, an entry with bars says where."""
         if self.model.cut(word, Dictionary([entry_line(word, 0)])) != parts:
             with self._lock:
-                self._barred[word], self._stale = "|".join(parts), True
+                self._barred[word] = "|".join(parts)
+                self._outdate()
 
     def load_userdict(self, f: File | IO[Any]) -> None:
         for word, frequency, tag in _read_lines(f):
@@ -177,7 +184,17 @@ class Tokenizer:
         with self._lock:
             self.dictionary = str(Path(dictionary_path).resolve())
             self._main = {word: int(frequency or 1) for word, frequency, _ in lines}
-            self._added, self._stale, self._known = {}, True, None
+            self._added, self._known = {}, None
+            self._outdate()
+
+    def _outdate(self) -> None:
+        self._stale, self._quick = True, None
+
+    def _bind(self) -> tuple[Quick, int | None, Dictionary | None]:
+        """The entries come along, so that their address stays good while a thread cuts."""
+        with self._lock:
+            self._quick = (*self.model.word_reader.singly_spaced(self.entries), self.entries)
+            return self._quick
 
     def _enough_for(self, word: str) -> int:
         return max(DEFAULT_FREQUENCY, self._added.get(word, 0), self._main.get(word, 0))

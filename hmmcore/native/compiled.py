@@ -89,8 +89,8 @@ def _compiler(has_twin: bool = False, **options: Any) -> Decorator:
 kernel = _compiler(nogil=True, _nrt=True)
 """A loop that Python calls. It does not check bounds, so its caller must."""
 
-holding_gil = _compiler(_nrt=True)
-"""A kernel that touches Python's objects."""
+holding_gil = _compiler(_nrt=True, forceinline=True)
+"""A kernel that touches Python's objects. What it calls melts into it, as calls are dear."""
 
 inlined = _compiler(has_twin=True, nogil=True, forceinline=True, _nrt=False)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""

@@ -108,8 +108,8 @@ class LabelReader(Reader):
             np.concatenate(posteriors),
         )
 
-    def tag(self, strings: list[str], names: list[str], joined: str = "") -> list[str]:
-        tags = self._is_packed and self._tag_plainly(strings, joined or "".join(strings), names)
+    def tag(self, strings: list[str], names: list[str]) -> list[str]:
+        tags = self._is_packed and self._tag_plainly(strings, "".join(strings), names)
         return tags or super().tag(strings, names)
 
     @cached_property
@@ -132,9 +132,12 @@ class LabelReader(Reader):
         return self._quick_spans(tempering_at(1.0))
 
     @cached_property
+    def labeller(self) -> Labeller:
+        return Labeller.of(self.scorers.context, self.longest_sequence)
+
+    @cached_property
     def _labelling(self) -> tuple[Any, ...]:
-        labeller = Labeller.of(self.scorers.context, self.longest_sequence)
-        return labeller, Lister.of(self.scorers.labels), self._for_raw_text()
+        return self.labeller, Lister.of(self.scorers.labels), self._for_raw_text()
 
     @abstractmethod
     def _for_raw_text(self) -> object:

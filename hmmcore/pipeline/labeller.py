@@ -28,6 +28,7 @@ from hmmcore.native.vectors import load, store
 from hmmcore.pipeline.decoding import Decoded, constrain, read_sums
 from hmmcore.pipeline.label_tokens import (
     Constraints,
+    free_constraints,
 )
 from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
 from hmmcore.scoring.graph import open_sequence
@@ -35,7 +36,7 @@ from hmmcore.scoring.lexicon import Spellings
 from hmmcore.scoring.observing import observe
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
 from hmmcore.scoring.tables import UNIT
-from hmmcore.scoring.tags import Tags
+from hmmcore.scoring.tags import Tags, mark_neighbours
 from hmmcore.text.characters import Codes, character_table
 from hmmcore.text.tokens import Offsets, Tokens
 
@@ -120,6 +121,16 @@ def find_tags(
     for t in range(len(tags)):
         tags[t] = of_states[uintp(tags[t])]
     rewind(arena, mark)
+
+
+@allocating
+def tag_freely(fixed: Fixed, codes: Codes, offsets: Offsets, arena: Arena) -> Tags:
+    """Of any number of words, as `mark_neighbours` gives them."""
+    tags, longest = empty(arena, len(offsets), np.int32), contents(fixed)[0].longest
+    for first in range(0, len(offsets), longest):
+        own, end = offsets[first : first + longest], first + longest
+        find_tags(fixed, codes, own, free_constraints(len(own), arena), tags[first:end], arena)
+    return mark_neighbours(tags)
 
 
 @allocating

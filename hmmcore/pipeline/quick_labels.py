@@ -19,7 +19,7 @@ from hmmcore.pipeline.label_tokens import (
     keep_pictures_outside,
     read_characters,
 )
-from hmmcore.pipeline.labeller import Tempering, find_tags, weigh_tags
+from hmmcore.pipeline.labeller import Tempering, find_tags, tag_freely, weigh_tags
 from hmmcore.pipeline.listing import list_spans, stretches_of
 from hmmcore.pipeline.quick_words import SHORT, words_at
 from hmmcore.scoring.packed.cutter import word_starts
@@ -34,23 +34,13 @@ from hmmcore.text.tokens import Offsets
 @holding_gil
 def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> Any:
     """`joined` is the text of `strings`."""
-    labeller, lister, _ = contents(fixed)
+    _, lister, _ = contents(fixed)
     arena = opened(lister.arena)
     offsets = read_offsets(address(strings), arena)
     if _shortest(offsets) == 0:
         return as_object(held(lister.none))
-    codes, tags = read_codes(address(joined), arena), empty(arena, len(offsets), np.int32)
-    for first in range(0, len(offsets), labeller.longest):
-        own = offsets[first : first + labeller.longest]
-        find_tags(
-            fixed,
-            codes,
-            own,
-            free_constraints(len(own), arena),
-            tags[first : first + len(own)],
-            arena,
-        )
-    return as_object(take_items(address(names), mark_neighbours(tags)))
+    tags = tag_freely(fixed, read_codes(address(joined), arena), offsets, arena)
+    return as_object(take_items(address(names), tags))
 
 
 @holding_gil

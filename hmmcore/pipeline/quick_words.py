@@ -42,8 +42,9 @@ from hmmcore.text.tokens import Offsets, scan_all, weigh_gap
 
 SHORT = 10_000
 """A longer text is cut in steps that leave other threads free to run."""
-PIECES, SPANS, TERMS = range(3)
-"""What to list: words and whitespace, words as `Span`s, or the terms of search mode."""
+PIECES, SINGLY_SPACED, SPANS, TERMS = range(4)
+"""What to list: words and whitespace; the same, unless two spaces meet; words as `Span`s; or the
+terms of search mode."""
 
 
 class Cutting(NamedTuple):
@@ -64,6 +65,8 @@ def words_plainly(fixed: Fixed, text: str, matcher: Fixed | None) -> Any:
     gaps = empty(arena, len(codes) + 1, np.float32)
     if mark_gaps(codes, table, gaps):
         return as_object(held(lister.none))
+    if wanted == SINGLY_SPACED and _spaces_meet(table, codes):
+        return as_object(held(lister.none))
     if matcher is not None:
         weigh_gaps(contents(matcher), costs, table, codes, gaps, arena)
     starts = word_starts(pilots, rows, table, codes, gaps, arena)
@@ -81,7 +84,7 @@ def list_words(
     wanted: int,
     arena: Arena,
 ) -> Any:
-    words = words_at(table, codes, starts, wanted == PIECES, arena)
+    words = words_at(table, codes, starts, wanted <= SINGLY_SPACED, arena)
     if wanted == SPANS:
         unknown = empty(arena, 0, np.float64)
         return as_object(list_spans(lister, text, codes, words, unknown, np.int64(0)))
@@ -105,6 +108,17 @@ def words_at(
         edges[kept], ends[kept] = first, edges[k + 1]
         kept += uintp(kind_of(table, codes[uintp(first)]) != SPACE)
     return Stretches(edges[:kept], ends[:kept], edges[:0])
+
+
+@inlined
+def _spaces_meet(table: Codes, codes: Codes) -> bool:
+    """Any two in a row have one at an odd place."""
+    for i in range(1, len(codes), 2):
+        if kind_of(table, codes[uintp(i)]) == SPACE:
+            after = codes[i + 1] if i + 1 < len(codes) else codes[i - 1]
+            if SPACE in (kind_of(table, codes[i - 1]), kind_of(table, after)):
+                return True
+    return False
 
 
 @inlined

@@ -69,11 +69,8 @@ class Reader(ABC):
         spans = text_spans(self.scorers, text, passage, rows, probabilities)
         return spans, passage.tokens.offsets, self.scorers.graph.shown[path], posteriors
 
-    def tag(self, strings: list[str], names: list[str], joined: str = "") -> list[str]:
-        """One sentence of ready tokens. `names` are indexed by `mark_neighbours`.
-
-        A caller that has the tokens `joined` already saves time by giving that.
-        """
+    def tag(self, strings: list[str], names: list[str]) -> list[str]:
+        """One sentence of ready tokens. `names` are indexed by `mark_neighbours`."""
         if not all(strings):
             raise InputError("A token to tag is empty.")
         passage, given = self.read_tokens(strings, np.unique([0, len(strings)]))

@@ -26,6 +26,7 @@ from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.quick_words import (
     PIECES,
     SHORT,
+    SINGLY_SPACED,
     SPANS,
     TERMS,
     Cutting,
@@ -189,6 +190,14 @@ class WordReader(Reader):
     def cut_with_entries(self) -> Quick:
         """The same, from a text and the address of a dictionary's `unpacked`."""
         return self._in_one_call(PIECES, self._costs, Unpacked(Dictionary([]).matcher).kind)
+
+    def singly_spaced(self, dictionary: Dictionary | None) -> tuple[Quick, int | None]:
+        """One of those two and its second argument. It also gives None where two spaces meet."""
+        if dictionary is None:
+            return self._in_one_call(SINGLY_SPACED, no_costs(), None), None
+        if not (entries := dictionary.unpacked):
+            return lambda *_: None, None
+        return self._in_one_call(SINGLY_SPACED, self._costs, entries.kind), entries.address
 
     @cached_property
     def _spans(self) -> Quick:

@@ -39,7 +39,6 @@ Spellings = NDArray[np.int32]
 
 MOST_LISTS = LIST_BITS
 _HISTORY = 4
-_SCORES_A_CACHE_LINE = 32
 # Sightings in small letters at which a word counts as known, usual and common.
 _COMMON_FROM = (3, 15, 63)
 
@@ -150,8 +149,8 @@ def spell(
     ask_for_slots(lexicon.words, symbols, rows, len(views))
     for word in range(len(views)):
         rows[word] = value_in(lexicon.words, np.uintp(rows[word]), symbols[word]) >> ROW_SHIFT
-        for k in range(0, types + _SCORES_A_CACHE_LINE - 1, _SCORES_A_CACHE_LINE):
-            prefetch(lexicon.known_spellings, (rows[word], min(k, types - 1)))
+        for k in 0, types // 2, types - 1:
+            prefetch(lexicon.known_spellings, (rows[word], k))
     letters = empty(arena, (LONGEST_SPELLING, 1), np.int64)
     mark = mark_of(arena)
     for word in range(len(views)):

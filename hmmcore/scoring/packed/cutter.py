@@ -237,14 +237,14 @@ def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wante
 
 @inlined
 def _add_rows(rows: Rows, wanted: Offsets, block: Tokens, lanes: Rows) -> None:
-    always, flat = _WIDTH * (len(rows) - 1), rows.reshape(rows.size)
+    always = _WIDTH * (len(rows) - 1)
     start = load(rows, always + 1, 2)
     for sequence in range(len(block.bounds) - 1):
         carried = load(rows, always + 3, 2)
         for t in range(uintp(block.bounds[sequence]), uintp(block.bounds[sequence + 1])):
             one, two, three = _WIDTH * wanted[0, t], wanted[3, t], wanted[4, t]
-            two = either(flat[uintp(two)] == wanted[1, t], two, 0)
-            three = either(flat[uintp(three)] == wanted[2, t], three, 0)
+            two = either(load(rows, two, 1) == wanted[1, t], two, 0)
+            three = either(load(rows, three, 1) == wanted[2, t], three, 0)
             both = load(rows, one + 1, 4) + load(rows, two + 1, 4)
             store(
                 lanes, uintp(2) * t, picked(both, "01") + load(rows, three + 1, 2) + start + carried

@@ -71,7 +71,7 @@ def pack(
     for row, extent in zip(
         constants, slots[slot_of(table.extents.pilots, len(slots), NO_KEY), 1:], strict=True
     ):
-        _add_addends(addends, np.array([-REACH * words]), np.array([extent]), row, HEAP)
+        _add_addends(addends, np.array([-REACH * words]), np.array([extent]), row[None], HEAP)
     templates = np.zeros((len(layout.templates) - 1, 3 + 2 * len(layout.templates[-1])), np.int64)
     for row, template in zip(templates, layout.templates[1:], strict=True):
         lasts = [part.last for part in layout.parts if part.template == template]
@@ -159,7 +159,7 @@ def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Ar
             packed.slots[slot, 0] == keys[at], packed.slots[slot, uintp(1 + style)], 0
         )
         prefetch(packed.addends, (keys[at] >> 32,))
-    _add_addends(packed.addends, bases, keys[:count], sums.ravel(), arena)
+    _add_addends(packed.addends, bases, keys[:count], sums, arena)
     rewind(arena, mark)
     return sums[2 * REACH : length + 2 * REACH].view(np.uint16)
 
@@ -211,7 +211,8 @@ def _add_addends(
     for job in range(singles):
         prefetch(addends, (sparse[uintp(job + _AHEAD)] & _LOW,))
         addend = sparse[job] & _LOW
-        sums[uintp((sparse[job] >> 32) + addends[uintp(addend)])] += addends[uintp(addend + 1)]
+        word = (sparse[job] >> 32) + addends[uintp(addend)]
+        store(sums, word, load(sums, word, 1) + load(addends, addend + 1, 1))
 
 
 @inlined
