@@ -41,11 +41,12 @@ from hmmcore.text.characters import (
     text_of,
 )
 from hmmcore.text.english import find_tokens, token_offsets
-from hmmcore.text.gaps import JOIN, find_gaps
+from hmmcore.text.gaps import JOIN, Gaps, find_gaps
 from hmmcore.text.sentences import Prose, paragraphs, split_paragraph, split_sentences
 from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
 
 _MOST_SCORES_A_SEQUENCE = 4_000_000
+_NO_GAPS = np.empty(0, np.float32)
 _COMMON_WORD = 8.5
 """The cost of one word in 5,000."""
 
@@ -64,12 +65,17 @@ class LabelReader(Reader):
             return super().spans(text, dictionary, pins)
         if type(text) is not str:
             return self._each_sentence(text, split_sentences(text))
-        if len(text) < SHORT and (whole := self._line_spans(text, 0, False, None)) is not None:
+        if (
+            len(text) < SHORT
+            and (whole := self._line_spans(text, 0, False, None, _NO_GAPS)) is not None
+        ):
             return whole
         spans: list[Span] = []
         for start, end in paragraphs(text):
             line = text[start:end]
-            found = self._line_spans(line, start, False, None) if len(line) < SHORT else None
+            found = (
+                self._line_spans(line, start, False, None, _NO_GAPS) if len(line) < SHORT else None
+            )
             spans += (
                 self._each_sentence(text, split_paragraph(line, start)) if found is None else found
             )
@@ -78,7 +84,7 @@ class LabelReader(Reader):
     def _each_sentence(self, text: str, sentences: list[tuple[int, int]]) -> list[Span]:
         spans: list[Span] = []
         for start, end in sentences:
-            if (found := self._line_spans(text[start:end], start, True, None)) is None:
+            if (found := self._sentence(self._line_spans, text[start:end], start, None)) is None:
                 found = [
                     span.shifted(start) for span in super().spans(Prose.sentence(text[start:end]))
                 ]
@@ -91,8 +97,10 @@ class LabelReader(Reader):
         is_plain = dictionary is None and not pins and self._is_packed and isinstance(text, str)
         parts: list[Analysed] = []
         for start, end in split_sentences(text) if is_plain else ():
-            part = self._line_analysis(text[start:end], start, True, tempering_at(temperature))
-            if part[0] is None:
+            part = self._sentence(
+                self._line_analysis, text[start:end], start, tempering_at(temperature)
+            )
+            if part is None:
                 spans, offsets, *rest = super().analyze(
                     Prose.sentence(text[start:end]), None, (), temperature
                 )
@@ -107,6 +115,13 @@ class LabelReader(Reader):
             np.concatenate(paths),
             np.concatenate(posteriors),
         )
+
+    def _sentence(self, loop: Quick, text: str, start: int, tempering: Tempering | None) -> Any:
+        """What the loop gives, with the help of the patterns if it needs that, or None."""
+        found = loop(text, start, True, tempering, _NO_GAPS)
+        if (found[0] if tempering else found) is None:
+            found = loop(text, start, True, tempering, find_gaps(text, codes_of(text)))
+        return None if tempering and found[0] is None else found
 
     def tag(self, strings: list[str], names: list[str]) -> list[str]:
         tags = self._is_packed and self._tag_plainly(strings, "".join(strings), names)
@@ -123,7 +138,7 @@ class LabelReader(Reader):
 
     @cached_property
     def _line_spans(self) -> Quick:
-        """From a line, its start and whether it is one sentence, and None, to its spans or None."""
+        """From a line, its start, whether it is one sentence, None and gaps, to spans or None."""
         return self._quick_spans(None)
 
     @cached_property
@@ -147,7 +162,9 @@ class LabelReader(Reader):
         knots_of = bound(knots_of_a_sentence, self._labelling, OBJECT, True)
         spans_of = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, OBJECT, tempering)
 
-        def spans(line: str, start: int, is_split: bool, tempering: Tempering | None) -> Any:
+        def spans(
+            line: str, start: int, is_split: bool, tempering: Tempering | None, _: Gaps
+        ) -> Any:
             if (knots := knots_of(line, is_split)) is None:
                 return None
             return spans_of(line, start, find_tokens(knots) if knots else [], tempering)
@@ -253,7 +270,7 @@ class ChineseEntityReader(EntityReader):
     reads_characters = True
 
     def _quick_spans(self, tempering: Tempering | None) -> Quick:
-        return bound(spans_of_characters, self._labelling, OBJECT, 0, True, tempering)
+        return bound(spans_of_characters, self._labelling, OBJECT, 0, True, tempering, _NO_GAPS)
 
     def _is_common(self, word: str) -> bool:
         return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
@@ -289,7 +306,7 @@ class TagReader(LabelReader):
     def _quick_spans(self, tempering: Tempering | None) -> Quick:
         if self.word_reader is None:
             return super()._quick_spans(tempering)
-        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True, tempering)
+        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True, tempering, _NO_GAPS)
 
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins

@@ -1,15 +1,15 @@
 """A line's labels in one compiled call, on the packed integers of a context model.
 
 These loops only string together the steps that a `LabelReader` takes one by one. They give None for
-a text that they cannot take: one that needs the rules of `split_sentences` or the patterns of
-`find_gaps`, or that has a very long sentence.
+a text that they cannot take: one that needs the rules of `split_sentences`, or the patterns of
+`find_gaps` when it was not given their result, or that has a very long sentence.
 """
 
 from typing import Any
 
 import numpy as np
 
-from hmmcore.native.arena import HEAP, empty, opened
+from hmmcore.native.arena import HEAP, Arena, empty, opened
 from hmmcore.native.binding import Fixed, contents
 from hmmcore.native.compiled import allocating, by_first_type, holding_gil, inlined
 from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
@@ -27,7 +27,7 @@ from hmmcore.scoring.tags import mark_neighbours, read_spans
 from hmmcore.text.characters import Codes
 from hmmcore.text.endings import plain_endings
 from hmmcore.text.english import knotty_parts, locate_tokens
-from hmmcore.text.gaps import CUT, mark_gaps
+from hmmcore.text.gaps import CUT, Gaps, mark_gaps
 from hmmcore.text.tokens import Offsets
 
 
@@ -62,14 +62,11 @@ def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[st
 
 @holding_gil
 def spans_of_characters(
-    fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None
+    fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None, given: Gaps
 ) -> Any:
     labeller, lister, initials = contents(fixed)
     arena = opened(lister.arena)
-    codes = read_codes(address(text), arena)
-    gaps = empty(arena, len(codes) + 1, np.float32)
-    if mark_gaps(codes, labeller.table, gaps):
-        codes = codes[:0]
+    codes, gaps = _with_gaps(labeller.table, address(text), given, arena)
     offsets, constraints = read_characters(labeller.table, codes, gaps, arena)
     keep_pictures_outside(initials, codes, offsets, constraints)
     return _labelled(tempering, fixed, address(text), codes, offsets, constraints, shift, is_split)
@@ -106,15 +103,11 @@ def spans_of_spaced_words(
 
 @holding_gil
 def spans_of_cut_words(
-    fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None
+    fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None, given: Gaps
 ) -> Any:
     _, lister, (pilots, rows, table) = contents(fixed)
     arena = opened(lister.arena)
-    codes = read_codes(address(text), arena)
-    gaps = empty(arena, len(codes) + 1, np.float32)
-    if len(codes) >= SHORT or mark_gaps(codes, table, gaps):
-        codes, gaps = codes[:0], gaps[:1]
-        gaps[0] = CUT
+    codes, gaps = _with_gaps(table, address(text), given, arena)
     starts = word_starts(pilots, rows, table, codes, gaps, arena)
     words = words_at(table, codes, starts, np.bool_(False), arena)
     offsets = empty(arena, (len(words.firsts), 2), np.int64)
@@ -122,6 +115,17 @@ def spans_of_cut_words(
         offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
     constraints = free_constraints(len(offsets), arena)
     return _labelled(tempering, fixed, address(text), codes, offsets, constraints, shift, is_split)
+
+
+@allocating
+def _with_gaps(table: Codes, text: int, given: Gaps, arena: Arena) -> tuple[Codes, Gaps]:
+    """`given` are those of `find_gaps`, or else empty. A text that is turned down is emptied."""
+    codes = read_codes(text, arena)
+    gaps = given if len(given) else empty(arena, len(codes) + 1, np.float32)
+    if len(codes) >= SHORT or (not len(given) and mark_gaps(codes, table, gaps)):
+        codes, gaps = codes[:0], gaps[len(codes) :]
+        gaps[0] = CUT
+    return codes, gaps
 
 
 @allocating
@@ -193,7 +197,7 @@ def _analysed(
 
 
 _labelled = by_first_type(_analysed, {None: _spans})
-"""Both turn down a text without tokens, so a loop turns one down by emptying it."""
+"""Both turn down a text without tokens."""
 
 
 @inlined

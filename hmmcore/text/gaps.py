@@ -39,6 +39,7 @@ _PARTING = sum(1 << kind for kind in (LINK, APART, STOP, SPACE))
 _JOINING = sum(1 << kind for kind in (DIGIT, LOWER, UPPER, LINK, CLUSTERING, SPACE))
 _GAP_IF_PARTED = np.array([0, CUT], np.float32)
 _PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _MINUS, _W = map(ord, "%‰.,:@/-w")
+_NOT_ASCII = 128
 _SHORTEST_DATE = len("2026/3/9")
 # How many digits a date's three numbers may have, a decimal place for each.
 _DATE_LENGTHS = 114, 124, 214, 224, 411, 412, 421, 422
@@ -134,7 +135,7 @@ def _needs_patterns(codes: Codes, table: Codes, i: int) -> bool:
     code = codes[i]
     return (
         kind_of(table, code) == CLUSTERING
-        or code == _AT
+        or (code == _AT and 0 < i < len(codes) - 1 and max(codes[i - 1], codes[i + 1]) < _NOT_ASCII)
         or (code == _COLON and i + 1 < len(codes) and codes[i + 1] == _SLASH)
         or (code == _STOP and i > 0 and folded(table, codes[i - 1]) == _W)
     )
