@@ -1,5 +1,6 @@
 """Every call of the library beside rjieba's, on text that no built-in model has seen."""
 
+import csv
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -24,6 +25,12 @@ def sentences(corpora: Path) -> list[str]:
     read = (hmmcore.read_corpus(corpora / file, task="entities") for file in CHINESE)
     texts = ("".join(sentence.tokens) for corpus in read for sentence in corpus)
     return [text for text in texts if 30 <= len(text) <= 80]
+
+
+def reviews(corpora: Path) -> list[str]:
+    """As long as those, but typed by shoppers, and often of several sentences."""
+    with (corpora / "reviews/shopping.csv").open(encoding="utf-8", newline="") as file:
+        return [row[-1] for row in csv.reader(file) if 30 <= len(row[-1]) <= 80]
 
 
 def each(call: Callable[..., object], texts: list) -> Callable[[], object]:
@@ -54,6 +61,7 @@ def run(corpora: Path) -> Iterator[Row]:
     lines = sentences(corpora)
     paragraphs = ["".join(lines[first : first + 5]) for first in range(0, len(lines), 5)]
     sizes = {"a sentence": lines, "a paragraph": paragraphs, "a file": ["\n".join(paragraphs)]}
+    sizes["a review"] = reviews(corpora)
     for work, ours, name, peer in calls(lines):
         for size, texts in sizes.items():
             yield race(f"{work}, {size}", each(ours, texts), f"rjieba {name}", each(peer, texts))
