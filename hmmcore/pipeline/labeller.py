@@ -1,4 +1,4 @@
-"""One sequence's labels, and how sure they are, on the packed integers of a context model."""
+"""Tokens' labels, and how sure they are, on the packed integers of a context model."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -33,7 +33,7 @@ from hmmcore.pipeline.label_tokens import (
 from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
 from hmmcore.scoring.graph import open_sequence
 from hmmcore.scoring.lexicon import Spellings
-from hmmcore.scoring.observing import observe
+from hmmcore.scoring.observing import Observed, observe
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
 from hmmcore.scoring.tables import UNIT
 from hmmcore.scoring.tags import Tags, mark_neighbours
@@ -112,15 +112,28 @@ def tempering_at(temperature: float) -> Tempering:
 
 
 @allocating
+def one_sequence(codes: Codes, offsets: Offsets, arena: Arena) -> Tokens:
+    bounds = empty(arena, 2, np.int64)
+    bounds[0], bounds[1] = 0, len(offsets)
+    return Tokens(codes, offsets, bounds)
+
+
+@allocating
 def find_tags(
-    fixed: Fixed, codes: Codes, offsets: Offsets, constraints: Constraints, tags: Tags, arena: Arena
+    fixed: Fixed, tokens: Tokens, constraints: Constraints, tags: Tags, arena: Arena
 ) -> None:
     """Fills `tags`. `fixed` starts with a `Labeller`."""
-    of_states, mark = contents(fixed)[0].tags, mark_of(arena)
-    _decode(fixed, codes, offsets, constraints, tags, arena)
+    labeller, before = contents(fixed)[0], mark_of(arena)
+    views, styles, spellings = observe(labeller.table, *labeller.observers, tokens, arena)
+    (gaps, glued, given), mark = constraints, mark_of(arena)
+    for sequence in range(len(tokens.bounds) - 1):
+        own = slice(tokens.bounds[sequence], tokens.bounds[sequence + 1])
+        observed = Observed(views[own], styles[own], spellings[own])
+        _decode(fixed, observed, (gaps[own], glued[own], given[own]), tags[own], arena)
+        rewind(arena, mark)
     for t in range(len(tags)):
-        tags[t] = of_states[uintp(tags[t])]
-    rewind(arena, mark)
+        tags[t] = labeller.tags[uintp(tags[t])]
+    rewind(arena, before)
 
 
 @allocating
@@ -129,7 +142,13 @@ def tag_freely(fixed: Fixed, codes: Codes, offsets: Offsets, arena: Arena) -> Ta
     tags, longest = empty(arena, len(offsets), np.int32), contents(fixed)[0].longest
     for first in range(0, len(offsets), longest):
         own, end = offsets[first : first + longest], first + longest
-        find_tags(fixed, codes, own, free_constraints(len(own), arena), tags[first:end], arena)
+        find_tags(
+            fixed,
+            one_sequence(codes, own, arena),
+            free_constraints(len(own), arena),
+            tags[first:end],
+            arena,
+        )
     return mark_neighbours(tags)
 
 
@@ -144,7 +163,10 @@ def weigh_tags(
 ) -> tuple[bool, Decoded]:
     """As `weigh_path`, but its path is on the heap too, and in the labels that a user knows."""
     labeller, path = contents(fixed)[0], empty(HEAP, len(offsets), np.int32)
-    lanes, emitted, columns, bounds = _decode(fixed, codes, offsets, constraints, path, arena)
+    observed = observe(
+        labeller.table, *labeller.observers, one_sequence(codes, offsets, arena), arena
+    )
+    lanes, emitted, columns, bounds = _decode(fixed, observed, constraints, path, arena)
     edges, states = len(labeller.scores.places), len(labeller.tags)
     moves = empty(arena, (len(labeller.scores.fixed_moves) or len(path), edges), np.float64)
     emissions = empty(arena, (len(path), states), np.float64)
@@ -168,14 +190,12 @@ def weigh_tags(
 
 @allocating
 def _decode(
-    fixed: Fixed, codes: Codes, offsets: Offsets, constraints: Constraints, path: Tags, arena: Arena
+    fixed: Fixed, observed: Observed, constraints: Constraints, path: Tags, arena: Arena
 ) -> tuple[Lanes, Tags, Indices, Offsets]:
-    """Fills `path`. Gives the lattice's moves, emissions, symbols over rows, and bounds."""
-    labeller, length = contents(fixed)[0], len(offsets)
+    """Fills one sequence's `path`. Gives its moves, emissions, symbols over rows, and bounds."""
+    labeller, length, (views, styles, spellings) = contents(fixed)[0], len(path), observed
     bounds = empty(arena, 2, np.int64)
     bounds[0], bounds[1] = 0, length
-    tokens = Tokens(codes, offsets, bounds)
-    views, styles, spellings = observe(labeller.table, *labeller.observers, tokens, arena)
     style, fixed_moves = np.int64(styles[0]), labeller.scores.fixed_moves
     lanes = sum_rows(labeller.scores.packed, style, views, length, arena)
     grids = empty(arena, (2, length, labeller.columns), np.int32)

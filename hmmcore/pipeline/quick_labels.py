@@ -19,7 +19,7 @@ from hmmcore.pipeline.label_tokens import (
     keep_pictures_outside,
     read_characters,
 )
-from hmmcore.pipeline.labeller import Tempering, find_tags, tag_freely, weigh_tags
+from hmmcore.pipeline.labeller import Tempering, find_tags, one_sequence, tag_freely, weigh_tags
 from hmmcore.pipeline.listing import list_spans, stretches_of
 from hmmcore.pipeline.quick_words import SHORT, words_at
 from hmmcore.scoring.packed.cutter import word_starts
@@ -28,7 +28,7 @@ from hmmcore.text.characters import Codes
 from hmmcore.text.endings import plain_endings
 from hmmcore.text.english import knotty_parts, locate_tokens
 from hmmcore.text.gaps import CUT, Gaps, mark_gaps
-from hmmcore.text.tokens import Offsets
+from hmmcore.text.tokens import Offsets, Tokens
 
 
 @holding_gil
@@ -56,7 +56,7 @@ def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[st
     if needs_patterns or not is_plain or len(offsets) > labeller.longest:
         return as_object(held(lister.none))
     tags = empty(arena, len(offsets), np.int32)
-    find_tags(fixed, codes, offsets, constraints, tags, arena)
+    find_tags(fixed, one_sequence(codes, offsets, arena), constraints, tags, arena)
     return as_object(take_items(address(names), mark_neighbours(tags)))
 
 
@@ -146,17 +146,17 @@ def _spans(
         is_plain, endings = plain_endings(labeller.table, codes, arena)
     if not is_plain or not len(offsets):
         return as_object(held(lister.none))
-    tags, first, (gaps, glued, given) = empty(arena, len(offsets), np.int32), 0, constraints
+    bounds, count, first = empty(arena, len(endings) + 2, np.int64), 1, 0
+    bounds[0] = 0
     for sentence in range(len(endings) + 1):
         end = len(offsets) if sentence == len(endings) else first
         while end < len(offsets) and offsets[end, 0] < endings[sentence, 3]:
             end += 1
         if end - first > labeller.longest:
             return as_object(held(lister.none))
-        if first < end:
-            own = gaps[first:end], glued[first:end], given[first:end]
-            find_tags(fixed, codes, offsets[first:end], own, tags[first:end], arena)
-        first = end
+        bounds[count], count, first = end, count + (first < end), end
+    tags = empty(arena, len(offsets), np.int32)
+    find_tags(fixed, Tokens(codes, offsets, bounds[:count]), constraints, tags, arena)
     found = stretches_of(read_spans(tags, arena), offsets, arena)
     return as_object(list_spans(lister, text, codes, found, empty(arena, 0, np.float64), shift))
 
