@@ -8,6 +8,7 @@ its file in pieces, so that neither the spans nor the file need be in memory all
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import filterfalse, islice, pairwise, repeat, zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,7 +16,7 @@ import orjson
 
 from hmmcore.analysis import Span
 from hmmcore.analysis.json_values import json_of
-from hmmcore.analysis.rows import SpanBatch, unread_batches
+from hmmcore.analysis.rows import span_rows, unread_batches
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
@@ -36,7 +37,7 @@ _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 def record_of(text: str, model: "Model", spans: Iterable[Span]) -> Record:
     """The record of a best path, which is much quicker to find than a whole analysis."""
-    rows = SpanBatch(list(spans), 0).dicts()
+    rows = list(span_rows(spans))
     return {"text": text, "model": model.name, "task": model.task, "spans": rows}
 
 
@@ -122,7 +123,7 @@ def json_pieces(record: Record) -> Iterator[bytes]:
     """`stream_json` in UTF-8."""
     pending, size, comma = [b"{"], 0, b""
     for name, value in record.items():
-        pending += comma, orjson.dumps(name), b":"
+        pending += comma, _key(name)
         comma = b","
         if (arrays := _json_batches(value)) is None:
             pending.append(json_of(value))
@@ -135,6 +136,11 @@ def json_pieces(record: Record) -> Iterator[bytes]:
                 pending, size = [], 0
         pending.append(b"]")
     yield b"".join((*pending, b"}\n"))
+
+
+@lru_cache
+def _key(name: str) -> bytes:
+    return json_of({name: 0})[1:-2]
 
 
 def _json_batches(value: object) -> Iterator[bytes] | None:

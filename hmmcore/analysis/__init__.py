@@ -50,7 +50,7 @@ class Analysis:
 
     @property
     def tokens(self) -> list[Token]:
-        return [Token(**row) for row in Rows(self.token_batches())]
+        return [Token(**row) for row in Rows.of(self.token_batches())]
 
     def token_batches(
         self, first: int = 0, end: int | None = None, offset: int = 0
@@ -85,7 +85,7 @@ class Analysis:
             "task": self.task,
             "spans": span_rows(self.spans),
             "sentences": map(list, self.sentences),
-            "tokens": Rows(self.token_batches()),
+            "tokens": Rows.of(self.token_batches()),
         }
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, repeat
-from typing import Any, NamedTuple
+from itertools import chain, islice, repeat
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import orjson
@@ -95,35 +95,35 @@ def _numbers(array: np.ndarray) -> bytes:
     return orjson.dumps(array.ravel(), option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-class Rows(Iterator[Row]):
-    def __init__(self, batches: Iterable[Any]) -> None:
+class Rows(chain[Row]):
+    unread: list[Iterable[Any]]
+    """Holds its batches, until they are taken or the first dict is read."""
+
+    @classmethod
+    def of(cls, batches: Iterable[Any]) -> "Rows":
         """None of them is empty."""
-        self.batches: Iterable[Any] | None = batches
-        """None once it is being read as dicts."""
+        unread = [batches]
 
-    def __iter__(self) -> Iterator[Row]:
-        if self.batches is not None:
-            self._dicts = chain.from_iterable(batch.dicts() for batch in self.batches)
-            self.batches = None
-        return self._dicts
+        def dicts() -> Iterator[list[Row]]:
+            for batch in unread.pop() if unread else ():
+                yield batch.dicts()
 
-    def __next__(self) -> Row:
-        return next(iter(self))
+        rows = cast(Rows, cls.from_iterable(dicts()))
+        rows.unread = unread
+        return rows
 
 
 def unread_batches(rows: object) -> Iterable[Any] | None:
     """Those of `Rows`, which this uses up, if nothing has been read from them."""
-    if type(rows) is not Rows or rows.batches is None:
-        return None
-    batches, rows.batches = rows.batches, ()
-    return batches
+    return rows.unread.pop() if type(rows) is Rows and rows.unread else None
 
 
-def span_batches(spans: Sequence[tuple[Any, ...]], offset: int = 0) -> Iterator[SpanBatch]:
-    for first in range(0, len(spans), _BATCH):
-        yield SpanBatch(spans[first : first + _BATCH], offset)
+def span_batches(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[SpanBatch]:
+    remaining = iter(spans)
+    while batch := list(islice(remaining, _BATCH)):
+        yield SpanBatch(batch, offset)
 
 
-def span_rows(spans: Sequence[tuple[Any, ...]], offset: int = 0) -> Rows:
+def span_rows(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Rows:
     """Spans as a record has them, moved on by `offset`."""
-    return Rows(span_batches(spans, offset))
+    return Rows.of(span_batches(spans, offset))

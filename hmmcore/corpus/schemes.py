@@ -128,3 +128,13 @@ def tags_from_spans(
             tags[start:end] = [tag[:1] for tag in tags[start:end]]
         previous = end, label
     return tags
+
+
+def numbered_tags(scheme: str, labels: Sequence[str]) -> list[str]:
+    """The scheme's name for each number that `mark_neighbours` gives."""
+    names = ["O", "O"]
+    for label in labels or [""]:
+        for prefix in SCHEMES[scheme]:
+            name = prefix + label if label else prefix[:1]
+            names += [name, f"B-{label}" if scheme == "IOB1" else name]
+    return names

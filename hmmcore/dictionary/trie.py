@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from hmmcore.errors import LimitError
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.integers import scrambled
 from hmmcore.native.prefetching import prefetch
-from hmmcore.native.vectors import load, scrambled, store
+from hmmcore.native.vectors import load, store
 from hmmcore.text.characters import UPPER, Codes, character_table, codes_of, folded, kind_of
 
 Slots = NDArray[np.int64]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
+from hmmcore.corpus.schemes import numbered_tags
 from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, character_traits
 from hmmcore.model.loading import load
 from hmmcore.native.arena import SHARED, empty, opened
@@ -21,13 +22,13 @@ from hmmcore.native.strings import (
     Codes,
     address,
     as_object,
-    filled_list,
     held,
     items_of,
     look_up,
     new_list,
     read_codes,
     read_offsets,
+    resume_collecting,
     stop_collecting,
 )
 from hmmcore.native.tuples import new_instance
@@ -76,7 +77,8 @@ def pair_maker() -> Callable[[str, list[str]], list[pair]]:
 @cache
 def _flags() -> list[str]:
     """jieba's name for each tag. Equal names are one object, so a loop can tell them by `id`."""
-    return [sys.intern(_RENAMED.get(tag, tag.lower())) for tag in load("zh-pos").tag_names]
+    tags = numbered_tags(load("zh-pos").scheme, load("zh-pos").labels)
+    return [sys.intern(_RENAMED.get(tag, tag.lower())) for tag in tags]
 
 
 @holding_gil
@@ -112,7 +114,7 @@ def _pairs(fixed: Fixed, text: str, words: list[str]) -> Any:
         write_word(made, _WORD_AT, held(word))
         write_word(made, _FLAG_AT, held(flag))
         write_word(items_of(pairs), k, made)
-    return as_object(filled_list(pairs, made, was_collecting))
+    return as_object(resume_collecting(pairs, made, was_collecting))
 
 
 @inlined

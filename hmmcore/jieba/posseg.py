@@ -20,6 +20,9 @@ class POSTokenizer:
     def lcut(self, sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
         words = tokenizer.lcut(text, False, HMM)
+        if type(tokenizer) is not Tokenizer:  # A subclass may drop or change words.
+            words = [word for word in words if word]
+            text = "".join(words)
         pairs = pair_maker()(text, words)
         if (own := tokenizer.user_word_tag_tab) and not own.keys().isdisjoint(words):
             for found in pairs:

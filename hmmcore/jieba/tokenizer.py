@@ -4,7 +4,6 @@ import re
 import threading
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from itertools import accumulate, repeat
 from operator import itemgetter
 from os import PathLike
@@ -58,9 +57,14 @@ class Tokenizer:
     def __repr__(self) -> str:
         return f"<Tokenizer dictionary={self.dictionary!r}>"
 
-    @cached_property
+    @property
     def model(self) -> Model:
         return self._model or load("zh-words")
+
+    @model.setter
+    def model(self, model: Model) -> None:
+        with self._lock:
+            self._model, self._known, self._quick = model, None, None
 
     @property
     def entries(self) -> Dictionary | None:

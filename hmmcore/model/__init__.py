@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from hmmcore.analysis import Analysis, Reading, Span
 from hmmcore.corpus.data import Corpus
-from hmmcore.corpus.schemes import SCHEMES
+from hmmcore.corpus.schemes import numbered_tags
 from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
@@ -124,7 +124,7 @@ class Model:
         """A tag for each token of one sentence, in the scheme of the model's corpus."""
         if isinstance(tokens, str) and not self.reader.reads_characters:
             raise TypeError("`tag` takes a list of tokens. For raw text, use `analyze`.")
-        return self.reader.tag(list(tokens), self.tag_names)
+        return self.reader.tag(list(tokens), self._tag_names)
 
     def tag_many(self, sentences: Iterable[Iterable[str]]) -> list[list[str]]:
         return list(map(self.tag, sentences))
@@ -227,11 +227,5 @@ class Model:
         return self.reader
 
     @cached_property
-    def tag_names(self) -> list[str]:
-        """As `Reader.tag` takes them."""
-        names = ["O", "O"]
-        for label in self.labels or [""]:
-            for prefix in SCHEMES[self.scheme]:
-                name = prefix + label if label else prefix[:1]
-                names += [name, f"B-{label}" if self.scheme == "IOB1" else name]
-        return names
+    def _tag_names(self) -> list[str]:
+        return numbered_tags(self.scheme, self.labels)

@@ -17,12 +17,12 @@ from numba.np.arrayobj import populate_array
 
 from hmmcore.native.compiled import inlined
 from hmmcore.native.memory import read_word, write_word
-from hmmcore.native.vectors import OVERRUN, aligned_zeros
+from hmmcore.native.vectors import CACHE_LINE, OVERRUN, aligned_zeros
 
 Arena = Any
 """The address of two words: where its free memory starts, and where it ends."""
 
-_FREE, _END, _LINE = 0, 1, 64
+_FREE, _END = 0, 1
 _memory = aligned_zeros((1 << 18,), np.int64)
 _memory[_END] = _memory.ctypes.data + _memory.nbytes
 
@@ -34,7 +34,7 @@ SHARED: Arena = _memory.ctypes.data
 @inlined
 def opened(arena: Arena) -> Arena:
     """With all of its memory free."""
-    rewind(arena, arena + _LINE)
+    rewind(arena, arena + CACHE_LINE)
     return arena
 
 
@@ -61,7 +61,9 @@ def _empty(_: Any, arena: Any, shape: Any, dtype: Any) -> Any:
         strides = [number(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
         for length in reversed(lengths):
             strides.insert(0, builder.mul(strides[0], length))
-        size = builder.and_(builder.add(strides[0], number(OVERRUN + _LINE - 1)), number(-_LINE))
+        size = builder.and_(
+            builder.add(strides[0], number(OVERRUN + CACHE_LINE - 1)), number(-CACHE_LINE)
+        )
         nowhere = cgutils.global_constant(builder, "no_arena", ir.ArrayType(number, 2)(None))
         words = builder.select(
             cgutils.is_null(builder, values[0]),
@@ -75,7 +77,7 @@ def _empty(_: Any, arena: Any, shape: Any, dtype: Any) -> Any:
                 builder.store(builder.add(free, size), words)
                 array.data = builder.inttoptr(free, array.data.type)
             with from_heap:
-                array.meminfo = context.nrt.meminfo_alloc_aligned(builder, size, _LINE)
+                array.meminfo = context.nrt.meminfo_alloc_aligned(builder, size, CACHE_LINE)
                 data = context.nrt.meminfo_data(builder, array.meminfo)
                 array.data = builder.bitcast(data, array.data.type)
         populate_array(array, array.data, lengths, strides[1:], strides[-1], array.meminfo)

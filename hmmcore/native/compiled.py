@@ -96,7 +96,7 @@ inlined = _compiler(has_twin=True, nogil=True, forceinline=True, _nrt=False)
 """A loop that allocates nothing, so it counts no references and melts into a kernel calling it."""
 
 allocating = _compiler(has_twin=True, _nrt=True, forceinline=True)
-"""A step that only other loops call. It may allocate, and may touch Python's objects."""
+"""A step of other loops, which may allocate, and may touch Python's objects."""
 
 borrowing = _compiler(has_twin=True, _nrt=False)
 """A step that counts no references, so it must not allocate or return an array."""

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import borrowing, holding_gil, inlined
+from hmmcore.native.integers import scrambled
 from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.prefetching import prefetch, prefetch_address
-from hmmcore.native.vectors import scrambled
 
 Codes = NDArray[np.uint32]
 Integers = NDArray[np.int64]
@@ -128,12 +128,12 @@ def new_list(length: int) -> int:
     """The collector is held off, since the code that it may run could take the shared arena."""
     was_collecting = stop_collecting()
     made = _new_list(length)
-    return filled_list(made, made, was_collecting)
+    return resume_collecting(made, made, was_collecting)
 
 
 @inlined
-def filled_list(items: int, last_made: int, was_collecting: int) -> int:
-    """Ends a `stop_collecting` over the making of its items, of which the last may have failed."""
+def resume_collecting(items: int, last_made: int, was_collecting: int) -> int:
+    """After `stop_collecting`. Gives the list, or drops it and raises if `last_made` is 0."""
     if was_collecting:
         _start_collecting()
     if not last_made:

@@ -10,8 +10,9 @@ from numpy import uintp
 
 from hmmcore.native.arena import SHARED, Arena, empty, opened
 from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.integers import lowest_bit, signed
 from hmmcore.native.strings import ID, as_object, c_function
-from hmmcore.native.vectors import load, lowest_bit, signed, store
+from hmmcore.native.vectors import load, store
 
 FIRST, SECOND, THIRD, SHIFTED = b"\1", b"\2", b"\3", b"\4"
 """A template's holes: for the next value of that array, or for the first's next, plus a shift.

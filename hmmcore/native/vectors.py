@@ -16,12 +16,13 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike
 
-from hmmcore.native.compiled import inlined
-
 _FINITE = ("nnan", "nsz")
-_CACHE_LINE = 64
+CACHE_LINE = 64
 OVERRUN = 128
-"""Bytes by which a vector may run over the end of an array from `arena.empty`."""
+"""Bytes by which a vector may run over the end of an array from `arena.empty`.
+
+Bounds checks cannot tell such an array from another, so they allow it of any.
+"""
 
 
 class Vector(types.Type):
@@ -40,8 +41,8 @@ class _InARegister(models.PrimitiveModel):
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     """They start on a cache line, so that no vector in a row of whole lines lies across two."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + _CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector: Vector) -> Any:
@@ -171,13 +172,6 @@ def _reduction(combine: Callable[..., Any]) -> Any:
     return intrinsic(reduce)
 
 
-def _lowest_bit(_: Any, bits: Any) -> Any:
-    """Its place, or 64 if none is set."""
-    return types.uint64(types.uint64), (
-        lambda context, builder, _, values: builder.cttz(values[0], cgutils.false_bit)
-    )
-
-
 def _larger(_: Any, a: Any, b: Any) -> Any:
     """`max`, flagged as numba's own is not, so that LLVM may vectorise a running maximum."""
     return types.float64(types.float64, types.float64), (
@@ -187,27 +181,6 @@ def _larger(_: Any, a: Any, b: Any) -> Any:
 
 def _shifted_right(builder: Any, dtype: Any, a: Any, b: Any) -> Any:
     return (builder.ashr if dtype.signed else builder.lshr)(a, b)
-
-
-def _recast(dtype: Any) -> Any:
-    def recast(_: Any, value: Any) -> Any:
-        """An integer, or a vector of 64-bit ones."""
-        is_vector = isinstance(value, Vector)
-        result = Vector(dtype, value.count) if is_vector else dtype
-        return result(value if is_vector else dtype), lambda *arguments: arguments[-1][0]
-
-    return intrinsic(recast)
-
-
-def _either(_: Any, condition: Any, a: Any, b: Any) -> Any:
-    """`a if condition else b`, where that is hard to predict, and so must not be a branch."""
-
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        chosen = builder.select(*values)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return chosen
-
-    return types.int64(types.boolean, types.int64, types.int64), generate
 
 
 @type_callable(operator.getitem)
@@ -263,8 +236,6 @@ _define(operator.eq, _bits("=="), types.uint64)
 _define(operator.gt, _bits(">"), types.uint64)
 _define(operator.lt, _bits("<"), types.uint64)
 
-signed, unsigned = _recast(types.int64), _recast(types.uint64)
-either: Any = intrinsic(_either)
 load: Any = intrinsic(prefer_literal=True)(_load)
 store: Any = intrinsic(_store)
 picked: Any = intrinsic(prefer_literal=True)(_picked)
@@ -272,11 +243,4 @@ alternated: Any = intrinsic(_alternated)
 first_lanes: Any = intrinsic(_first_lanes)
 widened: Any = intrinsic(_widened)
 greatest, total_of = _reduction(_chosen(">")), _reduction(_arithmetic("add"))
-lowest_bit: Any = intrinsic(_lowest_bit)
 larger: Any = intrinsic(_larger)
-
-
-@inlined
-def scrambled(value: Any, plus: Any = 0) -> Any:
-    """(value + plus) × a large odd number, wrapping round. Signed overflow would be undefined."""
-    return signed((unsigned(value) + unsigned(plus)) * unsigned(0x2545F4914F6CDD1D))

@@ -15,10 +15,10 @@ from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.strings import (
     INTERNED,
     as_object,
-    filled_list,
     held,
     items_of,
     list_pieces,
+    resume_collecting,
     stop_collecting,
 )
 from hmmcore.native.tuples import new_float, new_integer, new_tuple
@@ -92,7 +92,7 @@ def list_spans(
         if not made:
             break
         write_word(items, k, made)
-    return filled_list(spans, made, was_collecting)
+    return resume_collecting(spans, made, was_collecting)
 
 
 @kernel

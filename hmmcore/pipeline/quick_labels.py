@@ -1,8 +1,8 @@
 """A line's labels in one compiled call, on the packed integers of a context model.
 
-These loops only string together the steps that a `LabelReader` takes one by one. They give None for
-a text that they cannot take: one that needs the rules of `split_sentences`, or the patterns of
-`find_gaps` when it was not given their result, or that has a very long sentence.
+These loops only string together the steps that a `LabelReader` takes one by one. They give None in
+place of spans for a text that they cannot take: one that has a very long sentence, or that needs
+the rules of `split_sentences`, or the patterns of `find_gaps` when it was not given their result.
 """
 
 from typing import Any

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.integers import scrambled, signed, unsigned
 from hmmcore.native.prefetching import prefetch
-from hmmcore.native.vectors import load, scrambled, signed, store, unsigned
+from hmmcore.native.vectors import load, store
 
 Keys = NDArray[np.int64]
 Pilots = NDArray[np.uint32]

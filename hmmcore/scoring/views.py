@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.native.vectors import either
+from hmmcore.native.integers import either
 from hmmcore.scoring.hashing import Index, find, mix
 from hmmcore.text.characters import DIGIT, HAN, LOWER, UPPER, Codes, folded, kind_of
 from hmmcore.text.tokens import Offsets, Tokens

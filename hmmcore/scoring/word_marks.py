@@ -11,7 +11,7 @@ from numpy import uintp
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import allocating, inlined, kernel
-from hmmcore.native.vectors import either
+from hmmcore.native.integers import either
 from hmmcore.scoring.hashing import AT_ONCE, Keys, ask_for_slots, find, value_in
 from hmmcore.scoring.packed.cutter import Cutter, Flags, word_starts
 from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE

@@ -25,3 +25,4 @@ ABBREVIATION = (
     rf"|(?i:{_BEFORE_A_NUMBER})(?=\s?\.\s?\d))"
 )
 WORDS = "|".join((TITLES, _IN_ANY_CASE, _CAPITALISED, _BEFORE_A_NUMBER))
+LONGEST = max(map(len, WORDS.split("|")))

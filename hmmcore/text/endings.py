@@ -5,7 +5,7 @@ from numpy import uintp
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.text.abbreviated import TITLE_WORDS, is_among, is_letter
+from hmmcore.text.abbreviation_lookup import TITLE_WORDS, is_among, is_letter
 from hmmcore.text.characters import (
     BREAKS_LINE,
     CLOSES,

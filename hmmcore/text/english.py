@@ -15,8 +15,8 @@ from numpy import uintp
 from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import holding_gil, inlined
 from hmmcore.native.strings import as_object, new_text, read_offsets
-from hmmcore.text.abbreviated import ALL_WORDS, is_among, is_letter
-from hmmcore.text.abbreviations import ABBREVIATION
+from hmmcore.text.abbreviation_lookup import ALL_WORDS, is_among, is_letter
+from hmmcore.text.abbreviations import ABBREVIATION, LONGEST
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import SPACE, Codes, character_table, codes_of, kind_of
 from hmmcore.text.tokens import Offsets
@@ -38,7 +38,7 @@ _TOKEN = regex.compile(
     rf"""
     (?: [,;“”!?()"]                                     # quick to settle, so first
       | {ADDRESS.pattern}
-      | (?<!['’]) (?=[A-Za-z]{{1,6}}+\.) {ABBREVIATION} \. (?!\.\.|[a-z]|[A-Z]\b(?!\.))
+      | (?<!['’]) (?=[A-Za-z]{{1,{LONGEST}}}+\.) {ABBREVIATION} \. (?!\.\.|[a-z]|[A-Z]\b(?!\.))
       | [A-Z] (?:\.[A-Z]){{1,7}}+ (?!{_LETTER})         # U.S without its last stop
       | {_CLITIC}
       | {_CURRENCY_PREFIX} (?=\d)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cache
 
 import click
 
@@ -13,16 +14,15 @@ from hmmcore.native.compiled import is_on_disk, when_compiling
 from hmmcore.scoring.packed.cutter import word_starts
 
 
+@cache
 def ease_first_run() -> None:
+    when_compiling(_begin)
+
+
+def _begin() -> None:
+    """What the second process has not put on disk in time, the command compiles itself."""
     if sys.stderr.isatty():
-        when_compiling(
-            lambda: click.echo("Compiling for first use. Later runs are quick.", err=True)
-        )
-    _compile_meanwhile()
-
-
-def _compile_meanwhile() -> None:
-    """The command does not wait for it: what is not on disk in time, it compiles itself."""
+        click.echo("Compiling for first use. Later runs are quick.", err=True)
     if is_on_disk(word_starts) or (os.cpu_count() or 1) < 2:
         return
     command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL

@@ -6,7 +6,7 @@ All of it is computed before any is sent, so that a fault is still an error repl
 import pickle
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -42,15 +42,15 @@ class PackedSpans:
             self._parts.append((offset, zlib.compress(pickle.dumps(columns), level=1)))
 
     def rows(self) -> Rows:
-        return Rows(
+        return Rows.of(
             chain.from_iterable(span_batches(_unpacked(part), at) for at, part in self._parts)
         )
 
 
-def _unpacked(part: Sequence[Span] | bytes) -> Sequence[tuple[Any, ...]]:
+def _unpacked(part: Sequence[Span] | bytes) -> Iterable[tuple[Any, ...]]:
     if not isinstance(part, bytes):
         return part
-    return list(zip(*pickle.loads(zlib.decompress(part)), strict=True))
+    return zip(*pickle.loads(zlib.decompress(part)), strict=True)
 
 
 @dataclass
@@ -78,7 +78,7 @@ class Whole:
             "sentences": chain.from_iterable(part.tolist() for part in self.sentences),
         }
         if self.token_page:
-            record |= {"tokens": Rows(self._token_batches()), "token_page": self.token_page}
+            record |= {"tokens": Rows.of(self._token_batches()), "token_page": self.token_page}
         if self.search is not None:
             record["search"] = self.search.rows()
         if keywords is not None:

@@ -167,3 +167,17 @@ def test_the_harmless_calls():
     jieba.enable_paddle()
     assert jieba.lcut("北京", use_paddle=True) == ["北京"]
     jieba.disable_parallel()
+
+
+def test_a_subclass_that_drops_words_gets_the_tags_of_the_rest():
+    class Choosy(jieba.Tokenizer):
+        def lcut(self, *arguments):
+            return [word for word in super().lcut(*arguments) if not word.isascii()]
+
+    assert posseg.POSTokenizer(Choosy()).lcut("iPhone 在北京") == posseg.lcut("在北京")
+
+
+def test_a_tokenizer_can_be_given_another_model(own):
+    assert "王小明" in own.lcut("记者王小明来了")
+    own.model = own.model.with_names(False)
+    assert "小明" in own.lcut("记者王小明来了")

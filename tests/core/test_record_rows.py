@@ -35,7 +35,7 @@ def test_spans(spans, offset):
 def test_tokens(states, chance, offset):
     path, posteriors = np.arange(3) % len(states), np.full((len(states), 3), chance).T
     batch = TokenBatch(states, np.arange(6).reshape(3, 2), path, posteriors, offset)
-    written = "".join(exports.stream_json({"tokens": Rows([batch, batch])}))
+    written = "".join(exports.stream_json({"tokens": Rows.of([batch, batch])}))
     assert written == exports.json_line({"tokens": batch.dicts() * 2})
 
 
@@ -47,7 +47,7 @@ def test_a_long_record_comes_in_pieces():
 
 def test_rows_that_were_read_are_not_written_again():
     rows = span_rows([Span(at, at + 1, "京", None) for at in range(3)])
-    assert next(rows)["start"] == 0
+    assert iter(rows) is rows and next(rows)["start"] == 0
     written = json.loads("".join(exports.stream_json({"spans": rows})))
     assert [span["start"] for span in written["spans"]] == [1, 2]
     assert list(rows) == []
@@ -58,3 +58,8 @@ def test_what_is_no_row_is_refused():
         list(exports.stream_json({"spans": span_rows([(0, 1, "京")])}))
     with pytest.raises(InputError, match="JSON"):
         list(exports.stream_json({"spans": span_rows([Span(0, 1, "\ud800", None)])}))
+
+
+def test_a_name_that_json_cannot_hold_is_refused():
+    with pytest.raises(InputError, match="JSON"):
+        list(exports.stream_json({1: 2}))

@@ -155,3 +155,7 @@ KNOTS = (
 @given(st.lists(st.sampled_from(KNOTS), max_size=14).map("".join))
 def test_plain_words_are_cut_as_the_pattern_would_cut_them(text):
     assert [text[start:end] for start, end in tokenize(text)] == find_tokens(text)
+
+
+def test_a_mark_that_joins_what_follows_takes_no_space():
+    assert tokenize("\u0600 .. \u0600\xa0a") == [(0, 1), (2, 4), (5, 6), (7, 8)]

@@ -18,15 +18,7 @@ from hmmcore.inference.semirings import (
     times,
 )
 from hmmcore.native.compiled import inlined
-from hmmcore.native.vectors import (
-    alternated,
-    first_lanes,
-    load,
-    picked,
-    store,
-    total_of,
-    widened,
-)
+from hmmcore.native.vectors import alternated, first_lanes, load, picked, store, total_of, widened
 
 Ring = BestOverEntities | ScaledOverEntities
 Scores = np.ndarray

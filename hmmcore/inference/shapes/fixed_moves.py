@@ -11,14 +11,8 @@ from hmmcore.inference.semirings import (
     BestOverFixedMoves,
 )
 from hmmcore.native.compiled import inlined
-from hmmcore.native.vectors import (
-    aligned_zeros,
-    greatest,
-    load,
-    lowest_bit,
-    signed,
-    store,
-)
+from hmmcore.native.integers import lowest_bit, signed
+from hmmcore.native.vectors import aligned_zeros, greatest, load, store
 
 _GROUP = 64
 """States in a vector."""

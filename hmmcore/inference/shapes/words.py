@@ -10,12 +10,7 @@ from hmmcore.inference.semirings import (
     BestOverWords,
 )
 from hmmcore.native.compiled import inlined
-from hmmcore.native.vectors import (
-    load,
-    picked,
-    store,
-    widened,
-)
+from hmmcore.native.vectors import load, picked, store, widened
 
 
 @inlined

@@ -17,8 +17,9 @@ from hmmcore.inference.semirings import NEVER, BestOverWords
 from hmmcore.native.arena import Arena, empty, mark_of, rewind
 from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.integers import either, signed
 from hmmcore.native.prefetching import prefetch
-from hmmcore.native.vectors import either, load, picked, signed, store
+from hmmcore.native.vectors import load, picked, store
 from hmmcore.scoring.graph import graph_for, open_sequence
 from hmmcore.scoring.hashing import AT_ONCE, Pilots, slot_of
 from hmmcore.scoring.packed.lanes import LANE_ZERO

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
 from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.integers import either
 from hmmcore.native.prefetching import prefetch
-from hmmcore.native.vectors import either, load, store
+from hmmcore.native.vectors import CACHE_LINE, load, store
 from hmmcore.scoring.hashing import AT_ONCE, Index, Pilots, ask_for_slots, slot_of
 from hmmcore.scoring.tables import NO_KEY, REACH, TermLayout, TermTable, extend_key
 
@@ -26,7 +27,7 @@ Words = NDArray[np.uint32]
 
 LANE_ZERO = 3 << 13
 """What a lane holds for the score 0. Sums stay positive, so no lane borrows from the next."""
-_LINE, _DENSE_FROM = 16, 4
+_LINE, _DENSE_FROM = CACHE_LINE // 4, 4
 """Words in a cache line, and how many of them must hold a term for it to be added whole."""
 _LINE_BITS = 8
 _MOST_LINES, _LOW = (1 << _LINE_BITS) - 1, 0xFFFFFFFF

@@ -5,9 +5,9 @@ from numpy import uintp
 
 from hmmcore.native.compiled import inlined
 from hmmcore.native.strings import Codes, Integers
-from hmmcore.text.abbreviations import TITLES, WORDS
+from hmmcore.text.abbreviations import LONGEST, TITLES, WORDS
 
-_LONGEST, _SMALL, _A, _Z = 6, 0x20, ord("a"), ord("z")
+_SMALL, _A, _Z = 0x20, ord("a"), ord("z")
 
 
 def _numbered(pattern: str) -> Integers:
@@ -29,7 +29,7 @@ def is_letter(code: int) -> bool:
 def is_among(words: Integers, codes: Codes, start: int, end: int) -> bool:
     """Whether these letters, in any case, are one of TITLE_WORDS or of ALL_WORDS."""
     number, found = 0, False
-    for at in range(start, min(end, start + _LONGEST + 1)):
+    for at in range(start, min(end, start + LONGEST + 1)):
         number = number << 8 | codes[uintp(at)] | _SMALL
     for k in range(len(words)):
         found |= words[k] == number
