@@ -38,6 +38,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         static_folder=STATIC,
         static_url_path="/static",
     )
+    app.ensure_sync = lambda func: func  # type: ignore[method-assign]  # No view is async.
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     database.init_app(app, settings)
     security.init_app(app, settings)

@@ -95,11 +95,12 @@ class LabelReader(Reader):
         self, text: str, dictionary: Dictionary | None, pins: Iterable[Pin], temperature: float
     ) -> Analysed:
         is_plain = dictionary is None and not pins and self._is_packed and isinstance(text, str)
+        if not is_plain:
+            return super().analyze(text, dictionary, pins, temperature)
         parts: list[Analysed] = []
-        for start, end in split_sentences(text) if is_plain else ():
-            part = self._sentence(
-                self._line_analysis, text[start:end], start, tempering_at(temperature)
-            )
+        loop, tempering = self._line_analysis, tempering_at(temperature)
+        for start, end in split_sentences(text):
+            part = self._sentence(loop, text[start:end], start, tempering)
             if part is None:
                 spans, offsets, *rest = super().analyze(
                     Prose.sentence(text[start:end]), None, (), temperature

@@ -82,10 +82,11 @@ class Prose(str):
         last = bisect_left(self.sentences, end, key=itemgetter(0))
         part = Prose(self[start:end])
         part.source = self.source or self
-        clipped = (
-            _SOLID.search(part, max(a - start, 0), b - start) for a, b in self.sentences[first:last]
-        )
-        part.sentences = [sentence.span() for sentence in clipped if sentence]
+        inner = [(a - start, b - start) for a, b in self.sentences[first:last]]
+        for at in {0, len(inner) - 1} if inner else ():  # Only these can lie across its ends.
+            solid = _SOLID.search(part, max(inner[at][0], 0), inner[at][1])
+            inner[at] = solid.span() if solid else (0, 0)
+        part.sentences = [(a, b) for a, b in inner if a < b]
         return part
 
 

@@ -48,8 +48,7 @@ def translate(value: Any) -> Any:
 
 
 def _remember_choice(response: Response) -> Response:
-    response.vary.update(["Accept-Language", "Cookie"])
-    if (choice := request.args.get("lang")) in LANGUAGES:
+    if request.query_string and (choice := request.args.get("lang")) in LANGUAGES:
         path = request.script_root or "/"
         response.set_cookie(COOKIE, choice, COOKIE_SECONDS, path=path, samesite="Lax")
     return response

@@ -16,7 +16,7 @@ def init_app(app: Flask) -> None:
     app.json = _ReadableJSON(app)
     app.register_error_handler(InputError, _refuse_input)
     app.register_error_handler(HTTPException, _explain_http_error)
-    app.after_request(_vary_by_form)
+    app.after_request(_say_what_varies)
 
 
 def wants_fragment() -> bool:
@@ -85,6 +85,7 @@ def _error_reply(message: str, status: int | None) -> Response:
     return response
 
 
-def _vary_by_form(response: Response) -> Response:
-    response.vary.add("HX-Request")
+def _say_what_varies(response: Response) -> Response:
+    """A reply's form, and its language."""
+    response.headers["Vary"] = "HX-Request, Accept-Language, Cookie"
     return response

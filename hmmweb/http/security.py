@@ -135,6 +135,13 @@ def _secret_key(settings: Settings) -> bytes:
 class _SessionsWhereMounted(SecureCookieSessionInterface):
     """A cookie that keeps to the app's sub-path, and to HTTPS where that is in use."""
 
+    _signer: Any = None
+
+    def get_signing_serializer(self, app: Flask) -> Any:
+        """Flask would make it anew for each request."""
+        self._signer = self._signer or super().get_signing_serializer(app)
+        return self._signer
+
     def get_cookie_path(self, app: Flask) -> str:
         return request.script_root or "/"
 

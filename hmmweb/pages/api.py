@@ -25,6 +25,9 @@ from hmmweb.store import links
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
+_WRITTEN_AT_ONCE = 100_000
+"""Characters. A longer text's record is written as it is sent, in less memory."""
+
 
 @blueprint.get("")
 def docs() -> str:
@@ -36,11 +39,15 @@ def analyze() -> ResponseReturnValue:
     body = json_body()
     page, tokens = field(body, "page", int, 1), field(body, "tokens", bool, True)
     is_batch, least, keep = "texts" in body, _least(body), WordChoices.in_json(body).filter
-    records = [
+    queries = _batch(body, tokens) if is_batch else [query_in_json(body)]
+    records = (
         _record(query, page, tokens, least, _keywords(body, query, default=0), keep)
-        for query in (_batch(body, tokens) if is_batch else [query_in_json(body)])
-    ]
-    return Response(_json_pieces(records, is_batch), mimetype="application/json")
+        for query in queries
+    )
+    # Either way all is computed before any is sent, so that a fault is still an error reply.
+    if sum(len(query.text) for query in queries) <= _WRITTEN_AT_ONCE:
+        return Response(b"".join(_json_pieces(records, is_batch)), mimetype="application/json")
+    return Response(_json_pieces(list(records), is_batch), mimetype="application/json")
 
 
 @blueprint.post("/results")
@@ -77,8 +84,7 @@ def _least(body: dict[str, Any]) -> float:
     return least or 0
 
 
-def _json_pieces(records: list[Record], is_batch: bool) -> Iterator[bytes]:
-    """A book's record is written as it is sent."""
+def _json_pieces(records: Iterable[Record], is_batch: bool) -> Iterator[bytes]:
     if is_batch:
         yield b'{"results":['
     for index, record in enumerate(records):

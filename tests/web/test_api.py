@@ -142,3 +142,7 @@ def test_too_many_pins_are_refused(make_app):
     by_form = client.post("/", data={"text": "北京", "pins": "[0,1,null]", "pin": "[1,2,null]"})
     for refusal in by_json, by_form:
         assert refusal.status_code == 413 and "the limit is 1." in refusal.text
+
+
+def test_caches_are_told_what_a_reply_depends_on(client):
+    assert set(client.get("/api").vary) == {"HX-Request", "Accept-Language", "Cookie"}
