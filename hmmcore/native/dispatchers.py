@@ -29,7 +29,7 @@ class Twinned(Loop):
 class Inner(Loop):
     """Only other loops call it, so it gets no machine code of its own, nor a way in from Python.
 
-    numba would optimise it and all that it calls, and again for each loop further up.
+    numba would make machine code of it and all that it calls, and again for each loop further up.
     """
 
     def add_overload(self, compiled: Any) -> None:
@@ -51,20 +51,30 @@ class Choice(Inner):
 
 
 class _OnlyLinked(JITCodeLibrary):
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _NotOptimised(_OnlyLinked):
+    """For a step that allocates, which only strings others together.
+
+    An innermost loop must be optimised by itself too, or it keeps its tests for negative indices.
+    """
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
         pass
 
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
 
 class _OnlyLinking(Compiler):
     def compile_extra(self, function: Any) -> Any:
-        self.state.flags.no_compile = True
-        self.state.library = _OnlyLinked(self.state.targetctx.codegen(), function.__qualname__)
+        flags, codegen = self.state.flags, self.state.targetctx.codegen()
+        flags.no_compile = True
+        self.state.library = (_NotOptimised if flags.nrt else _OnlyLinked)(
+            codegen, function.__qualname__
+        )
         return super().compile_extra(function)
 
 
