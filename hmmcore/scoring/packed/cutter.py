@@ -63,7 +63,7 @@ class Cutter(NamedTuple):
 
 def no_rows() -> Arrays:
     """What can cut only an empty text."""
-    return {"pilots": np.zeros(0, np.uint32), "rows": np.zeros((0, _WIDTH), np.int64)}
+    return {"pilots": np.zeros(0, np.uint32), "rows": np.zeros((1, _WIDTH), np.int64)}
 
 
 def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Arrays:
