@@ -9,14 +9,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import filterfalse, islice, pairwise, repeat, zip_longest
-from typing import TYPE_CHECKING, Any, TypeVar
+from itertools import filterfalse, pairwise, repeat, zip_longest
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from hmmcore.analysis import Span
 from hmmcore.analysis.json_values import json_of
-from hmmcore.analysis.rows import span_rows, unread_batches
+from hmmcore.analysis.rows import batches, span_rows, unread_batches
 from hmmcore.corpus.schemes import tags_from_spans
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
@@ -25,10 +25,9 @@ if TYPE_CHECKING:
     from hmmcore.model import Model
 
 Record = Mapping[str, Any]
-Item = TypeVar("Item")
 
 CSV_COLUMNS = ("start", "end", "text", "label", "probability", "source")
-_BATCH, _PIECE_BYTES = 1_000, 1 << 16
+_PIECE_BYTES = 1 << 16
 _SCHEMES = {"words": "BMES", "entities": "BIO", "tags": "plain"}
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
@@ -39,13 +38,6 @@ def record_of(text: str, model: "Model", spans: Iterable[Span]) -> Record:
     """The record of a best path, which is much quicker to find than a whole analysis."""
     rows = list(span_rows(spans))
     return {"text": text, "model": model.name, "task": model.task, "spans": rows}
-
-
-def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """Enough at a time to spread the cost of a call or a write, and few enough to stay small."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch
 
 
 def segmented_text(record: Record, separator: str = " ") -> str:

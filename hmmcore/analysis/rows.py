@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice, repeat
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import orjson
@@ -13,6 +13,7 @@ from hmmcore.analysis.spans import Span
 from hmmcore.native.templates import FIRST, SECOND, SHIFTED, THIRD, fill
 
 Row = dict[str, Any]
+Item = TypeVar("Item")
 
 _BATCH = 1_000
 
@@ -118,9 +119,15 @@ def unread_batches(rows: object) -> Iterable[Any] | None:
     return rows.unread.pop() if type(rows) is Rows and rows.unread else None
 
 
-def span_batches(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[SpanBatch]:
-    remaining = iter(spans)
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Enough at a time to spread the cost of a call or a write, and few enough to stay small."""
+    remaining = iter(items)
     while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+def span_batches(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[SpanBatch]:
+    for batch in batches(spans):
         yield SpanBatch(batch, offset)
 
 

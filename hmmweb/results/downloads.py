@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from flask import Response, abort, stream_template
 
 from hmmcore import exports
+from hmmcore.analysis.rows import batches
 from hmmcore.dictionary.findings import set_findings_aside
 from hmmcore.errors import Message
 from hmmweb.results.frozen import Result
@@ -28,7 +29,7 @@ def _standalone_html(record: exports.Record) -> Iterator[str]:
     return stream_template(
         "demo/standalone.html",
         record=record,
-        batches=exports.batches(record["spans"]),
+        batches=batches(record["spans"]),
         stylesheet=(STATIC / "trellis.css").read_text("utf-8"),
     )
 

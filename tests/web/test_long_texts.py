@@ -35,7 +35,7 @@ QUERIES = [
 
 def in_small_pieces(monkeypatch):
     monkeypatch.setattr(parts, "PART_CHARACTERS", 1)
-    monkeypatch.setattr(exports, "_BATCH", 2)
+    monkeypatch.setattr("hmmcore.analysis.rows._BATCH", 2)
 
 
 def rounded(text):
