@@ -1,1 +1,1 @@
-"""What the data folder holds: links, users' models and corrections."""
+"""This package stores links, users' models and opened files in the data folder."""
