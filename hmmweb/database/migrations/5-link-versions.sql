@@ -1,0 +1,4 @@
+-- A link says which shape its payload has, and what to call it in its owner's list.
+ALTER TABLE links ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE links ADD COLUMN title TEXT NOT NULL DEFAULT '';
+CREATE INDEX links_by_owner ON links (owner);
