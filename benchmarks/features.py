@@ -22,8 +22,8 @@ from hmmcore.frequencies.keywords import keywords
 from hmmcore.training.report import train_and_report
 from hmmweb.commands import main as trellis
 from hmmweb.factory import create_app
-from hmmweb.results.downloads import FORMATS
 from hmmweb.settings import Settings
+from hmmweb.views.downloads import FORMATS
 
 CHAPTER, SENTENCE, SHARED, ENTRIES = 20_000, 50, 10_000, 10_000
 

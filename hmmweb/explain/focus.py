@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from hmmcore.analysis import Analysis
 from hmmcore.corrections import Doubt, least_certain
 from hmmcore.errors import InputError
-from hmmweb.results.paging import Page, page_edges, page_of
-from hmmweb.results.query import Pin, Query
+from hmmweb.workspace.paging import Page, page_edges, page_of
+from hmmweb.workspace.query import Pin, Query
 
 if TYPE_CHECKING:
     from hmmcore import Model

@@ -14,14 +14,14 @@ from hmmcore.frequencies.keywords import rank_keywords
 from hmmcore.frequencies.words import word_finder
 from hmmweb.http.bodies import json_body
 from hmmweb.http.security import owner_token
-from hmmweb.results import sharing
-from hmmweb.results.live import KEYWORDS_SHOWN, Live
-from hmmweb.results.query import Query
-from hmmweb.results.records import gather
-from hmmweb.results.requested import field, query_in_json
-from hmmweb.results.word_choices import WordChoices
+from hmmweb.links import sharing
 from hmmweb.settings import current_settings
 from hmmweb.store import links
+from hmmweb.views.records import gather
+from hmmweb.workspace.live import KEYWORDS_SHOWN, Live
+from hmmweb.workspace.query import Query
+from hmmweb.workspace.requested import field, query_in_json
+from hmmweb.workspace.word_choices import WordChoices
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 

@@ -9,10 +9,10 @@ from hmmcore.errors import InputError, LimitError
 from hmmcore.text.sentences import split_sentences
 from hmmweb.http.bodies import json_body
 from hmmweb.http.replies import wants_fragment
-from hmmweb.results.query import plain_newlines
-from hmmweb.results.requested import field
 from hmmweb.settings import current_settings
 from hmmweb.store.catalog import find_model, listed_models
+from hmmweb.workspace.query import plain_newlines
+from hmmweb.workspace.requested import field
 
 blueprint = Blueprint("compare", __name__)
 EXAMPLES = {

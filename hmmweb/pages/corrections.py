@@ -14,8 +14,8 @@ from hmmweb.labelling.labels import Labels
 from hmmweb.labelling.projects import Project
 from hmmweb.labelling.sentences import ProjectSentence
 from hmmweb.pages.explain import requested_focus
-from hmmweb.results.requested import query_in_form
 from hmmweb.settings import current_settings
+from hmmweb.workspace.requested import query_in_form
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/corrections")
 

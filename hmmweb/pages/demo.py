@@ -12,20 +12,22 @@ from hmmcore.tables import is_table
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
+from hmmweb.links import sharing
+from hmmweb.links.frozen import Frozen, Result
 from hmmweb.pages.shared import announce
 from hmmweb.pages.tables import keep_and_show
-from hmmweb.results import file_actions, sharing, views
-from hmmweb.results.downloads import copied, download, download_index
-from hmmweb.results.examples import EXAMPLES, example_for
-from hmmweb.results.frozen import Frozen, Result
-from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE, KeptDocument
-from hmmweb.results.place import Place
-from hmmweb.results.records import gather
-from hmmweb.results.requested import web_query, workspace_in_form
-from hmmweb.results.workspace import Workspace
 from hmmweb.store import links, uploads
 from hmmweb.store.catalog import can_cut_surnames, find_model, listed_models
 from hmmweb.store.work import UnfinishedError
+from hmmweb.views import result as views
+from hmmweb.views.downloads import copied, download, download_index
+from hmmweb.views.records import gather
+from hmmweb.workspace import file_actions
+from hmmweb.workspace.examples import EXAMPLES, example_for
+from hmmweb.workspace.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE, KeptDocument
+from hmmweb.workspace.place import Place
+from hmmweb.workspace.requested import web_query, workspace_in_form
+from hmmweb.workspace.state import Workspace
 
 blueprint = Blueprint("demo", __name__)
 

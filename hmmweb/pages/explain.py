@@ -15,13 +15,13 @@ from hmmweb.display.trellis.view import TrellisView
 from hmmweb.explain import panels
 from hmmweb.explain.focus import Focus, doubts_on
 from hmmweb.http.bodies import json_body
+from hmmweb.links.sharing import fits_a_link, settings_to_copy
 from hmmweb.pages.shared import announce
-from hmmweb.results.query import Query
-from hmmweb.results.requested import field, query_in_form, query_in_json
-from hmmweb.results.sharing import fits_a_link, settings_to_copy
 from hmmweb.settings import current_settings
 from hmmweb.store import links
 from hmmweb.store.catalog import is_built_in
+from hmmweb.workspace.query import Query
+from hmmweb.workspace.requested import field, query_in_form, query_in_json
 
 blueprint = Blueprint("explain", __name__)
 

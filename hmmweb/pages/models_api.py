@@ -19,11 +19,11 @@ from hmmweb.pages.model_requests import (
     rename,
     uploads_in,
 )
-from hmmweb.results.requested import field
 from hmmweb.settings import current_settings
 from hmmweb.store import user_models
 from hmmweb.store.catalog import built_in_models
 from hmmweb.store.user_models import UserModel
+from hmmweb.workspace.requested import field
 
 blueprint = Blueprint("models_api", __name__, url_prefix="/api/models")
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 from flask import request
 
-from hmmweb.results.opened_files import read_dictionary
-from hmmweb.results.query import AUTOMATIC_MODELS, plain_newlines
-from hmmweb.results.requested import web_query
-from hmmweb.results.word_choices import WordChoices
 from hmmweb.store.catalog import find_model
 from hmmweb.tables.method import Method
+from hmmweb.workspace.opened_files import read_dictionary
+from hmmweb.workspace.query import AUTOMATIC_MODELS, plain_newlines
+from hmmweb.workspace.requested import web_query
+from hmmweb.workspace.word_choices import WordChoices
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import hmmcore
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
 from hmmcore.tables.progress import Progress, portion
-from hmmweb.results.query import AUTOMATIC_MODELS
+from hmmweb.workspace.query import AUTOMATIC_MODELS
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model

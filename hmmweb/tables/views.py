@@ -8,9 +8,9 @@ from flask import request
 from hmmcore.frequencies.counting import WordCount, rank_counts
 from hmmcore.frequencies.groups import DistinctiveWord, distinctive_words, rows_by_group
 from hmmcore.frequencies.keywords import Keyword, rank_keywords
-from hmmweb.results.paging import Listing, listing
 from hmmweb.tables.additions import added_columns
 from hmmweb.tables.opened import OpenedTable
+from hmmweb.workspace.paging import Listing, listing
 
 WORDS_A_PAGE, WORDS_A_GROUP, ROWS_A_PAGE = 40, 12, 20
 MOST_KEYWORDS = 200

@@ -10,10 +10,10 @@ import docx
 import pytest
 
 import hmmcore
-from hmmweb.results import query
-from hmmweb.results.index.likely_merges import likely_merges
-from hmmweb.results.index.tally import Entry
 from hmmweb.store import links, uploads
+from hmmweb.workspace import query
+from hmmweb.workspace.index.likely_merges import likely_merges
+from hmmweb.workspace.index.tally import Entry
 from tests.core.test_documents import epub
 from tests.web.first_page import Visit, post, reading
 

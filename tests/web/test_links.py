@@ -4,7 +4,7 @@ import re
 import pytest
 
 import hmmcore
-from hmmweb.results import sharing
+from hmmweb.links import sharing
 from hmmweb.store import links
 
 TEXT = "他来到了北京，研究云计算。"

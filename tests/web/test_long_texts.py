@@ -8,9 +8,10 @@ import pytest
 import hmmcore
 from hmmcore import exports
 from hmmweb.explain.focus import Focus
-from hmmweb.results import paging, parts, records
-from hmmweb.results.live import Live
-from hmmweb.results.requested import web_query
+from hmmweb.views import records
+from hmmweb.workspace import paging, parts
+from hmmweb.workspace.live import Live
+from hmmweb.workspace.requested import web_query
 
 CHINESE = "王小明来到了北京大学。他说：“上海很大。”李华笑了！\n\n  好。图书馆在南京 OK？是的\n"
 ENGLISH = "Angela Merkel visited Paris.\n1998\n$5\nShe met the head of\nSiemens there. It rained.\n"

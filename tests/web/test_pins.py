@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from hmmweb.results.pin_tracking import moved_pins
+from hmmweb.workspace.pin_tracking import moved_pins
 from tests.web.first_page import Visit, post, reading
 
 TEXT = "他来到了北京"

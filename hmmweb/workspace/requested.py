@@ -9,15 +9,15 @@ from flask import request
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
 from hmmweb.http.bodies import parse_json
-from hmmweb.results.decisions import Decision, Decisions, with_decisions
-from hmmweb.results.opened_files import DOCUMENT, KeptDocument
-from hmmweb.results.pin_tracking import moved_pins
-from hmmweb.results.query import AUTOMATIC_MODELS, Access, Query, plain_newlines
-from hmmweb.results.word_choices import WordChoices
-from hmmweb.results.workspace import Workspace
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads
 from hmmweb.store.catalog import find_model, most_characters
+from hmmweb.workspace.decisions import Decision, Decisions, with_decisions
+from hmmweb.workspace.opened_files import DOCUMENT, KeptDocument
+from hmmweb.workspace.pin_tracking import moved_pins
+from hmmweb.workspace.query import AUTOMATIC_MODELS, Access, Query, plain_newlines
+from hmmweb.workspace.state import Workspace
+from hmmweb.workspace.word_choices import WordChoices
 
 MAX_DECISIONS = 2_000
 

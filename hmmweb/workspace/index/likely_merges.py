@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from hmmcore.frequencies.stop_words import STOP_WORDS
 from hmmcore.text.sentences import HAN
-from hmmweb.results.index.mentions import TITLE
-from hmmweb.results.index.tally import Entry
+from hmmweb.workspace.index.mentions import TITLE
+from hmmweb.workspace.index.tally import Entry
 
 PEOPLE = ("PER", "NAME")
 MOST_COMPARED = 400

@@ -19,8 +19,8 @@ from hmmcore.analysis.likely import is_likely, likely_spans
 from hmmcore.analysis.rows import Row, Rows, TokenBatch, span_batches
 from hmmcore.errors import InputError
 from hmmcore.frequencies.keywords import Keyword
-from hmmweb.results.frozen import Result
-from hmmweb.results.live import Live
+from hmmweb.links.frozen import Result
+from hmmweb.workspace.live import Live
 
 TOKENS_PER_PAGE = 10_000
 _SPANS_KEPT_WHOLE = 150_000

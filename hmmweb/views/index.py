@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from hmmcore.text.characters import fold
-from hmmweb.results.frozen import Result
-from hmmweb.results.index.likely_merges import PEOPLE, Merge, likely_merges
-from hmmweb.results.index.outline import short_title
-from hmmweb.results.index.tally import Entry, Index, PlacedIndex
-from hmmweb.results.live import Live
-from hmmweb.results.paging import listing
-from hmmweb.results.place import Place
+from hmmweb.links.frozen import Result
+from hmmweb.workspace.index.likely_merges import PEOPLE, Merge, likely_merges
+from hmmweb.workspace.index.outline import short_title
+from hmmweb.workspace.index.tally import Entry, Index, PlacedIndex
+from hmmweb.workspace.live import Live
+from hmmweb.workspace.paging import listing
+from hmmweb.workspace.place import Place
 
 ENTRIES_PER_PAGE = 90
 OCCURRENCES_PER_PAGE = 50

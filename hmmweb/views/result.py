@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from hmmweb.results import index_views, picture
-from hmmweb.results.downloads import FORMATS, with_headings
-from hmmweb.results.frozen import Frozen, Result
-from hmmweb.results.paging import page_edges, page_of
-from hmmweb.results.place import Place
+from hmmweb.links.frozen import Frozen, Result
+from hmmweb.views import index as index_views
+from hmmweb.views import picture
+from hmmweb.views.downloads import FORMATS, with_headings
+from hmmweb.workspace.paging import page_edges, page_of
+from hmmweb.workspace.place import Place
 
 
 def shown(source: Result, place: Place, at: int | None = None, other: str = "") -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from hmmcore.exports import csv_table
-from hmmweb.results.index.outline import short_title
-from hmmweb.results.index.tally import Entry, Index, PlacedIndex
+from hmmweb.workspace.index.outline import short_title
+from hmmweb.workspace.index.tally import Entry, Index, PlacedIndex
 
 MOST_PAIRED = 200
 

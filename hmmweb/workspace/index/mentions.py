@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmweb.results.snapshot import Mention, pack_array, unpack_array
+from hmmweb.workspace.snapshot import Mention, pack_array, unpack_array
 
 Integers = NDArray[np.int32]
 Form = tuple[str, str | None]

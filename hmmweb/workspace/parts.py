@@ -7,7 +7,7 @@ from hmmcore.dictionary.entries import MAX_LINE_LENGTH
 from hmmcore.text.characters import codes_of
 from hmmcore.text.gaps import CUT, find_gaps
 from hmmcore.text.sentences import HAN, split_sentences
-from hmmweb.results.query import Query
+from hmmweb.workspace.query import Query
 
 PART_CHARACTERS = 20_000
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from hmmcore.pipeline.pins import Pin
-from hmmweb.results.live import Live
-from hmmweb.results.opened_files import DICTIONARY, DOCUMENT, KeptDocument, kept_entries
-from hmmweb.results.query import Query
-from hmmweb.results.word_choices import WordChoices
 from hmmweb.store import uploads
+from hmmweb.workspace.live import Live
+from hmmweb.workspace.opened_files import DICTIONARY, DOCUMENT, KeptDocument, kept_entries
+from hmmweb.workspace.query import Query
+from hmmweb.workspace.word_choices import WordChoices
 
 
 @dataclass(frozen=True)

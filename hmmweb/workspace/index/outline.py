@@ -10,7 +10,7 @@ from typing import Any
 from hmmcore.documents import Section
 from hmmcore.documents.paragraphs import is_heading
 from hmmcore.text.sentences import split_sentences
-from hmmweb.results.paging import page_edges
+from hmmweb.workspace.paging import page_edges
 
 MOST_STRETCHES, MOST_CHAPTERS = 60, 3_000
 SHORTEST_CHAPTER = 10

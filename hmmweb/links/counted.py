@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from hmmweb.results.index.outline import Outline
-from hmmweb.results.index.tally import UNLISTED, Entry, Index, PlacedIndex
-from hmmweb.results.snapshot import pack_array, unpack_array
+from hmmweb.workspace.index.outline import Outline
+from hmmweb.workspace.index.tally import UNLISTED, Entry, Index, PlacedIndex
+from hmmweb.workspace.snapshot import pack_array, unpack_array
 
 
 @dataclass(frozen=True)

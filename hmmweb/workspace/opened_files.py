@@ -17,12 +17,12 @@ from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmcore.text.encodings import decode
 from hmmcore.text.sentences import Prose
-from hmmweb.results.decisions import Decision, Decisions
-from hmmweb.results.memory import Memory, digest_of
-from hmmweb.results.query import plain_newlines
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads, work
 from hmmweb.store.uploads import KeptUpload
+from hmmweb.workspace.decisions import Decision, Decisions
+from hmmweb.workspace.memory import Memory, digest_of
+from hmmweb.workspace.query import plain_newlines
 
 DOCUMENT, DICTIONARY = "document", "dictionary"
 LONGEST_EDITABLE = 100_000

@@ -11,8 +11,8 @@ import hmmcore
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
 from hmmcore.text.sentences import HAN, Prose
-from hmmweb.results.decisions import Decision, headings_in
-from hmmweb.results.memory import Memory, digest_of
+from hmmweb.workspace.decisions import Decision, headings_in
+from hmmweb.workspace.memory import Memory, digest_of
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model

@@ -9,13 +9,13 @@ from hmmcore import exports
 from hmmcore.analysis.rows import batches
 from hmmcore.dictionary.findings import set_findings_aside
 from hmmcore.errors import Message
-from hmmweb.results.frozen import Result
-from hmmweb.results.index.mentions import listed_name
-from hmmweb.results.index.publishing import company_table, entries_table
-from hmmweb.results.live import Live
-from hmmweb.results.place import Place
-from hmmweb.results.records import gather
+from hmmweb.links.frozen import Result
 from hmmweb.settings import STATIC
+from hmmweb.views.publishing import company_table, entries_table
+from hmmweb.views.records import gather
+from hmmweb.workspace.index.mentions import listed_name
+from hmmweb.workspace.live import Live
+from hmmweb.workspace.place import Place
 
 
 class Format(NamedTuple):

@@ -11,8 +11,8 @@ import numpy as np
 
 from hmmcore.frequencies.filters import WordFilter
 from hmmcore.text.characters import fold
-from hmmweb.results.index.mentions import Form, Integers, Mentions
-from hmmweb.results.index.outline import Outline
+from hmmweb.workspace.index.mentions import Form, Integers, Mentions
+from hmmweb.workspace.index.outline import Outline
 
 UNLISTED = -1
 

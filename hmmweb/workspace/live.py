@@ -13,16 +13,16 @@ from hmmcore.frequencies.words import tagged_words
 from hmmcore.pipeline.pins import Pin
 from hmmcore.search import search_spans
 from hmmweb.http.departures import stop_if_client_left
-from hmmweb.results.index.mentions import Mentions, listed_name
-from hmmweb.results.index.outline import Outline, chapters_of
-from hmmweb.results.index.tally import PlacedIndex
-from hmmweb.results.memory import Memory, digest_of
-from hmmweb.results.opened_files import KeptDocument
-from hmmweb.results.parts import PART_CHARACTERS, split_query
-from hmmweb.results.query import Query
-from hmmweb.results.snapshot import Mention, Snapshot, mentions_of
-from hmmweb.results.word_choices import WordChoices
 from hmmweb.store.work import Report
+from hmmweb.workspace.index.mentions import Mentions, listed_name
+from hmmweb.workspace.index.outline import Outline, chapters_of
+from hmmweb.workspace.index.tally import PlacedIndex
+from hmmweb.workspace.memory import Memory, digest_of
+from hmmweb.workspace.opened_files import KeptDocument
+from hmmweb.workspace.parts import PART_CHARACTERS, split_query
+from hmmweb.workspace.query import Query
+from hmmweb.workspace.snapshot import Mention, Snapshot, mentions_of
+from hmmweb.workspace.word_choices import WordChoices
 
 KEYWORDS_SHOWN = 30
 

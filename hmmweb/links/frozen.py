@@ -8,14 +8,14 @@ from typing import Any
 from hmmcore.documents import Section
 from hmmcore.frequencies.keywords import Keyword
 from hmmcore.pipeline.pins import Pin
-from hmmweb.results.index.counted import CountedIndex
-from hmmweb.results.index.mentions import Mentions
-from hmmweb.results.index.outline import Outline, chapters_of
-from hmmweb.results.index.tally import Entry, Index, PlacedIndex
-from hmmweb.results.live import Live
-from hmmweb.results.place import Place
-from hmmweb.results.snapshot import Mention, Snapshot, pack_array, unpack_array
-from hmmweb.results.word_choices import WordChoices
+from hmmweb.links.counted import CountedIndex
+from hmmweb.workspace.index.mentions import Mentions
+from hmmweb.workspace.index.outline import Outline, chapters_of
+from hmmweb.workspace.index.tally import Entry, Index, PlacedIndex
+from hmmweb.workspace.live import Live
+from hmmweb.workspace.place import Place
+from hmmweb.workspace.snapshot import Mention, Snapshot, pack_array, unpack_array
+from hmmweb.workspace.word_choices import WordChoices
 
 
 @dataclass(frozen=True)

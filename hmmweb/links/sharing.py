@@ -14,16 +14,16 @@ from hmmcore.dictionary.findings import Finding, set_findings_aside
 from hmmcore.errors import InputError, LimitError
 from hmmcore.text.characters import fold
 from hmmweb.http.security import owner
-from hmmweb.results.decisions import headings_in
-from hmmweb.results.frozen import Frozen, packed_counts, packed_index
-from hmmweb.results.live import KEYWORDS_SHOWN, Live, analyse
-from hmmweb.results.paging import page_edges, page_of
-from hmmweb.results.place import Place
-from hmmweb.results.query import Query, plain_newlines
-from hmmweb.results.requested import web_query
+from hmmweb.links.frozen import Frozen, packed_counts, packed_index
 from hmmweb.settings import current_settings
 from hmmweb.store import links, user_models
 from hmmweb.store.catalog import is_built_in
+from hmmweb.workspace.decisions import headings_in
+from hmmweb.workspace.live import KEYWORDS_SHOWN, Live, analyse
+from hmmweb.workspace.paging import page_edges, page_of
+from hmmweb.workspace.place import Place
+from hmmweb.workspace.query import Query, plain_newlines
+from hmmweb.workspace.requested import web_query
 
 VIEW = "result"
 

@@ -9,8 +9,10 @@ from werkzeug.datastructures import FileStorage
 
 from hmmcore.documents import is_plain_text, read_document
 from hmmcore.errors import InputError
-from hmmweb.results.decisions import Decisions
-from hmmweb.results.opened_files import (
+from hmmweb.store import uploads
+from hmmweb.store.work import UnfinishedError
+from hmmweb.workspace.decisions import Decisions
+from hmmweb.workspace.opened_files import (
     DICTIONARY,
     DOCUMENT,
     LONGEST_EDITABLE,
@@ -18,9 +20,7 @@ from hmmweb.results.opened_files import (
     keep_dictionary,
     read_dictionary,
 )
-from hmmweb.results.workspace import Workspace
-from hmmweb.store import uploads
-from hmmweb.store.work import UnfinishedError
+from hmmweb.workspace.state import Workspace
 
 LONGEST_NOTE = 30_000
 """Bytes. A plain file no longer than this goes into the text box, and is not kept."""

@@ -1,0 +1,1 @@
+"""What a visitor works on: a text, its options and its files, as a request gives them."""
