@@ -23,7 +23,7 @@ from benchmarks.crf import features, train_crf
 from hmmcore import Corpus, Model, evaluate, load, read_corpus, train
 from hmmcore.corpus import Sentence, relabel
 from hmmcore.corpus.schemes import spans_from_tags
-from hmmcore.evaluation import Comparison, Scores
+from hmmcore.evaluation import Comparison, Evaluation
 from hmmcore.model.loading import FOLDER, TRAINED, TWIN
 from hmmcore.tasks import Task
 from models.lists import NAMES
@@ -112,12 +112,12 @@ def kinds_of(corpora: Path, name: str) -> tuple[Model, Model]:
     return train(corpus), train(corpus, kind="textbook")
 
 
-def scores_of(corpora: Path, trial: Trial) -> list[Scores]:
+def scores_of(corpora: Path, trial: Trial) -> list[Evaluation]:
     gold, models = gold_of(corpora, trial), kinds_of(corpora, trial.model)
     return [evaluate(each, gold, trial.labels, whole_names=trial.whole_names) for each in models]
 
 
-def shortfalls(trial: Trial, scores: Scores) -> Iterator[str]:
+def shortfalls(trial: Trial, scores: Evaluation) -> Iterator[str]:
     if 100 * scores.f1 < trial.floor:
         yield f"{trial.name}: F1 {100 * scores.f1:.2f} is below {trial.floor}"
     if (error := scores.calibration_error or 0) > trial.most_error:
@@ -174,7 +174,7 @@ def crf_scores(corpora: Path) -> dict[str, float]:
     return cast(dict[str, float], scores)
 
 
-def parts_of_speech(corpora: Path) -> Iterator[Scores]:
+def parts_of_speech(corpora: Path) -> Iterator[Evaluation]:
     """`zh-pos` has seen the whole corpus, so these come from its recipe on nine tenths."""
     corpus = read_corpus(corpora / PEOPLES_DAILY, task="tags")
     held = np.arange(len(corpus)) >= 0.9 * len(corpus)
@@ -211,7 +211,7 @@ def raw_text_f1(model: Model, gold: Corpus, parts_hyphens: bool) -> float:
     return 2 * right / (predicted + expected)
 
 
-def write_cards(rows: list[tuple[str, str, str, list[Scores]]]) -> None:
+def write_cards(rows: list[tuple[str, str, str, list[Evaluation]]]) -> None:
     for name in TRAINED:
         file = FOLDER / f"{name}.json"
         card = json.loads(file.read_bytes())

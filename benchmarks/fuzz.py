@@ -28,9 +28,9 @@ from hmmcore.corpus import check_corpus
 from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError
-from hmmcore.model import Kind, Model
+from hmmcore.model import Model
 from hmmcore.model.loading import model_from_bytes
-from hmmcore.tasks import TASKS
+from hmmcore.tasks import TASKS, Kind
 from hmmcore.training.report import train_and_report
 from hmmweb.settings import STATIC
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hmmcore.corpus.data import Corpus, Sentence, concatenate
-from hmmcore.corpus.document import MAX_JSON_DEPTH, MAX_LISTED_PROBLEMS, Document, Problem
+from hmmcore.corpus.document import MAX_JSON_DEPTH, MAX_LISTED_PROBLEMS, CorpusText, Problem
 from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.records import is_json
 from hmmcore.corpus.schemes import SCHEMES
@@ -168,7 +168,7 @@ def check_corpus(
 
 
 class _Parsed(NamedTuple):
-    document: Document
+    document: CorpusText
     format: str
     offer: Offer
 
@@ -180,7 +180,7 @@ def _parse_all(
     parsed, skipped = [], []
     for source in sources:
         try:
-            document = Document.decode(source.name, source.data, encoding, **options)
+            document = CorpusText.decode(source.name, source.data, encoding, **options)
             name = format or _recognise(document)
             parsed.append(_Parsed(document, name, FORMATS[name].parse(document)))
         except LimitError:
@@ -196,7 +196,7 @@ def _parse_all(
     return parsed, skipped
 
 
-def _recognise(document: Document) -> str:
+def _recognise(document: CorpusText) -> str:
     holds_json = is_json(document)
     for name, format in FORMATS.items():
         if format.is_json == holds_json and format.recognise(document):

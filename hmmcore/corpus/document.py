@@ -40,7 +40,7 @@ class Problem(NamedTuple):
 
 
 @dataclass(eq=False)
-class Document:
+class CorpusText:
     name: str
     text: str
     """With every line ended by a line feed alone."""
@@ -56,7 +56,7 @@ class Document:
     _noted: list[Problem] = field(default_factory=list)
 
     @classmethod
-    def decode(cls, name: str, data: bytes, encoding: str | None, **options: Any) -> "Document":
+    def decode(cls, name: str, data: bytes, encoding: str | None, **options: Any) -> "CorpusText":
         text, encoding = decode(data, encoding)
         text = text.replace("\0", "")
         if not text or text.isspace():

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from hmmcore.corpus.document import is_unspaced
-from hmmcore.corpus.rows import Mark, Row
+from hmmcore.corpus.rows import FileRow, Mark
 from hmmcore.corpus.schemes import split_tag
 
 _TOKEN_HEADING = re.compile(r"(word|token|char(acter)?|form|text)s?|字符?|单?词语?|文本", re.I)
@@ -65,9 +65,9 @@ class ColumnLayout:
     has_long_labels: bool = False
     """Whether words after a tag are the rest of its label, as in `Ann B-Person Name`."""
 
-    def parse_row(self, line: str) -> Row | Mark:
+    def parse_row(self, line: str) -> FileRow | Mark:
         if self.width == 1 and line == "\u3000":
-            return Row(line, "")
+            return FileRow(line, "")
         if mark := Mark.of_line(line):
             return mark
         cells = split_cells(line, self.separator)
@@ -85,7 +85,7 @@ class ColumnLayout:
         if not token and not label:
             return Mark.UNREADABLE
         # An editor that trims lines leaves nothing of a token that was a space.
-        return Row(token or " ", label, part_of_speech, index == self.first_index, sentence)
+        return FileRow(token or " ", label, part_of_speech, index == self.first_index, sentence)
 
     def _joins_rows(self, cells: list[str]) -> bool:
         """Whether a line end was lost, as in `新 M-ORG 华 M-ORG` and `新 M-ORG华 M-ORG`."""

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.records import Mention, Record
 from hmmcore.corpus.spelling import respelling, usual_spellings
-from hmmcore.corpus.table import Column, Extract, TokenTable
+from hmmcore.corpus.table import Extract, StringColumn, TokenTable
 from hmmcore.corpus.versions import chosen, register
 from hmmcore.errors import Message
 from hmmcore.text.english import tokenize
@@ -24,7 +24,7 @@ _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _INSIDE_WORD = re.compile("[A-Za-zÀ-ɏ\u0300-\u036f]{2}|[0-9]{2}")
 
 
-def settle(document: Document, records: list[Record], utf16: bool = False) -> list[Record]:
+def settle(document: CorpusText, records: list[Record], utf16: bool = False) -> list[Record]:
     """Records whose mentions count code points, lie in the text, and are sorted and apart.
 
     `utf16` says how the tool usually counts, for a file that does not show it.
@@ -35,7 +35,7 @@ def settle(document: Document, records: list[Record], utf16: bool = False) -> li
     return records
 
 
-def as_entities(document: Document, records: Sequence[Record]) -> Extract:
+def as_entities(document: CorpusText, records: Sequence[Record]) -> Extract:
     """Chinese is read by characters, English by words. Only long texts are cut into sentences."""
     records = list(chosen(document, records))
     spans: list[tuple[int, int, str]] = []
@@ -66,7 +66,7 @@ def as_entities(document: Document, records: Sequence[Record]) -> Extract:
             offset += len(offsets)
             yield from [record.text[start:end] for start, end in offsets]
 
-    column = Column.of(tokens())
+    column = StringColumn.of(tokens())
     lines, documents = np.array(sources, np.int32).reshape(-1, 2).T
     numbers = lines, np.arange(len(sizes), dtype=np.int32), documents
     table = TokenTable(column, *(np.repeat(values, sizes) for values in numbers))
@@ -92,7 +92,7 @@ def _tokenized(record: Record) -> tuple[list[tuple[int, int]], list[int]]:
 
 
 def _over_tokens(
-    document: Document, record: Record, offsets: list[tuple[int, int]]
+    document: CorpusText, record: Record, offsets: list[tuple[int, int]]
 ) -> Iterator[tuple[int, int, str]]:
     reach = 0
     for mention in record.mentions:
@@ -111,7 +111,7 @@ def _over_tokens(
             yield first, last, mention.label
 
 
-def _mended(document: Document, record: Record) -> list[Mention]:
+def _mended(document: CorpusText, record: Record) -> list[Mention]:
     placed = (_placed(document, record, mention) for mention in record.mentions)
     kept: list[Mention] = []
     # Of two that overlap, the earlier stays, then the longer.
@@ -124,7 +124,7 @@ def _mended(document: Document, record: Record) -> list[Mention]:
     return kept
 
 
-def _placed(document: Document, record: Record, mention: Mention) -> Mention | None:
+def _placed(document: CorpusText, record: Record, mention: Mention) -> Mention | None:
     def note(fault: Message, action: Message) -> None:
         _note(document, record, mention, fault, action)
 
@@ -156,7 +156,7 @@ def _placed(document: Document, record: Record, mention: Mention) -> Mention | N
     return Mention(start, end, label)
 
 
-def _in_code_points(document: Document, records: list[Record], utf16: bool) -> list[Record]:
+def _in_code_points(document: CorpusText, records: list[Record], utf16: bool) -> list[Record]:
     """A browser counts an emoji as two. One way holds for a whole file: the one that fits it."""
     converted = [_from_utf16(record) for record in records]
     differing = [pair for pair in zip(records, converted, strict=True) if pair[0] != pair[1]]
@@ -224,7 +224,7 @@ def _printable(text: str, width: int = 40) -> str:
 
 
 def _note(
-    document: Document, record: Record, mention: Mention, fault: Message, action: Message
+    document: CorpusText, record: Record, mention: Mention, fault: Message, action: Message
 ) -> None:
     message = Message(
         "The span %(label)s from %(start)s to %(end)s %(fault)s.",

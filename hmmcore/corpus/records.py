@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.errors import InputError, LimitError, Message
 from hmmcore.text.encodings import SURROGATE
 from hmmcore.text.nesting import json_levels
@@ -47,21 +47,21 @@ RecordReader = Callable[[dict[str, Any]], list[Annotation]]
 """Gives what a JSON object holds. It may fail in any way on an object of another shape."""
 
 
-def is_json(document: Document) -> bool:
+def is_json(document: CorpusText) -> bool:
     return bool(_START.match(document.text)) or _has_record_per_line(document)
 
 
-def _has_record_per_line(document: Document) -> bool:
+def _has_record_per_line(document: CorpusText) -> bool:
     return 2 * sum(bool(_RECORD.match(line)) for line in document.head) > len(document.head)
 
 
-def first_objects(document: Document, count: int = 50) -> list[dict[str, Any]]:
+def first_objects(document: CorpusText, count: int = 50) -> list[dict[str, Any]]:
     """Enough records to tell the format by."""
     values = zip(range(count), _values(document), strict=False)
     return [value for _, (_, _, value) in values if isinstance(value, dict)]
 
 
-def read_records(document: Document, reader: RecordReader) -> list[Record]:
+def read_records(document: CorpusText, reader: RecordReader) -> list[Record]:
     records = []
     for number, (line, row, value) in enumerate(_values(document)):
         try:
@@ -97,7 +97,7 @@ def _label(value: Any) -> str | None:
     return " ".join((str(value) if isinstance(value, int) else value).split()) or None
 
 
-def _values(document: Document) -> Iterator[tuple[int, str, Any]]:
+def _values(document: CorpusText) -> Iterator[tuple[int, str, Any]]:
     """Each record's line, its first characters, and its value or the error that it has."""
     text = document.text
     opening = _OPENING.match(text)

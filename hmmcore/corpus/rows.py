@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmcore.corpus.document import Document
-from hmmcore.corpus.table import Column, TokenTable
+from hmmcore.corpus.document import CorpusText
+from hmmcore.corpus.table import StringColumn, TokenTable
 from hmmcore.errors import Message
 
 _DOCUMENT = re.compile(r'\s*"?(-DOCSTART-|# newdoc\b)', re.IGNORECASE)
@@ -32,7 +32,7 @@ class Mark(Enum):
         return cls.COMMENT if _METADATA.match(line) else None
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     token: str
     label: str
     part_of_speech: str = ""
@@ -40,16 +40,16 @@ class Row(NamedTuple):
     sentence_id: str = ""
 
 
-_NO_ROW = Row("", "")
+_NO_ROW = FileRow("", "")
 
 
 def read_rows(
-    document: Document, parse_row: Callable[[str], Row | Mark], skip: int = 0
-) -> tuple[TokenTable, Column, Column]:
+    document: CorpusText, parse_row: Callable[[str], FileRow | Mark], skip: int = 0
+) -> tuple[TokenTable, StringColumn, StringColumn]:
     """The tokens after the first `skip` lines, their labels and their parts of speech."""
-    lines = Column.of(document.lines())
+    lines = StringColumn.of(document.lines())
     parsed = [parse_row(line) for line in lines.values]
-    rows = [row if isinstance(row, Row) else _NO_ROW for row in parsed]
+    rows = [row if isinstance(row, FileRow) else _NO_ROW for row in parsed]
     in_body = np.ones(len(lines.ids), np.bool_)
     in_body[:skip] = False
     is_token = lines.spread(row.token for row in rows) & in_body

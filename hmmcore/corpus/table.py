@@ -12,41 +12,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.corpus.data import Corpus
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.tasks import Task
 from hmmcore.text.vocabulary import intern
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class StringColumn:
     values: list[str]
     ids: NDArray[np.int32]
 
     @classmethod
-    def of(cls, strings: Iterable[str]) -> "Column":
+    def of(cls, strings: Iterable[str]) -> "StringColumn":
         return cls(*intern(strings))
 
     def __getitem__(self, row: int | np.integer) -> str:
         return self.values[self.ids[row]]
 
-    def recode(self, values: Iterable[str]) -> "Column":
+    def recode(self, values: Iterable[str]) -> "StringColumn":
         """The column with a new string in place of each of its distinct values."""
         distinct, ids = intern(values)
         if len(distinct) == len(self.values):
-            return Column(distinct, self.ids)
-        return Column(distinct, ids[self.ids])
+            return StringColumn(distinct, self.ids)
+        return StringColumn(distinct, ids[self.ids])
 
     def spread(self, flags: Iterable[Any]) -> NDArray[np.bool_]:
         """A flag for each row, given one for each distinct value."""
         return np.fromiter(map(bool, flags), np.bool_)[self.ids]
 
-    def select(self, keep: NDArray[np.bool_]) -> "Column":
+    def select(self, keep: NDArray[np.bool_]) -> "StringColumn":
         """The flagged rows, without the values that no longer occur."""
         ids = self.ids[keep]
         used = np.zeros(len(self.values), np.bool_)
         used[ids] = True
         values = [self.values[index] for index in np.flatnonzero(used).tolist()]
-        return Column(values, (np.cumsum(used, dtype=np.int32) - 1)[ids])
+        return StringColumn(values, (np.cumsum(used, dtype=np.int32) - 1)[ids])
 
     def counts(self) -> dict[str, int]:
         counts = np.bincount(self.ids, minlength=len(self.values))
@@ -72,7 +72,7 @@ Offer = dict[Task, Callable[[], Extract]]
 
 @dataclass(frozen=True, eq=False)
 class TokenTable:
-    tokens: Column
+    tokens: StringColumn
     lines: NDArray[np.int32]
     sentences: NDArray[np.int32]
     """A number that changes where a sentence starts."""
@@ -80,7 +80,7 @@ class TokenTable:
     """Likewise for documents; 0 until the file marks one."""
 
     @classmethod
-    def of_lines(cls, document: Document, split: Callable[[str], list[str]]) -> "TokenTable":
+    def of_lines(cls, document: CorpusText, split: Callable[[str], list[str]]) -> "TokenTable":
         """For formats with a sentence on each line."""
         sizes: list[int] = []
 
@@ -88,7 +88,7 @@ class TokenTable:
             sizes.append(len(items := split(line)))
             return items
 
-        tokens = Column.of(chain.from_iterable(map(counted, document.lines())))
+        tokens = StringColumn.of(chain.from_iterable(map(counted, document.lines())))
         lines = np.repeat(np.arange(1, len(sizes) + 1, dtype=np.int32), sizes)
         return cls(tokens, lines, lines, np.zeros_like(lines))
 
@@ -134,7 +134,7 @@ class TokenTable:
         spans[:, 0], spans[:, 1] = edges[:-1], edges[1:]
         return Extract(replace(corpus, spans=spans), lines)
 
-    def as_tags(self, tags: Column) -> Extract:
+    def as_tags(self, tags: StringColumn) -> Extract:
         """Each token with its tag. Those whose tag is empty are left out."""
         tagged = tags.spread(tags.values)
         tags = tags.select(tagged)

@@ -6,16 +6,16 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.corpus.document import Document, is_unspaced
+from hmmcore.corpus.document import CorpusText, is_unspaced
 from hmmcore.corpus.schemes import UNNAMED_TYPE, Chunks, split_tag
 from hmmcore.corpus.spelling import respelling, usual_spellings
-from hmmcore.corpus.table import Column, Extract, Offer, TokenTable
+from hmmcore.corpus.table import Extract, Offer, StringColumn, TokenTable
 from hmmcore.errors import Message
 
 OUTSIDE = ("O", "")
 
 
-def offer_tasks(document: Document, table: TokenTable, tags: Column) -> Offer:
+def offer_tasks(document: CorpusText, table: TokenTable, tags: StringColumn) -> Offer:
     """The tasks that tokens with a tag each can serve. A missing tag is the empty string."""
     if "0" in tags.values and any(len(tag) > 1 and split_tag(tag) for tag in tags.values):
         tags = tags.recode("O" if tag == "0" else tag for tag in tags.values)
@@ -62,13 +62,13 @@ def _marks_words(counts: Counter[str]) -> bool:
     return letters["B"] + letters["S"] > 0 and not letters["O"] and positions > 0.7 * counts.total()
 
 
-def _tags(document: Document, table: TokenTable, tags: Column) -> Extract:
+def _tags(document: CorpusText, table: TokenTable, tags: StringColumn) -> Extract:
     for line in table.lines[~tags.spread(tags.values)]:
         document.note(line, Message("A token has no label."), Message("It was left out."))
     return table.as_tags(tags)
 
 
-def _words(document: Document, table: TokenTable, tags: Column) -> Extract:
+def _words(document: CorpusText, table: TokenTable, tags: StringColumn) -> Extract:
     parts = [
         (tag.upper(), UNNAMED_TYPE) if tag.upper() in set("BMESI") else None for tag in tags.values
     ]
@@ -80,7 +80,9 @@ def _words(document: Document, table: TokenTable, tags: Column) -> Extract:
     return table.as_words(starts_word)
 
 
-def _entities(document: Document, table: TokenTable, tags: Column, scheme: str | None) -> Extract:
+def _entities(
+    document: CorpusText, table: TokenTable, tags: StringColumn, scheme: str | None
+) -> Extract:
     parts = [split_tag(tag) for tag in tags.values]
     if scheme == "plain":
         parts = [OUTSIDE if tag == "O" else ("I", tag) if tag else None for tag in tags.values]
@@ -94,7 +96,7 @@ def _entities(document: Document, table: TokenTable, tags: Column, scheme: str |
 
 
 def _one_spelling(
-    document: Document, table: TokenTable, tags: Column, parts: list[tuple[str, str]]
+    document: CorpusText, table: TokenTable, tags: StringColumn, parts: list[tuple[str, str]]
 ) -> list[tuple[str, str]]:
     uses = Counter[str]()
     for (_, label), count in zip(parts, tags.counts().values(), strict=True):
@@ -107,9 +109,9 @@ def _one_spelling(
 
 
 def _note_unreadable(
-    document: Document,
+    document: CorpusText,
     table: TokenTable,
-    tags: Column,
+    tags: StringColumn,
     parts: list[tuple[str, str] | None],
     action: Message,
 ) -> None:
@@ -121,7 +123,7 @@ def _note_unreadable(
 
 
 def _note_faults(
-    document: Document, table: TokenTable, tags: Column, chunks: Chunks, scheme: str
+    document: CorpusText, table: TokenTable, tags: StringColumn, chunks: Chunks, scheme: str
 ) -> NDArray[np.bool_]:
     no_start, no_end = chunks.faults(scheme)
     for row in chunks.spans[no_start, 0]:

@@ -7,19 +7,19 @@ every annotation of a task.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.records import Record
 from hmmcore.errors import Message
 
-Version = tuple[Document, Record]
+Version = tuple[CorpusText, Record]
 
 
-def register(document: Document, records: Sequence[Record]) -> None:
+def register(document: CorpusText, records: Sequence[Record]) -> None:
     for record in records:
         document.versions.setdefault(record.example, []).append((document, record))
 
 
-def chosen(document: Document, records: Sequence[Record]) -> Iterator[Record]:
+def chosen(document: CorpusText, records: Sequence[Record]) -> Iterator[Record]:
     """Once every file is registered: the commonest annotation of each example, then the latest."""
     for record in records:
         versions = document.versions[record.example]

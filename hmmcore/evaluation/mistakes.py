@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.corpus.data import Corpus
-from hmmcore.evaluation import Comparison
+from hmmcore.evaluation.comparison import Comparison
 
 _CONTEXT_TOKENS = 10
 
@@ -23,7 +23,7 @@ def confusion_matrix(comparison: Comparison) -> dict[str, Any]:
 def list_mistakes(
     comparison: Comparison, joiner: str, limit: int
 ) -> tuple[dict[str, int], list[dict[str, Any]]]:
-    """How many there are of each kind, and the first `limit` in full."""
+    """Returns how many mistakes there are of each kind, and the first `limit` in full."""
     corpus = comparison.gold
     missed, spurious = corpus.spans[~comparison.found], comparison.predicted[~comparison.correct]
     stretches = _stretches(np.concatenate([missed, spurious]))
@@ -55,7 +55,7 @@ def text_between(corpus: Corpus, start: int, end: int, joiner: str) -> str:
 
 
 def _stretches(spans: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Rows of (start, end): the spans, with those that overlap merged."""
+    """Merges the spans that overlap, and returns rows of (start, end)."""
     spans = spans[np.argsort(spans[:, 0])]
     reach = np.maximum.accumulate(spans[:, 1])
     opens = np.ones(len(spans) + 1, np.bool_)

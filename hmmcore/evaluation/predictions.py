@@ -9,11 +9,12 @@ import numpy as np
 
 from hmmcore.corpus.check import CorpusCheck, check_corpus
 from hmmcore.corpus.data import Corpus
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.formats import columns, conllu
 from hmmcore.corpus.sources import SourceFile
 from hmmcore.errors import InputError
-from hmmcore.evaluation import Comparison, Scores
+from hmmcore.evaluation.comparison import Comparison
+from hmmcore.evaluation.scores import Evaluation
 
 if TYPE_CHECKING:
     from hmmcore.model import Model
@@ -24,10 +25,10 @@ File = tuple[str, bytes]
 def tag_rows(
     model: "Model", files: Iterable[SourceFile], encoding: str | None = None
 ) -> Iterator[str]:
-    """A line for each line of a column file: `token label`, a comment or a blank."""
+    """Yields a line for each line of a column file: `token label`, a comment or a blank."""
     for name, data, _ in files:
         try:
-            document = Document.decode(name, data, encoding)
+            document = CorpusText.decode(name, data, encoding)
         except InputError as error:
             raise InputError("%(file)s: %(cause)s", file=name, cause=error) from None
         table, _, _ = (conllu if conllu.recognise(document) else columns).read(document)
@@ -49,7 +50,7 @@ def tag_rows(
 
 
 def read_predictions(file: File, gold: CorpusCheck, **options: Any) -> CorpusCheck:
-    """A file read as `gold` was, and refused unless it has the same tokens."""
+    """Reads a file of predictions as `gold` was read. It must have the same tokens."""
     task = gold.corpus.task
     options |= {"require_spans": False, "is_prediction": True}
     predicted = check_corpus([file], task, **options)
@@ -67,7 +68,7 @@ def score_predictions(
     labels: Collection[str] | None = None,
     mapping: Mapping[str, str | None] | None = None,
     strict: bool = False,
-) -> Scores:
+) -> Evaluation:
     """If `strict`, a span that breaks its tag scheme counts as none, on either side."""
     truth = _well_formed(gold) if strict else gold.corpus
     if isinstance(predicted, CorpusCheck):

@@ -17,7 +17,7 @@ With a source, there are also:
                         through that one's words and they are most of them; else 0
     rough               whether it has too few spans for the figures to be trusted
     scarce_labels       the labels with too few spans in it to judge them by
-    scores              `Scores.to_dict()`: by span, by label, by token, and the calibration bins
+    scores              `Evaluation.to_dict()`: by span, by label, by token, and calibration
     beside              such scores under "textbook" (or "context": the other kind) and "base"
     familiarity         under "known" and "unseen": gold, correct and recall
     confusion           labels, and counts[gold][predicted] of tokens
@@ -41,8 +41,8 @@ from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes, text_be
 from hmmcore.model import Model
 from hmmcore.model.loading import load
 from hmmcore.tasks import Kind
-from hmmcore.training import train
 from hmmcore.training.base_labels import Renamings, with_labels
+from hmmcore.training.fitting import train
 from hmmcore.training.unseen import SEED, seen_by, shuffled_ranks, split_for_scoring
 
 MAX_ERRORS = 10_000

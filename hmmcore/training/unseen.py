@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.corpus.data import Corpus
-from hmmcore.evaluation import as_read_by
+from hmmcore.evaluation.comparison import as_read_by
 from hmmcore.model import Model
 from hmmcore.text.characters import STOP, codes_of, fold, kinds
 from hmmcore.text.vocabulary import intern

@@ -11,7 +11,7 @@ _RULES = {
 
 
 def score_lines(scores: Mapping[str, Any]) -> Iterator[str]:
-    """From `Scores.to_dict()`."""
+    """From `Evaluation.to_dict()`."""
     rows = [*scores["labels"].items(), ("all spans", scores), ("all tokens", scores["tokens"])]
     width = max(_columns(name) for name, _ in rows)
     yield f"{'':{width}}  precision  recall      F1     gold"

@@ -18,7 +18,7 @@ from hmmweb.commands.score_table import score_lines
 from hmmweb.commands.term_input import read_lesson
 
 if TYPE_CHECKING:
-    from hmmcore.model import Kind
+    from hmmcore.tasks import Kind
 
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 _BAR_STEPS = 200

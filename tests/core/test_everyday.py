@@ -9,7 +9,7 @@ from hmmcore import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.parts_of_speech import TAG_NAMES
 from hmmcore.scoring.surnames import flags_surnames
-from hmmcore.training import _counts_to_start_from
+from hmmcore.training.fitting import _counts_to_start_from
 
 NEWS = "记者王小明采访了 李华。"
 

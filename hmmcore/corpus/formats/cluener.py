@@ -3,17 +3,17 @@
 from functools import partial
 from typing import Any
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.mentions import as_entities, settle
 from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
 from hmmcore.corpus.table import Offer
 
 
-def recognise(document: Document) -> bool:
+def recognise(document: CorpusText) -> bool:
     return any(isinstance(record.get("label"), dict) for record in first_objects(document))
 
 
-def parse(document: Document) -> Offer:
+def parse(document: CorpusText) -> Offer:
     records = settle(document, read_records(document, _read))
     return {"entities": partial(as_entities, document, records)}
 

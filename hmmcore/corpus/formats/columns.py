@@ -10,11 +10,11 @@ from itertools import islice
 
 import numpy as np
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.layout import ColumnLayout, find_layout
-from hmmcore.corpus.rows import Row, read_rows
+from hmmcore.corpus.rows import FileRow, read_rows
 from hmmcore.corpus.schemes import split_tag
-from hmmcore.corpus.table import Column, Offer, TokenTable
+from hmmcore.corpus.table import Offer, StringColumn, TokenTable
 from hmmcore.corpus.tagged import offer_tasks
 from hmmcore.errors import InputError, Message
 
@@ -25,11 +25,13 @@ _LONG_RUN = re.compile("[\u4e00-\u9fff]{5}")
 _STOPS = frozenset(".!?。！？")
 
 
-def recognise(document: Document) -> bool:
+def recognise(document: CorpusText) -> bool:
     return find_layout(document.head).label is not None
 
 
-def read(document: Document, labelled: bool = False) -> tuple[TokenTable, Column, Column]:
+def read(
+    document: CorpusText, labelled: bool = False
+) -> tuple[TokenTable, StringColumn, StringColumn]:
     """Its tokens, and its labels and parts of speech, which are empty where it has none."""
     layout = find_layout(document.head)
     if labelled and layout.label is None:
@@ -44,7 +46,7 @@ def read(document: Document, labelled: bool = False) -> tuple[TokenTable, Column
     return read_rows(document, layout.parse_row)
 
 
-def parse(document: Document) -> Offer:
+def parse(document: CorpusText) -> Offer:
     table, labels, parts = read(document, labelled=True)
     _require_cut(table, labels)
     table = _with_sentences(document, table, labels)
@@ -54,7 +56,7 @@ def parse(document: Document) -> Offer:
     return offer
 
 
-def _require_cut(table: TokenTable, labels: Column) -> None:
+def _require_cut(table: TokenTable, labels: StringColumn) -> None:
     """A tool that cuts at spaces writes a Chinese sentence as one token, with one label."""
     tokens = table.tokens.head()
     outside = [token for token, label in zip(tokens, labels.head(), strict=True) if label == "O"]
@@ -68,7 +70,7 @@ def _require_cut(table: TokenTable, labels: Column) -> None:
         )
 
 
-def _with_sentences(document: Document, table: TokenTable, labels: Column) -> TokenTable:
+def _with_sentences(document: CorpusText, table: TokenTable, labels: StringColumn) -> TokenTable:
     """A spreadsheet may have lost its blank rows, and a corpus of one sentence cannot be scored."""
     if len(table.lines) <= _LONGEST_SENTENCE or table.sentences[0] != table.sentences[-1]:
         return table
@@ -79,12 +81,12 @@ def _with_sentences(document: Document, table: TokenTable, labels: Column) -> To
     return replace(table, sentences=np.cumsum(np.roll(is_stop, 1), dtype=np.int32))
 
 
-def _title_lines(document: Document, layout: ColumnLayout) -> int:
+def _title_lines(document: CorpusText, layout: ColumnLayout) -> int:
     """How many lines stand before the data, with a problem noted for those that have text."""
     lines = list(islice(document.lines(), _MAX_TITLE_LINES))
     titles = []
     for number, line in enumerate(lines, 1):
-        if isinstance(row := layout.parse_row(line), Row):
+        if isinstance(row := layout.parse_row(line), FileRow):
             if _is_label(row.label, layout) and layout.header not in lines[number:]:
                 break
             titles.append(number)

@@ -2,26 +2,26 @@
 
 import re
 
-from hmmcore.corpus.document import Document
-from hmmcore.corpus.rows import Mark, Row, read_rows
-from hmmcore.corpus.table import Column, Offer, TokenTable
+from hmmcore.corpus.document import CorpusText
+from hmmcore.corpus.rows import FileRow, Mark, read_rows
+from hmmcore.corpus.table import Offer, StringColumn, TokenTable
 from hmmcore.corpus.tagged import offer_tasks, words_first
 
 _ID = re.compile(r"\d+([-.]\d+)?")
 _FORM, _UPOS, _XPOS, _HEAD, _WIDTH = 1, 3, 4, 6, 10
 
 
-def recognise(document: Document) -> bool:
+def recognise(document: CorpusText) -> bool:
     rows = [_cells(line) for line in document.head if not line.startswith("#")]
     fitting = [row for row in rows if len(row) == _WIDTH and _ID.fullmatch(row[0])]
     return 2 * sum(row[_HEAD] == "_" or row[_HEAD].isdigit() for row in fitting) > len(rows)
 
 
-def read(document: Document) -> tuple[TokenTable, Column, Column]:
+def read(document: CorpusText) -> tuple[TokenTable, StringColumn, StringColumn]:
     return read_rows(document, _parse_row)
 
 
-def parse(document: Document) -> Offer:
+def parse(document: CorpusText) -> Offer:
     table, tags, _ = read(document)
     offer = offer_tasks(document, table, tags)
     if not any(tags.values):
@@ -33,7 +33,7 @@ def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in line.strip().split("\t")] if "\t" in line else line.split()
 
 
-def _parse_row(line: str) -> Row | Mark:
+def _parse_row(line: str) -> FileRow | Mark:
     if mark := Mark.of_line(line):
         return mark
     cells = _cells(line)
@@ -44,4 +44,4 @@ def _parse_row(line: str) -> Row | Mark:
     if not cells[0].isdigit():
         return Mark.COMMENT  # a contraction, whose words follow, or a word that is only implied
     tag = next((cells[column] for column in (_UPOS, _XPOS) if cells[column] != "_"), "")
-    return Row(cells[_FORM], tag, opens_sentence=cells[0] == "1")
+    return FileRow(cells[_FORM], tag, opens_sentence=cells[0] == "1")

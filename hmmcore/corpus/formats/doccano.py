@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.mentions import as_entities, settle
 from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
 from hmmcore.corpus.table import Offer
@@ -12,7 +12,7 @@ from hmmcore.corpus.table import Offer
 _SPAN_FIELDS = ("label", "entities", "labels", "annotations")
 
 
-def recognise(document: Document) -> bool:
+def recognise(document: CorpusText) -> bool:
     return any(
         isinstance(record.get(field), list)
         for record in first_objects(document)
@@ -20,7 +20,7 @@ def recognise(document: Document) -> bool:
     )
 
 
-def parse(document: Document) -> Offer:
+def parse(document: CorpusText) -> Offer:
     records = settle(document, read_records(document, _read), utf16=True)
     return {"entities": partial(as_entities, document, records)}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.mentions import as_entities, settle
 from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
 from hmmcore.corpus.table import Offer
@@ -14,13 +14,13 @@ from hmmcore.errors import InputError
 _ADDRESS = re.compile(r"/(data|storage-data|tasks)/.+|(https?|s3|gs|azure-blob)://\S+")
 
 
-def recognise(document: Document) -> bool:
+def recognise(document: CorpusText) -> bool:
     return any(
         isinstance(task.get("data"), dict) or _regions(task) for task in first_objects(document)
     )
 
 
-def parse(document: Document) -> Offer:
+def parse(document: CorpusText) -> Offer:
     records = settle(document, read_records(document, _read))
     return {"entities": partial(as_entities, document, records)}
 

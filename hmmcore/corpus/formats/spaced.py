@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmmcore.corpus.document import Document, is_unspaced
+from hmmcore.corpus.document import CorpusText, is_unspaced
 from hmmcore.corpus.table import Offer, TokenTable
 from hmmcore.errors import Message
 
@@ -16,7 +16,7 @@ _QUOTES = {"「」", "『』", "“”", "‘’", "《》", "〈〉", '""'}
 _UNSEGMENTED = re.compile("[\u4e00-\u9fff]{24}|[\u4e00-\u9fff]{4}[，。][\u4e00-\u9fff]{4}")
 
 
-def recognise(document: Document) -> bool:
+def recognise(document: CorpusText) -> bool:
     if document.is_prediction:
         return True
     lines = list(map(_splitter(document), document.head))
@@ -31,7 +31,7 @@ def recognise(document: Document) -> bool:
     )
 
 
-def parse(document: Document) -> Offer:
+def parse(document: CorpusText) -> Offer:
     table = TokenTable.of_lines(document, _splitter(document))
     raw_lines = [] if document.is_prediction else _uncut_lines(table)
     for line in raw_lines:
@@ -55,7 +55,7 @@ def _uncut_lines(table: TokenTable) -> list[int]:
     return sorted(uncut)
 
 
-def _splitter(document: Document) -> Callable[[str], list[str]]:
+def _splitter(document: CorpusText) -> Callable[[str], list[str]]:
     """Segmenters also print a slash or a bar between words."""
     sample = "".join("".join(document.head).split())
     for mark in "/|":

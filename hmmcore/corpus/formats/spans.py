@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from hmmcore.corpus.document import Document
+from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.formats import doccano
 from hmmcore.corpus.mentions import as_entities, settle
 from hmmcore.corpus.records import Annotation, Mention, Record, first_objects, read_records
-from hmmcore.corpus.table import Column, Offer, TokenTable
+from hmmcore.corpus.table import Offer, StringColumn, TokenTable
 from hmmcore.corpus.versions import chosen
 
 
-def recognise(document: Document) -> bool:
+def recognise(document: CorpusText) -> bool:
     return any(isinstance(record.get("spans"), list) for record in first_objects(document))
 
 
-def parse(document: Document) -> Offer:
+def parse(document: CorpusText) -> Offer:
     records = settle(document, read_records(document, _read))
     if {mention.label for record in records for mention in record.mentions} == {None}:
         return {"words": lambda: _spans_as_tokens(document, records)[0].as_words()}
@@ -40,10 +40,14 @@ def _read(record: dict[str, Any]) -> list[Annotation]:
     return [*doubtful, Annotation(record["text"], edited, recency=1)]
 
 
-def _spans_as_tokens(document: Document, records: list[Record]) -> tuple[TokenTable, Column]:
+def _spans_as_tokens(
+    document: CorpusText, records: list[Record]
+) -> tuple[TokenTable, StringColumn]:
     records = list(chosen(document, records))
-    labels = Column.of(mention.label or "" for record in records for mention in record.mentions)
-    tokens = Column.of(
+    labels = StringColumn.of(
+        mention.label or "" for record in records for mention in record.mentions
+    )
+    tokens = StringColumn.of(
         record.text[start:end] for record in records for start, end, *_ in record.mentions
     )
     sizes = [len(record.mentions) for record in records]

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmcore.corpus.document import Document
-from hmmcore.corpus.table import Column, Extract, Offer, TokenTable
+from hmmcore.corpus.document import CorpusText
+from hmmcore.corpus.table import Extract, Offer, StringColumn, TokenTable
 from hmmcore.corpus.tagged import offer_tasks, words_first
 from hmmcore.errors import Message
 
@@ -36,13 +36,13 @@ class Item(NamedTuple):
     """Of the groups that this word closes, the innermost first."""
 
 
-def recognise(document: Document, separator: str) -> bool:
+def recognise(document: CorpusText, separator: str) -> bool:
     items = [item for line in document.head[:200] for item in line.split()]
     tagged = sum(bool(_parse_item(item, separator).tag) for item in items)
     return tagged > 0.6 * len(items)
 
 
-def parse(document: Document, separator: str) -> Offer:
+def parse(document: CorpusText, separator: str) -> Offer:
     table = _tagged_lines(document, separator)
     items = [_parse_item(item, separator) for item in table.tokens.values]
     tags = table.tokens.recode(item.tag for item in items)
@@ -70,7 +70,7 @@ def _parse_item(item: str, separator: str) -> Item:
     return Item(bare, tag, len(word) - len(bare), group_tags)
 
 
-def _tagged_lines(document: Document, separator: str) -> TokenTable:
+def _tagged_lines(document: CorpusText, separator: str) -> TokenTable:
     """The items as written, without line ids (which name the article) and untagged lines."""
     table = TokenTable.of_lines(document, str.split)
     line_ids = [_LINE_ID.fullmatch(item) for item in table.tokens.values]
@@ -87,7 +87,7 @@ def _tagged_lines(document: Document, separator: str) -> TokenTable:
     return table.select(~is_id & ~np.isin(table.lines, untagged))
 
 
-def _words(document: Document, table: TokenTable, tags: Column) -> Extract:
+def _words(document: CorpusText, table: TokenTable, tags: StringColumn) -> Extract:
     for row in np.flatnonzero(~tags.spread(tags.values)):
         document.note(
             table.lines[row],
@@ -98,7 +98,7 @@ def _words(document: Document, table: TokenTable, tags: Column) -> Extract:
 
 
 def _entities(
-    document: Document, table: TokenTable, items: list[Item]
+    document: CorpusText, table: TokenTable, items: list[Item]
 ) -> list[tuple[int, int, str]]:
     """Named groups, and the names outside them."""
     entities = _groups(document, table, items)
@@ -134,7 +134,9 @@ def _name_length(first: str, second: str, third: str) -> int:
     return 3 if two_surnames else 2
 
 
-def _groups(document: Document, table: TokenTable, items: list[Item]) -> list[tuple[int, int, str]]:
+def _groups(
+    document: CorpusText, table: TokenTable, items: list[Item]
+) -> list[tuple[int, int, str]]:
     """The outermost groups that are names."""
 
     def note_unmatched(rows: list[int]) -> None:

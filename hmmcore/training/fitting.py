@@ -1,0 +1,193 @@
+"""From corpora to a model: count, then fit one temperature on a slice that was held out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+from numbers import Integral
+from typing import get_args
+
+import numpy as np
+
+from hmmcore.corpus.data import Corpus
+from hmmcore.corpus.language import language_of_corpus
+from hmmcore.errors import InputError, LimitError
+from hmmcore.model import Model
+from hmmcore.model.file import MOST_LABELS, Description
+from hmmcore.model.loading import assemble, load
+from hmmcore.scoring.counts import Counts, add_counts
+from hmmcore.scoring.lexicon import MOST_LISTS
+from hmmcore.scoring.surnames import flags_surnames, split_names
+from hmmcore.scoring.tags import write_tags
+from hmmcore.tasks import Kind
+from hmmcore.text.characters import SPACE, STOP, Codes, kinds, text_of
+from hmmcore.text.encodings import SURROGATE
+from hmmcore.text.tokens import Tokens
+from hmmcore.training.calibration import fit_temperature, held_out
+from hmmcore.training.name_standard import keeps_names_whole
+
+# Against a base that has seen far more, a new corpus counts up to this many times over.
+_MOST_WEIGHT = 5
+_BLOCK_TOKENS = 2_000_000
+
+
+def train(
+    corpus: Corpus | Sequence[Corpus],
+    kind: Kind = "context",
+    base: Model | None = None,
+    name: str = "custom",
+    weights: Sequence[int] | None = None,
+    progress: Callable[[float], object] | None = None,
+    name_lists: Mapping[str, Iterable[str]] | None = None,
+) -> Model:
+    """`weights` multiply each corpus's counts; a `base` model's counts are added to them.
+
+    An English entity model learns how far each of `name_lists` points to each type.
+    """
+    corpora = [corpus] if isinstance(corpus, Corpus) else list(corpus)
+    report = progress or (lambda fraction: None)
+    blank = _blank_model(corpora, kind, base, name)
+    if blank.reads_characters:
+        corpora = [corpus.by_characters() for corpus in corpora]
+    inherited = [_counts_to_start_from(base, corpora[0])] if base else []
+    if weights is None:
+        size = sum(len(corpus.tokens) for corpus in corpora)
+        weight = min(_MOST_WEIGHT, int(inherited[0].times.sum()) // size) if inherited else 1
+        weights = [max(weight, 1)] * len(corpora)
+
+    lists = {
+        key: dict.fromkeys(sorted(filter(None, words)), 1)
+        for key, words in (name_lists or {}).items()
+    }
+
+    if len(weights) != len(corpora) or not all(isinstance(w, Integral) and w >= 1 for w in weights):
+        raise InputError("Give one weight for each corpus, a whole number of at least 1.")
+
+    def model_of(parts: list[Counts], temperature: float) -> Model:
+        counts = add_counts(parts)
+        counts = replace(counts, lists={**counts.lists, **lists})
+        if blank.scorers.family.reads_words and len(counts.lists) > MOST_LISTS:
+            raise LimitError("A model can have at most %(limit)s name lists.", limit=MOST_LISTS)
+        return assemble(blank.description._replace(temperature=temperature), lambda: counts)
+
+    kept, held, slices = inherited, [], []
+    for corpus, weight in zip(corpora, weights, strict=True):
+        is_held = held_out(corpus, blank, share=1 / len(corpora))
+        if is_held.any():
+            slices.append(corpus.select(is_held))
+            held.append(_count(blank, slices[-1]).scaled(weight))
+            corpus = corpus.select(~is_held)
+        kept.append(_count(blank, corpus).scaled(weight))
+        report(0.4 * (len(kept) - bool(base)) / len(corpora))
+    del corpus  # A copy, if some of it was held out.
+    temperature = blank.temperature
+    if slices:
+        kept = [add_counts(kept)]
+        temperature = fit_temperature(model_of(kept, temperature), slices)
+    report(0.9)
+    model = model_of(kept + held, temperature)
+    report(1.0)
+    return model
+
+
+def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: str) -> Model:
+    """Everything about the model that does not need counting."""
+    if kind not in get_args(Kind):
+        raise InputError('The kind of model must be "context" or "textbook".')
+    if not corpora or not all(len(corpus) for corpus in corpora):
+        raise InputError("There are no sentences to train on.")
+    if not all(word and not SURROGATE.search(word) for c in corpora for word in c.vocabulary):
+        raise InputError("A token of the corpus is empty, or is not text.")
+    first = corpora[0]
+    if any(corpus.task != first.task for corpus in corpora) or (base and base.task != first.task):
+        raise InputError(
+            "The corpora and the model to start from must all be for one task, such as words."
+        )
+    labels = {label for corpus in corpora for label in corpus.labels}.union(
+        base.labels if base else ()
+    )
+    if not labels and first.task != "words":
+        raise InputError("There are no labelled spans to train on.")
+    if len(labels) > MOST_LABELS:
+        raise LimitError("A model can have at most %(limit)s labels.", limit=MOST_LABELS)
+    for corpus in corpora:
+        _check_spans(corpus)
+    language = language_of_corpus(first)
+    if base and base.language != language:
+        raise InputError("The corpus is not in the language of the model to start from.")
+
+    def no_counts() -> Counts:
+        raise RuntimeError("not counted yet")
+
+    temperature = base.temperature if base and base.kind == kind else 1.0
+    scheme = "BMES" if first.task == "words" else first.scheme
+    if (first.task, language) == ("tags", "zh"):
+        whole = keeps_names_whole(first, load("zh-words"))
+    else:
+        # A base's counts hold the marks of the words that it reads.
+        whole = base.whole_names if base and first.task == "entities" else True
+    description = Description(
+        name, first.task, kind, language, tuple(sorted(labels)), scheme, temperature, whole
+    )
+    return assemble(description, no_counts)
+
+
+def _counts_to_start_from(base: Model, corpus: Corpus) -> Counts:
+    """A word model cuts names as the new corpus does."""
+    counts = base.scorers.read_counts()
+    if base.task == "words" and flags_surnames(counts) and not keeps_names_whole(corpus, base):
+        return split_names(counts)
+    return counts
+
+
+def _check_spans(corpus: Corpus) -> None:
+    """Compiled loops rely on this, and a program may build a corpus without the readers."""
+    starts, ends, _ = corpus.spans.T
+    sentence_ends = corpus.bounds[np.searchsorted(corpus.bounds[:-1], starts, "right")]
+    if not ((np.append(0, ends[:-1]) <= starts) & (starts < ends) & (ends <= sentence_ends)).all():
+        raise InputError(
+            "Spans must count tokens, lie within a sentence, be in order and not overlap."
+        )
+    if corpus.task == "tags" and len(corpus.spans) != len(corpus.tokens):
+        raise InputError("In a corpus of tags, every token must have one.")
+
+
+def _count(model: Model, corpus: Corpus) -> Counts:
+    """In blocks, since counting a token takes twenty times the memory of holding it."""
+    blocks = (_count_block(model, block) for block in corpus.blocks(_BLOCK_TOKENS))
+    return reduce(lambda total, more: add_counts([total, more]), blocks)
+
+
+def _count_block(model: Model, corpus: Corpus) -> Counts:
+    vocabulary = Tokens.of_strings(corpus.vocabulary)
+    offsets, bounds = vocabulary.offsets[corpus.tokens], corpus.bounds
+    tokens, lists = Tokens(vocabulary.codes, offsets, bounds), {}
+    if model.scorers.segmenter:
+        corpus, tokens = _without_spaces(corpus, vocabulary.codes[offsets[:, 0]])
+    tags = write_tags(corpus.spans, np.zeros(len(corpus.tokens), np.int32))
+    if model.task == "words":
+        if not tags.all():
+            raise InputError("In a corpus of words, every character must be in a word.")
+        # Decoding starts afresh after a full stop, so training does too.
+        codes, ends = vocabulary.codes[offsets[:, 0]], corpus.spans[:, 1]
+        tokens = tokens._replace(bounds=np.union1d(bounds, ends[kinds(codes[ends - 1]) == STOP]))
+        lists["words"] = Counter(text_of(np.insert(codes, ends[:-1], ord("\n"))).split("\n"))
+    counts = Counts.of(
+        corpus.labels,
+        corpus.vocabulary,
+        corpus.tokens,
+        model.scorers.marks(tokens),
+        tags,
+        tokens.bounds,
+    )
+    return replace(counts, lists=lists)
+
+
+def _without_spaces(corpus: Corpus, codes: Codes) -> tuple[Corpus, Tokens]:
+    """As a Chinese entity model reads a text: a space is no token, and only parts those around."""
+    places = np.flatnonzero(kinds(codes) != SPACE)
+    spans, bounds = corpus.spans.copy(), np.unique(places.searchsorted(corpus.bounds))
+    spans[:, :2] = places.searchsorted(spans[:, :2])
+    spans = spans[spans[:, 0] < spans[:, 1]]
+    kept = replace(corpus, tokens=corpus.tokens[places], bounds=bounds, spans=spans)
+    return kept, Tokens(codes, np.column_stack([places, places + 1]), bounds)
