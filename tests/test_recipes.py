@@ -8,7 +8,9 @@ import pytest
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-@pytest.mark.parametrize("page", ["recipes.md", "jieba.md", "word-counts.md"])
+@pytest.mark.parametrize(
+    "page", [pytest.param("recipes.md", marks=pytest.mark.examples), "jieba.md", "word-counts.md"]
+)
 def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     failed, tried = doctest.testfile(

@@ -89,7 +89,11 @@ def test_a_proxys_error_replaces_nothing_and_is_seen(page):
 
 def test_the_window_stays_with_what_was_pressed(page):
     def top(selector):
-        return round(page.locator(selector).bounding_box()["y"])
+        return page.locator(selector).bounding_box()["y"]
+
+    def has_stayed(selector, before):
+        """A window scrolls by whole pixels, but a font can leave a button between two."""
+        return abs(top(selector) - before) < 1
 
     analyse(page, LONG)
     page.evaluate("scrollBy(0, document.querySelector('.toolbar').getBoundingClientRect().top - 9)")
@@ -97,7 +101,7 @@ def test_the_window_stays_with_what_was_pressed(page):
         before = top(button)
         page.locator(button).press("Enter")
         settle(page)
-        assert top(button) == before, button
+        assert has_stayed(button, before), button
         expect(page.locator(button)).to_be_focused()
     expect(page.get_by_label("Link to this result")).to_be_in_viewport()
 
@@ -108,7 +112,7 @@ def test_the_window_stays_with_what_was_pressed(page):
     before = top("#gap-5")
     page.keyboard.press("Enter")
     expect(page.locator(".pin")).to_have_count(1)
-    assert top("#gap-5") == before
+    assert has_stayed("#gap-5", before)
 
     page.locator("#next-1").press("Enter")
     expect(page.locator("#page")).to_have_value("3")
