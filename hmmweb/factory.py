@@ -4,11 +4,12 @@ from importlib import import_module
 
 from flask import Flask
 
-from hmmweb import database, jobs
+from hmmweb import database
 from hmmweb.display import formatting
 from hmmweb.http import i18n, replies, security
+from hmmweb.jobs import queue
 from hmmweb.settings import STATIC, TEMPLATES, Settings
-from hmmweb.store import uploads
+from hmmweb.store import sweeping
 
 PAGES = [
     "demo",
@@ -45,8 +46,9 @@ def create_app(settings: Settings | None = None) -> Flask:
     i18n.init_app(app)
     replies.init_app(app)
     formatting.init_app(app)
-    uploads.init_app(app)
+    sweeping.init_app(app)
     for page in PAGES:
         app.register_blueprint(import_module(f"hmmweb.pages.{page}").blueprint)
-    jobs.recover(app)
+    with app.app_context():
+        queue.advance()  # Jobs may have been waiting when the server stopped.
     return app

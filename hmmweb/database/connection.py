@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 from flask import Flask, g
@@ -25,7 +26,8 @@ def init_app(app: Flask, settings: Settings) -> None:
     app.config["SETTINGS"] = settings
     app.teardown_appcontext(_close)
     # Each part is private by itself, since the folder may have been made by someone else.
-    (settings.data / "models").mkdir(mode=0o700, parents=True, exist_ok=True)
+    for part in "models", "uploads":
+        (settings.data / part).mkdir(mode=0o700, parents=True, exist_ok=True)
     (settings.data / "trellis.db").touch(mode=0o600)
     with closing(_connect(settings)) as connection:
         # Only an upgrade takes the lock, so that a full disk or a long write stops no start.
@@ -83,6 +85,11 @@ def transaction() -> Iterator[sqlite3.Connection]:
     with database() as connection:
         connection.execute("BEGIN IMMEDIATE")
         yield connection
+
+
+def insert(table: str, **columns: Any) -> None:
+    names, slots = ", ".join(columns), ", ".join("?" * len(columns))
+    database().execute(f"INSERT INTO {table} ({names}) VALUES ({slots})", [*columns.values()])
 
 
 def new_id() -> str:

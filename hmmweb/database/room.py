@@ -1,13 +1,12 @@
 """These functions say whether the data folder and its disk have room for more."""
 
-import errno
 import os
 import shutil
-import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
 from hmmcore.errors import LimitError
+from hmmweb.failures import full_disk_error
 from hmmweb.settings import MEGABYTE, current_settings
 
 # Deleting a row needs a journal, so stop taking data while the disk still has room for one.
@@ -34,15 +33,3 @@ def size_of(folder: Path | str) -> int:
             with suppress(FileNotFoundError):  # Journals and deleted models vanish meanwhile.
                 total += size_of(entry.path) if entry.is_dir() else entry.stat().st_size
     return total
-
-
-def is_full_disk(error: BaseException) -> bool:
-    if isinstance(error, sqlite3.OperationalError):
-        return error.sqlite_errorcode in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-
-
-def full_disk_error() -> LimitError:
-    return LimitError(
-        "The server's disk is full, so nothing new can be stored. What is there is safe."
-    )

@@ -8,7 +8,6 @@ import mimetypes
 import secrets
 import sqlite3
 import time
-import traceback
 from datetime import timedelta
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -22,6 +21,7 @@ from werkzeug.sansio.utils import host_is_trusted
 
 from hmmcore.files import write_file
 from hmmweb import database
+from hmmweb.failures import full_disk_error, is_full_disk, log_without_text
 from hmmweb.settings import Settings, current_settings
 
 HEADERS = {
@@ -117,12 +117,6 @@ def require_uploads() -> None:
         abort(403, _("Training and importing models are turned off on this server."))
 
 
-def log_without_text(exc_info: tuple[Any, ...]) -> None:
-    """Log where an exception arose, but not its message or the URL: both may quote a user."""
-    kind, _error, trace = exc_info
-    current_app.logger.error("%s at\n%s", kind.__name__, "".join(traceback.format_tb(trace)))
-
-
 def _secret_key(settings: Settings) -> bytes:
     path = settings.data / "secret_key"
     if not path.exists():
@@ -177,6 +171,6 @@ def _add_headers(response: Response) -> Response:
 
 
 def _explain_full_disk(error: Exception) -> Any:
-    if not database.is_full_disk(error):
+    if not is_full_disk(error):
         raise error
-    return current_app.handle_user_exception(database.full_disk_error())
+    return current_app.handle_user_exception(full_disk_error())

@@ -1,7 +1,5 @@
-"""A child process that reads a stranger's corpus or model file, and says what it found."""
+"""These functions read a stranger's corpus or model file. They are called in a child process."""
 
-import sys
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import hmmcore
@@ -10,11 +8,10 @@ from hmmcore.errors import InputError, LimitError
 from hmmcore.training.ingredients import Ingredients, combine
 from hmmcore.training.size import is_larger
 from hmmcore.training.unseen import split_for_scoring
-from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.settings import current_settings
-from hmmweb.store import messages, user_models
+from hmmweb.store import user_models
 from hmmweb.store.catalog import find_model, is_built_in
-from hmmweb.store.training_recipe import Recipe, Role
+from hmmweb.store.training_recipe import Role
 from hmmweb.store.user_models import UserModel
 
 if TYPE_CHECKING:
@@ -97,14 +94,10 @@ def describe_model(path: str) -> dict[str, Any]:
     return {"task": model.task, "kind": model.kind, "language": model.language}
 
 
-def answer(question: dict[str, str]) -> dict[str, Any]:
-    if "path" in question:
-        return describe_model(question["path"])
-    if (model := user_models.get(question["id"])) is None:
-        return {}
-    if (recipe := Recipe.from_json(question["recipe"])).options.lesson:
+def describe_upload(model: UserModel) -> dict[str, Any]:
+    assert model.recipe
+    if model.recipe.options.lesson:
         return {}  # Trellis wrote it.
-    model = replace(model, recipe=recipe)
     base = base_of(model)
     checks = read_files(model, base)
     _require_affordable(checks.corpus.corpus, base)
@@ -116,18 +109,3 @@ def answer(question: dict[str, str]) -> dict[str, Any]:
     if base:
         found["base"] = {"name": base.name, "labels": list(base_labels.items())}
     return found
-
-
-def main() -> None:
-    question = messages.loads(sys.stdin.read())
-    with data_folder_app().app_context():
-        try:
-            with failures_explained():
-                found = answer(question)
-        except InputError as error:
-            found = {"error": error}
-    print(messages.dumps(found))
-
-
-if __name__ == "__main__":
-    main()

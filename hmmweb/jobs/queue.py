@@ -1,4 +1,4 @@
-"""The queue of training jobs. Its state is all on disk, so any process can move it on.
+"""Training jobs wait in this queue. Its state is all on disk, so any process can move it on.
 
 A job is a row in `jobs`. Its trainer holds the model's lock file from before the row says
 `running` until after the row is gone. So a running row whose lock is free belongs to a trainer
@@ -6,24 +6,21 @@ that was killed, and a trainer whose row is gone has been cancelled.
 """
 
 import sqlite3
-import subprocess
-import threading
-import time
+from pathlib import Path
 from typing import Any
 
-from filelock import BaseFileLock, FileLock, Timeout
 from flask import abort
 from flask_babel import gettext as _
 
 from hmmcore.errors import InputError
-from hmmweb.database import database, is_full_disk, transaction
-from hmmweb.jobs.processes import spawn
+from hmmweb.background.locks import is_held
+from hmmweb.background.processes import launch
+from hmmweb.database import database, transaction
+from hmmweb.failures import is_full_disk
 from hmmweb.settings import current_settings
 from hmmweb.store import messages, user_models
+from hmmweb.store.folders import folder_of
 from hmmweb.store.user_models import UserModel
-
-# A trainer that has not claimed its job by then may have died starting, so another is launched.
-LAUNCH_SECONDS = 5
 
 
 def require_place() -> None:
@@ -73,8 +70,9 @@ def advance() -> None:
     try:
         for job in database().execute(query, [current_settings().max_running_jobs]).fetchall():
             if not job["running"]:
-                _launch(job)
-            elif not _has_trainer(job):
+                # Its number and not the model's id, which anyone could read from the process list.
+                launch(lock_of(job), "hmmweb.jobs.trainer", str(job["number"]))
+            elif not is_held(lock_of(job)):
                 killed = InputError(
                     "Training was stopped before it finished: the process was killed, or the "
                     "server ran out of memory."
@@ -86,29 +84,5 @@ def advance() -> None:
             raise
 
 
-def lock_of(model: UserModel) -> BaseFileLock:
-    return FileLock(model.folder / "job.lock", thread_local=False)
-
-
-def _has_trainer(job: sqlite3.Row) -> bool:
-    if (model := user_models.get(job["model"])) is None:
-        return False
-    try:
-        with lock_of(model).acquire(blocking=False):
-            return False
-    except Timeout:
-        return True
-
-
-def _launch(job: sqlite3.Row) -> None:
-    now = time.time()
-    claim = "UPDATE jobs SET launched = ? WHERE number = ? AND abs(launched - ?) > ?"
-    if database().execute(claim, [now, job["number"], now, LAUNCH_SECONDS]).rowcount:
-        # The job's number and not the model's id, which anyone could read from the process list.
-        trainer = spawn(
-            "hmmweb.jobs.trainer",
-            str(job["number"]),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-        )
-        threading.Thread(target=trainer.wait, daemon=True).start()
+def lock_of(job: sqlite3.Row) -> Path:
+    return folder_of("models", job["model"]) / "job.lock"

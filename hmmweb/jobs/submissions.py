@@ -1,52 +1,33 @@
-"""From an upload to a model: store it as a draft, check it, and queue its training.
+"""An upload becomes a model here: it is stored as a draft, checked, and queued for training.
 
-The pages and the JSON API both come here. `checker` and `trainer` run as child processes.
+The pages and the JSON API both call these functions. The checking is done in a child process.
 """
 
-import sqlite3
-import subprocess
 import tempfile
-import threading
-import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
-from flask import Flask, abort, current_app
+from flask import abort
 from flask_babel import gettext as _
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.files import write_file
+from hmmweb.background.locks import turn
+from hmmweb.background.processes import call, in_data_folder
 from hmmweb.database import require_room, transaction
+from hmmweb.http.departures import stop_if_client_left
 from hmmweb.http.security import owner, rate_limit, require_uploads
-from hmmweb.jobs import queue
-from hmmweb.jobs.processes import spawn
-from hmmweb.store import messages, user_models
+from hmmweb.jobs import checker, queue
+from hmmweb.store import user_models
 from hmmweb.store.openness import require_open
 from hmmweb.store.training_recipe import Options, Recipe, Role, Upload
 from hmmweb.store.user_models import UserModel
 
-# Reading a corpus takes many times its size in memory, so each worker runs few checkers at once.
-_checkers = threading.BoundedSemaphore(2)
-CHECKER_WAIT_SECONDS = EXPIRY_INTERVAL_SECONDS = 60
-
-
-def recover(app: Flask) -> None:
-    """On starting, clear up after a crash and take up the jobs that were waiting."""
-    with app.app_context():
-        queue.advance()
-        with suppress(sqlite3.OperationalError):  # A full disk must not keep the server down.
-            user_models.sweep()
-    app.before_request(_expire_uploads_when_due)
-
-
-def _expire_uploads_when_due() -> None:
-    if time.time() >= current_app.config.get("NEXT_EXPIRY", 0):
-        current_app.config["NEXT_EXPIRY"] = time.time() + EXPIRY_INTERVAL_SECONDS
-        with suppress(OSError, sqlite3.OperationalError):
-            user_models.expire_uploads()
+# Reading a corpus takes many times its size in memory, so few are read at once.
+CHECKERS_AT_ONCE = 4
 
 
 def submit(
@@ -131,9 +112,7 @@ def import_model(upload: Upload, name: str) -> UserModel:
     file_name, content = upload
     with tempfile.TemporaryDirectory() as folder:
         write_file(path := Path(folder) / user_models.MODEL_FILE, content)
-        found = _ask_checker({"path": str(path)})
-    if "error" in found:
-        raise found["error"]
+        found = _in_child(checker.describe_model, str(path))
     files = {user_models.MODEL_FILE: content}
     name = name or _name_after(file_name)
     return user_models.create(files, name, owner=owner(), status="ready", **found)
@@ -175,7 +154,10 @@ def _enqueue(model: UserModel) -> UserModel:
 
 def _run_check(model: UserModel) -> dict[str, Any]:
     assert model.recipe
-    found = _ask_checker({"id": model.id, "recipe": model.recipe.to_json()})
+    try:
+        found = _in_child(checker.describe_upload, model)
+    except InputError as error:
+        found = {"error": error}
     with transaction():
         # Another tab may have started or deleted it while its files were being read.
         if (current := user_models.get(model.id) or abort(404)).is_trainable:
@@ -186,14 +168,6 @@ def _run_check(model: UserModel) -> dict[str, Any]:
     return found
 
 
-def _ask_checker(question: dict[str, str]) -> dict[str, Any]:
-    if not _checkers.acquire(timeout=CHECKER_WAIT_SECONDS):
-        abort(429, _("The server is busy reading other uploads. Try again shortly."))
-    try:
-        checker = spawn("hmmweb.jobs.checker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        answer, _stderr = checker.communicate(messages.dumps(question).encode())
-    finally:
-        _checkers.release()
-    if checker.returncode:
-        return {"error": InputError("Reading the file was stopped; it may need too much memory.")}
-    return messages.loads(answer)
+def _in_child(describe: Callable[[Any], dict[str, Any]], subject: Any) -> dict[str, Any]:
+    with turn("checker", CHECKERS_AT_ONCE, stop_if_client_left):
+        return call(partial(in_data_folder, describe, subject), stop_if_client_left)

@@ -10,18 +10,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from filelock import BaseFileLock, Timeout
-from flask import Flask
+from filelock import BaseFileLock
+from flask import current_app
+from flask.ctx import AppContext
 
 from hmmcore.corrections import learn
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.training import report as reports
+from hmmweb.background.processes import claim, in_data_folder
 from hmmweb.database import database, require_room, transaction
+from hmmweb.failures import failures_explained
 from hmmweb.jobs import queue
 from hmmweb.jobs.checker import base_of, ingredients_of, read_files
-from hmmweb.jobs.processes import data_folder_app, failures_explained
 from hmmweb.store import model_tables, user_models
 from hmmweb.store.user_models import UserModel
 
@@ -70,9 +72,9 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     return columns
 
 
-def heartbeat(app: Flask, number: int, progress: Progress, lock: BaseFileLock) -> None:
+def heartbeat(context: AppContext, number: int, progress: Progress, lock: BaseFileLock) -> None:
     """Publish the progress while the job's row is there. Then, finished or cancelled, exit."""
-    with app.app_context():
+    with context:
         update = "UPDATE jobs SET progress = ? WHERE number = ?"
         while True:
             with suppress(sqlite3.OperationalError):  # A full disk, which the job will meet too.
@@ -86,35 +88,27 @@ def heartbeat(app: Flask, number: int, progress: Progress, lock: BaseFileLock) -
             os._exit(0)  # The only way to stop a main thread that is inside a compiled loop.
 
 
-def run(app: Flask, job: sqlite3.Row, model: UserModel) -> None:
-    lock = queue.lock_of(model)
-    with lock.acquire(timeout=queue.LAUNCH_SECONDS):
-        claim = "UPDATE jobs SET running = 1 WHERE number = ? AND NOT running"
-        with transaction() as connection:
-            if not connection.execute(claim, [job["number"]]).rowcount:
-                return
-            if job["work"] == "train":
-                user_models.update(model.id, status="running")
-        progress = Progress()
-        watcher = threading.Thread(
-            target=heartbeat, args=[app, job["number"], progress, lock], daemon=True
-        )
-        watcher.start()
-        try:
-            with failures_explained():
-                queue.end(job, "ready", **do(job["work"], model, progress))
-        except InputError as error:
-            queue.end(job, "failed", error)
-        watcher.join()
-
-
 def main(number: str) -> None:
-    app = data_folder_app()
-    with app.app_context(), suppress(Timeout):  # Another trainer has taken the job.
-        job = database().execute("SELECT * FROM jobs WHERE number = ?", [number]).fetchone()
-        if model := job and user_models.get(job["model"]):
-            run(app, job, model)
+    job = database().execute("SELECT * FROM jobs WHERE number = ?", [number]).fetchone()
+    if not (model := job and user_models.get(job["model"])):
+        return
+    lock, progress = claim(queue.lock_of(job)), Progress()
+    with transaction() as connection:
+        start = "UPDATE jobs SET running = 1 WHERE number = ? AND NOT running"
+        if not connection.execute(start, [number]).rowcount:
+            return
+        if job["work"] == "train":
+            user_models.update(model.id, status="running")
+    arguments = current_app.app_context(), job["number"], progress, lock
+    watcher = threading.Thread(target=heartbeat, args=arguments, daemon=True)
+    watcher.start()
+    try:
+        with failures_explained():
+            queue.end(job, "ready", **do(job["work"], model, progress))
+    except InputError as error:
+        queue.end(job, "failed", error)
+    watcher.join()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    in_data_folder(main, sys.argv[1])

@@ -6,12 +6,10 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
-from typing import cast
-
-from filelock import Timeout
 
 from hmmcore.errors import InputError
-from hmmweb.jobs.processes import data_folder_app, failures_explained
+from hmmweb.background.processes import claim, in_data_folder
+from hmmweb.failures import failures_explained
 from hmmweb.labelling import projects, queues
 from hmmweb.labelling.advice import leave_advice, read_advice
 from hmmweb.labelling.lessons import advise
@@ -40,9 +38,7 @@ def take_turn(queue: Queue) -> bool:
 def main(queue: Queue) -> None:
     """Until it has been idle for long, or its parent has gone. Any request starts another."""
     parent, worked = os.getppid(), time.monotonic()
-    # Another learner has the queue, or the disk is full.
-    expected = suppress(Timeout, sqlite3.OperationalError)
-    with data_folder_app().app_context(), expected, queues.lock_of(queue).acquire(timeout=1):
+    with claim(queues.lock_of(queue)), suppress(sqlite3.OperationalError):  # A full disk.
         while os.getppid() == parent and time.monotonic() - worked < IDLE_SECONDS:
             if take_turn(queue):
                 worked = time.monotonic()
@@ -51,4 +47,4 @@ def main(queue: Queue) -> None:
 
 
 if __name__ == "__main__":
-    main(cast(Queue, sys.argv[1]))
+    in_data_folder(main, sys.argv[1])

@@ -7,16 +7,12 @@ other state.
 """
 
 import sqlite3
-import subprocess
-import threading
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from filelock import BaseFileLock, FileLock, Timeout
-
-from hmmweb.jobs.processes import spawn
+from hmmweb.background.processes import launch
 from hmmweb.labelling import projects
 from hmmweb.labelling.projects import Project
 from hmmweb.settings import current_settings
@@ -31,9 +27,6 @@ _IS_SLOW = """(
 # Nobody waits behind a project that no one has open, such as corrections that were only kept.
 _WATCHED_SECONDS = 600
 
-# The learners that this worker started, which take a second to reach their lock.
-_started: dict[Path, threading.Thread] = {}
-
 
 def next_due(queue: Queue) -> Project | None:
     """The project that has waited longest for its turn."""
@@ -42,8 +35,8 @@ def next_due(queue: Queue) -> Project | None:
     return next(iter(due), None)
 
 
-def lock_of(queue: Queue) -> BaseFileLock:
-    return FileLock(current_settings().data / f"learner-{queue}.lock", mode=0o600)
+def lock_of(queue: Queue) -> Path:
+    return current_settings().data / f"learner-{queue}.lock"
 
 
 def wake(project: Project) -> None:
@@ -57,21 +50,4 @@ def wake(project: Project) -> None:
             with suppress(sqlite3.OperationalError, OSError):
                 if time.time() - project.watched > _WATCHED_SECONDS / 2:
                     projects.update(project, watched=time.time())
-                _start(queue)
-
-
-def _start(queue: Queue) -> None:
-    lock = lock_of(queue)
-    if (watcher := _started.get(path := Path(lock.lock_file))) and watcher.is_alive():
-        return
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        return
-    lock.release()
-
-    learner = spawn(
-        "hmmweb.labelling.learner", queue, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
-    )
-    _started[path] = threading.Thread(target=learner.wait, daemon=True)
-    _started[path].start()
+                launch(lock_of(queue), "hmmweb.labelling.learner", queue)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from flask import abort
 
-from hmmweb.database import database, new_id, require_room
+from hmmweb.database import database, insert, new_id, require_room
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.store import messages
 
@@ -46,10 +46,7 @@ def create(view: str, payload: Any) -> str:
     packed = zlib.compress(messages.dumps(payload).encode(), level=1)
     require_room(len(packed))
     link_id = new_id()
-    database().execute(
-        "INSERT INTO links (id, owner, view, payload) VALUES (?, ?, ?, ?)",
-        [link_id, owner(), view, packed],
-    )
+    insert("links", id=link_id, owner=owner(), view=view, payload=packed)
     return link_id
 
 

@@ -6,25 +6,18 @@ is deleted with it.
 
 import json
 import shutil
-import sqlite3
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from io import SEEK_END
 from pathlib import Path
 from typing import IO, Any
 
-from flask import Flask, current_app
-
 from hmmcore.errors import InputError
-from hmmcore.files import write_file
-from hmmweb.database import database, new_id, require_room
+from hmmweb.database import database
 from hmmweb.http.security import owner, rate_limit
-from hmmweb.settings import current_settings
+from hmmweb.store import folders
 
 KEPT_SECONDS = 24 * 3600
-SWEEP_SECONDS = 60
 MOST_KEPT = 20
 """For one owner. Opening another closes the oldest."""
 
@@ -38,31 +31,14 @@ class KeptUpload:
     folder: Path
 
 
-def init_app(app: Flask) -> None:
-    app.before_request(_sweep_when_due)
-
-
 def keep(kind: str, name: str, files: Mapping[str, IO[bytes]], **details: Any) -> KeptUpload:
     """Store `files` under names of the caller's choosing. `name` is the user's, and only data."""
     rate_limit("share")
-    require_room(sum(file.seek(0, SEEK_END) for file in files.values()))
     for oldest in owned()[MOST_KEPT - 1 :]:
         close(oldest.id)
-    upload_id = new_id()
-    folder = _root() / upload_id
-    _root().mkdir(mode=0o700, exist_ok=True)
-    folder.mkdir(mode=0o700)
-    try:
-        for file_name, content in files.items():
-            write_file(folder / file_name, content)
-        database().execute(
-            "INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?)",
-            [upload_id, owner(), kind, name, json.dumps(details), time.time() + KEPT_SECONDS],
-        )
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    return KeptUpload(upload_id, kind, name, details, folder)
+    columns = {"kind": kind, "name": name, "details": json.dumps(details)}
+    expires = time.time() + KEPT_SECONDS
+    return find(folders.create("uploads", files, owner=owner(), expires=expires, **columns), kind)
 
 
 def owned(kind: str | None = None) -> list[KeptUpload]:
@@ -73,7 +49,11 @@ def owned(kind: str | None = None) -> list[KeptUpload]:
     )
     return [
         KeptUpload(
-            row["id"], row["kind"], row["name"], json.loads(row["details"]), _root() / row["id"]
+            row["id"],
+            row["kind"],
+            row["name"],
+            json.loads(row["details"]),
+            folders.folder_of("uploads", row["id"]),
         )
         for row in rows
         if kind in (None, row["kind"])
@@ -95,29 +75,20 @@ def gone_error() -> InputError:
 
 def close(upload_id: str) -> None:
     """Delete it, if it is this client's. Work on it stops."""
-    deletion = "DELETE FROM uploads WHERE id = ? AND owner = ?"
-    if database().execute(deletion, [upload_id, owner()]).rowcount:
-        shutil.rmtree(_root() / upload_id, ignore_errors=True)
+    if any(upload.id == upload_id for upload in owned()):
+        _delete(upload_id)
 
 
 def sweep() -> None:
-    """Delete what has expired, and folders that a crash left without a row."""
-    now = time.time()
-    expiries = dict(database().execute("SELECT id, expires FROM uploads").fetchall())
-    for folder in _root().glob("*"):
-        with suppress(FileNotFoundError):  # Another worker may be sweeping too.
-            if (expiries.get(folder.name) or folder.stat().st_mtime + SWEEP_SECONDS) < now:
-                shutil.rmtree(folder, ignore_errors=True)
-    if min(expiries.values(), default=now) < now:
-        database().execute("DELETE FROM uploads WHERE expires < ?", [now])
+    """Delete the uploads that have expired, and what a crash left."""
+    for row in (
+        database().execute("SELECT id FROM uploads WHERE expires < ?", [time.time()]).fetchall()
+    ):
+        _delete(row["id"])
+    folders.sweep("uploads", older_than=60)
 
 
-def _sweep_when_due() -> None:
-    if time.time() >= current_app.config.get("NEXT_SWEEP", 0):
-        current_app.config["NEXT_SWEEP"] = time.time() + SWEEP_SECONDS
-        with suppress(sqlite3.OperationalError):  # A full disk must not fail every request.
-            sweep()
-
-
-def _root() -> Path:
-    return current_settings().data / "uploads"
+def _delete(upload_id: str) -> None:
+    """Delete the folder and then the row, since on a full disk deleting a row needs room."""
+    shutil.rmtree(folders.folder_of("uploads", upload_id), ignore_errors=True)
+    database().execute("DELETE FROM uploads WHERE id = ?", [upload_id])

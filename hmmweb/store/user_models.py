@@ -1,4 +1,4 @@
-"""Users' models as they are stored: a row for each, and a folder of its files.
+"""This module stores users' models, each as a row and a folder. A model's status moves so:
 
 arriving ──▶ draft ──▶ queued ──▶ running ──▶ ready
                           ▲          │
@@ -10,7 +10,6 @@ Neither is listed as a model, and both expire.
 
 import io
 import shutil
-import sqlite3
 import time
 from collections.abc import Container, Mapping
 from contextlib import suppress
@@ -22,9 +21,8 @@ from typing import IO, Any, Literal
 from hmmcore.errors import Message
 from hmmcore.files import write_file
 from hmmcore.model.loading import BUILT_IN
-from hmmweb.database import database, new_id, require_room
-from hmmweb.settings import current_settings
-from hmmweb.store import messages
+from hmmweb.database import database
+from hmmweb.store import folders, messages
 from hmmweb.store.training_recipe import Recipe, Role
 
 Status = Literal["arriving", "draft", "queued", "running", "ready", "failed", "cancelled"]
@@ -50,20 +48,20 @@ class UserModel:
     name: str
     status: Status
     recipe: Recipe | None
-    """None for an imported model."""
+    """An imported model has no recipe."""
     task: str | None
     kind: str | None
     language: str | None
     error: Message | None
-    """Why its last job failed."""
+    """This says why the model's last job failed."""
     created: str
     is_open: bool
-    """Whether its owner lets others have its counts: see `openness`."""
+    """This says whether the owner lets others have the model's counts: see `openness`."""
     work: Literal["train", "curve"] | None
-    """Its job, while one is waiting or running."""
+    """This is the model's job, while one is waiting or running."""
     progress: float | None
     ahead: int
-    """How many jobs come before its own."""
+    """This many jobs come before the model's own."""
 
     @property
     def is_trainable(self) -> bool:
@@ -71,7 +69,7 @@ class UserModel:
 
     @property
     def folder(self) -> Path:
-        return _root() / self.id
+        return folders.folder_of("models", self.id)
 
     @property
     def path(self) -> Path:
@@ -79,7 +77,7 @@ class UserModel:
 
     @property
     def kept_base(self) -> Path | None:
-        """The file of the model that it started from, if that has been deleted since."""
+        """Return the file of the model that this one started from, if that has been deleted."""
         base = self.recipe and self.recipe.options.base
         return next((path for path in self.folder.glob("base-*") if path.stem[5:] == base), None)
 
@@ -101,7 +99,7 @@ def get(model_id: str) -> UserModel | None:
 
 
 def owned_by(owner: str) -> list[UserModel]:
-    """The newest first. Of several with one name, the later ones are numbered."""
+    """Return an owner's models, the newest first. Repeated names are numbered."""
     models, taken = [], set(BUILT_IN)
     for model in reversed(_select("owner = ? AND status NOT IN ('arriving', 'draft')", owner)):
         models.append(replace(model, name=distinct_name(model.name, taken)))
@@ -119,29 +117,13 @@ def distinct_name(name: str, taken: Container[str]) -> str:
 
 
 def trained_from(owner: str, recipe: Recipe) -> UserModel | None:
-    """This owner's model of the same corpus and options, if it is ready or on its way."""
+    """Return this owner's model of the same corpus and options, if it is ready or on its way."""
     condition = "owner = ? AND fingerprint = ? AND status IN ('queued', 'running', 'ready')"
     return next(iter(_select(condition, owner, recipe.fingerprint)), None)
 
 
 def create(files: Mapping[str, IO[bytes]], name: str, **columns: Any) -> UserModel:
-    """Store the files, and only then the row that makes them a model."""
-    require_room(sum(content.seek(0, io.SEEK_END) for content in files.values()))
-    model_id = new_id()
-    folder = _root() / model_id
-    columns |= {"id": model_id, "name": tidy_name(name)}
-    try:
-        folder.mkdir()
-        for file_name, content in files.items():
-            write_file(folder / file_name, content)
-        slots = ", ".join("?" * len(columns))
-        database().execute(
-            f"INSERT INTO models ({', '.join(columns)}) VALUES ({slots})", [*columns.values()]
-        )
-    except (OSError, sqlite3.Error):
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    return _select("id = ?", model_id)[0]
+    return _select("id = ?", folders.create("models", files, name=tidy_name(name), **columns))[0]
 
 
 def update(model_id: str, **columns: Any) -> None:
@@ -152,7 +134,7 @@ def update(model_id: str, **columns: Any) -> None:
 
 
 def delete(model: UserModel) -> None:
-    """Its job goes with its row, and the trainer stops when it notices."""
+    """Delete a model with its job. A trainer that is at work on it stops when it notices."""
     started_from = (
         "json_extract(recipe, '$.options.base') = ? AND status NOT IN ('arriving', 'draft')"
     )
@@ -164,34 +146,19 @@ def delete(model: UserModel) -> None:
     shutil.rmtree(model.folder, ignore_errors=True)
 
 
-def expire_uploads() -> None:
-    """Delete the uploads that were refused or abandoned."""
+def sweep() -> None:
+    """Delete the uploads that were refused or abandoned, and what a crash left."""
     for model in _select("status IN ('arriving', 'draft')"):
         kept_for = DRAFT_SECONDS if model.status == "draft" else ABANDONED_AFTER_SECONDS
         if not model.folder.exists() or time.time() - model.folder.stat().st_mtime > kept_for:
             delete(model)
-
-
-def sweep() -> None:
-    """Remove what interrupted writes left: folders with no row, unfinished uploads and files."""
-    expire_uploads()
-    for folder in _root().glob("*/"):
-        if time.time() - folder.stat().st_mtime < ABANDONED_AFTER_SECONDS:
-            continue
-        if get(folder.name) is None:
-            shutil.rmtree(folder, ignore_errors=True)
-        for unfinished in folder.glob("*.partial"):
-            unfinished.unlink(missing_ok=True)
+    folders.sweep("models", ABANDONED_AFTER_SECONDS)
 
 
 def tidy_name(name: str) -> str:
-    """One short printable line, since a name ends up in menus and headers."""
+    """Return the name as one short printable line, since a name ends up in menus and headers."""
     printable = "".join(character if character.isprintable() else " " for character in name)
     return " ".join(printable.split())[:LONGEST_NAME] or "model"
-
-
-def _root() -> Path:
-    return current_settings().data / "models"
 
 
 def _select(condition: str, *values: str) -> list[UserModel]:

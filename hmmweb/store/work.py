@@ -1,4 +1,4 @@
-"""Long work on an upload, whose result is a file in the upload's folder.
+"""This module does long work on an upload, whose result is a file in the upload's folder.
 
 A page asks for the result again and again until it is there, and any worker process may answer.
 So all the state is in files: the work runs in a thread of whichever process was asked first, and
@@ -6,28 +6,31 @@ holds a lock while it lives. If that process dies, the next request starts the w
 """
 
 import hashlib
-import sys
+import io
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
-from flask import Flask, current_app
+from filelock import BaseFileLock
+from flask import current_app
+from flask.ctx import AppContext
 
 from hmmcore.errors import InputError
-from hmmweb.database import full_disk_error, is_full_disk, require_room
+from hmmcore.files import write_file
+from hmmweb.background.locks import try_lock, turn
+from hmmweb.database import require_room
+from hmmweb.failures import failures_explained
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.http.replies import wants_fragment
-from hmmweb.http.security import log_without_text
 from hmmweb.settings import current_settings
 from hmmweb.store import messages
 from hmmweb.store.uploads import KeptUpload, gone_error
 
 Report = Callable[[float], None]
-"""Takes the share that is done, from 0 to 1. It raises if the result is no longer wanted."""
+"""Work calls this with the share that is done. It raises if the result is no longer wanted."""
 Writer = Callable[[Path, Report], None]
 
 PATIENCE_SECONDS = 0.7
@@ -43,14 +46,14 @@ class UnfinishedError(Exception):
         self.share, self.name = share, name
 
 
-class _UnwantedError(Exception):
-    pass
+class _UnwantedError(BaseException):
+    """This stops a thread's work. It is no `Exception`, so that nothing takes it for a fault."""
 
 
 @dataclass(frozen=True)
 class _Work:
     folder: Path
-    """Of all the work with one name on one upload."""
+    """All the work with one name on one upload has its files here."""
     digest: str
 
     def file(self, role: str) -> Path:
@@ -71,7 +74,7 @@ class _Work:
 
 
 def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = False) -> Path:
-    """The file that `write(path, report)` makes, once for each `key`: all that it depends on.
+    """Return the file that `write(path, report)` makes. `key` names all that it depends on.
 
     For htmx this raises `UnfinishedError` unless the work ends at once or `wait` is set. Other
     requests wait, so a form without JavaScript and a download need nothing more. `write` has the
@@ -84,8 +87,9 @@ def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = 
         work.folder.mkdir(exist_ok=True)
         while True:
             work.file("asked").touch()
-            if _is_finished(work, write):
+            if work.file("result").exists():
                 return work.file("result")
+            _start_unless_running(work, write)
             if not is_patient and time.monotonic() > deadline:
                 raise UnfinishedError(work.share(), name)
             stop_if_client_left()
@@ -94,82 +98,52 @@ def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = 
         raise gone_error() from None
 
 
-def _is_finished(work: _Work, write: Writer) -> bool:
-    """Starts the work if nobody is doing it."""
-    if work.file("result").exists():
-        return True
-    if not (lock := _try_lock(work.file("lock"))):
-        return False
-    if not work.file("result").exists() and not work.file("error").exists():
-        app = current_app._get_current_object()  # type: ignore[attr-defined]
-        threading.Thread(target=_run, args=[app, work, write, lock], daemon=True).start()
-        return False
+def _start_unless_running(work: _Work, write: Writer) -> None:
+    """Start the work, or raise the error that it last ended in."""
+    if not (lock := try_lock(work.file("lock"))):
+        return
     try:
-        if work.file("result").exists():
-            return True
-        error = messages.loads(work.file("error").read_bytes())
-        work.file("error").unlink()  # Told once, so that asking again tries again.
-        raise error
-    finally:
+        if work.file("error").exists():
+            error = messages.loads(work.file("error").read_bytes())
+            work.file("error").unlink()  # It is told once, so that asking again tries again.
+            raise error
+        require_room(0)  # Here, since on a full disk the thread could leave no word of it.
+    except BaseException:
         lock.release()
+        raise
+    arguments = current_app.app_context(), work, write, lock
+    threading.Thread(target=_run, args=arguments, daemon=True).start()
 
 
-def _run(app: Flask, work: _Work, write: Writer, lock: BaseFileLock) -> None:
-    with app.app_context(), suppress(_UnwantedError, OSError):
+def _run(context: AppContext, work: _Work, write: Writer, lock: BaseFileLock) -> None:
+    # Not even an error can be written once the upload is closed, but then nobody waits for one.
+    with context, suppress(_UnwantedError, OSError):
+        try:
+            if not work.file("result").exists():  # It may have come just before the lock was free.
+                _write_result(work, write)
+        except InputError as error:
+            write_file(work.file("error"), io.BytesIO(messages.dumps(error).encode()))
+        finally:
+            lock.release()
+
+
+def _write_result(work: _Work, write: Writer) -> None:
+    at_once = current_settings().max_running_analyses
+    with failures_explained():
         try:
             _forget_oldest(work)
-            with _turn(work):
-                require_room(0)
+            with turn("analysis", at_once, lambda: work.report(0)):
                 write(work.file("draft"), work.report)
             work.file("draft").replace(work.file("result"))
-        except _UnwantedError:
-            raise
-        except Exception as error:
-            if work.file("asked").exists():  # Else the upload was closed.
-                work.file("error").write_text(messages.dumps(_explained(error)))
+        except FileNotFoundError:
+            if work.file("asked").exists():  # Otherwise the upload was closed, which is no fault.
+                raise
         finally:
-            try:
-                work.file("draft").unlink(missing_ok=True)
-            finally:
-                lock.release()
-
-
-@contextmanager
-def _turn(work: _Work) -> Iterator[None]:
-    """Only a few pieces of work run at once, in all the processes together."""
-    settings = current_settings()
-    while True:
-        work.report(0)
-        for number in range(max(settings.max_running_analyses, 1)):
-            if lock := _try_lock(settings.data / f"analysis-{number}.lock"):
-                try:
-                    yield
-                finally:
-                    lock.release()
-                return
-        time.sleep(5 * GLANCE_SECONDS)
-
-
-def _try_lock(path: Path) -> BaseFileLock | None:
-    lock = FileLock(path, blocking=False, thread_local=False, mode=0o600)
-    with suppress(Timeout):
-        lock.acquire()
-        return lock
-    return None
+            work.file("draft").unlink(missing_ok=True)
 
 
 def _forget_oldest(work: _Work) -> None:
-    with suppress(FileNotFoundError):
-        by_age = sorted(work.folder.glob("*.asked"), key=lambda file: -file.stat().st_mtime)
-        results = [file.with_suffix(".result") for file in by_age]
-        for old in list(filter(Path.exists, results))[RESULTS_KEPT - 1 :]:
-            old.unlink()
-
-
-def _explained(error: Exception) -> InputError:
-    if isinstance(error, InputError):
-        return error
-    if is_full_disk(error):
-        return full_disk_error()
-    log_without_text(sys.exc_info())
-    return InputError("Trellis met a fault of its own. The server's log says where.")
+    by_age = sorted(work.folder.glob("*.asked"), key=lambda file: -file.stat().st_mtime)
+    results = [file.with_suffix(".result") for file in by_age]
+    for old in list(filter(Path.exists, results))[RESULTS_KEPT - 1 :]:
+        old.unlink(missing_ok=True)

@@ -37,7 +37,7 @@ def right_marks(text):
 @pytest.fixture(autouse=True)
 def no_learner(monkeypatch):
     """The test itself says when the model learns, with `learn`."""
-    monkeypatch.setattr(queues, "_start", lambda queue: None)
+    monkeypatch.setattr(queues, "launch", lambda *arguments: None)
 
 
 def learn(app):

@@ -168,7 +168,7 @@ def test_refused_and_abandoned_uploads_are_not_listed_and_expire(make_app, tmp_p
     def kept_after(hours):
         for folder in tmp_path.glob("data/models/*"):
             os.utime(folder, (time.time() - hours * 3600,) * 2)
-        client.application.config["NEXT_EXPIRY"] = 0
+        client.application.config["NEXT_SWEEP"] = 0
         assert client.get("/api/models").json["models"] == []
         return {f"/train/{folder.name}" for folder in tmp_path.glob("data/models/*")}
 
