@@ -1,6 +1,8 @@
-"""`python -m benchmarks.accuracy CORPORA` prints the models' scores beside their peers'.
+"""`python -m benchmarks.accuracy CORPORA [MODEL…]` prints the models' scores beside their peers'.
 
-It fails if a score is below its floor, or a calibration error above its limit.
+The figures to publish are from the half of each file that is set aside. While changing a recipe,
+pass `--tuning`, which scores only the other half. Otherwise the command fails if a whole file's
+score is below its floor, or its calibration error above its limit.
 """
 
 import json
@@ -20,20 +22,26 @@ import jieba
 import numpy as np
 
 from benchmarks.crf import features, train_crf
+from benchmarks.parts import Part, part_of
 from hmmcore import Corpus, Model, evaluate, load, read_corpus, train
 from hmmcore.corpus import Sentence, relabel
 from hmmcore.corpus.schemes import spans_from_tags
 from hmmcore.evaluation import Comparison, Evaluation
 from hmmcore.model.loading import FOLDER, TRAINED, TWIN
 from hmmcore.tasks import Task
+from models.entity_corpora import LABELS, PEOPLES_DAILY
 from models.lists import NAMES
-from models.sources import LABELS, PEOPLES_DAILY
+from models.sources import SOURCES, check_file
 
 CRF_SCORES = Path(__file__).with_name("crf_scores.json")
 AMOUNTS = Path(__file__).with_name("chinese_amounts.txt")
 LATIN_RECALL_FLOOR = 50
 _CLOSES = re.compile(r"[.,;:!?%)”’]|'(?:s|re|ve|ll|d|m)?|n't")
 _MARKED = re.compile(r"\[(.+?)\|(\w+)\]|(.)")
+
+
+CardRow = tuple[str, str, str, list[Evaluation]]
+"""A row of a card has the model, the corpus, the measure and the scores of both kinds."""
 
 
 class Trial(NamedTuple):
@@ -50,6 +58,10 @@ class Trial(NamedTuple):
     def text(self) -> str:
         retyped = f", {self.retype.__name__} case" if self.retype else ""
         return self.file + retyped + ("" if self.whole_names else ", names split")
+
+    @property
+    def shown_labels(self) -> str:
+        return " ".join(self.labels or ["all"])
 
     @property
     def name(self) -> str:
@@ -88,6 +100,9 @@ LIKE_WITH_LIKE = (
 @cache
 def corpus_in(corpora: Path, file: str) -> Corpus:
     if file != AMOUNTS.name:
+        for source in SOURCES.values():
+            if checksum := source.scored.get(file):
+                check_file(corpora / file, checksum)
         return relabel(read_corpus(corpora / file), LABELS)
     sentences = []
     for line in AMOUNTS.read_text("utf-8").splitlines():
@@ -99,8 +114,8 @@ def corpus_in(corpora: Path, file: str) -> Corpus:
     return Corpus.from_sentences("entities", sentences)
 
 
-def gold_of(corpora: Path, trial: Trial) -> Corpus:
-    gold = corpus_in(corpora, trial.file)
+def gold_of(corpora: Path, trial: Trial, part: Part = "whole") -> Corpus:
+    gold = part_of(corpus_in(corpora, trial.file), part)
     return replace(gold, vocabulary=list(map(trial.retype or str, gold.vocabulary)))
 
 
@@ -112,9 +127,14 @@ def kinds_of(corpora: Path, name: str) -> tuple[Model, Model]:
     return train(corpus), train(corpus, kind="textbook")
 
 
-def scores_of(corpora: Path, trial: Trial) -> list[Evaluation]:
-    gold, models = gold_of(corpora, trial), kinds_of(corpora, trial.model)
-    return [evaluate(each, gold, trial.labels, whole_names=trial.whole_names) for each in models]
+def score_of(corpora: Path, trial: Trial, part: Part, textbook: bool = False) -> Evaluation:
+    model, gold = kinds_of(corpora, trial.model)[textbook], gold_of(corpora, trial, part)
+    return evaluate(model, gold, trial.labels, whole_names=trial.whole_names)
+
+
+def scores_of(corpora: Path, trial: Trial, part: Part = "whole") -> list[Evaluation]:
+    """The scores of the context kind, and of the textbook kind."""
+    return [score_of(corpora, trial, part, textbook) for textbook in (False, True)]
 
 
 def shortfalls(trial: Trial, scores: Evaluation) -> Iterator[str]:
@@ -211,8 +231,8 @@ def raw_text_f1(model: Model, gold: Corpus, parts_hyphens: bool) -> float:
     return 2 * right / (predicted + expected)
 
 
-def write_cards(rows: list[tuple[str, str, str, list[Evaluation]]]) -> None:
-    for name in TRAINED:
+def write_cards(rows: list[CardRow]) -> None:
+    for name in dict.fromkeys(row[0] for row in rows):
         file = FOLDER / f"{name}.json"
         card = json.loads(file.read_bytes())
         for kind, own in enumerate((card, card["textbook"])):
@@ -232,25 +252,43 @@ def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-@click.command()
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--cards", is_flag=True, help="Write the scores into the models' cards.")
-def main(corpora: Path, cards: bool) -> None:
-    jieba.setLogLevel(logging.WARNING)
-    rows, failures = [], list[str]()
-    print("| model | scored on | labels | F1 | floor | calibration error | textbook | jieba |")
-    print("|---|---|---|--:|--:|--:|--:|--:|")
-    for trial in TRIALS:
-        gold, scores = gold_of(corpora, trial), scores_of(corpora, trial)
-        labels, error = " ".join(trial.labels or ["all"]), f"{scores[0].calibration_error:.3f}"
-        by_jieba = peer_f1(gold, None, jieba_words) if gold.task == "words" else None
-        ours, textbook, theirs = map(percent, (scores[0].f1, scores[1].f1, by_jieba))
-        print_row(
-            f"`{trial.model}`", trial.text, labels, ours, trial.floor, error, textbook, theirs
-        )
-        rows.append((trial.model, trial.text, f"F1, {labels}" if trial.labels else "F1", scores))
-        failures += shortfalls(trial, scores[0])
+def print_tuning(corpora: Path, trials: Sequence[Trial]) -> None:
+    print("| model | tuning half of | labels | F1 | calibration error |\n|---|---|---|--:|--:|")
+    for trial in trials:
+        scores = score_of(corpora, trial, "tuning")
+        error = f"{scores.calibration_error:.3f}"
+        print_row(f"`{trial.model}`", trial.text, trial.shown_labels, percent(scores.f1), error)
 
+
+def print_trials(corpora: Path, trials: Sequence[Trial], rows: list[CardRow]) -> Iterator[str]:
+    """Prints the main table, adds its rows to `rows`, and yields each floor that is missed."""
+    print_row(
+        *("model", "scored on", "labels", "F1", "calibration error", "textbook", "jieba"),
+        *("F1, whole file", "its floor"),
+    )
+    print("|---|---|---|--:|--:|--:|--:|--:|--:|")
+    for trial in trials:
+        gold, scores = gold_of(corpora, trial, "set aside"), scores_of(corpora, trial, "set aside")
+        whole = score_of(corpora, trial, "whole")
+        print_row(
+            f"`{trial.model}`",
+            trial.text,
+            trial.shown_labels,
+            percent(scores[0].f1),
+            f"{scores[0].calibration_error:.3f}",
+            percent(scores[1].f1),
+            percent(peer_f1(gold, None, jieba_words) if gold.task == "words" else None),
+            percent(whole.f1),
+            trial.floor,
+        )
+        measure = f"F1, {trial.shown_labels}" if trial.labels else "F1"
+        rows.append((trial.model, trial.text, measure, scores))
+        yield from shortfalls(trial, whole)
+
+
+def print_the_rest(corpora: Path, rows: list[CardRow]) -> list[str]:
+    """Prints what the manual reports below its main table, and returns the floors missed."""
+    failures = list[str]()
     recall = latin_recall(corpora)
     print(f"\nzh-news, recall of people and bodies in Latin letters: {percent(recall)}")
     if 100 * recall < LATIN_RECALL_FLOOR:
@@ -263,7 +301,7 @@ def main(corpora: Path, cards: bool) -> None:
     print("|---|---|---|--:|--:|--:|")
     crf = crf_scores(corpora)
     for trial in LIKE_WITH_LIKE:
-        scores, labels = scores_of(corpora, trial), " ".join(trial.labels or ["all"])
+        scores, labels = scores_of(corpora, trial), trial.shown_labels
         values = scores[0].f1, crf[trial.name], scores[1].f1
         print_row(trial.model, trial.text, labels, *map(percent, values))
         failures += shortfalls(trial, scores[0])
@@ -290,6 +328,24 @@ def main(corpora: Path, cards: bool) -> None:
             " | ".join(percent(t.precision) for t in tallies),
             "|",
         )
+    return failures
+
+
+@click.command()
+@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("models", nargs=-1)
+@click.option("--tuning", is_flag=True, help="Score only the half of each file that is for tuning.")
+@click.option("--cards", is_flag=True, help="Write the scores into the models' cards.")
+def main(corpora: Path, models: tuple[str, ...], tuning: bool, cards: bool) -> None:
+    jieba.setLogLevel(logging.WARNING)
+    trials = [trial for trial in TRIALS if trial.model in models or not models]
+    if tuning:
+        print_tuning(corpora, trials)
+        return
+    rows = list[CardRow]()
+    failures = list(print_trials(corpora, trials, rows))
+    if not models:
+        failures += print_the_rest(corpora, rows)
     if cards:
         write_cards(rows)
     print("\n" + "\n".join(failures or ["Every floor holds."]))

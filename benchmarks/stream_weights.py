@@ -19,8 +19,8 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.scoring.tags import write_tags
 from hmmcore.tasks import Task
 from hmmcore.text.tokens import Tokens
+from models.entity_corpora import LABELS
 from models.lists import english_words
-from models.sources import LABELS
 
 HELD_TOKENS = 25_000
 

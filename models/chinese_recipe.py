@@ -14,10 +14,11 @@ from hmmcore.model.loading import assemble, load
 from hmmcore.training import train
 
 from . import lexicons
+from .entity_corpora import read_chinese
 from .labelling import in_standard_of, with_patterns, without_spans
 from .made_up_chinese import made_up_clauses, with_fresh_people
 from .patterns import label_chinese
-from .sources import read_chinese
+from .sources import Corpora
 
 WEIGHTS = {
     "news": 3,
@@ -40,7 +41,7 @@ _OPENERS, _CLOSERS = "（(《〈【[“‘「『", "）)》〉】]”’」』"
 _FEW_SIGHTINGS = 3
 
 
-def zh_news(corpora: Path) -> Model:
+def zh_news(corpora: Corpora) -> Model:
     read = read_chinese(corpora)
     parts = harmonised(read, corpora / "names")
     parts["made up"] = Corpus.from_sentences("entities", made_up_clauses(parts, read, corpora))

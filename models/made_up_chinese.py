@@ -13,8 +13,9 @@ from hmmcore.model.loading import load
 from . import lexicons, lists
 from .amounts import typed_amounts
 from .clauses import Slot, clauses_of, filled, slots_in, slots_of, swapped
+from .entity_corpora import ENGLISH, read_entities
 from .labelling import with_names_swapped
-from .sources import ENGLISH, read_entities
+from .sources import Corpora
 
 Slots = Mapping[str, Sequence[Slot]]
 
@@ -25,7 +26,7 @@ _REPORTS = re.compile("说|表示|称|宣布|发布|在|对|向")
 
 
 def made_up_clauses(
-    parts: Mapping[str, Corpus], read: Mapping[str, Corpus], corpora: Path
+    parts: Mapping[str, Corpus], read: Mapping[str, Corpus], corpora: Corpora
 ) -> Iterator[Sentence]:
     """`parts` have the model's labels, and `read` still mark works and products."""
     real, folder = slots_in(chain(*(parts[key] for key in _REAL))), corpora / "names"
@@ -154,7 +155,7 @@ def _brands_with_models(things: Sequence[Slot], folder: Path) -> Iterator[Senten
             yield filled(chance.choice(things), [(name.chinese, "ORG"), (model, None)])
 
 
-def _in_english(chinese: Corpus, corpora: Path) -> Iterator[Sentence]:
+def _in_english(chinese: Corpus, corpora: Corpora) -> Iterator[Sentence]:
     """Chinese names among English words, which are not names for being in Latin letters."""
     names = lists.names_in(chinese, 600)
     english = read_entities(corpora / ENGLISH["news"])
@@ -184,7 +185,7 @@ def _things(folder: Path) -> list[str]:
     return borrowed * 3 + chance.sample(short, 3000) + unlisted + latin
 
 
-def _reviewed(corpora: Path) -> Iterable[Slot]:
+def _reviewed(corpora: Corpora) -> Iterable[Slot]:
     """Short clauses of shopping reviews whose only unusual word is a food or a medicine."""
     folder, cut = corpora / "names", load("zh-words").cut
     terms = {word for field in ("medicine", "food") for word in lexicons.thuocl(folder, field)}

@@ -14,6 +14,7 @@ from hmmcore.training import train
 from . import lexicons, lists
 from .chinese_recipe import zh_news
 from .class_recipe import word_classes
+from .entity_corpora import CHINESE, PEOPLES_DAILY, read_chinese, read_english, read_entities
 from .labelling import (
     filled_in,
     with_names_swapped,
@@ -22,7 +23,7 @@ from .labelling import (
     without_titles,
 )
 from .patterns import label_english
-from .sources import CHINESE, PEOPLES_DAILY, read_chinese, read_english, read_entities
+from .sources import SOURCES, Corpora
 from .word_recipe import zh_pos, zh_words
 
 ENGLISH_WEIGHTS = {
@@ -40,11 +41,11 @@ _TITLED = [
 ]
 
 
-def zh_resume(corpora: Path) -> Model:
+def zh_resume(corpora: Corpora) -> Model:
     return train(read_corpus(corpora / "resume/train.txt"))
 
 
-def en_news(corpora: Path) -> Model:
+def en_news(corpora: Corpora) -> Model:
     """Made-up sentences go in as the base, so that the temperature is fitted on real text."""
     parts, names = read_english(corpora), corpora / "names"
     news = parts["news"] = with_raw_spelling(parts["news"])
@@ -67,7 +68,7 @@ def en_news(corpora: Path) -> Model:
 RECIPES = dict(zip(TRAINED, (zh_words, zh_news, en_news, zh_resume, zh_pos), strict=True))
 
 
-def rebuild_classes(corpora: Path) -> None:
+def rebuild_classes(corpora: Corpora) -> None:
     chinese = [relabel(corpus, {"MISC": None}) for corpus in read_chinese(corpora).values()]
     tagged, english = read_corpus(corpora / PEOPLES_DAILY, task="tags"), read_english(corpora)
     classes = word_classes(chinese, tagged, list(english.values()), corpora / "names")
@@ -75,7 +76,10 @@ def rebuild_classes(corpora: Path) -> None:
     (FOLDER / CLASSES.file).write_bytes(lzma.compress(content))
 
 
-def rebuild(corpora: Path, name: str) -> None:
+def rebuild(corpora: Corpora, name: str) -> None:
+    for source in SOURCES.values():
+        if source.package and name in source.trains:
+            corpora.require(source.name)
     if name == "classes":
         rebuild_classes(corpora)
         return
@@ -86,4 +90,4 @@ def rebuild(corpora: Path, name: str) -> None:
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or ("zh-words", "classes", *TRAINED[1:]):
-        rebuild(Path(sys.argv[1]), name)
+        rebuild(Corpora(Path(sys.argv[1])), name)

@@ -1,50 +1,121 @@
-"""The corpora that the entity models learn from, each read with the models' own labels."""
+"""The list of sources in `sources.toml`, and the recipes' only way to their files.
 
+`python -m hmmcore.models.sources` prints the list as the manual's page.
+"""
+
+import hashlib
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import distribution
 from pathlib import Path
 
-from hmmcore.corpus import Corpus, read_corpus, relabel
 
-_BY_LABEL = {
-    "PER": "Person person name",
-    "LOC": "Location Facility location address scene",
-    "ORG": "Organization company government organization corporation group CORP GRP",
-    "MISC": "NORP Misc Product product creative-work PROD CW game movie book",
-    "DATE": "Date",
-    "MONEY": "Money",
-    None: "position",
-}
-LABELS = {own: label for label, owns in _BY_LABEL.items() for own in owns.split()}
-"""From a corpus's own."""
+@dataclass(frozen=True)
+class Source:
+    """A source is a corpus, a lexicon or a teacher. `sources.toml` explains each field."""
 
-PEOPLES_DAILY = "pd1998/199801.txt"
-CHINESE = {
-    "news": "msra/train.txt",
-    "daily": PEOPLES_DAILY,
-    "wikipedia": "gsd/simplified_train.iob2",
-    "recent news": "cluener/train.jsonl",
-    "novels": "novels/train.txt",
-    "posts": "weibo/train.txt",
-    "things": "multiconer/zh_train.conll",
-}
-ENGLISH = {
-    "news": "worldwide/train.tsv",
-    "reuters": "conll2003/train.txt",
-    "wikipedia": "wikineural/train.tsv",
-    "more wikipedia": "wikineural/train2.tsv",
-    "things": "multiconer/en_train.conll",
-    "tweets": "tweets/wnut17_train.conll",
-    "more tweets": "tweets/btc_train.conll",
-}
+    name: str
+    what: str
+    published: Sequence[str]
+    terms: str
+    commercial: bool
+    cut: str
+    trains: Sequence[str]
+    package: str = ""
+    learned_from: str = ""
+    files: Mapping[str, str] = field(default_factory=dict)
+    scored: Mapping[str, str] = field(default_factory=dict)
+
+    def is_in(self, edition: str) -> bool:
+        """The open edition has only the sources that allow commercial use."""
+        return self.commercial or edition == "research"
 
 
-def read_entities(file: Path) -> Corpus:
-    return relabel(read_corpus(file, task="entities"), LABELS)
+_LISTED = tomllib.loads(Path(__file__).with_name("sources.toml").read_text("utf-8"))
+SOURCES = {name: Source(name, **fields) for name, fields in _LISTED.items()}
 
 
-def read_english(corpora: Path) -> dict[str, Corpus]:
-    return {key: read_entities(corpora / file) for key, file in ENGLISH.items()}
+@dataclass(frozen=True)
+class Corpora:
+    """The folder of corpora as a recipe sees it: only the listed files of one edition.
+
+    `corpora / "gsd/simplified_train.iob2"` is that file's path, once its checksum is found right.
+    """
+
+    folder: Path
+    edition: str = "research"
+
+    def __truediv__(self, path: str) -> Path:
+        """The path of a file, or of a folder whose files are then all checked."""
+        found = _listed_under(path)
+        if not found:
+            raise ValueError(f"{path} is not listed for training in sources.toml.")
+        for file, source in found.items():
+            self._check(source, file, self.folder)
+        return self.folder / path
+
+    def allows(self, path: str) -> bool:
+        """Whether a recipe may read this file or folder, or the source of this name."""
+        sources = [SOURCES[path]] if path in SOURCES else _listed_under(path).values()
+        return bool(sources) and all(source.is_in(self.edition) for source in sources)
+
+    def require(self, name: str, folder: Path | None = None) -> None:
+        """Checks an installed package, or a teacher whose files are in `folder`."""
+        source = SOURCES[name]
+        installed = folder or Path(str(distribution(source.package.split("==")[0]).locate_file("")))
+        for file in source.files:
+            self._check(source, file, installed)
+
+    def _check(self, source: Source, file: str, folder: Path) -> None:
+        if not source.is_in(self.edition):
+            raise ValueError(f"The open edition cannot learn from {source.name}: {source.terms}.")
+        check_file(folder / file, source.files[file])
 
 
-def read_chinese(corpora: Path) -> dict[str, Corpus]:
-    """By characters. MISC is for works and products, which `zh-news` has no label for."""
-    return {key: read_entities(corpora / file).by_characters() for key, file in CHINESE.items()}
+def check_file(file: Path, checksum: str) -> None:
+    with file.open("rb") as content:
+        if hashlib.file_digest(content, "sha256").hexdigest() != checksum:
+            raise ValueError(f"{file} differs from the one in sources.toml.")
+
+
+def _listed_under(path: str) -> dict[str, Source]:
+    return {
+        file: source
+        for source in SOURCES.values()
+        for file in source.files
+        if Path(file).is_relative_to(path)
+    }
+
+
+def manual_page() -> str:
+    return _PAGE + "\n".join(f"| {' | '.join(_cells(source))} |" for source in SOURCES.values())
+
+
+def _cells(source: Source) -> list[str]:
+    learned = f" It learned from {source.learned_from}." if source.learned_from else ""
+    return [
+        f"`{source.name}`",
+        f"{source.what}.{learned}",
+        ", ".join(f"[{url.split('/', 3)[3]}]({url})" for url in source.published),
+        source.terms,
+        "yes" if source.commercial else "no",
+        source.cut,
+        ", ".join(source.trains) or "none",
+    ]
+
+
+_PAGE = """\
+# Sources
+
+A model carries the terms of everything that it learned from. This page is printed from
+[models/sources.toml](../models/sources.toml), which also names each file and gives its checksum. A
+recipe refuses a file that is not listed there, or that differs. "classes" are the Chinese word
+classes, which every Chinese entity model observes.
+
+| source | what, and credit | published at | terms | commercial use | how it was cut | trains |
+|---|---|---|---|---|---|---|
+"""
+
+if __name__ == "__main__":
+    print(manual_page())

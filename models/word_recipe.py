@@ -11,7 +11,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from hmmcore.scoring.counts import Counts, add_counts
 from hmmcore.training import train
 from hmmcore.training.calibration import fit_temperature
 
+from .sources import Corpora
 from .spaced_text import SURNAME_END, counted, with_whole_names
 from .teaching import RawText, labelled
 from .word_lexicon import MANY_SOURCES, Entry, chances_of_being_whole, is_word, read_entries
@@ -41,7 +41,7 @@ _RARE, _FEWEST_PLACES, _MOST_PHRASES = 5, 50, 8
 _FEWEST_SIGHTINGS = 3
 
 
-def zh_words(corpora: Path) -> Model:
+def zh_words(corpora: Corpora) -> Model:
     tagged = read_corpus(corpora / PEOPLES_DAILY, task="tags")
     daily = with_whole_names(tagged).splitlines()
     lines = [line.replace(SURNAME_END, "").split() for line in daily]
@@ -79,7 +79,7 @@ def zh_words(corpora: Path) -> Model:
     return _word_model(replace(counts, lists={"words": dict(sorted(words.items()))}), temperature)
 
 
-def zh_pos(corpora: Path) -> Model:
+def zh_pos(corpora: Corpora) -> Model:
     """It learns each name both ways, since it reads either standard."""
     tagged, phrases = read_corpus(corpora / PEOPLES_DAILY, task="tags"), []
     for sentence, line in zip(tagged, with_whole_names(tagged).splitlines(), strict=True):
@@ -127,7 +127,7 @@ def _phrases(
             yield f"{tokens[t - 1]} {form} {tokens[t + 1]}"
 
 
-def _entity_texts(corpora: Path) -> Iterator[RawText]:
+def _entity_texts(corpora: Corpora) -> Iterator[RawText]:
     for file in ENTITY_CORPORA:
         corpus = read_corpus(corpora / file, task="entities").by_characters()
         is_person = np.isin(corpus.labels, ["PER", "name"])[corpus.spans[:, 2]]
@@ -137,7 +137,7 @@ def _entity_texts(corpora: Path) -> Iterator[RawText]:
         yield RawText(text, (people + line_breaks_before).tolist())
 
 
-def _plain_texts(corpora: Path) -> Iterator[RawText]:
+def _plain_texts(corpora: Corpora) -> Iterator[RawText]:
     yield RawText((corpora / "domains/patents_raw.txt").read_text("utf-8-sig").expandtabs(1), [])
     with (corpora / "reviews/shopping.csv").open(encoding="utf-8-sig", newline="") as table:
         yield RawText("\n".join(row["review"] for row in csv.DictReader(table)).expandtabs(1), [])

@@ -1,0 +1,52 @@
+"""The corpora that the entity models learn from, each read with the models' own labels."""
+
+from pathlib import Path
+
+from hmmcore.corpus import Corpus, read_corpus, relabel
+
+from .sources import Corpora
+
+_BY_LABEL = {
+    "PER": "Person person name",
+    "LOC": "Location Facility location address scene",
+    "ORG": "Organization company government organization corporation group CORP GRP",
+    "MISC": "NORP Misc Product product creative-work PROD CW game movie book",
+    "DATE": "Date",
+    "MONEY": "Money",
+    None: "position",
+}
+LABELS = {own: label for label, owns in _BY_LABEL.items() for own in owns.split()}
+"""From a corpus's own."""
+
+PEOPLES_DAILY = "pd1998/199801.txt"
+CHINESE = {
+    "news": "msra/train.txt",
+    "daily": PEOPLES_DAILY,
+    "wikipedia": "gsd/simplified_train.iob2",
+    "recent news": "cluener/train.jsonl",
+    "novels": "novels/train.txt",
+    "posts": "weibo/train.txt",
+    "things": "multiconer/zh_train.conll",
+}
+ENGLISH = {
+    "news": "worldwide/train.tsv",
+    "reuters": "conll2003/train.txt",
+    "wikipedia": "wikineural/train.tsv",
+    "more wikipedia": "wikineural/train2.tsv",
+    "things": "multiconer/en_train.conll",
+    "tweets": "tweets/wnut17_train.conll",
+    "more tweets": "tweets/btc_train.conll",
+}
+
+
+def read_entities(file: Path) -> Corpus:
+    return relabel(read_corpus(file, task="entities"), LABELS)
+
+
+def read_english(corpora: Corpora) -> dict[str, Corpus]:
+    return {key: read_entities(corpora / file) for key, file in ENGLISH.items()}
+
+
+def read_chinese(corpora: Corpora) -> dict[str, Corpus]:
+    """By characters. MISC is for works and products, which `zh-news` has no label for."""
+    return {key: read_entities(corpora / file).by_characters() for key, file in CHINESE.items()}
