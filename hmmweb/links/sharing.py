@@ -1,8 +1,8 @@
-"""Results as links, and links back as queries."""
+"""These functions turn a result into a link, and a link back into a query to edit."""
 
 import re
 from bisect import bisect_left
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +14,8 @@ from hmmcore.dictionary.findings import Finding, set_findings_aside
 from hmmcore.errors import InputError, LimitError
 from hmmcore.text.characters import fold
 from hmmweb.http.security import owner
-from hmmweb.links.frozen import Frozen, packed_counts, packed_index
+from hmmweb.links.counted import CountedIndex
+from hmmweb.links.frozen import Frozen
 from hmmweb.settings import current_settings
 from hmmweb.store import links, user_models
 from hmmweb.store.catalog import is_built_in
@@ -24,6 +25,7 @@ from hmmweb.workspace.paging import page_edges, page_of
 from hmmweb.workspace.place import Place
 from hmmweb.workspace.query import Query, plain_newlines
 from hmmweb.workspace.requested import web_query
+from hmmweb.workspace.snapshot import pack_array
 
 VIEW = "result"
 
@@ -32,28 +34,49 @@ def fits_a_link(text: str) -> bool:
     return len(text) <= current_settings().max_link_characters
 
 
-def share(query: Query, keywords: int = KEYWORDS_SHOWN) -> str:
-    """Store the result, and apart from it what "edit a copy" needs. Returns the link's id."""
-    return links.create(VIEW, _text_payload(query, keywords))
+def share(query: Query, keywords: int = KEYWORDS_SHOWN, name: str = "") -> str:
+    """Store a query's result, and return the link's id."""
+    return _stored(_with_text(query, keywords), name)
 
 
-def share_as_shown(live: Live, place: Place) -> str:
-    """Of a text too long for a link: the page that is shown, or else the index alone."""
-    if fits_a_link(live.text):
-        payload = _text_payload(live.query, KEYWORDS_SHOWN) | packed_index(live)
-        return links.create(VIEW, payload | {"place": place.arguments()})
-    if place.view == "text":
+def share_as_shown(live: Live, place: Place, name: str = "") -> str:
+    """Share a view. Of a text too long for a link, that is its page or else its index alone."""
+    if not fits_a_link(live.text) and place.view == "text":
         page = page_of(page_edges(live.text), place.page)
-        return share(live.query.excerpt(page.start, page.end))
-    return links.create(VIEW, packed_counts(live, place))
+        return share(live.query.excerpt(page.start, page.end), name=name)
+    index = live.index
+    if fits_a_link(live.text):
+        packed = {
+            "entries": index.entries,
+            "numbers": pack_array(index.numbers, "<i4"),
+            "mentions": index.mentions.pack(),
+            "outline": asdict(index.outline),
+        }
+        frozen = replace(_with_text(live.query, KEYWORDS_SHOWN), packed_index=packed)
+    else:
+        counted = CountedIndex.of(index, with_company=live.task == "entities")
+        numbers = {(entry.text, entry.label): entry.first for entry in counted.entries}
+        opened = index.entry_at(place.entry)
+        place = replace(place, entry=numbers[opened.text, opened.label] if opened else -1)
+        frozen = Frozen(live.task, packed_counts=counted.pack())
+    listed = {entry.text for entry in index.entries}
+    confidences = {text: p for text, p in sorted(live.confidences.items()) if text in listed}
+    keywords = live.keywords if live.task == "words" else []
+    return _stored(
+        replace(frozen, keywords=keywords, confidences=confidences, place=place.arguments()), name
+    )
+
+
+def _stored(frozen: Frozen, name: str) -> str:
+    return links.create(VIEW, vars(replace(frozen, name=name)))
 
 
 def result_of(link: links.Link) -> Frozen:
-    return Frozen(link.payload) if link.view == VIEW else abort(404)
+    return Frozen(**link.payload) if link.view == VIEW else abort(404)
 
 
 def settings_to_copy(query: Query) -> dict[str, Any]:
-    """What a link of any view stores as "query", for `copy_of`."""
+    """Return what a link of any view stores as "query", for `copy_of`."""
     copy = _portable(query)
     return {
         "chosen_model": query.chosen_model,
@@ -67,7 +90,7 @@ def settings_to_copy(query: Query) -> dict[str, Any]:
 
 
 def _portable(query: Query) -> Query:
-    """One that reads the same with no more of the dictionary, or the book, than its text has."""
+    """Return a query that reads the same, with only the entries that occur in its text."""
     lines = [query.all_entries, *(finding.line() for finding in query.findings or ())]
     entries = _entries_in_text(query.text, "\n".join(lines))
     if query.discover and query.findings is None:  # The copy will find the same again.
@@ -83,23 +106,25 @@ def _best_path(query: Query) -> list[Span]:
     return query.model.spans(query.text, query.dictionary, query.pins)
 
 
-def _text_payload(query: Query, keywords: int) -> dict[str, Any]:
+def _with_text(query: Query, keywords: int) -> Frozen:
     if not fits_a_link(query.text):
         raise LimitError(
             "The text is too long to share: the limit is %(limit)s characters.",
             limit=f"{current_settings().max_link_characters:,}",
         )
-    settings = settings_to_copy(query)
-    return {
-        "snapshot": analyse(query, keywords).pack(),
-        "query": settings,
-        "pins": query.pins,
-        "headings": headings_in(settings["entries"]),
-    }
+    settings, snapshot = settings_to_copy(query), analyse(query, keywords)
+    return Frozen(
+        snapshot.task,
+        packed_snapshot=snapshot.pack(),
+        query=settings,
+        pins=query.pins,
+        headings=headings_in(settings["entries"]),
+        keywords=snapshot.keywords or [],
+    )
 
 
 def copy_of(link: links.Link) -> Query:
-    """A trained model comes along only for the sharer: its id would grant its use."""
+    """Return a link's query. Only the sharer gets a trained model, whose id grants its use."""
     settings = dict(link.payload.get("query") or abort(404))
     text = result_of(link).text if link.view == VIEW else link.payload["text"]
     model, pins = settings["chosen_model"], tuple(map(tuple, settings["pins"]))
@@ -113,7 +138,7 @@ def copy_of(link: links.Link) -> Query:
 
 
 def _entries_in_text(text: str, entries: str) -> str:
-    """The rest of a dictionary is not the link's to give away."""
+    """Return the entries that occur in the text. The rest are not the link's to give away."""
     text = fold(" ".join(text.split()))
     pairs = set(map("".join, pairwise(text)))
     return "\n".join(

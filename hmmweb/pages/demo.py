@@ -13,7 +13,8 @@ from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.links import sharing
-from hmmweb.links.frozen import Frozen, Result
+from hmmweb.links.frozen import Result
+from hmmweb.links.upgrades import UPGRADES
 from hmmweb.pages.shared import announce
 from hmmweb.pages.tables import keep_and_show
 from hmmweb.store import links, uploads
@@ -170,14 +171,15 @@ def _files(result: dict[str, Any]) -> dict[str, Any]:
 
 
 def _link_page(link: links.Link) -> str:
-    asked = request.args if request.args.keys() - {"lang"} else link.payload.get("place", {})
+    frozen = sharing.result_of(link)
+    asked = request.args if request.args.keys() - {"lang"} else frozen.place
     at = request.args.get("at", type=int)
-    shown = views.shown(Frozen(link.payload), Place.read(asked), at)
+    shown = views.shown(frozen, Place.read(asked), at)
     return render_template("demo/shared.html", link=link, **shown)
 
 
 def _link_record(link: links.Link) -> dict[str, Any]:
-    frozen = Frozen(link.payload)
+    frozen = sharing.result_of(link)
     if not frozen.snapshot:
         rows = [
             {"text": e.text, "label": e.label, "count": e.occurrences, "spellings": e.spellings}
@@ -185,7 +187,9 @@ def _link_record(link: links.Link) -> dict[str, Any]:
         ]
         return {"task": frozen.task, "entries": rows}
     record = gather(frozen, request.args.get("page", 1, int)).record(frozen.snapshot.keywords)
-    return filled(record) | ({"pins": frozen.pins} if link.payload.get("pins") else {})
+    return filled(record) | (
+        {"pins": frozen.pins} if frozen.pins and frozen.record_has_pins else {}
+    )
 
 
-links.register(sharing.VIEW, _link_page, _link_record)
+links.register(sharing.VIEW, _link_page, _link_record, UPGRADES)

@@ -1,7 +1,11 @@
-"""Shared results. A link stores what was shown, so it outlives the model and never changes."""
+"""A shared link stores what was shown, so it outlives the model and never changes.
+
+To change what a view's links store, add a step to the `upgrades` that it registers. A link's
+version says how many of those steps it does not need.
+"""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -23,6 +27,8 @@ class Link:
 class View(NamedTuple):
     page: Callable[[Link], str]
     record: Callable[[Link], Any]
+    upgrades: Sequence[Callable[[Any], Any]]
+    """The nth takes a payload from version n to version n + 1."""
 
 
 VIEWS: dict[str, View] = {}
@@ -32,9 +38,10 @@ def register(
     view: str,
     page: Callable[[Link], str],
     record: Callable[[Link], Any] = lambda link: link.payload,
+    upgrades: Sequence[Callable[[Any], Any]] = (),
 ) -> None:
     """Say how links of one view are shown at /r/<id> and at /r/<id>.json."""
-    VIEWS[view] = View(page, record)
+    VIEWS[view] = View(page, record, upgrades)
 
 
 def create(view: str, payload: Any) -> str:
@@ -46,7 +53,14 @@ def create(view: str, payload: Any) -> str:
     packed = zlib.compress(messages.dumps(payload).encode(), level=1)
     require_room(len(packed))
     link_id = new_id()
-    insert("links", id=link_id, owner=owner(), view=view, payload=packed)
+    insert(
+        "links",
+        id=link_id,
+        owner=owner(),
+        view=view,
+        payload=packed,
+        version=len(VIEWS[view].upgrades) + 1,
+    )
     return link_id
 
 
@@ -55,6 +69,8 @@ def find(link_id: str) -> Link:
     if row is None:
         abort(404)
     payload = messages.loads(zlib.decompress(row["payload"]))
+    for upgrade in VIEWS[row["view"]].upgrades[row["version"] - 1 :]:
+        payload = upgrade(payload)
     return Link(link_id, row["owner"], row["view"], payload)
 
 
