@@ -14,6 +14,7 @@ from hmmweb.store import sweeping
 PAGES = [
     "demo",
     "shared",
+    "kept",
     "api",
     "tables",
     "train",

@@ -3,7 +3,8 @@
 // Each entry of a tab's history has a draft in session storage, which ends with the tab. Fields are
 // filled in again by name. A form whose fields come and go has data-restore="<selector>" instead: all
 // of it is posted to its action, and that part of the reply replaces the same part of the page.
-// Nothing is kept of what is inside data-forget.
+// Nothing is kept of what is inside data-forget. A page with data-failed stands in for one that is
+// gone, such as a deleted link, and sends its draft on to the form's own address.
 "use strict";
 
 const HANDOVER = "draft-handover";
@@ -31,10 +32,18 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
   pressed ||= Boolean(detail.requestConfig.triggeringEvent);
 });
 
+// A form whose reply loads this page again has been saved, so the page knows better than the draft.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+  const [form, next] = [elt.closest("form"), xhr.getResponseHeader("HX-Redirect")];
+  if (!form || !next || new URL(next, location).pathname !== location.pathname) return;
+  for (const group of touched) if (group.startsWith(`${keyOf(form)} `)) touched.delete(group);
+});
+
 function draftOfPage() {
   const whole = document.querySelector("form[data-restore]");
   const fields = namedFields().filter(({ field, group }) => touched.has(group) && field.form !== whole);
   return {
+    action: whole?.getAttribute("action"),
     whole: whole && [...new FormData(whole)].filter(([, value]) => typeof value === "string"),
     fields: Object.fromEntries(fields.map(({ field, name }) => [name, isTicked(field) ? field.checked : value(field)])),
     open: [...document.querySelectorAll("details[id][open]")].map(({ id }) => id),
@@ -61,17 +70,51 @@ function save() {
   if (!restoring && (pressed || touched.size)) store(draftKey, JSON.stringify(draftOfPage()));
 }
 
-async function restore({ whole, fields, open, scrollY: top }) {
+// Resolves to whether the form is back. Until it is, the draft is all there is, and is not saved over.
+async function restoreForm(form, whole) {
+  const selector = form.dataset.restore;
+  const part = document.querySelector(selector);
+  const values = new FormData();
+  whole.forEach((entry) => values.append(...entry));
+  restoring = true;
+  part.dataset.restoring = "";
+  const request = { target: part, select: selector, swap: "outerHTML", values };
+  await htmx.ajax("POST", form.getAttribute("action"), request).catch(() => {});
+  const restored = document.querySelector(selector);
+  restoring = !restored || restored === part;
+  if (restoring) offerDraft(form, whole, part);
+  return !restoring;
+}
+
+// The texts are shown too, so that they can be copied even if the server never takes them.
+function offerDraft(form, whole, part) {
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const { notRestored, tryAgain, startAfresh } = document.body.dataset;
+  const texts = whole
+    .filter(([name, value]) => value && form.elements[name]?.type === "textarea")
+    .map(([name, value]) => element("textarea", { value, readOnly: true, ariaLabel: name, rows: 4 }));
+  const cause = part.querySelector("[data-transient]")?.textContent ?? "";
+  const buttons = element("p", { className: "row" });
+  buttons.append(
+    element("button", { className: "primary", textContent: tryAgain, onclick: () => location.reload() }),
+    element("button", { textContent: startAfresh, onclick: () => (sessionStorage.removeItem(draftKey), location.reload()) }),
+  );
+  const notice = element("div", { className: "notice warning not-restored" });
+  notice.append(element("p", { role: "alert", textContent: `${notRestored} ${cause}` }), ...texts, buttons);
+  part.remove();
+  document.querySelector("main").append(notice);
+}
+
+async function restore(draft) {
+  const { action, whole, fields, open, scrollY: top } = draft;
   const form = document.querySelector("form[data-restore]");
-  if (form && whole) {
-    const part = document.querySelector(form.dataset.restore);
-    const values = new FormData();
-    whole.forEach((entry) => values.append(...entry));
-    restoring = part.inert = true;
-    const request = { target: part, select: form.dataset.restore, swap: "outerHTML", values };
-    await htmx.ajax("POST", form.getAttribute("action"), request).catch(() => {});
-    restoring = part.inert = false;
+  if (document.querySelector("[data-failed]")) {
+    restoring = true;
+    if (!action || action === location.pathname + location.search) return;
+    store(HANDOVER, JSON.stringify(draft));
+    return location.replace(action);
   }
+  if (form && whole && !(await restoreForm(form, whole))) return;
   const changed = namedFields().filter(({ field, group, name }) => {
     if (!(name in fields)) return false;
     touched.add(group);

@@ -131,6 +131,7 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, target, requestCo
 });
 
 const RETRY_MS = 1000;
+const EDIT_RETRY_MS = 3000;
 
 function pollLater(source) {
   if (!addressOf(source) || source.matches("[hx-trigger*=every]")) return;
@@ -174,6 +175,11 @@ function unanswered({ xhr, target, requestConfig }) {
   notice.dataset.transient = "";
   notice.textContent = document.body.dataset[xhr.status === 413 ? "tooLarge" : "unreachable"];
   target.prepend(notice);
+  if (running.isEdit && xhr.status !== 413) {
+    notice.dataset.stale = "";
+    const { source } = running;
+    setTimeout(() => notice.isConnected && htmx.trigger(source, "edited"), EDIT_RETRY_MS);
+  }
   floatIfUnseen(notice);
 }
 document.addEventListener("htmx:sendError", ({ detail }) => unanswered(detail));
@@ -244,6 +250,6 @@ function typeAgain(old) {
   const field = successorOf(old);
   if (!field || (field.value === old.value && field.checked === old.checked)) return;
   Object.assign(field, { value: old.value, checked: old.checked });
-  if (old.selectionStart !== null) field.setSelectionRange(old.selectionStart, old.selectionEnd);
+  if (field.selectionStart !== null) field.setSelectionRange(old.selectionStart, old.selectionEnd);
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }

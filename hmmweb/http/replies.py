@@ -1,4 +1,4 @@
-"""One failure in three forms: JSON for the API, a fragment for htmx, a page for the rest."""
+"""A failure is answered as JSON for the API, as a fragment for htmx, and else as a page."""
 
 from typing import Any
 
@@ -10,6 +10,9 @@ from werkzeug.exceptions import HTTPException
 
 from hmmcore.errors import InputError, LimitError, Message
 from hmmweb.http.i18n import translate
+
+ABOVE_THE_TARGET = {"HX-Reswap": "afterbegin", "HX-Reselect": ".notice"}
+"""These headers put a notice above what htmx would replace, so that nothing typed there is lost."""
 
 
 def init_app(app: Flask) -> None:
@@ -33,7 +36,7 @@ def status_of(error: InputError) -> int:
 
 
 class _ReadableJSON(DefaultJSONProvider):
-    """Keeps Chinese and the order of keys, and translates the library's messages."""
+    """This JSON keeps Chinese and the order of keys, and translates the library's messages."""
 
     ensure_ascii = False
     sort_keys = False
@@ -77,8 +80,7 @@ def _error_reply(message: str, status: int | None) -> Response:
         response = jsonify(error=message)
     elif wants_fragment():
         response = make_response(render_template("error_notice.html", message=message))
-        # Above what the target holds, not in its place, so that nothing typed there is lost.
-        response.headers.update({"HX-Reswap": "afterbegin", "HX-Reselect": ".notice"})
+        response.headers.update(ABOVE_THE_TARGET)
     else:
         response = make_response(render_template("error.html", message=message, status=status))
     response.status_code = status or 500
@@ -86,6 +88,6 @@ def _error_reply(message: str, status: int | None) -> Response:
 
 
 def _say_what_varies(response: Response) -> Response:
-    """A reply's form, and its language."""
+    """Tell caches which headers decide a reply's form and its language."""
     response.headers["Vary"] = "HX-Request, Accept-Language, Cookie"
     return response

@@ -71,6 +71,11 @@ def _stored(frozen: Frozen, name: str) -> str:
     return links.create(VIEW, vars(replace(frozen, name=name)))
 
 
+def title_of(payload: dict[str, Any]) -> str:
+    frozen = Frozen(**payload)
+    return frozen.name or frozen.text
+
+
 def result_of(link: links.Link) -> Frozen:
     return Frozen(**link.payload) if link.view == VIEW else abort(404)
 

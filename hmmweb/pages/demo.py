@@ -25,7 +25,7 @@ from hmmweb.views.downloads import copied, download, download_index
 from hmmweb.views.records import gather
 from hmmweb.workspace import file_actions
 from hmmweb.workspace.examples import EXAMPLES, example_for
-from hmmweb.workspace.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE, KeptDocument
+from hmmweb.workspace.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE
 from hmmweb.workspace.place import Place
 from hmmweb.workspace.requested import web_query, workspace_in_form
 from hmmweb.workspace.state import Workspace
@@ -64,7 +64,8 @@ def index() -> ResponseReturnValue:
 @blueprint.post("/share")
 def share() -> ResponseReturnValue:
     workspace, place = workspace_in_form(wait=True), Place.read(request.values)
-    link_id = sharing.share_as_shown(workspace.result, place)
+    name = workspace.document.upload.name if workspace.document else ""
+    link_id = sharing.share_as_shown(workspace.result, place, name)
     # With the result, since the text may have been edited an instant before it was shared.
     return _result_alone(workspace, place, link_id) if wants_fragment() else announce(link_id)
 
@@ -90,6 +91,8 @@ def _requested(link_id: str | None, needs_text: bool = False) -> Result:
 def _opening_workspace() -> Workspace:
     if link_id := request.args.get("copy"):
         return Workspace.of(sharing.copy_of(links.find(link_id)))
+    if upload_id := request.args.get("open"):
+        return file_actions.with_kept(Workspace(web_query("", discover=True)), upload_id)
     if model := request.args.get("model"):
         found = find_model(model)
         return Workspace(web_query(example_for(found), model, found.task, discover=True))
@@ -161,10 +164,8 @@ def _whole_page(
 def _files(result: dict[str, Any]) -> dict[str, Any]:
     """The context of demo/files.html."""
     kept = {each.id: each for each in uploads.owned() if each.kind in (DOCUMENT, DICTIONARY)}
-    documents = (KeptDocument(each, False) for each in kept.values() if each.kind == DOCUMENT)
     return {
         "kept": kept,
-        "decided": {each.upload.id for each in documents if each.saved_decisions()},
         "length": len(result["query"].text) if "query" in result else None,
         "longest_editable": LONGEST_EDITABLE,
     }
@@ -175,7 +176,7 @@ def _link_page(link: links.Link) -> str:
     asked = request.args if request.args.keys() - {"lang"} else frozen.place
     at = request.args.get("at", type=int)
     shown = views.shown(frozen, Place.read(asked), at)
-    return render_template("demo/shared.html", link=link, **shown)
+    return render_template("demo/shared.html", link=link, name=frozen.name, **shown)
 
 
 def _link_record(link: links.Link) -> dict[str, Any]:
@@ -192,4 +193,4 @@ def _link_record(link: links.Link) -> dict[str, Any]:
     )
 
 
-links.register(sharing.VIEW, _link_page, _link_record, UPGRADES)
+links.register(sharing.VIEW, _link_page, _link_record, UPGRADES, sharing.title_of)

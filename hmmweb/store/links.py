@@ -15,6 +15,8 @@ from hmmweb.database import database, insert, new_id, require_room
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.store import messages
 
+LONGEST_TITLE = 60
+
 
 @dataclass(frozen=True)
 class Link:
@@ -29,6 +31,8 @@ class View(NamedTuple):
     record: Callable[[Link], Any]
     upgrades: Sequence[Callable[[Any], Any]]
     """The nth takes a payload from version n to version n + 1."""
+    title: Callable[[Any], str]
+    """This says what to call a payload in its owner's list."""
 
 
 VIEWS: dict[str, View] = {}
@@ -39,9 +43,10 @@ def register(
     page: Callable[[Link], str],
     record: Callable[[Link], Any] = lambda link: link.payload,
     upgrades: Sequence[Callable[[Any], Any]] = (),
+    title: Callable[[Any], str] = lambda payload: payload.get("text") or payload.get("model", ""),
 ) -> None:
     """Say how links of one view are shown at /r/<id> and at /r/<id>.json."""
-    VIEWS[view] = View(page, record, upgrades)
+    VIEWS[view] = View(page, record, upgrades, title)
 
 
 def create(view: str, payload: Any) -> str:
@@ -53,13 +58,9 @@ def create(view: str, payload: Any) -> str:
     packed = zlib.compress(messages.dumps(payload).encode(), level=1)
     require_room(len(packed))
     link_id = new_id()
+    version, title = len(VIEWS[view].upgrades) + 1, _title(view, payload)
     insert(
-        "links",
-        id=link_id,
-        owner=owner(),
-        view=view,
-        payload=packed,
-        version=len(VIEWS[view].upgrades) + 1,
+        "links", id=link_id, owner=owner(), view=view, payload=packed, version=version, title=title
     )
     return link_id
 
@@ -72,6 +73,22 @@ def find(link_id: str) -> Link:
     for upgrade in VIEWS[row["view"]].upgrades[row["version"] - 1 :]:
         payload = upgrade(payload)
     return Link(link_id, row["owner"], row["view"], payload)
+
+
+def owned(start: int, count: int) -> list[dict[str, str]]:
+    """Return the id, view, title and date of some of this client's links, the newest first."""
+    query = "SELECT id, view, title, created FROM links WHERE owner = ? ORDER BY rowid DESC"
+    rows = database().execute(f"{query} LIMIT ? OFFSET ?", [owner(), count, start]).fetchall()
+    # A link from before data folder 5 has no stored title.
+    return [
+        dict(row, title=row["title"] or _title(row["view"], find(row["id"]).payload))
+        for row in rows
+    ]
+
+
+def _title(view: str, payload: Any) -> str:
+    title = " ".join(VIEWS[view].title(payload)[: 10 * LONGEST_TITLE].split())
+    return title if len(title) <= LONGEST_TITLE else title[: LONGEST_TITLE - 1] + "…"
 
 
 def delete(link_id: str) -> None:

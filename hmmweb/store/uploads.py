@@ -1,4 +1,4 @@
-"""Files that a visitor opened, kept for that visitor alone, for a day or until closed.
+"""The files that a visitor opens are kept for that visitor alone, for a day or until closed.
 
 Each upload is a row and a folder. Whatever is worked out from it goes in that folder, and so
 is deleted with it.
@@ -6,20 +6,28 @@ is deleted with it.
 
 import json
 import shutil
+import sqlite3
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
 from hmmcore.errors import InputError
+from hmmcore.files import write_file
 from hmmweb.database import database
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.store import folders
 
 KEPT_SECONDS = 24 * 3600
 MOST_KEPT = 20
-"""For one owner. Opening another closes the oldest."""
+"""One owner may have this many uploads."""
+
+
+class TooManyFilesError(Exception):
+    """The visitor must close a file before opening another. `pages.kept` asks which."""
 
 
 @dataclass(frozen=True)
@@ -30,24 +38,34 @@ class KeptUpload:
     details: dict[str, Any]
     folder: Path
 
+    def recall(self, name: str, default: Any = None) -> Any:
+        """Return the JSON data that was last remembered under this name."""
+        with suppress(FileNotFoundError):
+            return json.loads((self.folder / name).read_bytes())
+        return default
+
+    def remember(self, name: str, data: Any) -> None:
+        """Keep JSON data with the file, such as its owner's decisions about it."""
+        write_file(self.folder / name, BytesIO(json.dumps(data).encode()))
+
 
 def keep(kind: str, name: str, files: Mapping[str, IO[bytes]], **details: Any) -> KeptUpload:
     """Store `files` under names of the caller's choosing. `name` is the user's, and only data."""
+    if len(owned()) >= MOST_KEPT:
+        raise TooManyFilesError
     rate_limit("share")
-    for oldest in owned()[MOST_KEPT - 1 :]:
-        close(oldest.id)
     columns = {"kind": kind, "name": name, "details": json.dumps(details)}
     expires = time.time() + KEPT_SECONDS
     return find(folders.create("uploads", files, owner=owner(), expires=expires, **columns), kind)
 
 
 def owned(kind: str | None = None) -> list[KeptUpload]:
-    """This client's, the newest first."""
+    """Return this client's uploads, the newest first."""
     rows = database().execute(
         "SELECT * FROM uploads WHERE owner = ? AND expires > ? ORDER BY expires DESC",
         [owner(), time.time()],
     )
-    return [
+    every = [
         KeptUpload(
             row["id"],
             row["kind"],
@@ -56,8 +74,8 @@ def owned(kind: str | None = None) -> list[KeptUpload]:
             folders.folder_of("uploads", row["id"]),
         )
         for row in rows
-        if kind in (None, row["kind"])
     ]
+    return [each for each in every if kind in (None, each.kind) and each.folder.exists()]
 
 
 def find(upload_id: str, kind: str) -> KeptUpload:
@@ -74,7 +92,7 @@ def gone_error() -> InputError:
 
 
 def close(upload_id: str) -> None:
-    """Delete it, if it is this client's. Work on it stops."""
+    """Delete an upload, if it is this client's. Work on it stops."""
     if any(upload.id == upload_id for upload in owned()):
         _delete(upload_id)
 
@@ -89,6 +107,7 @@ def sweep() -> None:
 
 
 def _delete(upload_id: str) -> None:
-    """Delete the folder and then the row, since on a full disk deleting a row needs room."""
     shutil.rmtree(folders.folder_of("uploads", upload_id), ignore_errors=True)
-    database().execute("DELETE FROM uploads WHERE id = ?", [upload_id])
+    # Deleting a row needs room on the disk. One without a folder is not listed, and expires.
+    with suppress(sqlite3.OperationalError):
+        database().execute("DELETE FROM uploads WHERE id = ?", [upload_id])

@@ -39,7 +39,7 @@ def apply(workspace: Workspace) -> tuple[Workspace, dict[str, str]]:
     if "clear" in form:
         workspace = _about_another(workspace, text="")
     if reopened := form.get("open"):
-        workspace = _with_kept(workspace, reopened)
+        workspace = with_kept(workspace, reopened)
     if file := request.files.get("dictionary_file"):
         entries, encodings[str(file.filename)] = read_dictionary(file, encoding)
         workspace = _with_entries(workspace, str(file.filename), entries)
@@ -65,7 +65,7 @@ def _without(workspace: Workspace, upload_id: str) -> Workspace:
     return replace(workspace, dictionary_ids=others)
 
 
-def _with_kept(workspace: Workspace, upload_id: str) -> Workspace:
+def with_kept(workspace: Workspace, upload_id: str) -> Workspace:
     if any(upload.id == upload_id for upload in uploads.owned(DICTIONARY)):
         return replace(workspace, dictionary_ids=(*workspace.dictionary_ids, upload_id))
     saved = KeptDocument(uploads.find(upload_id, DOCUMENT), False).saved_decisions()

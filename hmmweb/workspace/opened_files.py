@@ -1,9 +1,7 @@
 """Files opened on the first page. A short one goes into the form, and a long one is kept."""
 
-import json
 import pickle
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
@@ -14,7 +12,6 @@ from werkzeug.datastructures import FileStorage
 
 from hmmcore.documents import DocumentText, read_collection
 from hmmcore.errors import InputError
-from hmmcore.files import write_file
 from hmmcore.text.encodings import decode
 from hmmcore.text.sentences import Prose
 from hmmweb.settings import current_settings
@@ -74,15 +71,11 @@ class KeptDocument:
 
     def saved_decisions(self) -> Decisions:
         """They belong to the file, so every tab that has it open has the same."""
-        with suppress(FileNotFoundError):
-            rows = json.loads((self.upload.folder / "decisions").read_bytes())
-            return tuple(map(Decision._make, rows))
-        return ()
+        return tuple(map(Decision._make, self.upload.recall("decisions", ())))
 
     def change_decisions(self, change: Callable[[Decisions], Decisions]) -> None:
         with FileLock(self.upload.folder / "decisions.lock", mode=0o600):
-            rows = json.dumps(change(self.saved_decisions()))
-            write_file(self.upload.folder / "decisions", BytesIO(rows.encode()))
+            self.upload.remember("decisions", change(self.saved_decisions()))
 
 
 def read_dictionary(file: FileStorage, encoding: str | None) -> tuple[str, str]:

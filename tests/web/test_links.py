@@ -6,6 +6,8 @@ import pytest
 import hmmcore
 from hmmweb.links import sharing
 from hmmweb.store import links
+from tests.web.first_page import Visit
+from tests.web.test_lab import fields as lab_fields
 
 TEXT = "他来到了北京，研究云计算。"
 
@@ -114,3 +116,17 @@ def test_a_copy_of_a_text_with_crlf_keeps_its_pins(app, client):
     with app.test_request_context():
         copy = sharing.copy_of(links.find(link["id"]))
     assert (copy.text, copy.pins) == ("北京\n上海很大", ((4, 6, None),))
+
+
+def test_a_visitor_finds_and_deletes_their_own_links_alone(app, client):
+    link = share(client)
+    lab = client.post("/lab/share", data=lab_fields()).location
+    stranger = app.test_client()
+    assert link["id"] not in stranger.get("/kept").text
+    assert stranger.post(f"/kept/links/{link['id']}/delete").status_code == 403
+    kept = Visit(client, "/kept")
+    assert kept.texts("#links li a") == ["Shared lab", TEXT]
+    assert kept.page.select_one("#links li a")["href"] == lab
+    client.post(kept.page.select("#links form")[1]["action"])
+    assert Visit(client, "/kept").texts("#links li a") == ["Shared lab"]
+    assert client.get(link["url"]).status_code == 404

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -37,6 +38,9 @@ def test_every_kind_of_link_opens_as_it_was(stored):
         for language in "zh", "en":
             assert client.get(f"{url}?lang={language}").status_code == 200
         assert rounded(client.get(f"{url}.json").json) == rounded(record)
+    listed = client.get("/kept").text
+    assert all(urlsplit(url).path in listed for url in expected["links"])
+    assert "Ada Lovelace lived in London." in listed
 
 
 def test_every_kind_of_model_reads_as_it_did(stored, tmp_path):
