@@ -1,1 +1,1 @@
-"""What every request and reply passes through."""
+"""Every request and reply passes through these guards, error pages and translations."""

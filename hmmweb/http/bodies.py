@@ -1,4 +1,4 @@
-"""JSON from a client, refused unless it is well-formed text of bounded depth."""
+"""JSON from a client is refused unless it is well-formed text of bounded depth."""
 
 import json
 from typing import Any
@@ -12,7 +12,7 @@ from hmmweb.settings import current_settings
 
 
 def json_body() -> dict[str, Any]:
-    """The request's JSON object, whatever its Content-Type: `curl -d` sends the wrong one."""
+    """Return the request's JSON object, whatever its Content-Type: `curl -d` sends a wrong one."""
     body = parse_json(request.get_data())
     if not isinstance(body, dict):
         raise InputError("The body must be a JSON object.")

@@ -1,4 +1,4 @@
-"""English and Simplified Chinese: by the visitor's choice, else by the browser's language."""
+"""Pages are in English or Simplified Chinese, as the visitor or else the browser chooses."""
 
 from functools import cache
 from importlib.resources import files
@@ -16,7 +16,7 @@ from flask_babel import Babel, Domain, gettext
 from hmmcore.errors import Message
 
 LANGUAGES = {"en": "en", "zh": "zh-Hans"}
-"""From the value of `?lang=` to the language's tag."""
+"""This maps a value of `?lang=` to the language's tag."""
 COOKIE = "trellis_language"
 COOKIE_SECONDS = 365 * 24 * 3600
 
@@ -41,7 +41,7 @@ def language() -> str:
 
 
 def translate(value: Any) -> Any:
-    """A library message as text in the visitor's language. Anything else passes through."""
+    """Return a library message as text in the visitor's language. Anything else passes through."""
     if not isinstance(value, Message):
         return value
     return gettext(value.template) % {name: translate(v) for name, v in value.values.items()}
@@ -55,7 +55,7 @@ def _remember_choice(response: Response) -> Response:
 
 
 class _SourceCatalogs(Domain):
-    """Compiles the .po files in memory, so that there is no build step and no stale .mo file."""
+    """This compiles the .po files in memory, so there is no build step and no stale .mo file."""
 
     def get_translations(self) -> NullTranslations:
         return _translations(language())

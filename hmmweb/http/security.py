@@ -1,4 +1,4 @@
-"""Who is asking, and the guards that every request passes."""
+"""This module says who is asking, and has the guards that every request passes."""
 
 import hashlib
 import hmac
@@ -69,7 +69,7 @@ def init_app(app: Flask, settings: Settings) -> None:
 
 
 def owner_token() -> str:
-    """The client's secret: from `Authorization: Bearer`, else from its cookie, made on demand."""
+    """Return the client's secret, from `Authorization: Bearer` or a cookie made on demand."""
     if (credentials := request.authorization) and credentials.type == "bearer":
         if len(credentials.token or "") < SHORTEST_TOKEN:
             abort(400, _("That is not an owner token. Use the one that came with your model."))
@@ -81,7 +81,7 @@ def owner_token() -> str:
 
 
 def owner() -> str:
-    """What rows store to name this client. It cannot be turned back into the token."""
+    """Return what rows store to name this client. It cannot be turned back into the token."""
     return hashlib.sha256(owner_token().encode()).hexdigest()
 
 
@@ -127,12 +127,12 @@ def _secret_key(settings: Settings) -> bytes:
 
 
 class _SessionsWhereMounted(SecureCookieSessionInterface):
-    """A cookie that keeps to the app's sub-path, and to HTTPS where that is in use."""
+    """This session's cookie keeps to the app's sub-path, and to HTTPS where that is in use."""
 
     _signer: Any = None
 
     def get_signing_serializer(self, app: Flask) -> Any:
-        """Flask would make it anew for each request."""
+        """Return one signer for all requests, where Flask would make a new one for each."""
         self._signer = self._signer or super().get_signing_serializer(app)
         return self._signer
 

@@ -1,4 +1,4 @@
-"""The pages of shared links, whichever view they came from."""
+"""These routes show and delete a shared link, whichever view it came from."""
 
 from flask import Blueprint, Response, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
@@ -12,7 +12,7 @@ blueprint.add_app_template_global(lambda link: link.owner == owner(), "is_mine")
 
 
 def announce(link_id: str) -> ResponseReturnValue:
-    """The reply to a Share button: the address to copy, or without htmx the link's own page."""
+    """Answer a Share button with the address to copy, or without htmx with the link's page."""
     if wants_fragment():
         return render_template("shared/made.html", link_id=link_id)
     return redirect(url_for("shared.show", link_id=link_id), 303)

@@ -1,4 +1,4 @@
-"""The models that a request may name: the built-in ones, and users' own by their ids."""
+"""A request may name the built-in models by their names, and users' models by their ids."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from hmmcore import Model
 
 USUAL_MOVES = 2_500
-"""Between a model's states. Reading a token takes about 4 ns for each."""
+"""A usual model has at most this many moves between its states. Each costs 4 ns a token."""
 
 
 @dataclass(frozen=True)
 class ListedModel:
     id: str
-    """What to pass as `model`. For a user's model it grants use, so keep it out of links."""
+    """Pass this as `model`. For a user's model it grants use, so keep it out of links."""
     name: str
     task: str
     kind: str
@@ -38,7 +38,7 @@ def built_in_models() -> list[ListedModel]:
 
 
 def listed_models(also: str | None = None) -> list[ListedModel]:
-    """The built-in models, this client's ready ones, and the one whose id it has brought."""
+    """Return the built-in models, this client's ready ones, and the one whose id it brought."""
     stored = [user_models.get(also or ""), *user_models.owned_by(owner())]
     ready = {model.id: model for model in stored if model and model.status == "ready"}
     return built_in_models() + [
@@ -48,7 +48,7 @@ def listed_models(also: str | None = None) -> list[ListedModel]:
 
 
 def working_models() -> list[ListedModel]:
-    """Those listed, less the built-in models' textbook twins, which are there to learn from."""
+    """Return the listed models but for the built-in textbook ones, which are for teaching."""
     return [model for model in listed_models() if model.id in TRAINED or not model.built_in]
 
 
@@ -57,7 +57,7 @@ def is_built_in(name_or_id: str) -> bool:
 
 
 def can_cut_surnames(name_or_id: str) -> bool:
-    """A user's word model can only if it inherits the surnames that a built-in one has marked."""
+    """A user's word model can cut surnames off only if it inherits a built-in one's marks."""
     if is_built_in(name_or_id):
         return True
     return find_model(name_or_id).task != "words" or _marks_surnames(name_or_id)
@@ -69,7 +69,7 @@ def _marks_surnames(model_id: str) -> bool:
 
 
 def most_characters(name_or_id: str) -> int:
-    """The longest text for this model: a costlier one takes less, in the same time."""
+    """Return the longest text for this model: a slower model gets less, in the same time."""
     limit = current_settings().max_text_characters
     stored = user_models.get(name_or_id) if name_or_id and not is_built_in(name_or_id) else None
     if stored is None or stored.status != "ready":
@@ -79,7 +79,7 @@ def most_characters(name_or_id: str) -> int:
 
 
 def find_model(name_or_id: str) -> "Model":
-    """A built-in model, "auto", or a user's model under its display name. Never a path."""
+    """Return a built-in model, "auto", or a user's model under its display name, never a path."""
     if is_built_in(name_or_id):
         return hmmcore.load(name_or_id)
     stored = user_models.get(name_or_id)

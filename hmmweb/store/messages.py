@@ -1,4 +1,4 @@
-"""The library's messages as JSON, so that one stored now can be translated when it is shown."""
+"""Messages are stored as JSON with their values, and translated only when they are shown."""
 
 import json
 from typing import Any
@@ -9,7 +9,7 @@ KINDS = {kind.__name__: kind for kind in (Message, InputError, LimitError)}
 
 
 def dumps(data: Any) -> str:
-    """JSON of data that may have messages anywhere in it."""
+    """Return the JSON of data that may have messages anywhere in it."""
     return json.dumps(data, default=_pack, allow_nan=False)
 
 

@@ -1,4 +1,4 @@
-"""Users' models as a worker holds them, so that a whole class's fit in its memory.
+"""A worker holds users' models here, in such a way that a whole class's fit in its memory.
 
 The tables of a model that started from a built-in one are a hundred megabytes, and take seconds to
 derive. So they are derived once, into the model's folder, and mapped from there. Only the models
@@ -33,18 +33,18 @@ SMALL_FILE_BYTES, FEW_LABELS = 100_000, 12
 """The tables of such a model are a few megabytes, and are simply kept in memory."""
 MOST_SMALL = MOST_MAPPED = 64
 RESIDENT_FILE_BYTES = 20 << 20
-"""The files of the resident models together. In use, one takes some thirty times its size."""
+"""The resident models' files may total this. In use, one takes some thirty times its size."""
 SHARE_OF_DATA = 0.5
 # Python 3.11 locks a cached property for all models at once, so two waits can cross.
 _LONGEST_WAIT_SECONDS = 30
 
 
 class _NoRoomError(Exception):
-    """Carries tables that were derived but may not be stored."""
+    """This carries tables that were derived but may not be stored."""
 
 
 class _Tables:
-    """One model's, mapped as they are asked for. A model's file never changes."""
+    """These are one model's tables, mapped as they are asked for. Its file never changes."""
 
     def __init__(self, file: Path) -> None:
         self.file, self.size = file, file.stat().st_size
@@ -57,7 +57,7 @@ class _Tables:
         return assemble(self._description._replace(name=name), counts, self._keep)
 
     def release_pages(self) -> None:
-        """They stay in the system's file cache, for as long as it has room."""
+        """Give up the tables' memory. They stay in the system's file cache while it has room."""
         if hasattr(mmap, "MADV_DONTNEED"):
             for arrays in list(self._mapped.values()):
                 for mapping in filter(None, map(_mapping_of, arrays.values())):
@@ -102,7 +102,7 @@ def prepare(file: Path) -> None:
 
 
 def return_freed_memory() -> None:
-    """glibc would keep it."""
+    """Give freed memory back to the system, where glibc would keep it."""
     if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
         libc.malloc_trim(0)
 
@@ -138,7 +138,7 @@ def _mapping_of(array: Any) -> mmap.mmap | None:
 
 
 def _derive(derive: Callable[[], Arrays]) -> Arrays:
-    """One at a time on the whole server, as it takes several times the tables' size."""
+    """Derive one model's tables at a time on the server, as it takes several times their size."""
     with ExitStack() as turn:
         with suppress(Timeout, OSError):
             turn.enter_context(_turn(current_settings().data).acquire(_LONGEST_WAIT_SECONDS))

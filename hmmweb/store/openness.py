@@ -1,4 +1,4 @@
-"""Who may have a model's counts. Whole sentences of a small corpus can be rebuilt from them."""
+"""A model's owner decides who gets its counts, from which a small corpus can be rebuilt."""
 
 from flask import abort
 from flask_babel import gettext as _
