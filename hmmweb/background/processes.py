@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -9,12 +10,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from filelock import BaseFileLock
 from flask import Flask
 
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, LimitError
 from hmmweb import database
 from hmmweb.background.locks import GLANCE_SECONDS, is_held, try_lock
 from hmmweb.failures import out_of_memory_error
@@ -52,12 +53,23 @@ def claim(lock: Path) -> BaseFileLock:
     return held or sys.exit()
 
 
-def call(function: Callable[[], Value], meanwhile: Callable[[], object]) -> Value:
+class Caps(NamedTuple):
+    seconds: int
+    """This counts the processor's time, so that a busy server refuses nothing more."""
+    memory: int
+
+
+def call(
+    function: Callable[[], Value], meanwhile: Callable[[], object], caps: Caps | None = None
+) -> Value:
     """Return what a function returns in a child process, or raise its `InputError`.
 
     The function must pickle. `meanwhile` is called during the wait, and kills the child by raising.
     """
-    question, started = pickle.dumps(function), time.monotonic()
+    question, started = (
+        pickle.dumps(caps and tuple(caps)) + pickle.dumps(function),
+        time.monotonic(),
+    )
     with _spawn("hmmweb.background.child", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         try:
             with suppress(BrokenPipeError):
@@ -66,10 +78,18 @@ def call(function: Callable[[], Value], meanwhile: Callable[[], object]) -> Valu
                 meanwhile()
                 if time.monotonic() - started > PROMPT_SECONDS:
                     _lower_priority(child)
+                if (
+                    caps
+                    and sys.platform == "win32"
+                    and time.monotonic() - started > 3 * caps.seconds
+                ):
+                    raise _too_slow(caps)  # Windows imposes no caps, so the clock stands in.
                 with suppress(subprocess.TimeoutExpired):
                     output, _ = child.communicate(timeout=GLANCE_SECONDS)
         finally:
             child.kill()
+    if caps and sys.platform != "win32" and child.returncode == -signal.SIGXCPU:
+        raise _too_slow(caps)
     if child.returncode:  # The system killed it, or a library could not allocate.
         raise out_of_memory_error()
     if isinstance(answer := pickle.loads(output), InputError):
@@ -83,6 +103,14 @@ def in_data_folder(function: Callable[..., Value], *arguments: Any) -> Value:
     database.init_app(app, Settings.from_environment())
     with app.app_context():
         return function(*arguments)
+
+
+def _too_slow(caps: Caps) -> LimitError:
+    return LimitError(
+        "Reading it was stopped after %(seconds)s seconds, this server's limit for a file of its "
+        "size. Save it anew, or as plain text or CSV, or split it into parts.",
+        seconds=caps.seconds,
+    )
 
 
 def _spawn(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
