@@ -14,7 +14,7 @@ from pathlib import Path
 
 from hmmcore.corpus import Corpus
 from hmmcore.model.loading import load
-from hmmcore.scoring.word_classes import CLASSES
+from hmmcore.scoring.word_classes import WHOLE_NAME_CLASSES as CLASSES
 from hmmcore.text.characters import fold
 
 from . import lexicons

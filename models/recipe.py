@@ -8,7 +8,7 @@ from pathlib import Path
 from hmmcore.corpus import read_corpus, relabel
 from hmmcore.model import Model
 from hmmcore.model.loading import FOLDER, TRAINED
-from hmmcore.scoring.word_classes import CLASSES
+from hmmcore.scoring.word_classes import WHOLE_NAME_CLASSES as CLASSES
 from hmmcore.training import train
 
 from . import lexicons, lists

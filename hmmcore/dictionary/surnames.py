@@ -9,7 +9,7 @@ from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, find, mix, mix_all
 from hmmcore.text.characters import Codes, codes_of, fold
 
-_SINGLE = (
+SINGLE_SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖萧田董潘袁蔡蒋余杜叶程魏"
     "苏吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏傅付方邹熊白孟秦邱侯江尹薛闫阎段雷龙黎史陶贺毛郝顾"
     "龚邵万覃武钱戴严莫孔汤康易乔赖文施洪季柳岳齐梅庄聂章鲁翟殷詹申耿关兰焦俞左甘祝包宁尚符舒阮"
@@ -18,13 +18,15 @@ _SINGLE = (
     "敖巩佘池查麻苑迟邝封匡鞠惠荆乐冀郁胥南班储栗燕楚鄢劳谌奚皮粟冼蔺楼邢花云温倪颜牛葛伍庞樊安"
     "秋慕凤沐洛墨容君夜风苍晁蔚嵇荀贝狄宣元计水薄滑扈巴"
 )
-_DOUBLE = "欧阳司马诸葛上官东方夏侯皇甫尉迟公孙慕容长孙宇文司徒令狐南宫独孤西门端木轩辕纳兰"
+DOUBLE_SURNAMES = "欧阳司马诸葛上官东方夏侯皇甫尉迟公孙慕容长孙宇文司徒令狐南宫独孤西门端木轩辕纳兰"
 
 
 @cache
 def surnames() -> Index:
     """For `is_surname`."""
-    pairs = codes_of(fold("".join(f"\0{single}" for single in sorted(set(_SINGLE))) + _DOUBLE))
+    pairs = codes_of(
+        fold("".join(f"\0{single}" for single in sorted(set(SINGLE_SURNAMES))) + DOUBLE_SURNAMES)
+    )
     keys = np.unique(mix_all(pairs[::2].astype(np.int64) << 32, pairs[1::2].astype(np.int64)))
     return Index.of(keys, np.ones_like(keys))
 

@@ -20,7 +20,7 @@ from hmmcore.scoring.views import (
     SYMBOL,
     Views,
 )
-from hmmcore.scoring.word_classes import class_set
+from hmmcore.scoring.word_classes import CLASS_SETS
 
 _WORD_CLASSES = (
     (Message("an unknown word"), ("unknown 1", "unknown 2", "unknown 3")),
@@ -45,6 +45,9 @@ _WORD_CLASSES = (
     (Message("a punctuation mark"), ("w", "、", "《", "》")),
     (Message("an abbreviation"), ("j",)),
     (Message("a technical term"), ("term",)),
+    (Message("the name of a brand or a company"), ("brand",)),
+    (Message("a form of address"), ("address",)),
+    (Message("an office"), ("office",)),
 )
 
 
@@ -142,7 +145,7 @@ class Place:
         }[column.view]
 
     def _word_class(self, column: Column) -> Message:
-        names = class_set(self.model.whole_names).names
+        names = CLASS_SETS[self.model.classes].names
         name = names[(self.views[self.t + column.offset, MARK] - 1) // 4]
         found = (said for said, classes in _WORD_CLASSES if name in classes)
         return next(found, Message("a word usually tagged %(tag)s", tag=name))

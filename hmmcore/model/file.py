@@ -17,13 +17,17 @@ from hmmcore.errors import InputError, LimitError
 from hmmcore.scoring.counts import MARKS, MOST_ITEMS, Counts
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.surnames import split_names
+from hmmcore.scoring.word_classes import CLASS_SETS
 from hmmcore.tasks import Kind, Language, Task
 
-FORMAT, VERSION = "trellis-model", 2
+FORMAT, VERSION = "trellis-model", 3
 MAX_BYTES = 1 << 30
 MOST_LABELS = 500
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda header: header | {"whole_names": False},
+    2: lambda header: (
+        header | {"classes": "whole-names" if header["whole_names"] else "split-names"}
+    ),
 }
 """For each earlier version, from its header to that of the next. A released one never changes."""
 
@@ -38,6 +42,8 @@ class Description(NamedTuple):
     temperature: float
     whole_names: bool = True
     """Whether it reads Chinese through the words of `zh-words` with names whole, or split."""
+    classes: str = "whole-names"
+    """The name of the `ClassSet` that it observes, if it is a model of Chinese entities."""
 
 
 def file_bytes(description: Description, counts: Counts, compression: int = 1) -> bytes:
@@ -90,6 +96,7 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Desc
             and header["kind"] in get_args(Kind)
             and header["language"] in get_args(Language)
             and isinstance(header["whole_names"], bool)
+            and header["classes"] in CLASS_SETS
             and header["scheme"] in SCHEMES
             and 0.01 <= header["temperature"] <= 100
             and list(labels) == sorted(set(labels))

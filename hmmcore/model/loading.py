@@ -24,7 +24,7 @@ from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring import streams
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.scorers import Keeper, Scorers, keep_nothing
-from hmmcore.scoring.word_classes import WordClasses, class_set, index_classes
+from hmmcore.scoring.word_classes import CLASS_SETS, WordClasses, index_classes
 from hmmcore.scoring.word_marks import Segmenter
 
 FOLDER = data_folder("hmmcore", "models")
@@ -59,7 +59,7 @@ def assemble(
     description: Description, counts: Callable[[], Counts], keep: Keeper = keep_nothing
 ) -> Model:
     """The one place where the task and the language choose a model's streams and its reader."""
-    name, task, kind, language, labels, scheme, temperature, whole_names = description
+    name, task, kind, language, labels, scheme, temperature, whole_names, classes = description
     scorers = partial(Scorers, task, kind, language, labels, counts, keep=keep)
     reader: Reader
     match task, language:
@@ -67,7 +67,7 @@ def assemble(
             reader = WordReader(scorers(streams.WORDS))
         case "entities", "zh":
             family = streams.CHINESE_ENTITIES if whole_names else streams.SPLIT_NAME_ENTITIES
-            entities = scorers(family, partial(_segmenter, whole_names))
+            entities = scorers(family, partial(_segmenter, whole_names, classes))
             reader = ChineseEntityReader(entities, partial(_word_reader, whole_names=True))
         case "entities", _:
             reader = EntityReader(scorers(streams.SPACED_ENTITIES))
@@ -75,7 +75,7 @@ def assemble(
             reader = TagReader(scorers(streams.CHINESE_TAGS), partial(_word_reader, whole_names))
         case _:
             reader = TagReader(scorers(streams.TAGS))
-    return Model(name, scheme, temperature, reader, whole_names)
+    return Model(name, scheme, temperature, reader, whole_names, classes)
 
 
 def keeper(file: Path, home: Path | None = None) -> Keeper:
@@ -92,8 +92,8 @@ def _word_reader(whole_names: bool) -> WordReader:
 
 
 @cache
-def _segmenter(whole_names: bool) -> Segmenter:
-    classes = class_set(whole_names)
+def _segmenter(whole_names: bool, class_set: str) -> Segmenter:
+    classes = CLASS_SETS[class_set]
     file = FOLDER / classes.file
 
     def derive() -> Arrays:

@@ -43,6 +43,7 @@ class Model:
     temperature: float
     reader: Reader = field(repr=False)
     whole_names: bool = field(default=True, repr=False)
+    classes: str = field(default=Description._field_defaults["classes"], repr=False)
     card: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     @property

@@ -222,13 +222,13 @@ class EntityReader(LabelReader):
     """For spaced words."""
 
     def _for_raw_text(self) -> object:
-        return self.scorers.span_pictures
+        return self.scorers.learned_marks
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         if dictionary is not None:
             pins = Pins(pins.over(self._entries(text, dictionary, pins)), pins.gaps)
         passage = super()._read(text, None, pins)
-        keep_pictures_outside(self.scorers.span_pictures, *passage.tokens[:2], passage[1:4])
+        keep_pictures_outside(self.scorers.learned_marks, *passage.tokens[:2], passage[1:4])
         return passage
 
     def _tokens(

@@ -5,11 +5,15 @@ from numpy.typing import NDArray
 
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import kernel
+from hmmcore.pipeline.paired_marks import keep_pairs_whole
 from hmmcore.pipeline.passage import FREE
 from hmmcore.scoring.tags import OUTSIDE, Tags
 from hmmcore.text.characters import HAN, SPACE, Codes, is_picture, kind_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
+from hmmcore.text.spacing import is_spaced_out
 from hmmcore.text.tokens import Offsets
+
+_SPACES = tuple(map(ord, " \xa0\u3000"))
 
 Constraints = tuple[Gaps, NDArray[np.bool_], Tags]
 """A passage's `gaps`, `glued` and `fixed`."""
@@ -28,14 +32,22 @@ def free_constraints(length: int, arena: Arena) -> Constraints:
 def read_characters(
     table: Codes, codes: Codes, word_gaps: Gaps, arena: Arena
 ) -> tuple[Offsets, Constraints]:
-    """A span may hold spaces, as `2024 年` does, but not a space between Chinese characters."""
+    """Returns each character but the spaces as a token, with what its spelling settles.
+
+    A span may hold a space, as `2024 年` does. It may hold one between Chinese characters only in
+    a sentence that has a space between all of them.
+    """
     offsets, count, before = empty(arena, (len(codes), 2), np.int64), 0, SPACE
     gaps, glued, fixed = free_constraints(len(codes), arena)
+    spaced_out, sentence_end = False, 0
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])
         if kind != SPACE:
             if kind == before == HAN and offsets[count - 1, 1] < i:
-                gaps[count] = CUT
+                if i >= sentence_end:
+                    spaced_out, sentence_end = is_spaced_out(table, codes, i)
+                is_one_space = offsets[count - 1, 1] == i - 1 and np.int64(codes[i - 1]) in _SPACES
+                gaps[count] = 0 if spaced_out and is_one_space else CUT
             offsets[count, 0], offsets[count, 1], glued[count] = i, i + 1, word_gaps[i] == JOIN
             count, before = count + 1, kind
     return offsets[:count], (gaps[:count], glued[:count], fixed[:count])
@@ -47,10 +59,12 @@ def keep_pictures_outside(
 ) -> None:
     """Smoothing would give a run of unseen emoji to the type with the fewest examples.
 
-    `learned` are the pictures that training saw in a span. With None, none is kept outside.
+    Brackets and quotation marks are settled here too. `learned` are the pictures and the marks that
+    training saw in a span. With None, nothing is kept outside.
     """
-    gaps, _, fixed = constraints
+    gaps, glued, fixed = constraints
     if learned is not None:
+        keep_pairs_whole(learned, codes, offsets, gaps, glued, fixed)
         for t in range(len(offsets)):
             code = codes[offsets[t, 0]]
             if is_picture(code) and fixed[t] == FREE and gaps[t] != JOIN:

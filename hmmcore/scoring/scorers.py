@@ -16,12 +16,12 @@ from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.packed.cutter import Cutter, pack_rows, word_scores
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.surnames import split_names
-from hmmcore.scoring.tags import OUTSIDE
+from hmmcore.scoring.tags import MIDDLE, OUTSIDE, has_place, label_of
 from hmmcore.scoring.textbook import TextbookScorer
 from hmmcore.scoring.views import Marks, caseless_marks, digit_marks
 from hmmcore.scoring.word_marks import Segmenter, word_marks
 from hmmcore.tasks import Kind, Language, Task
-from hmmcore.text.characters import Codes, character_table, fold, is_picture
+from hmmcore.text.characters import PAIRS, Codes, character_table, fold, is_picture
 from hmmcore.text.tokens import Tokens
 
 Keeper = Callable[[str, Callable[[], Arrays]], Arrays]
@@ -92,16 +92,28 @@ class Scorers:
         return frozenset(fold("\n".join(words)).split("\n"))
 
     @cached_property
-    def span_pictures(self) -> Codes:
-        """Those that start a token which training saw in a span."""
+    def learned_marks(self) -> Codes:
+        """The pictures, brackets and quotation marks that training saw in a span.
+
+        A pair that it saw only in the middle of Chinese companies' names has only its opening mark.
+        """
 
         def derive() -> Arrays:
             counts = self.read_counts()
-            inside = counts.items[counts.items[:, 2] != OUTSIDE, 0].tolist()
-            initials = {ord(counts.vocabulary[word][0]) for word in inside}
-            return {"pictures": np.array([0, *filter(is_picture, initials)], np.uint32)}
+            words, _, tags = counts.items[counts.items[:, 2] != OUTSIDE].T
+            initials = np.array([word[:1] for word in counts.vocabulary], object)[words]
+            in_company = np.isin(np.array(self.labels)[label_of(tags)], ["ORG"])
+            in_company &= has_place(tags, MIDDLE) & (self.language == "zh")
+            seen, elsewhere = (
+                set(fold("".join(each))) for each in (initials, initials[~in_company])
+            )
+            marks = [*filter(is_picture, map(ord, set(initials)))]
+            for pair in zip(PAIRS[::2], PAIRS[1::2], strict=True):
+                for mark, among in zip(pair, (seen, elsewhere), strict=True):
+                    marks += [ord(mark)] * (not among.isdisjoint(fold("".join(pair))))
+            return {"marks": np.array([0, *marks], np.uint32)}
 
-        return self.keep("pictures", derive)["pictures"]
+        return self.keep("marks", derive)["marks"]
 
     def marks(self, tokens: Tokens) -> Marks:
         """As training counts them."""

@@ -42,21 +42,27 @@ _SPACE, _NEWLINE = map(ord, " \n")
 
 
 class ClassSet(NamedTuple):
-    file: str
-    """In the models' folder: a JSON object of lists by class, each list a text of a word a line.
-    "surnames" and "transliterating" hold characters."""
+    name: str
+    """What a model's file calls it."""
     names: tuple[str, ...]
     outlines: tuple[str, ...]
     """The class of an unlisted word, for each of OUTLINES."""
     joined: tuple[str, ...] = ()
+    """The classes whose entries count as one word even where they are cut as several."""
+
+    @property
+    def file(self) -> str:
+        """Its file in the models' folder is a JSON object with a text for each class, which has a
+        word a line. The texts "surnames" and "transliterating" hold characters."""
+        return f"word-classes/{self.name}.json.xz"
 
 
 _LISTED_NAMES = (
     *("sure PER", "PER", "sure LOC", "LOC", "likely LOC", "sure ORG", "ORG", "likely ORG"),
     *("foreign name", "other name", "term", "Latin PER", "Latin LOC", "Latin ORG", "Latin name"),
 )
-CLASSES = ClassSet(
-    "word-classes/whole-names.json.xz",
+WHOLE_NAME_CLASSES = ClassSet(
+    "whole-names",
     (
         *OUTLINES,
         *_LISTED_NAMES,
@@ -70,8 +76,16 @@ CLASSES = ClassSet(
     OUTLINES,
     _LISTED_NAMES,
 )
+"""The classes of the models that were saved in version 2 of the file."""
+BRAND_CLASSES = ClassSet(
+    "brands",
+    (*WHOLE_NAME_CLASSES.names, "brand", "address", "office"),
+    OUTLINES,
+    (*_LISTED_NAMES, "brand", "office"),
+)
+"""These add short names of companies, forms of address, and the offices of old China."""
 SPLIT_NAME_CLASSES = ClassSet(
-    "word-classes/split-names.json.xz",
+    "split-names",
     (
         *OUTLINES[:3],
         *("Ag", "Bg", "Dg", "Mg", "Ng", "Rg", "Tg", "Vg", "Yg", "a", "ad", "an", "b", "c", "d"),
@@ -80,11 +94,8 @@ SPLIT_NAME_CLASSES = ClassSet(
     ),
     (*OUTLINES[:3], *OUTLINES[1:3], "unknown 3", "nx", "unknown 3", "unknown 3"),
 )
-"""Those of the models that read words with personal names split, as in version 1 of the file."""
-
-
-def class_set(whole_names: bool) -> ClassSet:
-    return CLASSES if whole_names else SPLIT_NAME_CLASSES
+"""The classes of version 1 of the file, whose models read words with personal names split."""
+CLASS_SETS = {each.name: each for each in (SPLIT_NAME_CLASSES, WHOLE_NAME_CLASSES, BRAND_CLASSES)}
 
 
 class WordClasses(NamedTuple):

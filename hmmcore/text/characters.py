@@ -1,10 +1,12 @@
 """What a model sees of a code point: its kind, and the code point that stands in for it.
 
 Folding maps one code point to one, so offsets never move. It removes width, letter case,
-the style of quotation marks, and the difference between Traditional and Simplified Chinese.
+the style of quotation marks, the difference between Traditional and Simplified Chinese, and that
+between a character and the radical of the same shape, which text copied from a PDF often has.
 """
 
 import re
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -17,6 +19,8 @@ from hmmcore.native.strings import Codes, codes_of
 HAN, OTHER, DIGIT, LOWER, UPPER, LINK, CLUSTERING, APART, STOP, SPACE = range(10)
 STOPS = ".!?。！？｡"
 CLOSERS = "\"'”’»)]）」』】"
+PAIRS = '()（）[]【】〔〕《》〈〉“”「」『』""'
+"""Brackets and quotation marks, each opening one before its closing one."""
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 CLUSTERING_PATTERN = (
     r"[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=Prepend}\p{GCB=RI}"
@@ -37,6 +41,14 @@ _KINDS = {
 }
 _LOOKALIKES = {"“": '"”「」„', "'": "‘’『』`´ʼ", "-": "‐‑−–", "·": "•‧・", "。": "｡", "零": "〇○"}
 _LOOKALIKES |= {" ": "\xa0\u202f", ":": "∶︰"}
+# The characters for the radicals from U+2E81 on, as in Unicode's EquivalentUnifiedIdeograph.txt.
+# Normalisation has only those from U+2F00 on.
+_FIRST_RADICAL = 0x2E81
+_RADICALS = (
+    "厂乛乚乙亻冂𠘨刀刂卜㔾小小兀尣尢𡯂巳幺彑𫜹忄心扌攵\u2e9a旡日月歺母民氵氺灬爫爫丬牛"
+    "犭王𤴔目示礻𥫗糹纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶辶"
+    "邑钅長镸长门𨸏阝雨青韦页风飞食𩙿飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟"
+)
 _KIND_SHIFT, _ROLE_SHIFT = 24, 28
 NO_ROLE, STOPS_SENTENCE, CLOSES, MARKS, BREAKS_LINE, GOES_ON = range(6)
 """A character's role in ending a sentence."""
@@ -112,6 +124,8 @@ def _derive_table() -> Arrays:
     for character, lookalikes in _LOOKALIKES.items():
         stand_in[codes_of(lookalikes)] = ord(character)
     han = np.flatnonzero(kind == HAN)
+    stand_in[han] = codes_of(unicodedata.normalize("NFKC", text_of(stand_in[han])))
+    stand_in[_FIRST_RADICAL:][: len(_RADICALS)] = codes_of(_RADICALS)
     # One to a line, so that no phrase rule applies.
     simplified = opencc.OpenCC("tw2s").convert("\n".join(text_of(stand_in[han])))
     stand_in[han] = codes_of(simplified)[::2]

@@ -1,7 +1,7 @@
 """Where a word may end whatever the model thinks.
 
 `gaps[i]` is the log-odds for "no cut before character i": JOIN inside a Latin word, number, date,
-address or grapheme cluster, CUT around spaces, punctuation and emoji, and 0 where the model
+address or grapheme cluster, CUT around spaces, punctuation, emoji and dates, and 0 where the model
 decides.
 """
 
@@ -62,7 +62,7 @@ def find_gaps(text: str, codes: Codes) -> Gaps:
 @inlined
 def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
     """Fills in what neighbours decide. True if `find_gaps` has more to do by its patterns."""
-    unfinished, before = False, SPACE
+    unfinished, before, after_date = False, SPACE, 0
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])
         gaps[i] = _GAP_IF_PARTED[uintp((_PARTING >> kind | _PARTING >> before) & 1)]
@@ -76,12 +76,25 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
             elif kind == DIGIT and before == LINK and _is_minus(codes, table, i - 1):
                 gaps[i] = 0.0
             if kind == DIGIT and i >= _SHORTEST_DATE - 1:
-                for inner in range(_date_start(codes, table, i) + 1, i + 1):
+                start = _date_start(codes, table, i)
+                if start < i:
+                    _part_from_date(gaps, after_date)
+                    _part_from_date(gaps, start)
+                    after_date = i + 1
+                for inner in range(start + 1, i + 1):
                     gaps[inner] = JOIN
             unfinished |= _needs_patterns(codes, table, i)
         before = kind
+    _part_from_date(gaps, after_date)
     gaps[0] = gaps[len(codes)] = CUT
     return unfinished
+
+
+@inlined
+def _part_from_date(gaps: Gaps, edge: int) -> None:
+    """Cuts at one end of a date, unless a Latin letter goes on there."""
+    if gaps[edge] != JOIN:
+        gaps[edge] = CUT
 
 
 @inlined
@@ -124,7 +137,7 @@ def _date_start(codes: Codes, table: Codes, last: int) -> int:
         lengths = 10 * lengths + end - at
         if number < 2:
             found = folded(table, codes[at]) if at >= 0 else 0
-            if found not in (_SLASH, _MINUS) or (mark and found != mark):
+            if found not in (_SLASH, _MINUS, _STOP) or (mark and found != mark):
                 return last
             at, mark = at - 1, found
     return at + 1 if lengths in _DATE_LENGTHS else last

@@ -13,7 +13,7 @@ from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import CLOSERS, LINE_BREAKS, STOPS, character_table, codes_of
 from hmmcore.text.endings import find_endings
 
-_HAN = "\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_HAN = "\u2e80-\u2fdf\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _CLOSERS = re.escape(CLOSERS)
 
 HAN = re.compile(f"[{_HAN}]")

@@ -1,17 +1,28 @@
-"""Words written out with a separator, without making a string of each."""
+"""Spaces in Chinese text: writing them between words, and finding them between characters."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.native.arena import HEAP, empty
-from hmmcore.native.compiled import kernel
-from hmmcore.text.characters import SPACE, Codes, character_table, codes_of, kind_of, text_of
+from hmmcore.native.compiled import inlined, kernel
+from hmmcore.text.characters import (
+    BREAKS_LINE,
+    HAN,
+    SPACE,
+    STOPS_SENTENCE,
+    Codes,
+    character_table,
+    codes_of,
+    kind_of,
+    role_of,
+    text_of,
+)
 
 _NEWLINE = ord("\n")
 
 
 def spaced(codes: Codes, starts: NDArray[np.bool_], separator: str) -> str:
-    """Of the whitespace between words, only line feeds are kept."""
+    """Returns the words with the separator between them. Of other whitespace, line feeds stay."""
     return text_of(_spaced(codes, character_table(), starts, codes_of(separator)))
 
 
@@ -31,3 +42,23 @@ def _spaced(codes: Codes, table: Codes, starts: NDArray[np.bool_], separator: Co
             result[size] = code
             size, line_is_open = size + 1, not blank
     return result[:size]
+
+
+@inlined
+def is_spaced_out(table: Codes, codes: Codes, at: int) -> tuple[bool, int]:
+    """Returns whether no two Chinese characters touch in the sentence around `at`, and its end.
+
+    Text recognition writes such sentences, and their spaces say nothing about words.
+    """
+    while at > 0 and not _ends_sentence(table, codes[at - 1]):
+        at -= 1
+    touch, before = False, SPACE
+    while at < len(codes) and not _ends_sentence(table, codes[at]):
+        kind = kind_of(table, codes[at])
+        touch, before, at = touch or kind == before == HAN, kind, at + 1
+    return not touch, at
+
+
+@inlined
+def _ends_sentence(table: Codes, code: int) -> bool:
+    return role_of(table, code) in (STOPS_SENTENCE, BREAKS_LINE)

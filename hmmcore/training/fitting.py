@@ -129,6 +129,8 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
     description = Description(
         name, first.task, kind, language, tuple(sorted(labels)), scheme, temperature, whole
     )
+    if base:
+        description = description._replace(classes=base.classes)
     return assemble(description, no_counts)
 
 

@@ -8,7 +8,7 @@ import hmmcore
 from hmmcore.corpus import Corpus, Sentence
 from hmmcore.model.loading import assemble
 from hmmcore.scoring.tags import PLACES
-from hmmcore.scoring.word_classes import CLASSES, SPLIT_NAME_CLASSES
+from hmmcore.scoring.word_classes import CLASS_SETS
 from models.lists import recent_names
 
 READINGS = {
@@ -57,7 +57,8 @@ def test_characters_that_were_never_seen_are_seldom_entities():
     assert len(hmmcore.load("zh-news").spans("".join(map(chr, range(0x20000, 0x200C8))))) < 10
 
 
-def marks_of(model, text, classes=CLASSES):
+def marks_of(model, text):
+    classes = CLASS_SETS[model.classes]
     marks = model.scorers.marks(model.reader.read(text).tokens).tolist()
     return "".join(PLACES[mark % 4] for mark in marks), [classes.names[m // 4] for m in marks]
 
@@ -94,10 +95,11 @@ def test_a_small_model_finds_listed_names_that_its_corpus_lacks():
 def test_a_model_of_split_names_passes_its_classes_on_as_a_base():
     corpus = Corpus.from_sentences("entities", [Sentence("王小明来了", [(0, 3, "PER")])])
     new = hmmcore.train(corpus)
-    earlier = assemble(new.description._replace(whole_names=False), new.scorers.read_counts)
+    description = new.description._replace(whole_names=False, classes="split-names")
+    earlier = assemble(description, new.scorers.read_counts)
     assert marks_of(new, "王小明来了")[0] == "BMESS"
     further = hmmcore.train(corpus, base=earlier)
-    assert marks_of(further, "王小明来了", SPLIT_NAME_CLASSES)[0] == "SBESS"
+    assert marks_of(further, "王小明来了")[0] == "SBESS"
 
 
 @pytest.mark.parametrize("name", ["zh-news", "zh-pos"])
