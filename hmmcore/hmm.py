@@ -152,6 +152,25 @@ class HMM:
         posteriors = self._sums_if_possible(observations, bounds).posteriors
         return [posteriors[first:end] for first, end in pairwise(bounds.tolist())]
 
+    def forward(self, observations: ArrayLike, log: bool = False) -> Floats:
+        """Returns α, positions by states: P(the observations up to t, and the state at t).
+
+        On a long sequence these underflow to 0, so ask for their `log`.
+        """
+        return self._table(
+            observations, log, lambda at: inference.forward_backward(at).log_forward()
+        )
+
+    def backward(self, observations: ArrayLike, log: bool = False) -> Floats:
+        """Returns β, positions by states: P(the observations after t | the state at t)."""
+        return self._table(
+            observations, log, lambda at: inference.forward_backward(at).log_backward()
+        )
+
+    def delta(self, observations: ArrayLike, log: bool = False) -> Floats:
+        """Returns Viterbi's δ, positions by states: α with the best path in place of the sum."""
+        return self._table(observations, log, lambda at: inference.viterbi(at).table)
+
     def baum_welch(self, sequences: Iterable[ArrayLike], iterations: int = 20) -> Learning:
         """Learn from unlabelled sequences. A state that is never visited keeps its rows."""
         observations, bounds = self._join(sequences)
@@ -182,6 +201,13 @@ class HMM:
 
     def _join(self, sequences: Iterable[ArrayLike]) -> tuple[Integers, Integers]:
         return _join(sequences, self.emission.shape[1])
+
+    def _table(
+        self, observations: ArrayLike, log: bool, logarithms: Callable[[Lattice], Floats]
+    ) -> Floats:
+        lattice = self.lattice(observations)
+        table = logarithms(lattice) if len(lattice.symbols) else np.empty((0, len(self.start)))
+        return table if log else np.exp(table)
 
     def _lattice(self, observations: Integers, bounds: Integers) -> Lattice:
         not_empty = bounds[np.diff(bounds, prepend=-1) > 0]

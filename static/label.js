@@ -5,6 +5,7 @@
 "use strict";
 
 const AWAIT_MS = 500;
+const SETTLE_MS = 50;
 const SECOND_DIGIT_MS = 700;
 
 let editor = null;
@@ -12,27 +13,32 @@ let currentKey = null;
 let byKeys = false;
 
 function openEditor(form) {
-  const { task, language, text, places, provisional, added } = JSON.parse(form.dataset.editor);
+  const { task, language, text, places, provisional, added, isNew } = JSON.parse(form.dataset.editor);
   const labels = [...form.querySelectorAll("[data-hue]")];
-  const earlier = editor?.form.action === form.action && added ? editor : null;
+  // The same sentence comes again when a label is added, or a suggestion arrives.
+  const earlier = editor?.form.action === form.action ? editor : null;
+  const samePiece = (piece) => (earlier ? places.findLastIndex(([start]) => start <= earlier.places[earlier[piece]][0]) : 0);
   editor = {
     form, task, language, places, labels,
     characters: [...text],
     view: form.querySelector("#sentence"),
     marks: [],
-    history: [],
-    anchor: earlier?.anchor ?? 0,
-    cursor: earlier?.cursor ?? 0,
-    // Whether the stretch from anchor to cursor is chosen, and whether another tap extends it.
+    anchor: samePiece("anchor"),
+    cursor: samePiece("cursor"),
+    // Whether the stretch from anchor to cursor is chosen, and how a tap would extend its mark:
+    // "beside" by the next piece, and "ends" as far as the tap.
     isChosen: Boolean(earlier?.isChosen),
-    isGrowing: false,
+    growth: null,
     isTouched: false,
   };
+  if (earlier) changeSteps((steps) => steps.push(...stepsIn(earlier.form), ...(isNew ? [added] : [])));
   if (!labels.some(({ value }) => value === currentKey)) currentKey = labels[0]?.value ?? null;
   Object.assign(editor.view, { tabIndex: 0, role: "application", ariaLabel: editor.view.dataset.name });
   editor.view.setAttribute("aria-describedby", "how");
   history.replaceState(history.state, "", form.action); // So that a reload finds this sentence.
   readField();
+  // Marks that an undo brought back are not stored, so the draft must have them.
+  if ("undone" in form.dataset) fill(form.elements.marks, JSON.parse(form.elements.marks.value));
   if (added) currentKey = added;
   if (added && editor.isChosen) label(added);
   draw();
@@ -108,21 +114,48 @@ function drawChoice() {
   view.classList.toggle("by-keys", byKeys);
   for (const button of editor.labels) button.ariaPressed = button.value === currentKey;
   const undo = form.querySelector("#undo");
-  undo.disabled = !undo.dataset.step && !editor.history.length;
+  undo.disabled = !undo.dataset.step && !stepsIn(form).length;
 }
+
+// The box of terms is restored after a reload, and its stamp must be the one that it was typed under.
+on("input", "#terms", ({ form }) => form.elements.stamp?.dispatchEvent(new Event("input", { bubbles: true })));
 
 // Changing the marks.
 
-function setMarks(marks, remembers = true) {
-  if (remembers) editor.history.push(editor.marks);
-  marks.sort((one, other) => one.first - other.first);
-  const field = editor.form.elements.marks;
-  field.value = JSON.stringify(marks.map(({ first, last, key }) => [editor.places[first][0], editor.places[last][1], key]));
+function fill(field, value) {
+  field.value = JSON.stringify(value);
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-// Also when the field is filled in again after a reload.
-on("input", "[data-editor] [name=marks]", () => {
+// The steps to undo in this sentence are a field too, so that they outlast a reload. A step is the
+// marks before a change, or the key of a label that was added.
+const stepsIn = (form) => JSON.parse(form.elements.history.value);
+
+function changeSteps(change) {
+  const steps = stepsIn(editor.form);
+  const result = change(steps);
+  if (JSON.stringify(steps) !== editor.form.elements.history.value) fill(editor.form.elements.history, steps);
+  return result;
+}
+
+function setMarks(marks) {
+  const field = editor.form.elements.marks;
+  changeSteps((steps) => steps.push(JSON.parse(field.value)));
+  marks.sort((one, other) => one.first - other.first);
+  fill(field, marks.map(({ first, last, key }) => [editor.places[first][0], editor.places[last][1], key]));
+}
+
+function undoStep() {
+  const step = changeSteps((steps) => steps.pop());
+  Object.assign(editor, { anchor: editor.cursor, isChosen: false, growth: null });
+  editor.view.focus({ preventScroll: true });
+  if (Array.isArray(step)) return fill(editor.form.elements.marks, step);
+  document.getElementById("drop-label").value = step;
+  press("drop-label");
+}
+
+// Also when the fields are filled in again after a reload.
+on("input", "[data-editor] input", () => {
   editor.isTouched = true;
   readField();
   draw();
@@ -145,7 +178,7 @@ function label(key) {
   const chosen = editor.isChosen ? stretch() : (markAt(editor.cursor) ?? stretch());
   const isIn = ({ first }) => chosen.first <= first && first <= chosen.last;
   currentKey = key || currentKey;
-  editor.isGrowing = false;
+  editor.growth = null;
   if (editor.task === "tags") {
     if (key) setMarks(editor.marks.map((mark) => (isIn(mark) ? { ...mark, key } : mark)));
   } else if (key || editor.task === "words") {
@@ -185,22 +218,23 @@ function tap({ piece, isLate }, before) {
   Object.assign(editor, { anchor: piece, cursor: piece, isChosen: false });
   if (editor.task === "words") return cutOrJoinAfter(isLate ? piece : piece - 1);
   if (mark && editor.task === "entities" && before.isChosen && isSame(mark, before)) return label("");
-  editor.isGrowing = false;
+  editor.growth = mark && editor.task === "entities" ? "beside" : null;
   if (mark) return choose(mark);
-  // Chinese is marked by its two ends, and English a word at a time.
   const grown = { first: Math.min(before.first, piece), last: Math.max(before.last, piece) };
   const isNeighbour = piece === before.first - 1 || piece === before.last + 1;
   const isClear = outside(grown).length === editor.marks.length - 1;
-  const grows = before.isGrowing && isClear && (isNeighbour || (editor.language === "zh" && before.first === before.last));
+  const grows = before.growth && isClear && (isNeighbour || before.growth === "ends");
+  const key = grows ? markAt(before.first)?.key : currentKey;
   choose(grows ? grown : stretch());
-  if (currentKey) label(currentKey);
-  editor.isGrowing = true;
+  if (key) label(key);
+  // Chinese is marked by its two ends, and English a word at a time.
+  editor.growth = editor.language === "zh" && !grows ? "ends" : "beside";
 }
 
 on("pointerdown", "#sentence", (view, down) => {
   const start = !down.button && !isBusy() && pieceUnder(down);
   if (!start) return;
-  const before = { ...stretch(), isChosen: editor.isChosen, isGrowing: editor.isGrowing };
+  const before = { ...stretch(), isChosen: editor.isChosen, growth: editor.growth };
   const dragging = new AbortController();
   const until = (type, handle) => view.addEventListener(type, handle, { signal: dragging.signal });
   let isDrag = false;
@@ -237,7 +271,7 @@ on("click", "[data-editor] [name=mark]", (button, event) => {
 
 function moveTo(piece, extends_) {
   const cursor = Math.min(Math.max(piece, 0), editor.places.length - 1);
-  Object.assign(editor, { cursor, anchor: extends_ ? editor.anchor : cursor, isChosen: extends_, isGrowing: false });
+  Object.assign(editor, { cursor, anchor: extends_ ? editor.anchor : cursor, isChosen: extends_, growth: null });
   announce(describe({ ...stretch(), key: extends_ ? null : markAt(cursor)?.key }));
   editor.view.querySelector(`[data-piece="${cursor}"]`).scrollIntoView({ block: "nearest" });
 }
@@ -267,12 +301,14 @@ function pressEnter() {
 }
 
 const press = (id) => document.getElementById(id)?.click();
+const pressUndo = () => press("undo");
 
 function actionFor({ key, code, shiftKey, ctrlKey, metaKey, altKey, repeat, timeStamp }) {
   const letter = key.length === 1 ? key.toLowerCase() : key === "Process" ? code.at(-1).toLowerCase() : "";
-  if (letter === "z" && (ctrlKey || metaKey) && !shiftKey) return () => repeat || press("undo");
+  const undo = repeat ? () => {} : pressUndo;
+  if (letter === "z" && (ctrlKey || metaKey) && !shiftKey) return undo;
   if (ctrlKey || metaKey || altKey) return null;
-  if (letter === "u") return () => repeat || press("undo");
+  if (letter === "u") return undo;
   if (!editor) return null;
   const { cursor, marks, isChosen, task } = editor;
   // By the key's place too, since a French keyboard's digits need Shift.
@@ -306,7 +342,7 @@ on("keydown", "body", (body, event) => {
   const action = actionFor(event);
   if (!action) return;
   event.preventDefault();
-  if (isBusy()) return;
+  if (isBusy() && action !== pressUndo) return;
   byKeys = true;
   editor?.view.focus({ preventScroll: true });
   action();
@@ -322,13 +358,26 @@ on("htmx:afterRequest", "#editor form", (form) => {
   editor?.view.focus({ preventScroll: true });
 });
 
+// Presses of Undo that came while the one before was on its way, or null if none is on its way.
+let undosWaiting = null;
+on("htmx:beforeSend", "#editor form", (form, { detail }) => {
+  const isUndo = form.id === "undoing" || detail.requestConfig.formData.has("drop_label");
+  undosWaiting = isUndo ? (undosWaiting ?? 0) : null;
+  detail.xhr.addEventListener("loadend", () => {
+    let presses = detail.xhr.status === 200 ? undosWaiting : 0;
+    undosWaiting = null;
+    // Later than the queue of requests, which would take the next for a double click.
+    setTimeout(() => {
+      while (presses-- > 0) pressUndo();
+    }, SETTLE_MS);
+  });
+});
+
 on("click", "#editor button", (button, event) => {
-  const undoesMarks = button.id === "undo" && editor?.history.length;
-  if (isBusy() || undoesMarks) event.preventDefault();
-  if (isBusy() || !undoesMarks) return;
-  Object.assign(editor, { anchor: editor.cursor, isChosen: false, isGrowing: false });
-  setMarks(editor.history.pop(), false);
-  editor.view.focus({ preventScroll: true });
+  const undoesHere = button.id === "undo" && editor && stepsIn(editor.form).length;
+  if (isBusy() || undoesHere) event.preventDefault();
+  if (!isBusy()) return undoesHere && undoStep();
+  if (button.id === "undo" && undosWaiting !== null) undosWaiting += 1;
 });
 
 function look() {

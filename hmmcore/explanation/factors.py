@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from hmmcore.errors import Message
-from hmmcore.explanation.phrasing import Place
+from hmmcore.explanation.phrasing import Position
 from hmmcore.model import Model
 from hmmcore.scoring.observing import Observed
 from hmmcore.scoring.streams import Column
@@ -20,20 +20,24 @@ from hmmcore.text.tokens import Tokens
 
 @dataclass(frozen=True)
 class Account:
+    """What a factor stands for, and how often training saw that out of `total` chances."""
+
     description: Message
     count: int | None = None
     total: int | None = None
 
 
 class Share(NamedTuple):
+    """One addend of a path's score at one position."""
+
     kind: Literal["transition", "emission", "evidence"]
     score: float
     accounts: Callable[[], list[Account]]
-    """Of what was scored: in the fullest context, then in less."""
+    """Gives what was scored, in words and counts: in the fullest context, then in shorter ones."""
 
 
 def shares_in(model: Model, sequence: Tokens) -> Callable[[Tags, int], list[Share]]:
-    """A function from a path and a position to what adds up to its score there."""
+    """Returns a function from a path and a position to what adds up to its score there."""
     if model.kind == "textbook":
         return partial(_textbook_shares, model, sequence.strings())
     return partial(
@@ -65,7 +69,7 @@ def _context_shares(
     model: Model, words: list[str], observed: Observed, path: Tags, t: int
 ) -> list[Share]:
     scorer, graph, state, style = model.scorers.context, model.graph, path[t], observed.styles[t]
-    layout, place = scorer.layout, Place(model, words, observed.views, path, t)
+    layout, place = scorer.layout, Position(model, words, observed.views, path, t)
     values, counts = _terms_at(
         model, observed, graph.edges(path[t - 1] if t else graph.origin, state), t
     )

@@ -40,7 +40,10 @@ def parameters(model: Model) -> tuple[list[str], Floats, Floats]:
 
 
 def numerators(model: Model) -> tuple[Floats, Floats]:
-    """Of π and A: each count plus one, or 0 for an illegal move. A row's sum is its denominator."""
+    """Returns the numerators of π and A: each count plus one, or 0 for an illegal move.
+
+    A row's sum is its denominator.
+    """
     scorer, order = model.scorers.textbook, _reading_order(model)
     start = (scorer.start_counts + 1) * (scorer.start > 0)
     transition = (scorer.transition_counts + 1) * (scorer.transition > 0)

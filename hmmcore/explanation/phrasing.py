@@ -52,7 +52,7 @@ _WORD_CLASSES = (
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     model: Model
     words: list[str]
     views: Views

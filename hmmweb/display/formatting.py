@@ -1,6 +1,5 @@
 """Template filters that turn a record's numbers, labels and spans into what is shown."""
 
-import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
@@ -10,18 +9,9 @@ from flask import Flask
 
 from hmmcore.analysis import DOUBTFUL_BELOW
 from hmmcore.text.sentences import HAN
+from hmmweb.display.colours import hue, reserve_hues
 from hmmweb.display.labels import in_words, label_name, state_name
 from hmmweb.http.i18n import LANGUAGES
-
-HUES = 10
-"""The stylesheet has the classes hue-0 to hue-9."""
-LABEL_HUES = {
-    label: hue
-    for hue, labels in enumerate(
-        ["PER NAME", "LOC", "ORG", "MISC TITLE", "DATE EDU", "TIME CONT", "QUANTITY PRO", "MONEY"]
-    )
-    for label in labels.split()
-}
 
 Fields = Mapping[str, Any]
 
@@ -31,7 +21,7 @@ def init_app(app: Flask) -> None:
         app.add_template_filter(function)
     app.jinja_env.filters.update(label_name=label_name, state_name=state_name, in_words=in_words)
     app.add_template_test(doubtful)
-    app.jinja_env.globals.update(doubtful_below=DOUBTFUL_BELOW)
+    app.jinja_env.globals.update(doubtful_below=DOUBTFUL_BELOW, reserve_hues=reserve_hues)
 
 
 def percent(probability: float, digits: int = 1) -> str:
@@ -40,11 +30,6 @@ def percent(probability: float, digits: int = 1) -> str:
 
 def number(count: int) -> str:
     return f"{count:,}"
-
-
-def hue(label: str) -> str:
-    """The class that colours a label, the same on every page and in every process."""
-    return f"hue-{LABEL_HUES.get(label, zlib.crc32(label.encode()) % HUES)}"
 
 
 def language_tag(text: str) -> str:

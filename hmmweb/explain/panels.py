@@ -36,6 +36,20 @@ def why(focus: Focus) -> Fields:
     }
 
 
+def main_reason(terms: Sequence[Fields]) -> Fields | None:
+    """Returns the largest term in favour that a reader can check, by counts or by the document.
+
+    Counts that favour the rival are never quoted. Adding one to each can turn a textbook model's.
+    """
+
+    def rate(factor: Fields) -> float:
+        return factor["count"] / factor["total"] if factor["total"] else 0.0
+
+    in_favour = [t for t in terms if t["difference"] > 0 and rate(t["best"]) >= rate(t["rival"])]
+    checkable = [t for t in in_favour if t["kind"] == "evidence" or t["best"]["count"]]
+    return next(iter(checkable or in_favour), None)
+
+
 def readings(focus: Focus, n: int) -> Fields:
     found = focus.model.readings(focus.text, n, **focus.constraints)
     return {"n": n, "readings": [_reading(focus, reading, found[0]) for reading in found]}
@@ -63,7 +77,7 @@ def unpack(fields: Fields) -> Tables:
 
 
 def _reading(focus: Focus, reading: Reading, other: Reading) -> Fields:
-    """With how it differs from `other`: spans only it has, and stretches only `other` marks."""
+    """Returns a reading with how it differs from `other`: its own spans, and those it lacks."""
     theirs, ours = ({_identity(span) for span in each.spans} for each in (other, reading))
     added = [span for span in reading.spans if _identity(span) not in theirs]
     dropped = [span for span in other.spans if _identity(span) not in ours]
@@ -76,7 +90,7 @@ def _reading(focus: Focus, reading: Reading, other: Reading) -> Fields:
 
 
 def _window(focus: Focus, reading: Reading, start: int, end: int) -> tuple[int, int]:
-    """Enough of a long sentence to place a stretch of it, with no span cut in two."""
+    """Returns enough of a long sentence to place a stretch of it, with no span cut in two."""
     starts, ends = focus.analysis.offsets.T
     if len(starts) <= 3 * CONTEXT_TOKENS:
         return 0, len(focus.text)

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -35,6 +35,14 @@ class LabForm:
     begin_with: str = "random"
     seed: str = "1"
     iterations: str = "20"
+    earlier_states: Sequence[str] = ()
+    earlier_symbols: Sequence[str] = ()
+    """The names that the sequences are written in. They lag while a new name is not yet valid."""
+
+    def __post_init__(self) -> None:
+        for kind in "states", "symbols":
+            if len(getattr(self, f"earlier_{kind}")) != len(names := getattr(self, kind)):
+                object.__setattr__(self, f"earlier_{kind}", names)
 
     @classmethod
     def read(cls, posted: "MultiDict[str, str]") -> "LabForm":
@@ -57,35 +65,32 @@ class LabForm:
             rows("start", 1, len(states))[0],
             rows("transition", len(states), len(states)),
             rows("emission", len(states), len(symbols)),
-            **{name: posted[name] for name in list(cls.__annotations__)[5:] if name in posted},
+            **{name: posted[name] for name in list(cls.__annotations__)[5:-2] if name in posted},
+            earlier_states=posted.getlist("earlier_states"),
+            earlier_symbols=posted.getlist("earlier_symbols"),
         )
-        return form._renamed(posted.getlist("earlier_states"), posted.getlist("earlier_symbols"))
+        return form._renamed()
 
-    @property
-    def has_valid_names(self) -> bool:
-        try:
-            _check_names(self.states)
-            _check_names(self.symbols)
-        except InputError:
-            return False
-        return True
-
-    def _renamed(self, earlier_states: list[str], earlier_symbols: list[str]) -> "LabForm":
-        """The sequences, which were written with the earlier names, follow a change of name."""
-        states = _renaming(earlier_states, self.states)
-        symbols = _renaming(earlier_symbols, self.symbols)
-        if not (states or symbols) or not self.has_valid_names:
+    def _renamed(self) -> "LabForm":
+        """Returns the form with its sequences written in the present names, where those are valid."""
+        states = self.states if _are_valid(self.states) else self.earlier_states
+        symbols = self.symbols if _are_valid(self.symbols) else self.earlier_symbols
+        if (states, symbols) == (self.earlier_states, self.earlier_symbols):
             return self
+        new_state = _renaming(self.earlier_states, states)
+        new_symbol = _renaming(self.earlier_symbols, symbols)
 
         def rename(item: re.Match[str]) -> str:
             symbol, slash, state = item[0].partition("/")
-            return symbols.get(symbol, symbol) + slash + states.get(state, state)
+            return new_symbol(symbol) + slash + new_state(state)
 
         return replace(
             self,
             observations=ITEM.sub(rename, self.observations),
             labelled=ITEM.sub(rename, self.labelled),
             unlabelled=ITEM.sub(rename, self.unlabelled),
+            earlier_states=states,
+            earlier_symbols=symbols,
         )
 
     def model(self) -> HMM:
@@ -150,34 +155,51 @@ class LabForm:
         """Nothing leads to it yet, so the results stay as they are."""
         states, symbols = len(self.states) + 1, len(self.symbols)
         _check_size(states, symbols)
+        name = _unused_name("S", [*self.states, *self.earlier_states], states)
         return replace(
             self,
-            states=[*self.states, _unused_name("S", self.states)],
+            states=[*self.states, name],
+            earlier_states=[*self.earlier_states, name],
             start=[*self.start, "0"],
             transition=[*([*row, "0"] for row in self.transition), [f"1/{states}"] * states],
             emission=[*self.emission, [f"1/{symbols}"] * symbols],
         )
 
     def with_new_symbol(self) -> "LabForm":
-        _check_size(len(self.states), len(self.symbols) + 1)
+        _check_size(len(self.states), symbols := len(self.symbols) + 1)
+        name = _unused_name("O", [*self.symbols, *self.earlier_symbols], symbols)
         return replace(
             self,
-            symbols=[*self.symbols, _unused_name("O", self.symbols)],
+            symbols=[*self.symbols, name],
+            earlier_symbols=[*self.earlier_symbols, name],
             emission=[[*row, "0"] for row in self.emission],
         )
 
     def without_state(self, index: int) -> "LabForm":
-        return replace(
-            self,
-            states=_without(self.states, index),
-            start=_without(self.start, index),
-            transition=[_without(row, index) for row in _without(self.transition, index)],
-            emission=_without(self.emission, index),
-        ).rescaled()
+        return (
+            replace(
+                self,
+                states=_without(self.states, index),
+                earlier_states=_without(self.earlier_states, index),
+                start=_without(self.start, index),
+                transition=[_without(row, index) for row in _without(self.transition, index)],
+                emission=_without(self.emission, index),
+            )
+            ._renamed()
+            .rescaled()
+        )
 
     def without_symbol(self, index: int) -> "LabForm":
-        emission = [_without(row, index) for row in self.emission]
-        return replace(self, symbols=_without(self.symbols, index), emission=emission).rescaled()
+        return (
+            replace(
+                self,
+                symbols=_without(self.symbols, index),
+                earlier_symbols=_without(self.earlier_symbols, index),
+                emission=[_without(row, index) for row in self.emission],
+            )
+            ._renamed()
+            .rescaled()
+        )
 
 
 def whole_number(text: str, lowest: int, highest: int) -> int:
@@ -239,15 +261,32 @@ def _check_names(names: Sequence[str]) -> None:
             raise InputError("The name “%(name)s” is used twice.", name=name)
 
 
-def _renaming(earlier: list[str], names: list[str]) -> dict[str, str]:
-    """From each name that has gone, in its usual spellings, to the one in its place."""
-    return {
-        spelling: name
-        for old, name in zip(earlier, names, strict=False)
-        if old and old not in names
-        for spelling in (old, old.lower(), old.upper(), old.capitalize())
-        if spelling == old or spelling not in (*names, *earlier)
-    }
+def _are_valid(names: Sequence[str]) -> bool:
+    try:
+        _check_names(names)
+    except InputError:
+        return False
+    return True
+
+
+def _renaming(earlier: Sequence[str], names: Sequence[str]) -> Callable[[str], str]:
+    """Returns a function from an item in the earlier names to the name now in the same position."""
+    position_before, position_now = _finder(earlier), _finder(names)
+
+    def renamed(item: str) -> str:
+        position = position_before(item)
+        if position is None or (item != earlier[position] and position_now(item) == position):
+            return item
+        return names[position]
+
+    return renamed
+
+
+def _finder(names: Sequence[str]) -> Callable[[str], int | None]:
+    """Returns a look-up of positions. Case matters only between names that differ in nothing else."""
+    numbered = list(enumerate(names))
+    positions = {name.casefold(): i for i, name in numbered} | {name: i for i, name in numbered}
+    return lambda item: positions.get(item, positions.get(item.casefold()))
 
 
 def _lines(text: str) -> list[list[str]]:
@@ -255,24 +294,22 @@ def _lines(text: str) -> list[list[str]]:
 
 
 def _look_up(items: Sequence[str], names: Sequence[str]) -> list[int]:
-    """Case matters only between names that differ in nothing else."""
-    numbered = list(enumerate(names))
-    indices = {name.casefold(): i for i, name in numbered} | {name: i for i, name in numbered}
-    try:
-        return [indices[item if item in indices else item.casefold()] for item in items]
-    except KeyError:
-        unknown = next(i for i in items if i not in indices and i.casefold() not in indices)
-        raise InputError(
-            "“%(name)s” is not one of %(names)s.",
-            name=unknown[:LONGEST_NAME],
-            names=", ".join(names),
-        ) from None
+    position_of, positions = _finder(names), []
+    for item in items:
+        if (position := position_of(item)) is None:
+            raise InputError(
+                "“%(name)s” is not one of %(names)s.",
+                name=item[:LONGEST_NAME],
+                names=", ".join(names),
+            )
+        positions.append(position)
+    return positions
 
 
-def _unused_name(prefix: str, names: Sequence[str]) -> str:
-    return next(name for n in count(len(names) + 1) if (name := f"{prefix}{n}") not in names)
+def _unused_name(prefix: str, names: Sequence[str], number: int) -> str:
+    return next(name for n in count(number) if (name := f"{prefix}{n}") not in names)
 
 
-def _without(items: list, index: int) -> list:
-    """All but one, unless it is the last."""
-    return items[:index] + items[index + 1 :] or items
+def _without(items: Sequence, index: int) -> list:
+    """Returns all the items but one. An only item stays."""
+    return [*items[:index], *items[index + 1 :]] or list(items)

@@ -21,11 +21,11 @@ class Labels:
     """
 
     names: Mapping[str, str | None]
-    """By key. None for a label that was removed."""
+    """Each key's present name, or None for a label that was removed."""
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        """By name, in the order of the number keys."""
+        """Each name's key, in the order of the number keys."""
         keys: dict[str, str] = {}
         for key, name in self.names.items():
             if name:
@@ -39,7 +39,7 @@ class Labels:
         return relabelled(marks, self.keys)
 
     def current(self, marks: Iterable[Mark]) -> list[Mark]:
-        """With one key for each name, so that equal marks compare equal."""
+        """Returns the marks with one key for each name, so that equal marks compare equal."""
         return self.keyed(self.named(marks))
 
     def spelling(self, name: str) -> str:
@@ -54,13 +54,18 @@ class Labels:
         for name in names:
             if (name := labels.spelling(name)) not in labels.keys:
                 key = name
-                while labels.names.get(key):
+                while key in labels.names:  # A removed label's marks still have its key.
                     key += "′"
                 labels = Labels({**labels.names, key: name}).within_limit()
         return labels
 
+    def merged_by(self, key: str, name: str) -> str | None:
+        """Returns the name of the other label that this renaming would merge with, if any."""
+        name = self.spelling(name)
+        return name if name in self.keys and self.names.get(key) not in (name, None) else None
+
     def renamed(self, key: str, name: str | None) -> "Labels":
-        """To another label's name, which merges the two; or to None, which removes it."""
+        """Renames a label. Another label's name merges the two, and None removes it."""
         if not (old := self.names.get(key)):
             raise InputError("That label has been removed.")
         if name is not None:
@@ -83,6 +88,7 @@ def checked_name(name: str) -> str:
 
 
 def typed_names(text: str) -> list[str]:
-    """Separated by commas or the like; if there are none, by spaces."""
-    names = _SEPARATOR.split(text) if _SEPARATOR.search(text) else text.split()
+    """Splits labels at commas and the like. Spaces part “DRUG DISEASE”, but not “Job title”."""
+    is_spaced = not _SEPARATOR.search(text) and text == text.upper()
+    names = text.split() if is_spaced else _SEPARATOR.split(text)
     return [checked_name(name) for name in names if name.strip()]

@@ -57,7 +57,7 @@ _SELECT = f"SELECT {', '.join(field.name for field in fields(Project))} FROM pro
 
 
 def describe_model(name_or_id: str, client: str) -> Description | None:
-    """Without reading its counts. None unless it is ready, and `client` may start from it."""
+    """Describes a model from its header, if it is ready and `client` may start from it."""
     if name_or_id in hmmcore.BUILT_IN:
         return hmmcore.load(name_or_id).description
     stored = user_models.get(name_or_id)
@@ -74,7 +74,7 @@ def select(condition: str, *values: object) -> list[Project]:
 
 
 def own(project_id: str) -> Project:
-    """To anyone else there is no such project."""
+    """Returns the visitor's project. To anyone else there is no such project."""
     return next(iter(select("id = ? AND owner = ?", project_id, owner())), None) or abort(404)
 
 
@@ -118,13 +118,28 @@ def write_labels(project: Project, labels: Labels) -> None:
 
 def change_labels(project: Project, change: Callable[[Labels], Labels]) -> Project:
     with transaction():
-        write_labels(project, change(own(project.id).labels))
+        write_labels(project, labels := change(own(project.id).labels))
+        removed = [(project.id, key) for key, name in labels.names.items() if name is None]
+        database().executemany("DELETE FROM terms WHERE project = ? AND label = ?", removed)
         revise(project)
     return own(project.id)
 
 
+def drop_unused_label(project: Project, key: str) -> Project:
+    """Takes back the adding of a label, unless a sentence or a term has it by now."""
+    query = """SELECT 1 FROM sentences WHERE project = :id AND instr(marks, :quoted)
+        UNION ALL SELECT 1 FROM terms WHERE project = :id AND label = :key"""
+    values = {"id": project.id, "key": key, "quoted": json.dumps(key)}
+
+    def drop(labels: Labels) -> Labels:
+        is_used = database().execute(query, values).fetchone()
+        return labels if is_used else labels.renamed(key, None)
+
+    return change_labels(project, drop)
+
+
 def terms_of(project: Project) -> dict[str, str]:
-    """Each term's key."""
+    """Returns each term with the key of its label."""
     return dict(database().execute("SELECT term, label FROM terms WHERE project = ?", [project.id]))
 
 
@@ -134,7 +149,7 @@ def count_terms(project: Project) -> int:
 
 
 def replace_terms(project: Project, terms: Mapping[str, str]) -> None:
-    """In a transaction. `terms` have the names of labels, which are added if they are new."""
+    """Stores terms with the names of their labels, adding new labels. It needs a transaction."""
     if len(terms) > (limit := current_settings().max_project_terms):
         raise LimitError("A project can have at most %(limit)s terms.", limit=f"{limit:,}")
     names = dict.fromkeys(terms.values())

@@ -39,6 +39,9 @@ def detail(query: Query) -> Markup:
     return Markup(render_template("explain/detail.html", query=query))
 
 
+blueprint.add_app_template_filter(panels.main_reason)
+
+
 @blueprint.app_template_filter()
 def with_state_names(view: TrellisView) -> TrellisView:
     states = list(map(state_name, view.tables.states))

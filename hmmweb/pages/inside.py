@@ -27,6 +27,12 @@ UNSEEN = "(unseen)"
 """In emissions.csv, any symbol that has no row of its own in that state."""
 
 
+@blueprint.url_defaults
+def _keep_the_standard_of_names(endpoint: str, values: dict[str, Any]) -> None:
+    if request.blueprint == blueprint.name and _splits_names():
+        values["names"] = "split"
+
+
 @blueprint.route("", methods=["GET", "POST"])
 def index(model_id: str) -> str:
     """A look-up is posted, to keep what was typed out of addresses and so out of logs."""
@@ -60,7 +66,13 @@ def download(model_id: str, table: str) -> Response:
 
 def _find(model_id: str) -> "Model":
     require_open(model_id)
-    return abort(404) if model_id == "auto" else find_model(model_id)
+    return (
+        abort(404) if model_id == "auto" else find_model(model_id).with_names(not _splits_names())
+    )
+
+
+def _splits_names() -> bool:
+    return request.args.get("names") == "split"
 
 
 def _contents(model: "Model") -> dict[str, Any]:
@@ -69,6 +81,7 @@ def _contents(model: "Model") -> dict[str, Any]:
         "model": model.name,
         "kind": model.kind,
         "task": model.task,
+        "splits_names": model.scorers.splits_names,
         "states": list(states),
         "start": start.tolist(),
         "transition": transition.tolist(),

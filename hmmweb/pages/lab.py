@@ -75,11 +75,6 @@ links.register("lab", _shared_page)
 def _solve(form: LabForm, cursor: Cursor) -> dict[str, Any]:
     model = attempt(LabForm.model, form)
     context = {"form": form, "presets": PRESETS, "model": model, "cursor": cursor}
-    # While a name is half typed, the sequences keep the last good ones.
-    for kind in "states", "symbols":
-        names, earlier = getattr(form, kind), request.form.getlist(f"earlier_{kind}")
-        follows = form.has_valid_names or len(earlier) != len(names)
-        context[f"earlier_{kind}"] = names if follows else earlier
     if isinstance(model, InputError):
         return context
     decoded = attempt(answers.decode, form)

@@ -5,14 +5,13 @@ from collections.abc import Callable
 
 from flask import Blueprint, abort, flash, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import ngettext
+from flask_babel import gettext, ngettext
 
-from hmmcore.dictionary.entries import entry_line
 from hmmcore.errors import InputError
-from hmmweb.database import require_room, transaction
+from hmmweb.database import require_room
 from hmmweb.http.replies import go_to, status_of, wants_fragment
 from hmmweb.http.security import rate_limit, require_uploads
-from hmmweb.labelling import accuracy, files, forms, lessons, projects, queues, sentences
+from hmmweb.labelling import accuracy, files, forms, lessons, projects, queues, sentences, term_box
 from hmmweb.labelling.advice import read_advice
 from hmmweb.labelling.labels import typed_names
 from hmmweb.labelling.projects import Project
@@ -129,14 +128,14 @@ def train(project_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/<project_id>/settings")
-def settings(project_id: str) -> str:
+def settings(project_id: str, merging: dict[str, str | None] | None = None) -> str:
     project = projects.own(project_id)
-    terms = ((term, project.labels.names[key]) for term, key in projects.terms_of(project).items())
     return render_template(
         "label/settings.html",
         project=project,
         tally=sentences.tally(project),
-        terms="\n".join(entry_line(term, label=name) for term, name in terms if name),
+        merging=merging,
+        box=term_box.draw(project),
         suffixes=forms.SUFFIXES,
     )
 
@@ -153,6 +152,9 @@ def change(project_id: str, setting: str) -> ResponseReturnValue:
             abort(400)
         case "labels" if "key" in form:
             name = None if "remove" in form else form["name"]
+            other = name and project.labels.merged_by(form["key"], name)
+            if other and "merge" not in form:
+                return _ask_to_merge(project, form["key"], other)
             projects.change_labels(project, lambda labels: labels.renamed(form["key"], name))
         case "labels":
             projects.change_labels(project, lambda labels: labels.added(*typed_names(form["name"])))
@@ -165,12 +167,7 @@ def change(project_id: str, setting: str) -> ResponseReturnValue:
             )
         case "terms" if project.task == "entities":
             require_uploads()
-            terms = forms.terms_in_form(list(project.labels.keys))
-            with transaction():
-                projects.replace_terms(project, terms)
-            flash(
-                ngettext("There is now %(num)s term.", "There are now %(num)s terms.", len(terms))
-            )
+            _say_saved(term_box.save(project))
     queues.wake(project)
     return _go(".settings", project_id=project_id)
 
@@ -186,6 +183,21 @@ def download(project_id: str, file: str) -> ResponseReturnValue:
     project = projects.own(project_id)
     content = io.BytesIO(DOWNLOADS[file](project).encode())
     return send_file(content, as_attachment=True, download_name=f"{project.name}.{file}")
+
+
+def _ask_to_merge(project: Project, key: str, other: str) -> ResponseReturnValue:
+    merging = {"key": key, "label": project.labels.names[key], "other": other}
+    if wants_fragment():
+        return render_template("label/merge.html", project=project, merging=merging), 409
+    return settings(project.id, merging), 409
+
+
+def _say_saved(saved: term_box.SavedTerms) -> None:
+    flash(ngettext("There is now %(num)s term.", "There are now %(num)s terms.", saved.total))
+    if saved.removed:
+        flash(ngettext("%(num)s term was removed.", "%(num)s terms were removed.", saved.removed))
+    if saved.was_outdated:
+        flash(gettext("The terms had changed since the box was filled, so none was removed."))
 
 
 def _go(endpoint: str, **values: str | None) -> ResponseReturnValue:

@@ -75,6 +75,7 @@ def undo(project_id: str) -> ResponseReturnValue:
     prompt = prompt_for(project, sentences.get(project, undone.number), advice)
     if undone.status == "accepted" and prompt.sentence.status != "accepted":
         prompt = Prompt(prompt.sentence, undone.marks, undone.suggested or [])
+        return _render(project, advice, prompt, is_undone=True)
     return _render(project, advice, prompt)
 
 
@@ -84,14 +85,19 @@ def as_spans(marks: list[Mark], text: str, project: Project) -> list[Span]:
 
 
 def _edited(project: Project, prompt: Prompt) -> str:
-    """With a label added, or with a phrase marked as a page without JavaScript does it."""
+    """Shows the sentence again with a label added or taken back, or a typed phrase marked."""
     # Enter in the field for a new label presses the first button, which is one that marks.
     if "mark" in request.form and not request.form.get("new_label"):
         prompt = replace(prompt, marks=_with_phrase(project, prompt, request.form["mark"] or None))
+    elif "drop_label" in request.form:
+        project = projects.drop_unused_label(project, request.form["drop_label"])
     elif project.task != "words":
+        known = project.labels.names
         project = projects.change_labels(project, lambda old: old.added(request.form["new_label"]))
         added = project.labels.keys[project.labels.spelling(request.form["new_label"])]
-        return _render(project, read_advice(project), prompt, added=added)
+        return _render(
+            project, read_advice(project), prompt, added=added, is_new=added not in known
+        )
     return _render(project, read_advice(project), prompt)
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from hmmcore.pipeline.pins import Pin
-from hmmweb.display.formatting import hue
+from hmmweb.display.colours import hue
 
 ROW = 18
 """Pixels. The stylesheet rules its lines at the same distance."""

@@ -157,3 +157,32 @@ def test_the_model_outlives_reload_back_and_the_language_switch(page):
         expect(page.locator("#diagram .state")).to_have_text(["Rainy", "Sunny", "Foggy"])
     expect(page.locator("#add-state")).to_have_text(re.compile("状态"))
     expect(page.locator("#diagram .state")).to_have_count(3)
+
+
+def test_two_states_swap_names_letter_by_letter(page):
+    page.goto("/lab")
+    page.locator("#labelled").fill("Walk/Rainy Shop/Sunny")
+    for field, name in ("#states-0", "Sunny"), ("#states-1", "Rainy"):
+        page.locator(field).select_text()
+        for letter in name[:-2], *name[-2:]:
+            page.keyboard.type(letter)
+            settle(page)
+    expect(page.locator("#labelled")).to_have_value("Walk/Sunny Shop/Rainy")
+
+
+def test_removing_the_last_symbol_leaves_the_focus_among_the_symbols(page):
+    page.goto("/lab")
+    for index in 2, 1:
+        page.locator(f"#remove-symbol-{index}").press("Enter")
+        expect(page.locator(f"#symbols-{index - 1}")).to_be_focused()
+
+
+def test_no_likelihood_stays_under_observations_that_got_no_reply(page):
+    page.goto("/lab")
+    page.route("**/lab", lambda route: route.abort())
+    page.locator("#observations").fill("Walk Shop Clean")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(page.locator("#likelihood")).to_be_hidden()
+    page.unroute("**/lab")
+    expect(page.locator("#likelihood")).to_have_text("0.033612")
+    expect(page.locator("#likelihood")).to_be_visible()

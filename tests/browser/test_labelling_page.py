@@ -108,3 +108,63 @@ def test_labelling_works_without_javascript(new_page):
     page.get_by_role("button", name="DRUG").click()
     page.locator("#accept").click()
     expect(page.locator(".sentences mark")).to_have_text("folic acidDRUG")
+
+
+def test_undo_steps_back_through_a_new_label_a_reload_and_quick_presses(page):
+    start(page, "Ann came. Bob left. Eve sang. Joe ran.", "WHO")
+    for done in 1, 2, 3:
+        press(page, "Enter")
+        expect(page.locator("#labelled")).to_contain_text(f"{done} of 4")
+    press(page, "Home 0 Shift+End 1 Escape n")
+    page.keyboard.type("WHAT\n")
+    expect(page.locator("[data-name=WHAT]")).to_be_visible()
+    page.reload()
+    expect(marks(page)).to_have_count(1)
+    press(page, "u")
+    expect(page.locator("[data-name=WHAT]")).to_have_count(0)
+    press(page, "u u")
+    expect(marks(page)).to_have_count(0)
+    expect(page.locator("#labelled")).to_contain_text("3 of 4")
+    press(page, "u u u")
+    expect(page.locator("#labelled")).to_contain_text("0 of 4")
+
+
+def test_a_mark_is_widened_by_taps(new_page):
+    page = new_page(**PHONE)
+    start(page, "患者服用阿司匹林。", "药物，疾病")
+    for character in "司匹":
+        piece(page, character).tap()
+    page.reload()
+    for character in "司林阿":
+        piece(page, character).tap()
+    expect(marks(page)).to_have_text(["阿司匹林药物"])
+
+
+def test_an_arriving_suggestion_keeps_the_selection(page):
+    held = []
+    page.route("**/*?awaited", lambda route: held.append(route))
+    page.goto("/label")
+    page.get_by_label("Paste the text").fill("She takes folic acid and aspirin.")
+    page.locator("#with-terms summary").click()
+    page.locator("#terms").fill("aspirin,DRUG")
+    with page.expect_request("**/*?awaited"):
+        page.get_by_role("button", name="Start labelling").press("Enter")
+    press(page, "ArrowRight ArrowRight Shift+ArrowRight")
+    page.unroute("**/*?awaited")
+    expect(marks(page)).to_have_text(["aspirinDRUG"])
+    press(page, "1")
+    expect(marks(page)).to_have_text(["folic acidDRUG", "aspirinDRUG"])
+
+
+def test_the_box_shows_every_saved_term_and_a_merge_is_asked_for(page):
+    start(page, "She takes aspirin.", "DRUG, DISEASE")
+    page.get_by_role("link", name="Settings").click()
+    page.locator("#terms").fill("gout,DISEASE")
+    file = {"name": "terms.txt", "mimeType": "text/plain", "buffer": b"aspirin,DRUG"}
+    page.locator("#term-files").set_input_files(file)
+    page.get_by_role("button", name="Save the terms").click()
+    expect(page.locator("#terms")).to_have_value('"aspirin"\tDRUG\n"gout"\tDISEASE')
+    page.get_by_label("New name for DISEASE").fill("drug")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Merge the labels").click()
+    expect(page.locator("#terms")).to_have_value('"aspirin"\tDRUG\n"gout"\tDRUG')

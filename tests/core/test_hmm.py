@@ -85,6 +85,24 @@ def test_likelihood_and_posteriors_agree_with_path_enumeration(problem):
 
 
 @seeded
+@given(small_problems())
+def test_the_tables_of_a_homework_agree_with_path_enumeration(problem):
+    model, observations = problem
+    alpha, beta, delta = (
+        table(observations) for table in (model.forward, model.backward, model.delta)
+    )
+    for t, state in np.ndindex(alpha.shape):
+        before = every_path(model, observations[: t + 1])
+        ending = [p for path, p in before.items() if path[-1] == state]
+        assert_allclose([alpha[t, state], delta[t, state]], [sum(ending), max(ending, default=0)])
+        onward = HMM(model.transition[state], model.transition, model.emission)
+        rest = observations[t + 1 :]
+        assert_allclose(beta[t, state], sum(every_path(onward, rest).values()) if len(rest) else 1)
+    assert_allclose(np.exp(model.forward(observations, log=True)), alpha)
+    assert model.delta([]).shape == (0, len(model.start))
+
+
+@seeded
 @given(st.integers(0, 2**32), st.integers(2, 8))
 def test_inference_agrees_with_hmmlearn(seed, states):
     model = HMM.random(states, 6, seed)

@@ -9,6 +9,9 @@ import numpy as np
 import pytest
 
 import hmmcore
+from hmmcore.dictionary.findings import Finding
+from hmmcore.explanation import explain
+from hmmweb.explain.panels import main_reason
 from hmmweb.store import user_models
 
 HTMX = {"HX-Request": "true"}
@@ -223,3 +226,34 @@ def test_the_api_refuses_by_name(client, route, fields, status, message):
     response = client.post(f"/api/{route}", json={"text": BRIDGE} | fields)
     assert response.status_code == status
     assert message in response.json["error"]
+
+
+@pytest.mark.parametrize("name", ["zh-words", "zh-words-textbook", "zh-news"])
+def test_counts_that_are_given_as_the_reason_favour_the_chosen_reading(name):
+    text, reasons = "结婚的和尚未结婚的青年昨天都在南京市长江大桥上等待研究生命起源的王教授", []
+    for start in range(len(text)):
+        terms = explain(hmmcore.load(name), text, start, start + 1).to_dict()["terms"]
+        if (reason := main_reason(terms)) and reason["best"]["total"] and reason["rival"]["total"]:
+            reasons.append(
+                [reason[side]["count"] / reason[side]["total"] for side in ("best", "rival")]
+            )
+    assert len(reasons) > len(text) / 2
+    assert all(chosen >= rival for chosen, rival in reasons)
+
+
+def test_a_documents_evidence_is_one_term_and_can_be_the_main_reason():
+    words, found = hmmcore.load("zh-words"), [Finding("猫桌", None, 30, 1.0, 30.0)]
+    dictionary = hmmcore.Dictionary([]).with_findings(found)
+    terms = explain(words, "我的猫桌很大", 3, 3, dictionary).to_dict()["terms"]
+    (evidence,) = [term for term in terms if term["kind"] == "evidence"]
+    assert (evidence["start"], evidence["end"]) == (2, 4)
+    assert main_reason(terms) is evidence
+
+
+def test_with_surnames_cut_off_the_trellis_links_to_the_tables_that_it_used(client):
+    shown = panel(client, "trellis", "王小明来了", model="zh-words-textbook", split_names="on")
+    address = re.search(r'href="(/models/[^"]*inside[^"]*)"', shown.text)[1]
+    table = re.search(r'href="([^"]*start.csv[^"]*)"', client.get(address).text)[1]
+    split = hmmcore.load("zh-words-textbook").with_names(False).scorers.textbook.start
+    rows = client.get(table).text.splitlines()[1:]
+    assert sorted(float(row.split(",")[1]) for row in rows) == pytest.approx(sorted(split))

@@ -181,7 +181,7 @@ def test_the_sequences_follow_a_change_of_name(client):
     assert (form["observations"], form["labelled"]) == ("Walk Buy,Clean", "Buy/Wet Walk/Sunny")
     half_typed = client.post("/lab", data=data | {"states": ["", "Sunny"]}).text
     assert 'name="earlier_states" value="Rainy"' in half_typed
-    assert "Shop/Rainy Walk/Sunny" in half_typed
+    assert "Buy/Rainy Walk/Sunny" in half_typed
 
 
 def test_a_slip_in_the_sequences_to_learn_from_does_not_stop_sharing(client):
