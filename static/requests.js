@@ -42,7 +42,11 @@ on("compositionend", LIVE, (form) => {
 on("input", LIVE, (form, event) => {
   if (!event.isComposing && event.target.type !== "file") htmx.trigger(form, "edited");
 });
-on("edited", "[hx-trigger*=edited]", (form) => unsent.add(form));
+on("edited", "[hx-trigger*=edited]", (form) => {
+  // A form that a reply has replaced sends nothing more, and this one has what was typed in it.
+  for (const old of unsent) if (!old.isConnected) unsent.delete(old);
+  unsent.add(form);
+});
 
 // The queue.
 

@@ -133,12 +133,17 @@ def test_on_a_slow_network_nothing_typed_is_lost_and_nothing_goes_stale(page):
     page.locator("#length").fill("5")
     page.locator("#states-1").fill("Dry")
     page.get_by_role("button", name="Step through").click()
+
+    def type_meanwhile(route):
+        if "add-symbol" in route.request.post_data:
+            page.locator("#observations").fill("Clean")
+        route.continue_()
+
+    page.route("**/lab", type_meanwhile)
     page.locator("#add-symbol").click()
-    page.wait_for_function("() => running?.source.id === 'add-symbol'")
-    page.locator("#observations").fill("Clean")
+    expect(page.locator("[name=symbols]")).to_have_count(4)
     settle(page)
     expect(page.locator("#diagram .state")).to_have_text(["Rainy", "Dry"])
-    expect(page.locator("[name=symbols]")).to_have_count(4)
     expect(page.locator("#observations")).to_have_value("Clean")
     expect(page.locator("#best-path")).to_have_text("Rainy")
     expect(page.get_by_role("alert")).to_have_count(0)
