@@ -1,4 +1,4 @@
-"""The strings that might be a document's own words or names, with what was counted of each."""
+"""Candidates are the strings that might be a document's own words or names."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,7 +30,7 @@ _LEAST_IF_ONCE = 0.3
 
 
 class Verdicts(NamedTuple):
-    """For each candidate, as its `Finding` will have them."""
+    """The label and the weight that each candidate's `Finding` will have."""
 
     labels: Offsets
     weights: Floats
@@ -38,24 +38,26 @@ class Verdicts(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
+    """The candidates of a document. An array has a row for each, unless it says otherwise."""
+
     tokens: Tokens
     texts: list[str]
     spans: Offsets
-    """One occurrence of each, as (first token, one past the last)."""
+    """One occurrence of each candidate, as (first token, one past the last)."""
     expected: Floats
-    """By labels: the sum of the chances that the first pass gave it."""
+    """For each label, the sum of the chances that the first pass gave the candidate."""
     surest: Floats
     """The greatest of those chances."""
     unity: Floats
-    """As `Runs` has it, and 0 for what is not one of them."""
+    """How far it behaves as a unit, as `Runs` explains. It is 0 if it is no recurring run."""
     occurrences: Offsets
-    """Rows of (first token, one past the last, candidate), wherever one is spelled."""
+    """Rows of (first token, one past the last, candidate), wherever the text spells one."""
 
     @classmethod
     def of(
         cls, text: str, tokens: Tokens, seen: Proposals, labels: int, least: float, runs: bool
     ) -> "Candidates":
-        """What the first pass expects at `least` so often and, if asked for, the recurring runs."""
+        """Gathers the strings expected `least` times or more and, if asked, the recurring runs."""
         recurring = recurring_runs(tokens if runs else tokens._replace(offsets=tokens.offsets[:0]))
         spans = np.concatenate([seen.spans[:, :2], recurring.spans])
         numbers, firsts = group(_keys(character_table(), tokens, spans))
@@ -76,7 +78,7 @@ class Candidates:
 
     @property
     def lengths(self) -> Offsets:
-        """In tokens."""
+        """Each candidate's number of tokens."""
         return self.spans[:, 1] - self.spans[:, 0]
 
     @cached_property
@@ -91,7 +93,7 @@ class Candidates:
 
     @cached_property
     def shares(self) -> Floats:
-        """Of its occurrences, how many the first pass expects to be a word or a name."""
+        """The share of each candidate's occurrences that the first pass takes for a span."""
         return (self.expected.sum(axis=1) / self.times).clip(max=1)
 
     @cached_property
@@ -99,16 +101,16 @@ class Candidates:
         return open_with_surnames(surnames(), self.symbols[self.spans[:, :1] + (0, 1)])
 
     def end_costs(self, words: WordReader) -> Floats:
-        """Two rows: the cost of its first character as a word, and of its last."""
+        """Gives two rows: the cost of each first character as a word, and of each last."""
         ends, which = np.unique(self.symbols[self.spans - (0, 1)].T, return_inverse=True)
         return words.costs_of(list(text_of(ends)))[1][which]
 
     def total(self, by_occurrence: Floats) -> Floats:
-        """For each candidate, the sum over its occurrences."""
+        """Sums a value over each candidate's occurrences."""
         return np.bincount(self.occurrences[:, 2], by_occurrence, len(self.texts)).astype(float)
 
     def at(self, firsts: Offsets, ends: Offsets) -> Offsets:
-        """The candidate that each of these stretches of tokens spells, or -1."""
+        """Gives the candidate that each of these stretches of tokens spells, or -1."""
         spans = np.concatenate([self.spans, np.column_stack([firsts, ends])])
         numbers, _ = group(_keys(character_table(), self.tokens, spans))
         own = np.full(len(spans), -1)
@@ -116,13 +118,13 @@ class Candidates:
         return own[numbers[len(self.spans) :]]
 
     def uncovered(self, credible: Floats) -> Floats:
-        """For each occurrence, the chance that it is not inside a longer candidate's."""
+        """Gives each occurrence's chance of lying in no longer one, each as `credible` as said."""
         (outer, inner), covered = self._nestings, np.zeros(len(self.occurrences))
         np.maximum.at(covered, inner, credible[self.occurrences[outer, 2]])
         return 1 - covered
 
     def shielded(self, weights: Floats, allowed: NDArray[np.bool_] | bool, part: float) -> Floats:
-        """So that a name won't break a likely longer one, that gets this `part` of its weight."""
+        """Gives a likely name `part` of the weight of a name inside it, which would break it."""
         (outer, inner), inside = self.occurrences[self._nestings, 2], np.zeros(len(weights))
         np.maximum.at(inside, outer, weights[inner])
         is_likely = allowed & (self.shares > 0.5) & (weights >= 0)
@@ -152,7 +154,7 @@ def _nestings(occurrences: Offsets) -> Offsets:
 
 @kernel
 def _keys(table: Codes, tokens: Tokens, spans: Offsets) -> Keys:
-    """The same for spans that one dictionary entry would match."""
+    """Gives each span a hash, which is the same for spans that one dictionary entry would match."""
     codes, offsets, _ = tokens
     keys = np.zeros(len(spans), np.int64)
     for row in range(len(spans)):

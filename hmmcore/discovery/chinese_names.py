@@ -1,7 +1,8 @@
-"""A Chinese document's own names.
+"""Judges which candidates of a Chinese document are names.
 
 Each candidate gets log-odds of being a name, from what the first pass made of all its occurrences
-and from the company that it keeps. Above 0 it becomes evidence for itself.
+and from the characters around them. If they are above 0, it gets a weight in its favour. A *scrap*
+is a name with a stray character attached, such as 贾母道, and gets a weight against it.
 """
 
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from hmmcore.dictionary.labels import is_person
 from hmmcore.discovery.candidates import Candidates, Verdicts
-from hmmcore.discovery.company import Company, company_of, likeness_to_training
+from hmmcore.discovery.surroundings import Surroundings, likeness_to_training, surroundings_of
 from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.scorers import Scorers
@@ -19,32 +20,32 @@ from hmmcore.text.tokens import Offsets
 
 Flags = NDArray[np.bool_]
 
-# Costs of words, as in `word_costs`.
+# A word's cost is minus the log of its frequency, so a rarer word costs more.
 _COMMON, _FAMILIAR, _UNHEARD_OF = 8.5, 12.0, 16.0
 _AGAINST_A_SCRAP, _MOST_AGAINST = -2.0, -5.0
 
 
 @dataclass(frozen=True, eq=False)
 class Signs:
-    """A column for each thing that is known of the candidates."""
+    """What is known of the candidates. Each field has one value for each candidate."""
 
     times: Floats
-    """Its occurrences outside longer names."""
+    """The number of its occurrences outside longer names."""
     share: Floats
-    """Of those, how many the first pass expects to be this name, or a scrap with it inside."""
+    """The share of those that the first pass takes for this name, or for a scrap that holds it."""
     person: Flags
     has_surname: Flags
     cost: Floats
     first_cost: Floats
-    """Of its first character as a word, unless that is a surname."""
+    """The cost of its first character as a word. It is infinite for a surname."""
     last_cost: Floats
     likeness: Floats
-    """The mean log-ratio of its neighbours, by those of its label in the model's training."""
-    company: Company
+    """The mean log of how much likelier its neighbours were beside its label in training."""
+    surroundings: Surroundings
 
     @property
     def frequent(self) -> Floats:
-        """From 0 to 1 for a person, who is only then known by the company it keeps."""
+        """Rises from 0 to 1 as a person occurs often enough for its neighbours to be evidence."""
         return self.person * self.times / (self.times + 10)
 
     @property
@@ -57,9 +58,9 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     people = np.array([is_person(label) for label in scorers.labels])
     has_surname, (first_cost, last_cost) = found.have_surnames, found.end_costs(words)
     cost, first_cost[has_surname] = words.costs_of(found.texts)[0].clip(max=_UNHEARD_OF), np.inf
-    rightful = _rightful_names(found, people, cost, first_cost, last_cost)
-    is_scrap = rightful != np.arange(len(rightful))
-    expected = np.bincount(rightful, found.expected.sum(axis=1), len(rightful))
+    name_of = _names_in_scraps(found, people, cost, first_cost, last_cost)
+    is_scrap = name_of != np.arange(len(name_of))
+    expected = np.bincount(name_of, found.expected.sum(axis=1), len(name_of))
 
     free = found.uncovered((2 * found.shares).clip(max=1) * ~is_scrap).clip(0.01)
     times, likeness = found.total(free), likeness_to_training(found, free, scorers)
@@ -69,7 +70,7 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     # 方才 only looks as if it had one.
     has_surname = has_surname & ((cost > _FAMILIAR) | (share > 0.3))
     own_likeness = likeness[np.arange(len(labels)), labels] / (times + 3)
-    company = company_of(found, free, is_example)
+    surroundings = surroundings_of(found, free, is_example)
     signs = Signs(
         times,
         share,
@@ -79,11 +80,11 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
         first_cost,
         last_cost,
         own_likeness,
-        company,
+        surroundings,
     )
 
-    by_company = _odds_by_company(signs, is_example)
-    odds = _odds_by_first_pass(found, signs) + by_company
+    by_surroundings = _odds_by_surroundings(signs, is_example)
+    odds = _odds_by_first_pass(found, signs) + by_surroundings
     # The less the model sees a name by itself, the more help it needs. One that is also a word
     # gets no more than that, so that a context can outweigh it.
     is_only_a_name = has_surname | (cost == _UNHEARD_OF)
@@ -91,21 +92,21 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     # A place that the model already sees would only break the longer names that hold it.
     in_favour *= np.where(signs.person, 1, 1 - share)
     in_favour += signs.frequent * (0.2 - 0.35 * signs.share_odds + 3 * share * is_only_a_name)
-    # Only its company speaks against a name: the model has had its own say.
+    # Only its neighbours count against a name, since the model's doubts are in its scores.
     against = (odds - signs.share_odds).clip(_MOST_AGAINST, 0) * signs.frequent
-    against *= (by_company < -1) & (times > 4) & (found.surest > 0.25) & (found.shares > 0.05)
+    against *= (by_surroundings < -1) & (times > 4) & (found.surest > 0.25) & (found.shares > 0.05)
     weights = np.where(odds > 0, in_favour, against)
     weights *= times > 1.2
     weights[is_scrap] = _AGAINST_A_SCRAP * (found.surest[is_scrap] > 0.5)
     return Verdicts(labels, found.shielded(weights, ~is_scrap, 1.0))
 
 
-def _rightful_names(
+def _names_in_scraps(
     found: Candidates, people: Flags, cost: Floats, first_cost: Floats, last_cost: Floats
 ) -> Offsets:
-    """For a scrap such as 贾母道 or 见宝玉, the name in it. For any other candidate, itself."""
+    """Maps a scrap such as 贾母道 or 见宝玉 to the name in it, and any other candidate to itself."""
     (first, end), times, expected = found.spans.T, found.times, found.expected.sum(axis=1)
-    person, rightful = (
+    person, name_of = (
         people[found.expected.argmax(axis=1)] | (expected == 0),
         np.arange(len(times)),
     )
@@ -122,13 +123,14 @@ def _rightful_names(
             is_common & (rarity > 4) & (cost == _UNHEARD_OF),
         )
         is_scrap = (inner >= 0) & (found.lengths > 2) & person[inner] & is_likelier & is_stray
-        rightful[is_scrap] = inner[is_scrap]
-    return rightful
+        name_of[is_scrap] = inner[is_scrap]
+    return name_of
 
 
 def _labels(found: Candidates, people: Flags, times: Floats, likeness: Floats) -> Offsets:
-    """The model weighs a spelling anew at each occurrence; here it counts once.
+    """Chooses each candidate's label, more by its neighbours than by its spelling.
 
+    The model weighs a spelling anew at each occurrence; here it counts once.
     So 宁城, spelled like a town, is a person if it keeps speaking. What the model never proposed
     can only show itself to be a person.
     """
@@ -139,7 +141,7 @@ def _labels(found: Candidates, people: Flags, times: Floats, likeness: Floats) -
 
 
 def _odds_by_first_pass(found: Candidates, signs: Signs) -> Floats:
-    """The factors were fitted on novels that the model had not seen, and rounded."""
+    """Gives the log-odds of a name, with factors fitted on novels that the model had not seen."""
     share, ordinary = signs.share, ~signs.has_surname
     is_phrase = (signs.first_cost < _COMMON + 1.5) & (signs.last_cost < _COMMON + 0.5)
     return (
@@ -149,10 +151,10 @@ def _odds_by_first_pass(found: Candidates, signs: Signs) -> Floats:
         + 1.5 * signs.frequent
         + 0.8 * found.unity
         + 0.6 * signs.person * signs.has_surname
-        + 0.3 * signs.person * signs.company.likeness
+        + 0.3 * signs.person * signs.surroundings.likeness
         + 0.5 * (signs.likeness - 0.5 * signs.times / (signs.times + 3))
         - 1.7 * (1 - signs.times / found.times)
-        - 1.5 * signs.company.attached
+        - 1.5 * signs.surroundings.attached
         - 0.2 * ordinary * (_UNHEARD_OF - signs.cost) * (1 - share**3)
         - 2.0 * ordinary * (_FAMILIAR - signs.cost).clip(0) * (1 - share) ** 2
         - (0.5 + signs.frequent) * (_COMMON - signs.first_cost).clip(0) * (1 - share) ** 2
@@ -160,13 +162,13 @@ def _odds_by_first_pass(found: Candidates, signs: Signs) -> Floats:
     )
 
 
-def _odds_by_company(signs: Signs, is_example: Flags) -> Floats:
-    """Likeness counts as far as the document's surest people do keep one company."""
-    company, examples = signs.company, signs.times * is_example
-    usual = (examples * company.likeness).sum() / (examples.sum() + 50)
-    surplus = company.likeness / max(usual, 0.5) - np.where(signs.has_surname, 0.3, 0.62)
+def _odds_by_surroundings(signs: Signs, is_example: Flags) -> Floats:
+    """Gives what neighbours add to the log-odds: more if the surest people have the same ones."""
+    around, examples = signs.surroundings, signs.times * is_example
+    usual = (examples * around.likeness).sum() / (examples.sum() + 50)
+    surplus = around.likeness / max(usual, 0.5) - np.where(signs.has_surname, 0.3, 0.62)
     return signs.frequent * (
         12 * np.clip((usual - 0.2) / 0.6, 0, 1) * surplus.clip(-1, 0.25) * (1 - signs.share**4)
-        - 20 * (company.counted - 0.08).clip(0, 0.3)
-        - 30 * (company.attached - 0.7).clip(0)
+        - 20 * (around.counted - 0.08).clip(0, 0.3)
+        - 30 * (around.attached - 0.7).clip(0)
     )

@@ -1,4 +1,4 @@
-"""The second pass: how often, and how surely, each candidate comes out with the weights."""
+"""The second pass counts how often, and how surely, each candidate comes out with its weight."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""The first pass: every span that the model gives a chance, on the best path or off it."""
+"""The first pass lists every span that the model gives a chance, on the best path or off it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE, Tags
 from hmmcore.text.tokens import Offsets
 
 Progress = Callable[[float], None]
-"""Is told the share of the work that is done, from 0 to 1."""
+"""A progress function is told the share of the work that is done, from 0 to 1."""
 
 _SLIGHTEST = 0.02
 
@@ -44,7 +44,7 @@ def propose(
 
 @kernel
 def _likely_spans(posteriors: Floats, states: Tags, offsets: Offsets) -> Floats:
-    """Rows of (first, end, label, chance). A span's chance is that of its least likely state."""
+    """Gives rows of (first, end, label, chance). The chance is that of the least likely state."""
     found = [0.0][:0]
     for first in range(len(posteriors)):
         for label in range(len(states)):

@@ -1,4 +1,4 @@
-"""Runs of Chinese characters that behave as units, whatever a model makes of them.
+"""Finds runs of Chinese characters that behave as units, whatever a model makes of them.
 
 袭人 is one in 红楼梦: nearly every 袭 is in it, and its neighbours on both sides keep changing.
 """
@@ -20,15 +20,18 @@ _LEAST_COHESION, _LEAST_FREEDOM = 0.1, 0.2
 
 class Runs(NamedTuple):
     spans: Offsets
-    """One occurrence of each, as (first token, one past the last)."""
+    """One occurrence of each run, as (first token, one past the last)."""
     unity: Floats
-    """From 0 to 1, its cohesion times its freedom. Wherever it is parted, cohesion is the least
-    share of the rarer part's occurrences that are in it. Freedom is the share of its occurrences
-    without its commonest neighbour."""
+    """A run's unity is its cohesion times its freedom, each from 0 to 1.
+
+    For cohesion, cut the run in two and take the share of the rarer part's occurrences that lie in
+    the run; the worst cut counts. Freedom is the share of the run's occurrences that lack its
+    commonest neighbour.
+    """
 
 
 def group_pairs(left: NDArray[np.integer], right: NDArray[np.integer]) -> tuple[Tags, Tags]:
-    """As `group`, for pairs of numbers below 2³¹."""
+    """Numbers the distinct pairs, as `group` does keys. Both numbers must be below 2³¹."""
     pairs = left.astype(np.int64) << 32 | right
     return group(mix_all(pairs, np.zeros_like(pairs)))
 

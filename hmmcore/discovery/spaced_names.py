@@ -1,4 +1,4 @@
-"""The names of a document in spaced words, where capitals show most names but not their labels.
+"""Judges the names of an English document, where capitals show most names but not their labels.
 
 A name's occurrences vote on its label, and a full name votes for its first and last words.
 """
@@ -54,7 +54,7 @@ def _votes_of_full_names(found: Candidates, people: NDArray[np.bool_]) -> Floats
 
 
 def _opens_sentences(found: Candidates) -> NDArray[np.bool_]:
-    """Whether it has its capital only where any word would, as Oh does."""
+    """Tells which candidates have their capital only where any word would, as Oh does."""
     codes, offsets, bounds = found.tokens
     opens = np.append(True, np.isin(codes[offsets[:-1, 1] - 1], codes_of(_BEFORE_A_CAPITAL)))
     opens[bounds[:-1]] = True

@@ -1,4 +1,4 @@
-"""A document's own words: those that the model lacks, and those that it takes to be rarer.
+"""Judges a document's own words: those that the model lacks, or takes to be rarer than they are.
 
 The factors were chosen by F1 on a novel, patents and news.
 """
@@ -47,7 +47,7 @@ def judge_words(found: Candidates, reader: WordReader) -> Verdicts:
 
 
 def _times_of_parts(found: Candidates) -> Floats:
-    """The most that two parts of each are both words of the document, as 红 and 光 of 红光 are."""
+    """Gives how often both halves of a candidate are words by themselves, as 红 and 光 of 红光."""
     expected, most = np.append(found.expected[:, 0], 0), np.zeros(len(found.texts))
     for cut in range(1, _MOST_CUTS + 1):
         longer = (found.lengths > cut) & (found.times > 1)
@@ -58,7 +58,7 @@ def _times_of_parts(found: Candidates) -> Floats:
 
 
 def _is_fragment(found: Candidates) -> NDArray[np.bool_]:
-    """Whether it is hardly seen but in a likelier word a character longer, as 邢夫 in 邢夫人."""
+    """Tells which candidates are seldom seen outside a likelier word, as 邢夫 outside 邢夫人."""
     expected, whole = found.expected[:, 0], np.flatnonzero((found.lengths > 2) & (found.times > 1))
     first, end = found.spans[whole].T
     parts, whole = found.at(np.append(first, first + 1), np.append(end - 1, end)), np.tile(whole, 2)
@@ -67,7 +67,7 @@ def _is_fragment(found: Candidates) -> NDArray[np.bool_]:
 
 
 def _with_full_names(found: Candidates, weights: Floats) -> Floats:
-    """However rare 林黛玉 is, it gains a little more than 黛玉 does in it."""
+    """Raises a full name's weight, so that 林黛玉 gains a little more than 黛玉 does inside it."""
     is_full = (found.lengths == 3) & (found.shares > 0.5) & found.have_surnames
     first, end = found.spans[is_full].T
     given_names = np.append(weights, 0)[found.at(first + 1, end)]

@@ -37,7 +37,7 @@ def found():
     return hmmcore.load("zh-news").discover([STORY, SERVANTS])
 
 
-def test_a_name_that_the_model_misses_is_found_by_its_company(found):
+def test_a_name_that_the_model_misses_is_found_by_its_neighbours(found):
     times = STORY.count("拂晓") - 1
     assert people_in(STORY).count("拂晓") < times / 4
     assert people_in(STORY, found).count("拂晓") > 0.75 * times

@@ -1,6 +1,6 @@
-"""Whether a string keeps the company that the document's people keep.
+"""The characters just before and after a string tell whether it is a person.
 
-In 红楼梦 a person follows a comma or 见 and comes before 道 or 笑. That is learned from the
+In 红楼梦 a person follows a comma or 见 and comes before 道 or 笑. Discovery learns that from the
 names that the model is surest of, so it suits any style of writing. A common noun such as 丫头
 follows 个 and comes before 们.
 """
@@ -19,23 +19,29 @@ from hmmcore.scoring.scorers import Scorers
 from hmmcore.text.characters import codes_of, fold
 
 _COUNTING, _PLURAL = fold("个那这些几两位众每各该此群"), fold("们")
-# Any characters of the text are added to the neighbours of names: so many, and then such a share.
+# The neighbours of names are smoothed with the text's ordinary characters: first by adding this
+# many of those, and then by mixing in this share of them.
 _PSEUDO_COUNT, _BY_CHANCE = 30, 0.15
 
 _ratios: WeakKeyDictionary[Scorers, NeighbourRatios] = WeakKeyDictionary()
 
 
-class Company(NamedTuple):
+class Surroundings(NamedTuple):
+    """Each field has one number for each candidate."""
+
     likeness: Floats
     """The mean log of how much likelier its neighbours are beside a person than anywhere."""
     counted: Floats
-    """The share of its occurrences that are counted or pointed at, as common nouns are."""
+    """The share of its occurrences that follow a word such as 个 or 这, or come before 们."""
     attached: Floats
-    """The share that have its commonest neighbour. Near 1, it is part of something longer."""
+    """The share of them with its commonest neighbour. Near 1, it is part of something longer."""
 
 
-def company_of(found: Candidates, free: Floats, is_example: NDArray[np.bool_]) -> Company:
-    """Each occurrence counts as far as it is `free`. No example vouches for itself."""
+def surroundings_of(found: Candidates, free: Floats, is_example: NDArray[np.bool_]) -> Surroundings:
+    """Compares each candidate's neighbours with those of the other candidates that are examples.
+
+    An example is a sure person. `free` is each occurrence's chance of being in no longer name.
+    """
     symbols = found.symbols
     anywhere = np.bincount(symbols) / len(symbols)
     first, end, owner = found.occurrences.T
@@ -57,11 +63,14 @@ def company_of(found: Candidates, free: Floats, is_example: NDArray[np.bool_]) -
     is_counted = np.isin([before, symbols[first]], codes_of(_COUNTING)).any(axis=0)
     is_counted |= after == ord(_PLURAL)
     counted = found.total(free * is_counted)
-    return Company(likeness / (times + 2), counted / (times + 1), attached / (times + 1))
+    return Surroundings(likeness / (times + 2), counted / (times + 1), attached / (times + 1))
 
 
 def likeness_to_training(found: Candidates, free: Floats, scorers: Scorers) -> Floats:
-    """Candidates by labels: the summed log-ratios of its neighbours, by those that training saw."""
+    """Compares each candidate's neighbours with those of each label in the model's training.
+
+    The result has a row for each candidate and a column for each label, and holds summed log-ratios.
+    """
     if scorers not in _ratios:
         arrays = scorers.keep(
             "neighbours", lambda: count_neighbours(scorers.read_counts())._asdict()

@@ -1,0 +1,84 @@
+"""Discovery makes two passes over a document.
+
+In the first, the model proposes spans. Their strings, and the strings that recur as units, are the
+candidates. Each candidate is judged by all its occurrences, which gives it a label and a weight.
+The second pass reads the document with those weights, and counts what comes out.
+"""
+
+from collections.abc import Iterable
+
+from hmmcore.dictionary import Dictionary
+from hmmcore.dictionary.findings import Finding
+from hmmcore.discovery import chinese_names, spaced_names
+from hmmcore.discovery.candidates import Candidates, Verdicts
+from hmmcore.discovery.counting import count_findings
+from hmmcore.discovery.proposals import Progress, Proposals, propose
+from hmmcore.discovery.words import judge_words
+from hmmcore.pipeline.label_readers import ChineseEntityReader, TagReader
+from hmmcore.pipeline.passage import Passage
+from hmmcore.pipeline.reader import Reader
+from hmmcore.pipeline.word_reader import WordReader
+from hmmcore.text.characters import fold
+
+# The first pass is made a little less sure than it is, so that it proposes more.
+_SOFTENING = 1.2
+_WORD_TEMPERATURE = 1.7
+# By task: how many occurrences the first pass must expect of a string to make it a candidate.
+_LEAST_EXPECTED = {"words": 0.2, "entities": 0.1, "tags": 0.5}
+
+
+def one_text(texts: str | Iterable[str]) -> str:
+    return texts if isinstance(texts, str) else "\n\n".join(texts)
+
+
+def part_of(progress: Progress | None, start: float, share: float) -> Progress:
+    """Gives the progress function of a step that begins at `start` and is `share` of the work."""
+    return lambda done: progress(min(start + share * done, 1.0)) if progress else None
+
+
+def find(
+    reader: Reader,
+    temperature: float,
+    text: str,
+    dictionary: Dictionary | None,
+    progress: Progress | None,
+) -> list[Finding]:
+    if isinstance(reader, TagReader) and reader.word_reader:
+        reader = reader.word_reader()
+    if isinstance(reader, WordReader):
+        temperature = _WORD_TEMPERATURE
+    passage = reader.read(text, dictionary and dictionary.with_findings([]))
+    found = _candidates(reader, temperature, text, passage, part_of(progress, 0, 0.5))
+    if not found.texts:
+        part_of(progress, 0, 1)(1)
+        return []
+    verdicts = _judge(reader, found)
+    return count_findings(
+        reader.scorers, temperature, passage, found, verdicts, part_of(progress, 0.65, 0.35)
+    )
+
+
+def _candidates(
+    reader: Reader, temperature: float, text: str, passage: Passage, progress: Progress
+) -> Candidates:
+    scorers = reader.scorers
+    seen = propose(scorers, passage, _SOFTENING * temperature, progress)
+    if isinstance(reader, ChineseEntityReader):
+        # One character is too many other things to be judged as a whole.
+        longer = seen.spans[:, 1] - seen.spans[:, 0] > 1
+        seen = Proposals(seen.spans[longer], seen.chances[longer])
+    labels, least = max(len(scorers.labels), 1), _LEAST_EXPECTED[scorers.task]
+    return Candidates.of(text, passage.tokens, seen, labels, least, runs=reader.reads_characters)
+
+
+def _judge(reader: Reader, found: Candidates) -> Verdicts:
+    scorers = reader.scorers
+    if isinstance(reader, WordReader):
+        return judge_words(found, reader)
+    if isinstance(reader, ChineseEntityReader):
+        return chinese_names.judge_names(found, scorers, reader.word_reader())
+    labels, weights = spaced_names.judge_names(found, scorers.labels)
+    if scorers.task == "tags":
+        # A known word may well have several parts of speech.
+        weights *= [fold(text) not in scorers.known for text in found.texts]
+    return Verdicts(labels, weights)
