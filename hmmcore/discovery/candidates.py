@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,11 @@ from hmmcore.text.characters import (
 )
 from hmmcore.text.tokens import Offsets, Tokens
 
+CONFIDENT_ODDS = 3
+"""A reading counts as confident if the first pass gives it these odds."""
 _LEAST_IF_ONCE = 0.3
+# Words such as 研究研究 and 来来往往 are this long.
+_LONGEST_DOUBLED = 4
 
 
 class Verdicts(NamedTuple):
@@ -46,8 +51,8 @@ class Candidates:
     """One occurrence of each candidate, as (first token, one past the last)."""
     expected: Floats
     """For each label, the sum of the chances that the first pass gave the candidate."""
-    surest: Floats
-    """The greatest of those chances."""
+    surest_by_label: Floats
+    """For each label, the greatest of those chances."""
     unity: Floats
     """How far it behaves as a unit, as `Runs` explains. It is 0 if it is no recurring run."""
     occurrences: Offsets
@@ -65,21 +70,31 @@ class Candidates:
         cells = np.bincount(
             proposed * labels + seen.spans[:, 2], seen.chances, len(firsts) * labels
         )
-        expected, (surest, unity) = cells.reshape(-1, labels), np.zeros((2, len(firsts)))
-        np.maximum.at(surest, proposed, seen.chances)
+        expected, unity = cells.reshape(-1, labels), np.zeros(len(firsts))
+        surest = np.zeros(expected.shape)
+        np.maximum.at(surest, (proposed, seen.spans[:, 2]), seen.chances)
         unity[recurs] = recurring.unity
         sums, recurs_at_all = expected.sum(axis=1), np.bincount(proposed, minlength=len(firsts)) > 1
-        kept = (sums >= np.where(recurs_at_all, least, _LEAST_IF_ONCE)) | (unity > 0)
-        spans = spans[firsts[kept]]
-        starts, ends = tokens.offsets[spans - (0, 1), (0, 1)].T.tolist()
+        is_expected = sums >= np.where(recurs_at_all, least, _LEAST_IF_ONCE)
+        kept = np.flatnonzero(is_expected | (unity > 0))
+        starts, ends = tokens.offsets[spans[firsts[kept]] - (0, 1), (0, 1)].T.tolist()
         texts = [" ".join(text[start:end].split()) for start, end in zip(starts, ends, strict=True)]
-        occurrences = Finder(texts).occurrences(tokens)
+        # A single token, such as Murmur, cannot overlap itself.
+        is_token = np.diff(spans[firsts[kept]]).ravel() == 1
+        is_plain = is_token | ~np.array(list(map(_repeats_itself, texts)), np.bool_)
+        texts, kept = list(compress(texts, is_plain)), kept[is_plain]
+        spans, occurrences = spans[firsts[kept]], Finder(texts).occurrences(tokens)
         return cls(tokens, texts, spans, expected[kept], surest[kept], unity[kept], occurrences)
 
     @property
     def lengths(self) -> Offsets:
         """Each candidate's number of tokens."""
         return self.spans[:, 1] - self.spans[:, 0]
+
+    @cached_property
+    def surest(self) -> Floats:
+        """The greatest chance that the first pass gave each candidate, under any label."""
+        return self.surest_by_label.max(axis=1)
 
     @cached_property
     def symbols(self) -> Codes:
@@ -119,26 +134,35 @@ class Candidates:
 
     def uncovered(self, credible: Floats) -> Floats:
         """Gives each occurrence's chance of lying in no longer one, each as `credible` as said."""
-        (outer, inner), covered = self._nestings, np.zeros(len(self.occurrences))
-        np.maximum.at(covered, inner, credible[self.occurrences[outer, 2]])
-        return 1 - covered
+        return 1 - _greatest_nested(self.occurrences, credible, True)
 
     def shielded(self, weights: Floats, allowed: NDArray[np.bool_] | bool, part: float) -> Floats:
         """Gives a likely name `part` of the weight of a name inside it, which would break it."""
-        (outer, inner), inside = self.occurrences[self._nestings, 2], np.zeros(len(weights))
-        np.maximum.at(inside, outer, weights[inner])
+        inside = np.zeros(len(weights))
+        by_occurrence = _greatest_nested(self.occurrences, weights, False)
+        np.maximum.at(inside, self.occurrences[:, 2], by_occurrence)
         is_likely = allowed & (self.shares > 0.5) & (weights >= 0)
         return np.where(is_likely, np.maximum(weights, part * inside), weights)
 
-    @cached_property
-    def _nestings(self) -> Offsets:
-        return _nestings(self.occurrences).T
+    def surest_rivals(self, labels: Offsets) -> Floats:
+        """Gives the greatest chance that each candidate had of a label other than this one."""
+        is_rival = np.arange(self.expected.shape[1]) != labels[:, None]
+        return (self.surest_by_label * is_rival).max(axis=1)
+
+
+def _repeats_itself(text: str) -> bool:
+    """Tells a string such as 哈哈哈哈哈, which would overlap itself all along a row of laughter."""
+    periods = range(1, len(text) // 2 + 1)
+    return len(text) > _LONGEST_DOUBLED and any(text.startswith(text[p:]) for p in periods)
 
 
 @kernel
-def _nestings(occurrences: Offsets) -> Offsets:
-    """Rows of (an occurrence, one inside it). They come in order of first tokens, then of last."""
-    found, opening = [0][:0], 0
+def _greatest_nested(occurrences: Offsets, values: Floats, around: bool) -> Floats:
+    """Gives each occurrence the greatest value of a candidate `around` it, or else inside it.
+
+    The occurrences come in order of their first tokens, and then of their last.
+    """
+    greatest, opening = np.zeros(len(occurrences)), 0
     for outer in range(len(occurrences)):
         first, end = occurrences[outer, 0], occurrences[outer, 1]
         if occurrences[opening, 0] != first:
@@ -147,9 +171,9 @@ def _nestings(occurrences: Offsets) -> Offsets:
             if occurrences[inner, 0] >= end:
                 break
             if inner != outer and occurrences[inner, 1] <= end:
-                found.append(outer)
-                found.append(inner)
-    return np.array(found).reshape(-1, 2)
+                own, other = (inner, outer) if around else (outer, inner)
+                greatest[own] = max(greatest[own], values[occurrences[other, 2]])
+    return greatest
 
 
 @kernel

@@ -104,7 +104,7 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
 def _names_in_scraps(
     found: Candidates, people: Flags, cost: Floats, first_cost: Floats, last_cost: Floats
 ) -> Offsets:
-    """Maps a scrap such as 贾母道 or 见宝玉 to the name in it, and any other candidate to itself."""
+    """Maps a scrap such as 贾母道 to the name in it, and any other candidate to itself."""
     (first, end), times, expected = found.spans.T, found.times, found.expected.sum(axis=1)
     person, name_of = (
         people[found.expected.argmax(axis=1)] | (expected == 0),

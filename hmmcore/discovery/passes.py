@@ -7,10 +7,12 @@ The second pass reads the document with those weights, and counts what comes out
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from hmmcore.dictionary import Dictionary
 from hmmcore.dictionary.findings import Finding
 from hmmcore.discovery import chinese_names, spaced_names
-from hmmcore.discovery.candidates import Candidates, Verdicts
+from hmmcore.discovery.candidates import CONFIDENT_ODDS, Candidates, Verdicts
 from hmmcore.discovery.counting import count_findings
 from hmmcore.discovery.proposals import Progress, Proposals, propose
 from hmmcore.discovery.words import judge_words
@@ -52,7 +54,7 @@ def find(
     if not found.texts:
         part_of(progress, 0, 1)(1)
         return []
-    verdicts = _judge(reader, found)
+    verdicts = _sparing_other_meanings(found, _judge(reader, found), temperature)
     return count_findings(
         reader.scorers, temperature, passage, found, verdicts, part_of(progress, 0.65, 0.35)
     )
@@ -82,3 +84,17 @@ def _judge(reader: Reader, found: Candidates) -> Verdicts:
         # A known word may well have several parts of speech.
         weights *= [fold(text) not in scorers.known for text in found.texts]
     return Verdicts(labels, weights)
+
+
+def _sparing_other_meanings(found: Candidates, verdicts: Verdicts, temperature: float) -> Verdicts:
+    """Lowers a name's weight until it cannot overturn a confident reading with another label.
+
+    Jordan may be a person in most of a document and a country in one sentence. The more often the
+    model has read it as a person, the surer a reading must be to count as confident, since among
+    hundreds of occurrences it will be fairly sure of a few mistakes.
+    """
+    labels, weights = verdicts
+    confident_odds = CONFIDENT_ODDS + found.expected[np.arange(len(labels)), labels] / 2
+    has_two_meanings = found.surest_rivals(labels) > confident_odds / (1 + confident_odds)
+    most = temperature * np.log(confident_odds) / found.lengths
+    return Verdicts(labels, np.where(has_two_meanings, np.minimum(weights, most), weights))

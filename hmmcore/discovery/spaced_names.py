@@ -1,6 +1,7 @@
 """Judges the names of an English document, where capitals show most names but not their labels.
 
-A name's occurrences vote on its label, and a full name votes for its first and last words.
+A name's occurrences vote on its label, and a full name votes for its first and last words,
+unless the model is confident that such a word names something else: Ford beside Gerald Ford.
 """
 
 import re
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.labels import is_person
-from hmmcore.discovery.candidates import Candidates, Verdicts
+from hmmcore.discovery.candidates import CONFIDENT_ODDS, Candidates, Verdicts
 from hmmcore.inference.lattice import Floats
 from hmmcore.text.abbreviations import TITLE
 from hmmcore.text.characters import codes_of
@@ -50,7 +51,9 @@ def _votes_of_full_names(found: Candidates, people: NDArray[np.bool_]) -> Floats
     for word in found.at(first, first + 1), found.at(end - 1, end):
         full = (word >= 0) & (found.lengths > 1) & (found.surest > 0.25)
         np.add.at(votes, word[full], found.expected[full].clip(max=_MOST_VOTERS) * each)
-    return votes
+    rows, usual = np.arange(len(votes)), found.expected.argmax(axis=1)
+    is_confident = found.surest_by_label[rows, usual] > CONFIDENT_ODDS / (1 + CONFIDENT_ODDS)
+    return votes * (~is_confident[:, None] | (np.arange(len(people)) == usual[:, None]))
 
 
 def _opens_sentences(found: Candidates) -> NDArray[np.bool_]:

@@ -69,7 +69,7 @@ def surroundings_of(found: Candidates, free: Floats, is_example: NDArray[np.bool
 def likeness_to_training(found: Candidates, free: Floats, scorers: Scorers) -> Floats:
     """Compares each candidate's neighbours with those of each label in the model's training.
 
-    The result has a row for each candidate and a column for each label, and holds summed log-ratios.
+    The result holds summed log-ratios, with a row for each candidate and a column for each label.
     """
     if scorers not in _ratios:
         arrays = scorers.keep(

@@ -1,5 +1,6 @@
 import pickle
 import random
+import tracemalloc
 
 import pytest
 from click.testing import CliRunner
@@ -163,3 +164,50 @@ def test_any_text_gives_lines_that_read_back(pieces):
     for name in "zh-words", "auto":
         found = hmmcore.load(name).discover(text)
         assert Dictionary("\n".join(found.lines()).split("\n")).findings == found.findings
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "label"),
+    [
+        (
+            "Shares of Honda rose, and Honda Motor grew. Honda cut prices. Mr. Ken Honda left.",
+            "Honda",
+            "ORG",
+        ),
+        ("Talks in Israel ended. He flew to Israel. Senator Steve Israel agreed.", "Israel", "LOC"),
+        ("Mr. Chad said so. " * 12 + "Refugees crossed from Sudan into Chad.", "Chad", "LOC"),
+    ],
+)
+def test_a_name_may_have_two_meanings(text, name, label):
+    model = hmmcore.load("en-news")
+    alone, as_a_whole = (
+        [(span.text, span.label) for span in model.spans(text, dictionary)]
+        for dictionary in (None, model.discover(text))
+    )
+    assert as_a_whole.count((name, label)) >= alone.count((name, label)) > 0
+    people = [[words for words, kind in each if kind == "PER"] for each in (alone, as_a_whole)]
+    assert people[0] == people[1] != []
+
+
+@pytest.mark.parametrize("name", ["zh-words", "zh-news", "en-news"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "哈" * 3000,
+        "\n".join("哈" * (1 + row % 90) for row in range(90)),
+        "张伟" * 1500,
+        "阿卜杜拉" * 800,
+        "John Smith " * 400,
+    ],
+    ids=["laughter", "rows", "name", "foreign name", "English name"],
+)
+def test_repeated_text_takes_little_memory(name, text):
+    model = hmmcore.load(name)
+    model.discover(STORY + ENGLISH)
+    tracemalloc.start()
+    try:
+        model.discover(text)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 10_000 * len(text)
