@@ -1,4 +1,4 @@
-"""What the readers say of a file that they cannot read."""
+"""These functions word the errors for a file that cannot be read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,10 @@ from hmmcore.errors import InputError, LimitError
 
 
 def unknown_format(name: str) -> InputError:
-    return InputError("%(file)s is not plain text, docx, epub, html or PDF.", file=name)
+    return InputError(
+        "%(file)s is none of these: plain text, docx, epub, html, PDF, CSV, xlsx, xls or ods.",
+        file=name,
+    )
 
 
 def encrypted(name: str) -> InputError:
@@ -24,14 +27,36 @@ def too_large(name: str, limit: int) -> LimitError:
     )
 
 
+def too_long(name: str, limit: int) -> LimitError:
+    return LimitError(
+        "With %(file)s the text is longer than the limit of %(limit)s characters.",
+        file=name,
+        limit=f"{limit:,}",
+    )
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Put the file's name before the message of an error that is raised inside."""
+    try:
+        yield
+    except InputError as error:
+        if "file" in error.values:
+            raise
+        raise type(error)("%(file)s: %(cause)s", file=name, cause=error) from None
+
+
 @contextmanager
 def refusing_damage(name: str) -> Iterator[None]:
-    """The libraries raise nearly any exception on a damaged file."""
+    """Call the file damaged if a library raises anything inside, as each has its own errors."""
     try:
         yield
     except (InputError, ImportError, MemoryError):
         raise
-    except Exception as error:
+    except BaseException as error:
+        # The panic of a library that is written in Rust is no `Exception`.
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
         raise InputError(
             "%(file)s is damaged or incomplete. Save or download it again.", file=name
         ) from error

@@ -32,9 +32,12 @@ _MOST_HELD = 5_000
 _LINES_ABOVE = 40
 
 
-def unwrap(lines: Sequence[str], typeset: bool = False) -> list[str]:
-    """The lines with each wrapped paragraph as one. A `typeset` text is known to be wrapped."""
-    return _joined(lines, list(_wrapped_runs(lines, typeset)), typeset)
+def unwrap(lines: Sequence[str], is_known: bool = False, typeset: bool = False) -> list[str]:
+    """Return the lines with each wrapped paragraph as one.
+
+    A text `is_known` to be wrapped if its user says so. A `typeset` one may split words too.
+    """
+    return _joined(lines, list(_wrapped_runs(lines, is_known or typeset)), typeset)
 
 
 def unwrap_blocks(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
@@ -95,7 +98,7 @@ def _needs_space(before: str, after: str) -> bool:
     return both_letters or not (in_chinese and _WIDE.search(before[-4:] + after[:4]))
 
 
-def _wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range]:
+def _wrapped_runs(lines: Sequence[str], is_known: bool = False) -> Iterator[range]:
     """Which lines make up each wrapped paragraph, with any empty lines that part them."""
     solid = [number for number, line in enumerate(lines) if line and not line.isspace()]
     texts = [lines[number].rstrip() for number in solid]
@@ -104,7 +107,7 @@ def _wrapped_runs(lines: Sequence[str], typeset: bool = False) -> Iterator[range
     for script in set(chinese):
         own = [text for text, its in zip(texts, chinese, strict=True) if its == script]
         width = _full_width(own, script)
-        is_wrapped = typeset or (10 * len(own) > len(texts) and _are_wrapped(own, width, script))
+        is_wrapped = is_known or (10 * len(own) > len(texts) and _are_wrapped(own, width, script))
         widths[script] = width if is_wrapped and width in _WIDTHS[script] else None
     is_indented = 2 * sum(text[0].isspace() for text in texts) > len(texts)
     if not any(widths.values()) and not is_indented:

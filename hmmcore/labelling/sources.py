@@ -3,10 +3,11 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from hmmcore.documents import MAX_CHARACTERS, read_document
-from hmmcore.errors import InputError, LimitError
+from hmmcore.documents import ReadingChoices, ReadingLimits, read_document
+from hmmcore.documents.choices import GUESSED, USUAL_LIMITS
+from hmmcore.documents.refusals import too_long
+from hmmcore.errors import InputError
 from hmmcore.labelling.terms import read_terms
-from hmmcore.tables import is_table, read_table
 from hmmcore.text.encodings import decode
 
 File = tuple[str, bytes]
@@ -14,25 +15,14 @@ File = tuple[str, bytes]
 
 
 def texts_in(
-    files: Iterable[File],
-    column: str | None = None,
-    encoding: str | None = None,
-    max_characters: int = MAX_CHARACTERS,
+    files: Iterable[File], choices: ReadingChoices = GUESSED, limits: ReadingLimits = USUAL_LIMITS
 ) -> Iterator[str]:
-    """Each document, and each cell of a table's `column`: the likeliest one, unless named."""
+    """Yield each document's text, and each cell of a table's column of texts."""
     length = 0
     for name, data in files:
-        if is_table(name):
-            table = read_table(data, name, encoding=encoding, column=column)
-            texts = table.texts(column or table.text_column())
-        else:
-            texts = [read_document(name, data, encoding, max_characters).text]
-        if (length := length + sum(map(len, texts))) > max_characters:
-            raise LimitError(
-                "With %(file)s the text is longer than the limit of %(limit)s characters.",
-                file=name,
-                limit=f"{max_characters:,}",
-            )
+        texts = read_document(name, data, choices, limits).texts
+        if (length := length + sum(map(len, texts))) > limits.characters:
+            raise too_long(name, limits.characters)
         yield from texts
 
 
@@ -54,5 +44,6 @@ def _lines(name: str, data: bytes, encoding: str | None) -> Iterable[str]:
     """A dictionary reads the lines of a CSV file as they are. A workbook's rows become lines."""
     if not name.lower().endswith(".xlsx"):
         return io.StringIO(decode(data, encoding)[0], newline=None)
-    table = read_table(data, name, header_row=0)
+    table = read_document(name, data, ReadingChoices(header_row=0)).table
+    assert table
     return map("\t".join, zip(*map(table.texts, table.columns[:2]), strict=True))

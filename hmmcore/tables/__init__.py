@@ -1,6 +1,5 @@
-"""Tables of texts, as CSV, TSV or xlsx."""
+"""This package holds a table of texts in memory, finds its header, and reads CSV and TSV."""
 
-from hmmcore.tables.reading import SUFFIXES, is_table, read_table
-from hmmcore.tables.table import Table, TableLimits
+from hmmcore.tables.table import Table
 
-__all__ = ["SUFFIXES", "Table", "TableLimits", "is_table", "read_table"]
+__all__ = ["Table"]

@@ -1,10 +1,10 @@
-"""Telling how far work on a table has come."""
+"""These functions tell how far the work on a table has come."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 Progress = Callable[[float], None]
-"""Is told the share that is done, from 0 to 1. It may raise to stop the work."""
+"""A progress function is told the share that is done, from 0 to 1. It may raise to stop."""
 Item = TypeVar("Item")
 
 ROWS_AT_A_TIME = 1_000
@@ -15,7 +15,7 @@ def untold(share: float) -> None:
 
 
 def portion(progress: Progress, start: float, end: float) -> Progress:
-    """For a step that takes the whole from `start` to `end`."""
+    """Return the progress function of a step that takes the whole from `start` to `end`."""
     return lambda share: progress(start + share * (end - start))
 
 

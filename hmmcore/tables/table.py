@@ -1,56 +1,41 @@
-"""A table in memory, whichever format it came in."""
+"""A `Table` holds rows in memory, whichever format they came in."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
 
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, LimitError
 
-Value = str | int | float | date | time | timedelta | None
+Cell = str | int | float | date | time | timedelta | None
+Row = list[Cell]
 
 _SAMPLED_ROWS = 200
 _LETTER = re.compile(r"[^\W\d_]")
 _CHINESE = re.compile("[\u3400-\u9fff]")
 
 
-class Formatted(NamedTuple):
-    """A number or date with the format that a spreadsheet shows it in, such as `000000`."""
-
-    value: Value
-    number_format: str
-
-
-Cell = Value | Formatted
-Row = list[Cell]
-
-
-@dataclass(frozen=True)
-class TableLimits:
-    unpacked_bytes: int = 512 * 2**20
-    """Of the files inside an xlsx."""
-    cells: int = 10_000_000
-    characters: int = 100_000_000
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
     header: Row | None
     rows: list[Row]
-    """All as wide as the header. Empty ones are kept, so that rows keep their numbers."""
+    """The rows are all of one width. Empty ones are kept, so that rows keep their numbers."""
     above: list[Row]
-    """What stands before the header, such as a title."""
+    """These rows stand before the header, as a title does."""
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     separator: str | None = None
     encoding: str | None = None
+    quoted: bool = True
+    """This says whether quotation marks enclosed the cells of a CSV, or were part of them."""
+    uncomputed: frozenset[int] = frozenset()
+    """These columns have formulas for which the file holds no value."""
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        """A distinct name for each column: its heading, or else its letter."""
+        """Each column has a distinct name, which is its heading or else its letter."""
         names: dict[str, None] = {}
         for index, cell in enumerate(self.header or [None] * len(self.rows[0])):
             name, letter = " ".join(cell_text(cell).split()), column_letter(index)
@@ -61,16 +46,16 @@ class Table:
 
     @property
     def header_row(self) -> int:
-        """As a spreadsheet numbers it, or 0 if there is none."""
+        """The header's row is numbered as in a spreadsheet, and is 0 if there is none."""
         return 0 if self.header is None else len(self.above) + 1
 
     @property
     def first_row(self) -> int:
-        """The number that a spreadsheet gives to `rows[0]`."""
+        """This is the number that a spreadsheet gives to `rows[0]`."""
         return self.header_row + 1
 
     def index(self, column: str) -> int:
-        """Finds a column by its name, in any case or width, or else by its letter."""
+        """Find a column by its name, in any case or width, or else by its letter."""
         if column in self.columns:
             return self.columns.index(column)
         for names in self.columns, map(column_letter, range(len(self.columns))):
@@ -83,12 +68,19 @@ class Table:
         )
 
     def texts(self, column: str) -> list[str]:
-        """The column's cell in each row, as text. An empty cell is an empty string."""
+        """Return the column's cell in each row as text. An empty cell is an empty string."""
         index = self.index(column)
-        return [cell_text(row[index]) for row in self.rows]
+        texts = [cell_text(row[index]) for row in self.rows]
+        if index in self.uncomputed and not any(texts):
+            raise InputError(
+                "The column “%(name)s” has formulas without saved values. Open the file in a "
+                "spreadsheet program and save it, so that they are worked out.",
+                name=self.columns[index],
+            )
+        return texts
 
     def text_column(self) -> str:
-        """The column that most looks like prose."""
+        """Return the name of the column that most looks like prose."""
         sample = self.rows[:_SAMPLED_ROWS]
 
         def prose(index: int) -> int:
@@ -101,7 +93,7 @@ class Table:
 
 
 def cell_text(cell: Cell) -> str:
-    """Dates are written as in ISO 8601, and a number keeps the zeros that its format adds."""
+    """Return a cell as text, with a date as in ISO 8601 and a duration as in 26:30:00."""
     match cell:
         case str():
             return cell
@@ -109,17 +101,30 @@ def cell_text(cell: Cell) -> str:
             return ""
         case bool():
             return str(cell).upper()
-        case Formatted(int(number), zeros) if not zeros.strip("0"):
-            return str(number).zfill(len(zeros))
-        case Formatted(datetime() as day, shown) if day.time() == time() and "h" not in shown:
-            return str(day.date())
-        case Formatted(value):
-            return cell_text(value)
+        case timedelta():
+            minutes, seconds = divmod(round(abs(cell.total_seconds())), 60)
+            return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case float() if cell.is_integer() and abs(cell) < 1e21:
             return str(int(Decimal(repr(cell))))  # Without the digits that binary makes up.
+        case float():
+            return f"{cell:.15g}"  # A spreadsheet shows 0.1 + 0.2 as 0.3.
     return str(cell)
 
 
+def require_cells(count: int, limit: int) -> None:
+    if count > limit:
+        raise LimitError(
+            "The table has more than %(limit)s cells. Split it into smaller files.",
+            limit=f"{limit:,}",
+        )
+
+
+@cache
+def column_index(letters: str) -> int:
+    return 26 * (column_index(letters[:-1]) + 1) + ord(letters[-1]) - ord("A") if letters else -1
+
+
+@cache
 def column_letter(index: int) -> str:
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 

@@ -1,9 +1,9 @@
-"""The one place where bytes become text, and where what is not text is refused."""
+"""This is the one place where bytes become text, and where what is not text is refused."""
 
 import codecs
 import re
 
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, Message
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -12,46 +12,52 @@ ENCODINGS = {
     "utf-16": "UTF-16",
     "cp1252": "Windows-1252",
 }
-"""Those that are recognised, and offered for when the guess is wrong, with their usual names."""
+"""These encodings are recognised, and are offered by these names for when the guess is wrong."""
 SURROGATE = re.compile("[\ud800-\udfff]")
-"""Half of a character, which JSON and Python's strings can hold but no file can."""
+"""A surrogate is half of a character, which JSON and Python's strings can hold but no file can."""
 
 _NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "undefined", "unicode-escape", "utf-7"}
-_OTHER_FILE_TYPES = (
-    b"%PDF-",
-    b"\x89PNG",
-    b"\xff\xd8\xff",
-    b"\xd0\xcf\x11\xe0",
-    b"PK\x03\x04",
-    b"{\\rtf",
-)
+_OTHER_FILE_TYPES = {
+    rb"%PDF-": Message("It is a PDF, not plain text."),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM.{4}\0{4}|\0...ftyphei": (
+        Message("It is a picture. To get its text, run it through text recognition (OCR).")
+    ),
+    rb"\xd0\xcf\x11\xe0|\{\\rtf": Message("It is an office document, not plain text."),
+    rb"PK\x03\x04": Message("It is an office document or a zip archive, not plain text."),
+    rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf": Message("It is a compressed archive. Unpack it first."),
+}
 # Windows adds the euro sign to GBK and to Big5. Python's widest codecs for the two lack it.
 _EURO = {"gb18030": b"\x80", "big5hkscs": b"\xa3\xe1"}
 _NOT_ASCII = re.compile(b"[\x80-\xff]+")
 _SAMPLE_BYTES = 2**16
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text without its byte-order mark, and the name of its encoding."""
-    decoder = TextDecoder(encoding)
+def decode(data: bytes, encoding: str | None = None, strict: bool = True) -> tuple[str, str]:
+    """Return the text without its byte-order mark, and the name of its encoding.
+
+    A broken byte is refused if `strict`, and otherwise becomes “�”.
+    """
+    decoder = TextDecoder(encoding, strict)
     return decoder.read(data, final=True), decoder.encoding or "utf-8"
 
 
 class TextDecoder:
-    """Reads a stream in chunks. Unless it is named, the encoding is None while all is ASCII."""
+    """The decoder reads a stream in chunks. An unnamed encoding is None while all is ASCII."""
 
-    def __init__(self, encoding: str | None = None) -> None:
-        self.encoding = _codec_name(encoding) if encoding else None
-        self._decoder = _decoder(self.encoding or "utf-8")
+    def __init__(self, encoding: str | None = None, strict: bool = True) -> None:
+        self.encoding = codec_name(encoding) if encoding else None
+        self._errors = "windows-euro" if strict else "replace"
+        self._decoder = codecs.getincrementaldecoder(self.encoding or "utf-8")(self._errors)
         self._at_start = True
         self._line = 1
 
     def read(self, chunk: bytes, final: bool = False) -> str:
-        if self._at_start and chunk.startswith(_OTHER_FILE_TYPES):
-            raise InputError("It is a PDF, a picture or an office document, not plain text.")
+        for beginning, refusal in _OTHER_FILE_TYPES.items() if self._at_start else ():
+            if re.match(beginning, chunk, re.DOTALL):
+                raise InputError(refusal.template)
         if not self.encoding and not chunk.isascii():
             self.encoding = guess_encoding(chunk)
-            self._decoder = _decoder(self.encoding)
+            self._decoder = codecs.getincrementaldecoder(self.encoding)(self._errors)
         try:
             text = self._decoder.decode(chunk, final)
         except UnicodeError as error:
@@ -76,7 +82,7 @@ class TextDecoder:
 
 
 def guess_encoding(data: bytes) -> str:
-    """One of `ENCODINGS`. A damaged file gets the one that it had, which then finds the fault."""
+    """Return one of `ENCODINGS`. A damaged file gets the one that it had, which finds the fault."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"  # A chunk of it may stop halfway through a character.
     first = _NOT_ASCII.search(data)
@@ -101,7 +107,7 @@ def guess_encoding(data: bytes) -> str:
 
 
 def _share_read(sample: bytes, encoding: str) -> float:
-    """Of the bytes past ASCII, the share that are valid in this encoding."""
+    """Return the share of the bytes past ASCII that are valid in this encoding."""
     lost = sample.decode(encoding, "replace").count("\ufffd") - sample.count(b"\xef\xbf\xbd")
     return 1 - lost / max(sum(map(len, _NOT_ASCII.findall(sample))), 1)
 
@@ -110,7 +116,7 @@ def _line_ends(text: str) -> int:
     return text.count("\n") or text.count("\r")
 
 
-def _codec_name(encoding: str) -> str:
+def codec_name(encoding: str) -> str:
     try:
         name = codecs.lookup(encoding).name
         "".encode(name)  # Refuses a codec that is not for text, such as base64.
@@ -119,10 +125,6 @@ def _codec_name(encoding: str) -> str:
     if name is None or name in _NOT_FOR_FILES:
         raise InputError("There is no encoding called “%(name)s”.", name=encoding)
     return name
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    return codecs.getincrementaldecoder(encoding)("windows-euro")
 
 
 def _read_euro(error: UnicodeError) -> tuple[str, int]:

@@ -79,7 +79,8 @@ def _texts_by_group(
     names: list[str] = []
     texts: list[str] = []
     for path in files or ["-"]:
-        table, column = open_table(path, **reading)
-        names += table.texts(group_by)
-        texts += table.texts(column)
+        document = open_table(path, **reading)
+        assert document.table
+        names += document.table.texts(group_by)
+        texts += document.texts
     return {name: [texts[row] for row in rows] for name, rows in rows_by_group(names).items()}

@@ -10,6 +10,7 @@ import click
 from hmmcore.files import write_file
 from hmmweb.commands.corpus_input import encoding_option, whole_names_option
 from hmmweb.commands.discover import discover_option
+from hmmweb.commands.document_input import tell
 from hmmweb.commands.text_input import dictionary_option, load_dictionary
 from hmmweb.commands.word_input import filter_options, listed, open_table, table_options
 
@@ -61,29 +62,31 @@ def table(
     keep: "WordFilter",
     **reading: Any,
 ) -> None:
-    """Add words, parts of speech, entities or keywords to a CSV, TSV or xlsx table.
+    """Add words, parts of speech, entities or keywords to a CSV, TSV, xlsx, xls or ods table.
 
     Stop words and the other filters apply to the keywords.
     """
     import hmmcore
+    from hmmcore.documents.columns import lost_in_writing, require_format, write_table
     from hmmweb.tables.additions import added_columns
     from hmmweb.tables.method import Method
-    from hmmweb.tables.writing import require_format, write_table
 
     extension = "csv" if str(output) == "-" else output.suffix.lower().lstrip(".")
     require_format(extension)
     by_task = {model.task: model for model in map(hmmcore.load, models)}
     method = Method(by_task, load_dictionary(dictionaries), discovers, whole_names, keep, top)
     with _progress("Reading") as progress:
-        source, column = open_table(file, progress=progress, **reading)
-    if source.sheet is not None and output.exists() and file != "-" and output.samefile(file):
-        raise click.UsageError(
-            "Name another file for the output, which has only this sheet's values."
-        )
+        document = open_table(file, progress, **reading)
+    source, column = document.table, document.choices.column
+    assert source and column
+    lost = lost_in_writing(document, extension)
+    if lost and output.exists() and file != "-" and output.samefile(file):
+        raise click.UsageError(f"Name another file for the output. {lost[0]}")
+    tell(lost)
     with _progress("Analysing") as progress:
         added = added_columns(source, column, listed(",".join(additions)), method, progress)
     with _progress("Writing") as progress:
-        write_table(source, added, extension, content := io.BytesIO(), progress)
+        write_table(document, added, extension, content := io.BytesIO(), progress)
     if str(output) == "-":
         sys.stdout.buffer.write(content.getbuffer())
     else:

@@ -10,8 +10,9 @@ if TYPE_CHECKING:
 
 
 def read_lesson(paths: Sequence[str], term_paths: Sequence[str], encoding: str | None) -> "Lesson":
+    from hmmcore.documents import ReadingChoices
     from hmmcore.labelling.lesson import Lesson
     from hmmcore.labelling.sources import terms_in, texts_in
 
     terms = terms_in(read_files(term_paths))
-    return Lesson.of_terms(list(texts_in(read_files(paths), encoding=encoding)), terms)
+    return Lesson.of_terms(list(texts_in(read_files(paths), ReadingChoices(encoding))), terms)

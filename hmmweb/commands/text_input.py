@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hmmcore.documents import is_plain_text, read_document
+from hmmcore.documents import ReadingChoices, is_plain_text
 from hmmcore.documents.wrapping import unwrap_blocks
 from hmmcore.errors import InputError
 from hmmcore.text.encodings import TextDecoder, guess_encoding
 from hmmweb.commands.corpus_input import encoding_option, note_encoding
+from hmmweb.commands.document_input import open_document
 
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Model
@@ -129,15 +130,13 @@ def _read(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[
     """Plain text streams, and any other document is read whole."""
     first = next(chunks)
     chunks = chain([first], chunks)
+    keeps_lines = click.get_current_context().meta.get("keep_lines")
     if is_plain_text(name, first):
         blocks = _lines(chunks, name, encoding)
-        keeps_lines = click.get_current_context().meta.get("keep_lines")
         yield from blocks if keeps_lines else unwrap_blocks(blocks)
         return
-    document = read_document(name, b"".join(chunks), encoding)
-    if document.encodings and not encoding:
-        note_encoding(name, document.encodings[name])
-    yield document.text.split("\n")
+    choices = ReadingChoices(encoding, False if keeps_lines else None)
+    yield open_document(name, b"".join(chunks), choices).text.split("\n")
 
 
 def _chunks(stream: Any, advance: Callable[[int], None]) -> Iterator[bytes]:

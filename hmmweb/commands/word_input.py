@@ -3,15 +3,14 @@
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from hmmweb.commands.corpus_input import note_encoding
+from hmmcore.documents import Document, ReadingChoices, is_table
+from hmmcore.tables.progress import Progress, untold
+from hmmweb.commands.document_input import open_document
 from hmmweb.commands.text_input import Command, read_blocks
-
-if TYPE_CHECKING:
-    from hmmcore.tables import Table
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -98,32 +97,18 @@ def listed(names: str) -> list[str]:
     return names.replace(",", " ").replace("，", " ").split()
 
 
-def open_table(path: str, column: str | None, **options: Any) -> tuple["Table", str]:
-    """The table and its column of texts. Each guess is told on standard error."""
-    from hmmcore.tables import read_table
-
+def open_table(path: str, progress: Progress = untold, **choices: Any) -> Document:
     with click.open_file(path, "rb") as file:
         name = "standard input" if path == "-" else path
-        table = read_table(file.read(), name, column=column, **options)
-    if len(table.sheets) > 1 and not options["sheet"]:
-        click.echo(f"Reading the sheet “{table.sheet}” of {name}. --sheet names another.", err=True)
-    if table.encoding and not options["encoding"]:
-        note_encoding(name, table.encoding)
-    if column is None:
-        column = table.text_column()
-        click.echo(f"Reading the column “{column}” of {name}. --column names another.", err=True)
-    return table, column
+        return open_document(name, file.read(), ReadingChoices(as_table=True, **choices), progress)
 
 
 def read_texts(
     paths: Sequence[str], encoding: str | None, column: str | None, **options: Any
 ) -> Iterator[str]:
     """The cells of a table's column, and any other file in blocks of lines."""
-    from hmmcore.tables import is_table
-
     for path in paths or ["-"]:
         if column or is_table(path):
-            table, chosen = open_table(path, column, encoding=encoding, **options)
-            yield from table.texts(chosen)
+            yield from open_table(path, column=column, encoding=encoding, **options).texts
         else:
             yield from map("\n".join, read_blocks([path], encoding))

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from flask import request
 
-from hmmcore import documents, tables
+from hmmcore import documents
 from hmmcore.errors import InputError
 from hmmcore.labelling.marks import main_language, sentences_in
 from hmmcore.labelling.sources import File, terms_in, texts_in
@@ -19,7 +19,7 @@ from hmmweb.labelling.sentences import ProjectSentence
 from hmmweb.settings import current_settings
 from hmmweb.store.user_models import tidy_name
 
-SUFFIXES = ",".join([*documents.SUFFIXES, *tables.SUFFIXES])
+SUFFIXES = ",".join(documents.SUFFIXES)
 _NAME_CHARACTERS = 24
 
 
@@ -85,7 +85,8 @@ def _sentences_in_form() -> list[str]:
         files.append(("pasted.txt", pasted.encode("utf-8-sig")))
     column = request.form.get("column", "").strip() or None
     # Spaces and repeats are not kept, so more may be read than a project holds.
-    texts = sentences_in(texts_in(files, column, max_characters=2 * most))
+    choices, limits = documents.ReadingChoices(column=column), documents.ReadingLimits(2 * most)
+    texts = sentences_in(texts_in(files, choices, limits))
     if not texts:
         raise InputError("There is no text: paste some, or choose a file.")
     sentences.require_size(texts)

@@ -7,8 +7,8 @@ from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore.analysis import filled
+from hmmcore.documents import is_table
 from hmmcore.errors import InputError, Message
-from hmmcore.tables import is_table
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment

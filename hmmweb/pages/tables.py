@@ -8,8 +8,9 @@ from flask import Blueprint, Response, redirect, render_template, request, send_
 from flask.typing import ResponseReturnValue
 
 from hmmcore import exports
+from hmmcore.documents import TABLE_SUFFIXES as SUFFIXES
+from hmmcore.documents.columns import FORMATS
 from hmmcore.errors import InputError
-from hmmcore.tables import SUFFIXES
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import go_to, status_of, wants_fragment
@@ -20,7 +21,6 @@ from hmmweb.tables import views
 from hmmweb.tables.additions import ADDITIONS
 from hmmweb.tables.form import TableForm
 from hmmweb.tables.opened import KIND, OpenedTable, is_slow_to_open, keep_table
-from hmmweb.tables.writing import FORMATS
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables")
 

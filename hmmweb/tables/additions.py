@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from hmmcore.documents.columns import Added
 from hmmcore.errors import InputError, Message
 from hmmcore.frequencies.keywords import rank_keywords
 from hmmcore.frequencies.words import tagged_words, word_finder
 from hmmcore.tables.progress import ROWS_AT_A_TIME, Progress, untold
 from hmmcore.tables.table import Table, loosely
 from hmmweb.tables.method import Method
-from hmmweb.tables.writing import Added
 
 ADDITIONS = {
     "words": Message("Words"),

@@ -10,8 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from hmmcore.documents import Document, ReadingChoices, ReadingLimits, read_document
+from hmmcore.documents.columns import require_format, write_table
 from hmmcore.errors import LimitError
-from hmmcore.tables import Table, TableLimits, read_table
+from hmmcore.tables import Table
 from hmmcore.tables.progress import Progress, portion
 from hmmcore.tables.table import cell_text
 from hmmweb.settings import current_settings
@@ -21,7 +23,6 @@ from hmmweb.store.uploads import KeptUpload
 from hmmweb.tables.additions import added_columns
 from hmmweb.tables.form import TableForm
 from hmmweb.tables.word_index import WordIndex
-from hmmweb.tables.writing import require_format, write_table
 
 KIND = "table"
 SHOWN_ROWS = 4
@@ -50,23 +51,19 @@ class OpenedTable:
     @classmethod
     def of(cls, upload: KeptUpload, form: TableForm) -> "OpenedTable":
         settings = current_settings()
-        limits = TableLimits(
-            settings.max_table_bytes, settings.max_table_cells, settings.max_table_characters
+        limits = ReadingLimits(
+            settings.max_table_characters, settings.max_table_cells, settings.max_table_bytes
         )
 
         def write(path: Path, report: Progress) -> None:
-            table = read_table(
-                (upload.folder / "data").read_bytes(),
-                upload.name,
-                sheet=form.sheet,
-                encoding=form.encoding,
-                header_row=form.header_row,
-                progress=report,
-                limits=limits,
-            )
+            choices = ReadingChoices(form.encoding, None, True, form.sheet, form.header_row)
+            data = (upload.folder / "data").read_bytes()
+            document = read_document(upload.name, data, choices, limits, report)
+            table = document.table
+            assert table
             top = replace(table, rows=table.rows[:SHOWN_ROWS])
             # The second is read only where it is needed.
-            _dump(path, (top, len(table.rows), table.text_column()), table)
+            _dump(path, (top, len(table.rows), table.text_column()), document)
 
         file = work.result(
             upload, "read", repr((form.sheet, form.encoding, form.header_row)), write
@@ -82,8 +79,13 @@ class OpenedTable:
         columns = enumerate(self.top.columns)
         return [(name, [cell_text(row[i]) for row in self.top.rows]) for i, name in columns]
 
-    @cached_property
+    @property
     def table(self) -> Table:
+        assert self.document.table
+        return self.document.table
+
+    @cached_property
+    def document(self) -> Document:
         with self.file.open("rb") as stream:
             pickle.load(stream)
             return pickle.load(stream)
@@ -105,7 +107,7 @@ class OpenedTable:
             analysing, writing = portion(report, 0, middle), portion(report, middle, 1)
             added = added_columns(self.table, form.column, form.additions, method, analysing)
             with path.open("wb") as file:
-                write_table(self.table, added, form.extension, file, writing)
+                write_table(self.document, added, form.extension, file, writing)
 
         choices = form.choices if "keywords" in form.additions else None
         return self._result("added", (form.additions, form.extension, choices), write)

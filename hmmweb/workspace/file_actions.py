@@ -7,7 +7,7 @@ from dataclasses import replace
 from flask import request
 from werkzeug.datastructures import FileStorage
 
-from hmmcore.documents import is_plain_text, read_document
+from hmmcore.documents import ReadingChoices, is_plain_text, read_document
 from hmmcore.errors import InputError
 from hmmweb.store import uploads
 from hmmweb.store.work import UnfinishedError
@@ -85,8 +85,8 @@ def _with_text(
 ) -> Workspace:
     name, opening = str(files[0].filename), files[0].read(LONGEST_NOTE + 1)
     if len(files) == 1 and len(opening) <= LONGEST_NOTE and is_plain_text(name, opening):
-        note = read_document(name, opening, encoding)
-        encodings |= note.encodings
+        note = read_document(name, opening, ReadingChoices(encoding))
+        encodings[name] = str(note.choices.encoding)
         return _about_another(workspace, text=note.text)
     document = KeptDocument.keep(files, encoding)
     try:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from filelock import FileLock
 from werkzeug.datastructures import FileStorage
 
-from hmmcore.documents import DocumentText, read_collection
+from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, read_collection
 from hmmcore.errors import InputError
 from hmmcore.text.encodings import decode
 from hmmcore.text.sentences import Prose
@@ -51,7 +51,8 @@ class KeptDocument:
                 report(number / len(names))
                 return names[number], (self.upload.folder / str(number)).read_bytes()
 
-            content = read_collection(map(file, range(len(names))), encoding, limit)
+            files = map(file, range(len(names)))
+            content = read_collection(files, ReadingChoices(encoding), ReadingLimits(limit))
             text = Prose(content.text)
             _ = text.sentences  # Stored with it.
             return replace(content, text=text)

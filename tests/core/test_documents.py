@@ -11,7 +11,7 @@ from docx.oxml.ns import nsdecls
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from hmmcore.documents import Section, pdf, read_collection, read_document, zipped
+from hmmcore.documents import ReadingLimits, Section, read_collection, read_document
 from hmmcore.documents.paragraphs import is_heading
 from hmmcore.documents.wrapping import unwrap
 from hmmcore.errors import InputError, LimitError
@@ -123,9 +123,9 @@ def test_a_collection_knows_its_files_and_headings():
     assert read.headings == (Section("第一回 起", 0), Section("End", second))
     assert read.files == (Section("甲.txt", 0), Section("b.HTM", second))
     assert read.encodings["甲.txt"] == "gb18030"
-    assert read_collection(files, max_characters=len(read.text)) == read
+    assert read_collection(files, limits=ReadingLimits(len(read.text))).text == read.text
     with pytest.raises(LimitError, match=r"b\.HTM"):
-        read_collection(files, max_characters=len(read.text) - 1)
+        read_collection(files, limits=ReadingLimits(len(read.text) - 1))
 
 
 def test_html_gives_what_a_reader_sees():
@@ -179,8 +179,8 @@ LOCK = {"META-INF/encryption.xml": '<e><CipherReference URI="O/a.xhtml"/></e>'}
         (epub("a", "b")[:-30], "damaged"),
         (epub("a", "b", **LOCK), "encrypted"),
         (epub("<img/>", ""), "no text"),
-        (archive({"xl/workbook.xml": ""}), "not plain text, docx"),
-        (archive({"word/document.xml": ""}, zipfile.ZIP_BZIP2), "not plain text, docx"),
+        (archive({"xl/workbook.xml": ""}), "none of these"),
+        (archive({"word/document.xml": ""}, zipfile.ZIP_BZIP2), "none of these"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "older format"),
         (b" \n", "no text"),
     ],
@@ -192,16 +192,15 @@ def test_a_refusal_names_the_file_and_the_cause(data, cause):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "data"),
+    ("limits", "data", "cause"),
     [
-        (zipped, "MAX_UNPACKED_BYTES", epub("a", "b", picture="0" * 2000)),
-        (zipped, "MAX_MARKUP_BYTES", epub("a" * 700, "b" * 700)),
-        (pdf, "MAX_CONTENT_BYTES", typeset(["a" * 1000], ["b" * 1000])),
+        (ReadingLimits(unpacked_bytes=6000), epub("a", "b", picture="0" * 6000), "Unpacked"),
+        (ReadingLimits(unpacked_bytes=6000), epub("a" * 700, "b" * 700), "Unpacked"),
+        (ReadingLimits(pages=1), typeset(["a"], ["b"]), "more than 1 pages"),
     ],
     ids=["archive", "markup", "pdf"],
 )
-def test_what_a_file_unpacks_to_is_limited(monkeypatch, module, limit, data):
+def test_what_a_file_unpacks_to_is_limited(limits, data, cause):
     assert read_document("a", data).text
-    monkeypatch.setattr(module, limit, 1500)
-    with pytest.raises(LimitError, match="Unpacked"):
-        read_document("a", data)
+    with pytest.raises(LimitError, match=cause):
+        read_document("a", data, limits=limits)

@@ -7,11 +7,16 @@ from datetime import datetime
 import openpyxl
 import pytest
 
+from hmmcore.documents import ReadingChoices, ReadingLimits, read_document
 from hmmcore.errors import InputError, LimitError
-from hmmcore.tables import TableLimits, read_table
 
 TEXTS = ["很好, 真的", '他说"不错"', "", "两行\n文字"]
 CLEAN = 'id,评论\n1,"很好, 真的"\n2,"他说""不错"""\n3,\n4,"两行\n文字"\n'
+
+
+def read_table(data, name, limits=None, **choices):
+    choices = ReadingChoices(as_table=True, **choices)
+    return read_document(name, data, choices, limits or ReadingLimits()).table
 
 
 def workbook(**sheets):
@@ -89,8 +94,8 @@ def test_numbers_and_dates_read_as_they_are_shown():
         (b"", "empty"),
         ('id,text\n1,"好\n2,坏\n3,行\n'.encode(), "line 2"),
         ("id,text\n1,好\n2,坏,很坏\n3,行\n".encode(), "Row 3 has more cells"),
-        (b"\xd0\xcf\x11\xe0 an old workbook", "Save it as xlsx"),
-        (b"%PDF-1.7", "PDF"),
+        (b"\xd0\xcf\x11\xe0 an old workbook", "or .xlsx without"),
+        (b"%PDF-1.7", "pdf, not a table"),
         (saved(workbook(a=[["x"]]))[:300], "damaged"),
     ],
     ids=range(6),
@@ -107,8 +112,8 @@ def test_limits_cover_what_a_workbook_unpacks_to():
         read_table(saved(far), "a.xlsx")
     repeated = saved(workbook(a=[["好" * 1000]] * 200))
     with pytest.raises(LimitError, match="characters"):
-        read_table(repeated, "a.xlsx", limits=TableLimits(characters=100_000))
+        read_table(repeated, "a.xlsx", limits=ReadingLimits(characters=100_000))
     with zipfile.ZipFile(file := io.BytesIO(repeated), "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("padding.xml", " " * 2**21)
-    with pytest.raises(LimitError, match="unpacks to more than 2 MB"):
-        read_table(file.getvalue(), "a.xlsx", limits=TableLimits(unpacked_bytes=2**21))
+    with pytest.raises(LimitError, match="larger than the limit of 2 MB"):
+        read_table(file.getvalue(), "a.xlsx", limits=ReadingLimits(unpacked_bytes=2**21))

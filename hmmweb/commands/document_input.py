@@ -1,0 +1,31 @@
+"""The commands open a file here, which tells each guess and notice on standard error."""
+
+from collections.abc import Iterable
+
+import click
+
+from hmmcore.documents import Document, ReadingChoices, read_document
+from hmmcore.errors import Message
+from hmmcore.tables.progress import Progress, untold
+from hmmweb.commands.corpus_input import note_encoding
+
+
+def open_document(
+    name: str, data: bytes, choices: ReadingChoices, progress: Progress = untold
+) -> Document:
+    document = read_document(name, data, choices, progress=progress)
+    used, guesses = document.choices, []
+    if used.encoding and not choices.encoding:
+        note_encoding(name, used.encoding)
+    if choices.header_row is None and used.header_row not in (None, 1):
+        row = f"Row {used.header_row}" if used.header_row else "No row"
+        guesses.append(f"{row} of {name} was taken as its header. --header-row names another.")
+    if used.column and not choices.column:
+        guesses.append(f"Reading the column “{used.column}” of {name}. --column names another.")
+    tell([*guesses, *document.notices])
+    return document
+
+
+def tell(notices: Iterable[Message | str]) -> None:
+    for notice in notices:
+        click.echo(notice, err=True)
