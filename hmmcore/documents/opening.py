@@ -16,7 +16,7 @@ from hmmcore.tables.delimited import read_delimited
 from hmmcore.tables.progress import Progress, untold
 from hmmcore.text.encodings import decode
 
-_LINE_END = re.compile(r"\r\r?\n|\r")
+LINE_END = re.compile(r"\r\r?\n|\r")
 
 
 def read_document(
@@ -108,7 +108,7 @@ def _paragraphs(
         source, encoding = decode(data, choices.encoding)
         if len(source) > 2 * limits.characters:
             raise too_long(name, limits.characters)
-        lines = _LINE_END.sub("\n", source).rstrip("\n").split("\n")
+        lines = LINE_END.sub("\n", source).rstrip("\n").split("\n")
         used = ReadingChoices(encoding, as_table=False)
     joined = lines
     if choices.joins_lines is not False:

@@ -1,17 +1,15 @@
-"""Raw texts and terms from the files that people have: documents, tables and lists."""
+"""These functions get raw texts and terms from documents, tables and lists."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from hmmcore.documents import ReadingChoices, ReadingLimits, read_document
+from hmmcore.documents import ReadingChoices, ReadingLimits, read_document, read_list
 from hmmcore.documents.choices import GUESSED, USUAL_LIMITS
-from hmmcore.documents.refusals import too_long
+from hmmcore.documents.refusals import naming, too_long
 from hmmcore.errors import InputError
 from hmmcore.labelling.terms import read_terms
-from hmmcore.text.encodings import decode
 
 File = tuple[str, bytes]
-"""Its name and its content."""
+"""A file is given as its name and its content."""
 
 
 def texts_in(
@@ -27,23 +25,16 @@ def texts_in(
 
 
 def terms_in(
-    files: Iterable[File], labels: Sequence[str] = (), encoding: str | None = None
+    files: Iterable[File],
+    labels: Sequence[str] = (),
+    encoding: str | None = None,
+    limits: ReadingLimits = USUAL_LIMITS,
 ) -> dict[str, str]:
     terms: dict[str, str] = {}
     for name, data in files:
-        try:
-            if not (found := read_terms(_lines(name, data, encoding), labels)):
+        with naming(name):
+            lines = read_list(name, data, encoding, limits).text.split("\n")
+            if not (found := read_terms(lines, labels)):
                 raise InputError("There are no terms in it.")
-        except InputError as error:
-            raise type(error)("%(file)s: %(cause)s", file=name, cause=error) from None
         terms |= found
     return terms
-
-
-def _lines(name: str, data: bytes, encoding: str | None) -> Iterable[str]:
-    """A dictionary reads the lines of a CSV file as they are. A workbook's rows become lines."""
-    if not name.lower().endswith(".xlsx"):
-        return io.StringIO(decode(data, encoding)[0], newline=None)
-    table = read_document(name, data, ReadingChoices(header_row=0)).table
-    assert table
-    return map("\t".join, zip(*map(table.texts, table.columns[:2]), strict=True))

@@ -1,0 +1,111 @@
+"""This module reads a dictionary, or a list of terms or stop words, from a text or a workbook.
+
+A list that is saved as a table has a header, and may have a title above it and a total below it.
+None of those is an entry. Their lines are left empty, so that the others keep their numbers.
+"""
+
+import csv
+import re
+from typing import NamedTuple
+
+from hmmcore.documents.choices import USUAL_LIMITS, ReadingChoices, ReadingLimits
+from hmmcore.documents.kinds import WORKBOOKS, is_table, kind_of
+from hmmcore.documents.opening import LINE_END, read_document
+from hmmcore.documents.refusals import naming, refusing_damage, too_long
+from hmmcore.errors import Message
+from hmmcore.tables.header import HEADER_WITHIN
+from hmmcore.tables.table import cell_text
+from hmmcore.text.encodings import decode
+
+_ROLES = {
+    "word": r"(word|term|entry|name|text|token|phrase|keyword|entity)s?|entries|entities"
+    r"|[a-z]+[ _](name|term)s?|[词詞][语語条條汇彙]?|单词|实体|关键词|停用词|\w{0,4}(名[称稱]|[术術][语語])",
+    "frequency": r"freq|frequency|counts?|weight|[词詞][频頻]|频[率次数]|次数|权重",
+    "tag": r"pos|flag|tag|nature|part of speech|[词詞]性",
+    "label": r"(entity[ _])?(label|type|category|class)|\w{0,4}(标签|標籤|类别|類別|类型|類型|分类)",
+}
+_NUMBERING = re.compile(r"|#|id|no\.?|index|[序编編][号號]", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"[\s,;]*([合总總共小][计計]|(?i:(grand )?total))[:：]?([\t,;]+[\d.]*[条个项]?)*\s*"
+)
+_MOST_TITLE_LINES = 3
+
+
+class WordList(NamedTuple):
+    text: str
+    """The text has the lines of a dictionary file. A workbook's cells are parted by tabs."""
+    encoding: str | None
+    notices: tuple[Message, ...]
+
+
+def read_list(
+    name: str, data: bytes, encoding: str | None = None, limits: ReadingLimits = USUAL_LIMITS
+) -> WordList:
+    with naming(name):
+        with refusing_damage(name):
+            is_workbook = kind_of(name, data, None, limits) in WORKBOOKS
+        if is_workbook:
+            document = read_document(name, data, ReadingChoices(header_row=0), limits)
+            rows, encoding = document.table.rows if document.table else [], None
+            lines = ["\t".join(" ".join(cell_text(cell).split()) for cell in row) for row in rows]
+            notices = list(document.notices)
+        else:
+            text, encoding = decode(data, encoding)
+            if len(text) > limits.characters:
+                raise too_long(name, limits.characters)
+            lines, notices = LINE_END.sub("\n", text).split("\n"), []
+    if left_out := _leave_only_entries(lines, is_workbook or is_table(name)):
+        notices.append(
+            Message(
+                "These rows and columns of %(file)s were not read as entries: %(parts)s",
+                file=name,
+                parts=" | ".join(left_out),
+            )
+        )
+    return WordList("\n".join(lines), encoding, tuple(notices))
+
+
+def column_role(heading: str) -> str | None:
+    """Return which field of an entry a column holds: its word, frequency, tag or label."""
+    return next((role for role, form in _ROLES.items() if re.fullmatch(form, heading, re.I)), None)
+
+
+def _leave_only_entries(lines: list[str], is_surely_table: bool) -> list[str]:
+    """Empty a table's title and total, name its columns by their roles, and return what went."""
+    top = [n for n, line in enumerate(lines[:HEADER_WITHIN]) if line.strip(",; \t")]
+    titles: list[int] = []
+    for number in [n for n in top if not lines[n].startswith("# ")][: _MOST_TITLE_LINES + 1]:
+        separator = max("\t,;", key=lines[number].count)
+        cells = [cell.strip() for cell in next(csv.reader([lines[number]], delimiter=separator))]
+        below = "\n".join(lines[number + 1 : HEADER_WITHIN])
+        # A lone "name" is a heading only where there is no other column for it to be the title of.
+        is_lone = len(list(filter(None, cells))) == 1
+        may_be_header = not is_lone or (is_surely_table and not titles and separator not in below)
+        if may_be_header and (roles := _roles(cells, below)):
+            break
+        titles.append(number)
+    else:
+        return []
+    left_out = [cell for cell, role in zip(cells, roles, strict=True) if cell and not role]
+    # A dictionary knows a header by two roles, so a spare one follows the last column.
+    lines[number] = "" if is_lone else separator.join([*(role or "-" for role in roles), "label"])
+    last = next(n for n in reversed(range(len(lines))) if n <= number or lines[n].strip(",; \t"))
+    for number in *titles, *[last][: bool(_TOTAL.fullmatch(lines[last]))]:
+        left_out.append(lines[number].strip(",; \t"))
+        lines[number] = ""
+    return left_out
+
+
+def _roles(cells: list[str], below: str) -> list[str | None]:
+    """Return each column's role if these cells are a header, and otherwise nothing."""
+    values = set(re.split("[\n\t,;]", below))
+    roles = [None if cell in values else column_role(cell) for cell in cells]
+    unknown = [n for n, cell in enumerate(cells) if not (roles[n] or _NUMBERING.fullmatch(cell))]
+    if "word" in roles:
+        # "name,PER" is an entry, since nothing else in it is a heading.
+        is_header = len(set(roles) - {None}) > 1 or not unknown
+        return roles if is_header else []
+    if unknown and {"label", "frequency"} & set(roles) and not cells[-1].isupper():
+        roles[unknown[0]] = "word"  # As in "药品,类别".
+        return roles
+    return []
