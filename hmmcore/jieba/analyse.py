@@ -1,5 +1,6 @@
 """`jieba.analyse`: keywords by TF-IDF or by TextRank."""
 
+from collections import UserDict
 from collections.abc import Collection, Iterable
 from operator import itemgetter
 from pathlib import Path
@@ -8,16 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from hmmcore import jieba
 from hmmcore.errors import InputError
 from hmmcore.frequencies.filters import WordFilter
 from hmmcore.frequencies.keywords import idf_of
 from hmmcore.frequencies.stop_words import STOP_WORDS, read_stop_words
-from hmmcore.frequencies.tally import Tally, Weights, keys_of
-from hmmcore.jieba import posseg
+from hmmcore.frequencies.tally import VISIBLE, Rules, Tally, Weights, keys_of
+from hmmcore.jieba import default, posseg
 from hmmcore.jieba.text_rank import text_rank
-from hmmcore.jieba.tokenizer import File, strdecode
-from hmmcore.text.characters import fold
+from hmmcore.jieba.tokenizer import File
+from hmmcore.text.encodings import decode
 
 __all__ = [
     "TFIDF",
@@ -37,14 +37,14 @@ class KeywordExtractor:
     STOP_WORDS = frozenset(STOP_WORDS)
 
     def __init__(self) -> None:
-        self.tokenizer, self.postokenizer = jieba.dt, posseg.dt
+        self.tokenizer, self.postokenizer = default.dt, posseg.dt
         self.stop_words = set(self.STOP_WORDS)
         self._idf: Weights | None = None
         self._tally: Tally | None = None
         self._made_from: tuple[Collection[str], int] = (), 0
 
     def set_stop_words(self, stop_words_path: File) -> None:
-        """Adds to them, as in jieba."""
+        """Adds a file's words to the stop words, as jieba does."""
         self.stop_words.update(read_stop_words(stop_words_path))
 
     def _current_tally(self) -> Tally:
@@ -57,18 +57,49 @@ class KeywordExtractor:
         return self._tally
 
 
+class _IdfTable(UserDict[str, float]):
+    """Words with their IDF. Programs write to it, so it notes when it has changed."""
+
+    has_changed = False
+
+    def __setitem__(self, word: str, idf: float) -> None:
+        self.data[word], self.has_changed = idf, True
+
+    def __delitem__(self, word: str) -> None:
+        del self.data[word]
+        self.has_changed = True
+
+
 class TFIDF(KeywordExtractor):
     def __init__(self, idf_path: File | None = None) -> None:
         super().__init__()
+        self._table: _IdfTable | None = None
+        self._other_idf = 0.0
         if idf_path:
             self.set_idf_path(idf_path)
 
+    @property
+    def idf_freq(self) -> _IdfTable:
+        if self._table is None:
+            idf, words = idf_of(model := self.tokenizer.model), list(model.word_counts())
+            ranked = Tally(Rules.of((), 1, None, VISIBLE), idf).rank(words)
+            total = sum(row.count for row in ranked)
+            self._table, self._other_idf = _IdfTable(), float(idf.amounts[0])
+            self._table.data = {word: weight * total / count for word, weight, count in ranked}
+        return self._table
+
+    @idf_freq.setter
+    def idf_freq(self, listed: dict[str, float]) -> None:
+        self._table, self._other_idf = _IdfTable(listed), median_high(listed.values())
+
+    @property
+    def median_idf(self) -> float:
+        """The IDF of a word that is not in `idf_freq`."""
+        return self._other_idf if self.idf_freq else 0.0
+
     def set_idf_path(self, idf_path: File) -> None:
-        """A word and its IDF on each line. Any other word has the median."""
-        listed = _read_idf(idf_path)
-        weights = np.array(list(listed.values()))
-        self._idf = Weights.of(keys_of(list(listed)), weights, median_high(listed.values()))
-        self._tally = None
+        """Reads a word and its IDF from each line. Any other word has the median."""
+        self.idf_freq = _read_idf(idf_path)
 
     def extract_tags(
         self,
@@ -78,6 +109,12 @@ class TFIDF(KeywordExtractor):
         allowPOS: Iterable[str] = (),
         withFlag: bool = False,
     ) -> list[Any]:
+        if (table := self._table) is not None and table.has_changed:
+            latest_first = list(reversed(table.data))  # Two spellings can have one key.
+            keys, places = np.unique(keys_of(latest_first), return_index=True)
+            weights = np.array([table[word] for word in latest_first])[places]
+            self._idf = Weights.of(keys, weights, self._other_idf)
+            self._tally, table.has_changed = None, False
         pairs = None
         if allowed := frozenset(allowPOS or ()):
             pairs = [p for p in self.postokenizer.lcut(sentence) if p.flag in allowed]
@@ -110,7 +147,7 @@ class TextRank(KeywordExtractor):
 
 
 def _shaped(found: list[Any], pairs: list[posseg.pair] | None, with_weight: bool) -> list[Any]:
-    """From rows that start with a word and its weight. With `pairs`, each word's first."""
+    """Turns ranked rows into jieba's results. With `pairs`, a word becomes its first pair."""
     if pairs:
         first = {p.word: p for p in reversed(pairs)}
         found = [(first[row[0]], row[1]) for row in found]
@@ -119,7 +156,7 @@ def _shaped(found: list[Any], pairs: list[posseg.pair] | None, with_weight: bool
 
 def _read_idf(path: File) -> dict[str, float]:
     listed = {}
-    for number, line in enumerate(fold(strdecode(Path(path).read_bytes())).splitlines(), 1):
+    for number, line in enumerate(decode(Path(path).read_bytes())[0].splitlines(), 1):
         try:
             if line.strip():
                 word, idf = line.strip().rsplit(maxsplit=1)
@@ -143,10 +180,8 @@ def set_stop_words(stop_words_path: File) -> None:
     default_textrank.set_stop_words(stop_words_path)
 
 
-def ChineseAnalyzer(
-    stoplist: Iterable[str] | None = None, minsize: int = 1, **stemming: Any
-) -> Any:
-    """For Whoosh, which the program must have installed."""
-    from hmmcore.jieba.whoosh_analyzer import analyzer
+def ChineseAnalyzer(*arguments: Any, **options: Any) -> Any:
+    """Makes an analyzer for Whoosh, which the program must have installed."""
+    from hmmcore.jieba import whoosh_analyzer
 
-    return analyzer(stoplist, minsize, **stemming)
+    return whoosh_analyzer.ChineseAnalyzer(*arguments, **options)

@@ -1,11 +1,14 @@
 """`jieba.posseg`: words with their parts of speech, under jieba's names for the tags."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from typing import Any
 
-from hmmcore import jieba
+from hmmcore.jieba import default
+from hmmcore.jieba.byte_strings import strdecode
+from hmmcore.jieba.flags import usual_flags
 from hmmcore.jieba.pairs import pair, pair_maker
-from hmmcore.jieba.tokenizer import Tokenizer, strdecode
+from hmmcore.jieba.tokenizer import Tokenizer
 
 __all__ = ["POSTokenizer", "cut", "dt", "initialize", "lcut", "pair"]
 
@@ -16,6 +19,11 @@ class POSTokenizer:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(vars(self).get("tokenizer"), name)
+
+    @property
+    def word_tag_tab(self) -> ChainMap[str, str]:
+        """Each known word's usual flag. A flag that is written here overrides the model's."""
+        return ChainMap(self.tokenizer.user_word_tag_tab, usual_flags())
 
     def lcut(self, sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         text, tokenizer = sentence if type(sentence) is str else strdecode(sentence), self.tokenizer
@@ -35,5 +43,5 @@ class POSTokenizer:
         yield from self.lcut(sentence, HMM)
 
 
-dt = POSTokenizer(jieba.dt)
+dt = POSTokenizer(default.dt)
 cut, lcut, initialize = dt.cut, dt.lcut, dt.initialize

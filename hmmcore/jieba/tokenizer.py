@@ -1,5 +1,6 @@
 """jieba's `Tokenizer`: a word model, and a dictionary that calls can change."""
 
+import io
 import re
 import threading
 from collections import ChainMap
@@ -13,6 +14,8 @@ from typing import IO, Any
 from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary
 from hmmcore.dictionary.entries import entry_line
+from hmmcore.jieba.byte_strings import strdecode
+from hmmcore.jieba.flags import usual_flags
 from hmmcore.jieba.known_words import KnownWords
 from hmmcore.model import Model
 from hmmcore.model.loading import load
@@ -23,17 +26,13 @@ from hmmcore.text.encodings import decode
 File = str | PathLike[str]
 
 DEFAULT_FREQUENCY = 30
-"""For a word that is added without one. Any joins the model's words, and a high one also breaks
-them."""
+"""The frequency of a word that is added without one. Any joins the model's words,
+and a high one also breaks them."""
 _LONGEST_WORD = 90
-"""A longer one is ignored: its line could pass a dictionary's limit, and fail every later cut."""
+"""A longer word is ignored: its line could pass a dictionary's limit, and fail every later cut."""
 _USER_LINE = re.compile(r"(.+?)(?:[ \t]+([0-9]+))?(?:[ \t]+([a-z]+))?")
 _TWO_SPACES = re.compile(r"\s\s")
 _ONE_SPACE = re.compile(r"\r\n|\s")
-
-
-def strdecode(sentence: str | bytes) -> str:
-    return decode(sentence)[0] if isinstance(sentence, bytes) else sentence
 
 
 class Tokenizer:
@@ -68,7 +67,7 @@ class Tokenizer:
 
     @property
     def entries(self) -> Dictionary | None:
-        """Built when it is next needed, so that many calls of `add_word` cost one build."""
+        """The dictionary, built when it is next needed, so that many additions cost one build."""
         if self._stale:
             with self._lock:
                 kept = {word: n for word, n in self._main.items() if word not in self._added}
@@ -85,6 +84,18 @@ class Tokenizer:
     @property
     def total(self) -> int:
         return sum(self.FREQ.values())
+
+    def get_dict_file(self) -> IO[bytes]:
+        """Opens the main dictionary, or lists the model's words in the same form."""
+        if self.dictionary:
+            return Path(self.dictionary).open("rb")
+        counts, flags = self.model.word_counts(), usual_flags()
+        lines = (
+            f"{word} {count} {flags.get(word, 'x')}\n"
+            for word, count in counts.items()
+            if word.split() == [word]
+        )
+        return io.BytesIO("".join(lines).encode())
 
     def initialize(self, dictionary: File | None = None) -> None:
         if dictionary and str(Path(dictionary).resolve()) != self.dictionary:
@@ -183,7 +194,7 @@ class Tokenizer:
             self.add_word(word, frequency, tag)
 
     def set_dictionary(self, dictionary_path: File) -> None:
-        """The model weighs it beside what it knows. As in jieba, the added words are dropped."""
+        """Sets a dictionary that the model weighs beside what it knows. Added words are dropped."""
         lines = list(_read_lines(dictionary_path))
         with self._lock:
             self.dictionary = str(Path(dictionary_path).resolve())
@@ -215,9 +226,9 @@ def single_spaces(word: str) -> list[str]:
 
 
 def _read_lines(file: File | IO[Any]) -> Iterator[tuple[str, str | None, str | None]]:
-    """A word, then its frequency and its tag if it has them."""
+    """Yields each line's word, with its frequency and its tag if it has them."""
     content = Path(file).read_bytes() if isinstance(file, str | PathLike) else file
-    lines = strdecode(content).splitlines() if isinstance(content, bytes) else content
+    lines = decode(content)[0].splitlines() if isinstance(content, bytes) else content
     for line in lines:
         if match := _USER_LINE.fullmatch(strdecode(line).lstrip("\ufeff").strip()):
             yield match[1], match[2], match[3]

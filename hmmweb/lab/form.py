@@ -72,7 +72,7 @@ class LabForm:
         return form._renamed()
 
     def _renamed(self) -> "LabForm":
-        """Returns the form with its sequences written in the present names, where those are valid."""
+        """Returns the form with its sequences in the present names, where those are valid."""
         states = self.states if _are_valid(self.states) else self.earlier_states
         symbols = self.symbols if _are_valid(self.symbols) else self.earlier_symbols
         if (states, symbols) == (self.earlier_states, self.earlier_symbols):
@@ -283,7 +283,7 @@ def _renaming(earlier: Sequence[str], names: Sequence[str]) -> Callable[[str], s
 
 
 def _finder(names: Sequence[str]) -> Callable[[str], int | None]:
-    """Returns a look-up of positions. Case matters only between names that differ in nothing else."""
+    """Returns a look-up of positions. Case matters only where it alone tells names apart."""
     numbered = list(enumerate(names))
     positions = {name.casefold(): i for i, name in numbered} | {name: i for i, name in numbered}
     return lambda item: positions.get(item, positions.get(item.casefold()))

@@ -181,3 +181,36 @@ def test_a_tokenizer_can_be_given_another_model(own):
     assert "王小明" in own.lcut("记者王小明来了")
     own.model = own.model.with_names(False)
     assert "小明" in own.lcut("记者王小明来了")
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+@pytest.mark.parametrize("text", ["学校", "小写", "学", "模式", "联通", "一", "去学校 ok", "北京"])
+def test_short_bytes_are_read_in_either_encoding(text, encoding):
+    assert "".join(jieba.lcut(text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("text", ["café", "25°", "мама", "Łódź", "αβ", "“a”", "€5", "안녕"])
+def test_other_scripts_stay_utf8(text):
+    assert jieba.strdecode(text.encode()) == text
+
+
+def test_the_dictionary_file_and_the_table_of_tags_list_the_models_words(own):
+    lines = {w: rest for w, *rest in (line.decode().split(" ") for line in own.get_dict_file())}
+    assert lines["北京"] == [str(jieba.get_FREQ("北京")), "ns\n"]
+    tagger = posseg.POSTokenizer(own)
+    assert (tagger.word_tag_tab["北京"], tagger.word_tag_tab["的"]) == ("ns", "uj")
+    tagger.word_tag_tab["北京"] = "city"
+    assert tagger.lcut("去北京")[1] == pair("北京", "city")
+    assert posseg.dt.word_tag_tab["北京"] == "ns"
+
+
+def test_the_table_of_idf_gives_the_weights_and_takes_changes():
+    tfidf = analyse.TFIDF()
+    assert tfidf.extract_tags("熊猫", withWeight=True) == [
+        ("熊猫", pytest.approx(tfidf.idf_freq["熊猫"]))
+    ]
+    assert tfidf.extract_tags("qzxj", withWeight=True) == [
+        ("qzxj", pytest.approx(tfidf.median_idf))
+    ]
+    tfidf.idf_freq["中国"] = 1000
+    assert tfidf.extract_tags(PANDAS, 2) == ["中国", analyse.extract_tags(PANDAS, 1)[0]]
