@@ -4,16 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import kernel
+from hmmcore.native.compiled import borrowing, kernel
 from hmmcore.pipeline.paired_marks import keep_pairs_whole
 from hmmcore.pipeline.passage import FREE
 from hmmcore.scoring.tags import OUTSIDE, Tags
 from hmmcore.text.characters import HAN, SPACE, Codes, is_picture, kind_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
+from hmmcore.text.identifiers import next_identifier
 from hmmcore.text.spacing import is_spaced_out
 from hmmcore.text.tokens import Offsets
 
 _SPACES = tuple(map(ord, " \xa0\u3000"))
+_ZERO = ord("0")
 
 Constraints = tuple[Gaps, NDArray[np.bool_], Tags]
 """A passage's `gaps`, `glued` and `fixed`."""
@@ -59,12 +61,14 @@ def keep_pictures_outside(
 ) -> None:
     """Smoothing would give a run of unseen emoji to the type with the fewest examples.
 
-    Brackets and quotation marks are settled here too. `learned` are the pictures and the marks that
-    training saw in a span. With None, nothing is kept outside.
+    Brackets, quotation marks and identifiers are settled here too. `learned` is
+    `Scorers.learned_marks`. With None, nothing is kept outside.
     """
     gaps, glued, fixed = constraints
     if learned is not None:
         keep_pairs_whole(learned, codes, offsets, gaps, glued, fixed)
+        if learned[-1] != _ZERO and len(offsets):
+            _keep_identifiers_outside(codes, offsets, gaps, fixed)
         for t in range(len(offsets)):
             code = codes[offsets[t, 0]]
             if is_picture(code) and fixed[t] == FREE and gaps[t] != JOIN:
@@ -72,3 +76,16 @@ def keep_pictures_outside(
                 for picture in learned:
                     is_spared |= picture == code
                 fixed[t] = FREE if is_spared else OUTSIDE
+
+
+@borrowing
+def _keep_identifiers_outside(codes: Codes, offsets: Offsets, gaps: Gaps, fixed: Tags) -> None:
+    """Forbids every label inside a number such as a card's, whose groups would be read as years."""
+    t, end, limit = 0, offsets[0, 0], offsets[-1, 1]
+    while end < limit:
+        start, end = next_identifier(codes, end, limit)
+        while start < end and t < len(offsets) and offsets[t, 0] < end:
+            is_pinned = gaps[t] == JOIN or (t + 1 < len(offsets) and gaps[t + 1] == JOIN)
+            if offsets[t, 1] > start and fixed[t] == FREE and not is_pinned:
+                fixed[t] = OUTSIDE
+            t += 1

@@ -27,6 +27,10 @@ from hmmcore.text.tokens import Tokens
 Keeper = Callable[[str, Callable[[], Arrays]], Arrays]
 """From a name and a way to derive arrays to those arrays, which it may have kept on disk."""
 
+_NO_IDENTIFIERS = frozenset(
+    ("PER", "LOC", "ORG", "MISC", "OFFICE", "BOOK", "DATE", "TIME", "MONEY", "QUANTITY")
+)
+
 
 def keep_nothing(what: str, derive: Callable[[], Arrays]) -> Arrays:
     return derive()
@@ -96,6 +100,7 @@ class Scorers:
         """The pictures, brackets and quotation marks that training saw in a span.
 
         A pair that it saw only in the middle of Chinese companies' names has only its opening mark.
+        The digit 0 comes last if the model has labels of its own, which an identifier may have.
         """
 
         def derive() -> Arrays:
@@ -111,6 +116,7 @@ class Scorers:
             for pair in zip(PAIRS[::2], PAIRS[1::2], strict=True):
                 for mark, among in zip(pair, (seen, elsewhere), strict=True):
                     marks += [ord(mark)] * (not among.isdisjoint(fold("".join(pair))))
+            marks += [ord("0")] * (not _NO_IDENTIFIERS.issuperset(self.labels))
             return {"marks": np.array([0, *marks], np.uint32)}
 
         return self.keep("marks", derive)["marks"]

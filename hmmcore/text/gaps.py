@@ -1,8 +1,8 @@
 """Where a word may end whatever the model thinks.
 
 `gaps[i]` is the log-odds for "no cut before character i": JOIN inside a Latin word, number, date,
-address or grapheme cluster, CUT around spaces, punctuation, emoji and dates, and 0 where the model
-decides.
+identifier, address or grapheme cluster, CUT around spaces, punctuation, emoji and dates, and 0
+where the model decides.
 """
 
 from functools import cache
@@ -13,7 +13,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import borrowing, inlined, kernel
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import (
     APART,
@@ -30,6 +30,7 @@ from hmmcore.text.characters import (
     folded,
     kind_of,
 )
+from hmmcore.text.identifiers import next_identifier
 
 Gaps = NDArray[np.float32]
 JOIN, CUT = np.inf, -np.inf
@@ -40,6 +41,8 @@ _JOINING = sum(1 << kind for kind in (DIGIT, LOWER, UPPER, LINK, CLUSTERING, SPA
 _GAP_IF_PARTED = np.array([0, CUT], np.float32)
 _PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _MINUS, _W = map(ord, "%‰.,:@/-w")
 _NOT_ASCII = 128
+_LONGEST_OPENING = 40
+"""An identifier starts less than this far before its first hyphen."""
 _SHORTEST_DATE = len("2026/3/9")
 # How many digits a date's three numbers may have, a decimal place for each.
 _DATE_LENGTHS = 114, 124, 214, 224, 411, 412, 421, 422
@@ -63,6 +66,7 @@ def find_gaps(text: str, codes: Codes) -> Gaps:
 def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
     """Fills in what neighbours decide. True if `find_gaps` has more to do by its patterns."""
     unfinished, before, after_date = False, SPACE, 0
+    first_hyphen, last_hyphen = len(codes), 0
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])
         gaps[i] = _GAP_IF_PARTED[uintp((_PARTING >> kind | _PARTING >> before) & 1)]
@@ -75,6 +79,8 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
                 gaps[i] = JOIN
             elif kind == DIGIT and before == LINK and _is_minus(codes, table, i - 1):
                 gaps[i] = 0.0
+            elif kind == DIGIT and before == LINK:
+                first_hyphen, last_hyphen = min(first_hyphen, i), i
             if kind == DIGIT and i >= _SHORTEST_DATE - 1:
                 start = _date_start(codes, table, i)
                 if start < i:
@@ -86,8 +92,21 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
             unfinished |= _needs_patterns(codes, table, i)
         before = kind
     _part_from_date(gaps, after_date)
+    if last_hyphen:
+        _join_identifiers(codes, table, gaps, max(first_hyphen - _LONGEST_OPENING, 0), last_hyphen)
     gaps[0] = gaps[len(codes)] = CUT
     return unfinished
+
+
+@borrowing
+def _join_identifiers(codes: Codes, table: Codes, gaps: Gaps, at: int, limit: int) -> None:
+    """Keeps a number such as 138-0013-8000 in one word. A space in one still parts its groups."""
+    while at < limit:
+        start, at = next_identifier(codes, at, limit)
+        for i in range(start + 1, at - 1):
+            beside = kind_of(table, codes[i - 1]), kind_of(table, codes[i + 1])
+            if folded(table, codes[i]) == _MINUS and beside == (DIGIT, DIGIT):
+                gaps[i] = gaps[i + 1] = JOIN
 
 
 @inlined

@@ -134,7 +134,7 @@ def test_a_typed_date_is_one_word(date):
     assert words.cut(date) == [date]
 
 
-@pytest.mark.parametrize("digits", ["010-6552-9988", "12026-03-21", "2026-03-211", "2026/3-9"])
+@pytest.mark.parametrize("digits", ["10-655-99", "12026-3-21", "2026-3-211", "2026/3-9"])
 def test_other_numbers_with_marks_between_are_not_dates(digits):
     assert len(hmmcore.load("zh-words").cut(digits)) > 1
 
