@@ -27,7 +27,8 @@ from hmmcore import Corpus, Model, evaluate, load, read_corpus, train
 from hmmcore.corpus import Sentence, relabel
 from hmmcore.corpus.schemes import spans_from_tags
 from hmmcore.evaluation import Comparison, Evaluation
-from hmmcore.model.loading import FOLDER, TRAINED, TWIN
+from hmmcore.model.editions import EDITION, FOLDERS
+from hmmcore.model.loading import TRAINED, TWIN
 from hmmcore.tasks import Task
 from models.entity_corpora import LABELS, PEOPLES_DAILY
 from models.lists import NAMES
@@ -87,6 +88,15 @@ TRIALS = (
     Trial("en-news", "worldwide/dev.tsv", NAMES, 76.8, 0.1, str.upper),
     Trial("en-news", "worldwide/dev.tsv", ["DATE"], 93.8),
     Trial("en-news", "worldwide/dev.tsv", ["MONEY"], 89.8),
+)
+OPEN_TRIALS = (
+    Trial("zh-words", "pku/test_gold.txt", None, 89, whole_names=False),
+    Trial("zh-words", "domains/novel_dev.txt", None, 85),
+    Trial("zh-words", "domains/patents_dev.txt", None, 88.5),
+    Trial("zh-news", "msra/dev.txt", NAMES, 66),
+    Trial("zh-news", "gsd/simplified_dev.iob2", NAMES, 64),
+    Trial("en-news", "worldwide/dev.tsv", NAMES, 73, 0.1),
+    Trial("en-news", "ewt/dev.iob2", NAMES, 73, 0.1),
 )
 LIKE_WITH_LIKE = (
     Trial(PEOPLES_DAILY, "pku/test_gold.txt", None, 95),
@@ -233,7 +243,7 @@ def raw_text_f1(model: Model, gold: Corpus, parts_hyphens: bool) -> float:
 
 def write_cards(rows: list[CardRow]) -> None:
     for name in dict.fromkeys(row[0] for row in rows):
-        file = FOLDER / f"{name}.json"
+        file = FOLDERS[EDITION] / f"{name}.json"
         card = json.loads(file.read_bytes())
         for kind, own in enumerate((card, card["textbook"])):
             own["scores"] = [
@@ -338,13 +348,14 @@ def print_the_rest(corpora: Path, rows: list[CardRow]) -> list[str]:
 @click.option("--cards", is_flag=True, help="Write the scores into the models' cards.")
 def main(corpora: Path, models: tuple[str, ...], tuning: bool, cards: bool) -> None:
     jieba.setLogLevel(logging.WARNING)
-    trials = [trial for trial in TRIALS if trial.model in models or not models]
+    of_edition = OPEN_TRIALS if EDITION == "open" else TRIALS
+    trials = [trial for trial in of_edition if trial.model in models or not models]
     if tuning:
         print_tuning(corpora, trials)
         return
     rows = list[CardRow]()
     failures = list(print_trials(corpora, trials, rows))
-    if not models:
+    if not models and EDITION == "research":
         failures += print_the_rest(corpora, rows)
     if cards:
         write_cards(rows)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from hmmcore.corpus import Corpus
-from hmmcore.model.loading import FOLDER
+from hmmcore.model.editions import FOLDER
 
 from . import lexicons, patterns
 from .lexicons import column

@@ -1,4 +1,7 @@
-"""Rebuilds the built-in models: `python -m hmmcore.models.recipe CORPORA [NAME…]`."""
+"""Rebuilds the built-in models: `python -m hmmcore.models.recipe CORPORA [NAME…]`.
+
+It builds those of the edition that TRELLIS_EDITION names, from the sources which that allows.
+"""
 
 import json
 import lzma
@@ -7,7 +10,8 @@ from pathlib import Path
 
 from hmmcore.corpus import read_corpus, relabel
 from hmmcore.model import Model
-from hmmcore.model.loading import FOLDER, TRAINED
+from hmmcore.model.editions import EDITION, FOLDERS
+from hmmcore.model.loading import TRAINED
 from hmmcore.scoring.word_classes import WHOLE_NAME_CLASSES as CLASSES
 from hmmcore.training import train
 
@@ -65,7 +69,13 @@ def en_news(corpora: Corpora) -> Model:
     )
 
 
-RECIPES = dict(zip(TRAINED, (zh_words, zh_news, en_news, zh_resume, zh_pos), strict=True))
+RECIPES = {
+    "zh-words": zh_words,
+    "zh-news": zh_news,
+    "en-news": en_news,
+    "zh-resume": zh_resume,
+    "zh-pos": zh_pos,
+}
 
 
 def rebuild_classes(corpora: Corpora) -> None:
@@ -73,7 +83,7 @@ def rebuild_classes(corpora: Corpora) -> None:
     tagged, english = read_corpus(corpora / PEOPLES_DAILY, task="tags"), read_english(corpora)
     classes = word_classes(chinese, tagged, list(english.values()), corpora / "names")
     content = json.dumps(classes, ensure_ascii=False).encode()
-    (FOLDER / CLASSES.file).write_bytes(lzma.compress(content))
+    (FOLDERS[EDITION] / CLASSES.file).write_bytes(lzma.compress(content))
 
 
 def rebuild(corpora: Corpora, name: str) -> None:
@@ -84,10 +94,10 @@ def rebuild(corpora: Corpora, name: str) -> None:
         rebuild_classes(corpora)
         return
     model = RECIPES[name](corpora)
-    (FOLDER / f"{name}.npz").write_bytes(model.renamed(name).to_bytes(compression=9))
+    (FOLDERS[EDITION] / f"{name}.npz").write_bytes(model.renamed(name).to_bytes(compression=9))
     print(f"{name}: temperature {model.temperature}")
 
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or ("zh-words", "classes", *TRAINED[1:]):
-        rebuild(Corpora(Path(sys.argv[1])), name)
+        rebuild(Corpora(Path(sys.argv[1]), EDITION), name)

@@ -1,11 +1,11 @@
 """The list of sources in `sources.toml`, and the recipes' only way to their files.
 
-`python -m hmmcore.models.sources` prints the list as the manual's page.
+In a checkout, `python -m models.sources` writes the pages that show the list.
 """
 
 import hashlib
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import distribution
 from pathlib import Path
@@ -88,8 +88,18 @@ def _listed_under(path: str) -> dict[str, Source]:
     }
 
 
-def manual_page() -> str:
-    return _PAGE + "\n".join(f"| {' | '.join(_cells(source))} |" for source in SOURCES.values())
+def pages() -> dict[Path, str]:
+    """Gives the manual's page of sources and the open edition's notice, by their paths."""
+    here = Path(__file__).parent
+    shipped = [source for source in SOURCES.values() if source.is_in("open") and source.trains]
+    return {
+        here.parent / "docs/sources.md": _PAGE + _table(SOURCES.values()),
+        here / "open/NOTICE.md": _NOTICE + _table(shipped),
+    }
+
+
+def _table(sources: Iterable[Source]) -> str:
+    return _HEADING + "".join(f"| {' | '.join(_cells(source))} |\n" for source in sources)
 
 
 def _cells(source: Source) -> list[str]:
@@ -110,12 +120,29 @@ _PAGE = """\
 
 A model carries the terms of everything that it learned from. This page is printed from
 [models/sources.toml](../models/sources.toml), which also names each file and gives its checksum. A
-recipe refuses a file that is not listed there, or that differs. "classes" are the Chinese word
-classes, which every Chinese entity model observes.
+recipe refuses a file that is not listed there, or that differs. The [open edition](editions.md)
+uses only the sources that allow commercial use. "classes" are the Chinese word classes, which every
+Chinese entity model observes, and "english-classes" are those of every English model.
+"""
+_NOTICE = """\
+# Notice for the open edition
 
+The models and word classes of the open edition were counted from the sources below, and from lists
+and sentences that were written for Trellis, which are under its own licence. This notice states
+facts, and is not legal advice.
+
+- The files hold runs of up to three tokens from those sources, with their counts, and word lists.
+- Sources under CC BY ask for credit. Under CC BY-SA, adaptations must also be shared alike.
+- A teacher is a model that labelled text for ours. It is not shipped. Its makers publish it under
+  the terms shown, and its row says what it learned from, which has terms of its own.
+- The research edition's models labelled nothing. Both editions have the same code, whose constants,
+  such as the weights of the streams, were chosen by scores on corpora that include research ones.
+"""
+_HEADING = """
 | source | what, and credit | published at | terms | commercial use | how it was cut | trains |
 |---|---|---|---|---|---|---|
 """
 
 if __name__ == "__main__":
-    print(manual_page())
+    for path, page in pages().items():
+        path.write_text(page, "utf-8")

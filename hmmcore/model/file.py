@@ -14,6 +14,7 @@ import numpy as np
 
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError, LimitError
+from hmmcore.model.editions import EDITION, FOLDERS
 from hmmcore.scoring.counts import MARKS, MOST_ITEMS, Counts
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.surnames import split_names
@@ -26,7 +27,9 @@ MOST_LABELS = 500
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
     1: lambda header: header | {"whole_names": False},
     2: lambda header: (
-        header | {"classes": "whole-names" if header["whole_names"] else "split-names"}
+        header
+        | {"classes": "whole-names" if header["whole_names"] else "split-names"}
+        | {"edition": "research"}
     ),
 }
 """For each earlier version, from its header to that of the next. A released one never changes."""
@@ -44,6 +47,8 @@ class Description(NamedTuple):
     """Whether it reads Chinese through the words of `zh-words` with names whole, or split."""
     classes: str = "whole-names"
     """The name of the `ClassSet` that it observes, if it is a model of Chinese entities."""
+    edition: str = EDITION
+    """The edition that it was trained with, whose Chinese words and word classes it reads."""
 
 
 def file_bytes(description: Description, counts: Counts, compression: int = 1) -> bytes:
@@ -97,6 +102,7 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Desc
             and header["language"] in get_args(Language)
             and isinstance(header["whole_names"], bool)
             and header["classes"] in CLASS_SETS
+            and header["edition"] in FOLDERS
             and header["scheme"] in SCHEMES
             and 0.01 <= header["temperature"] <= 100
             and list(labels) == sorted(set(labels))

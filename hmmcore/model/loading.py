@@ -13,9 +13,9 @@ from typing import IO, Any, cast
 from weakref import WeakKeyDictionary
 
 from hmmcore.errors import InputError
-from hmmcore.files import data_folder
 from hmmcore.model import Model
 from hmmcore.model.bilingual import Bilingual
+from hmmcore.model.editions import EDITION, FOLDERS, MODELS, folder_of
 from hmmcore.model.file import MAX_BYTES, Description, read_counts, read_description, read_file
 from hmmcore.native.cache import Arrays, cached_arrays
 from hmmcore.pipeline.label_readers import ChineseEntityReader, EntityReader, TagReader
@@ -27,8 +27,7 @@ from hmmcore.scoring.scorers import Keeper, Scorers, keep_nothing
 from hmmcore.scoring.word_classes import CLASS_SETS, WordClasses, index_classes
 from hmmcore.scoring.word_marks import Segmenter
 
-FOLDER = data_folder("hmmcore", "models")
-TRAINED = ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos")
+TRAINED = MODELS[EDITION]
 TWIN = "-textbook"
 BUILT_IN = (*TRAINED, *(name + TWIN for name in TRAINED))
 
@@ -39,16 +38,26 @@ def load(model: str | PathLike[str], max_bytes: int = MAX_BYTES) -> Model:
     "auto" is a `Bilingual`, which has the methods of a model that read text.
     """
     if isinstance(model, str) and model in BUILT_IN:
-        return _built_in(model)
+        return _built_in(model, EDITION)
     if model == "auto":
         return _bilingual()
     if not Path(model).is_file():
+        refuse_if_left_out(fspath(model))
         raise InputError(
             "%(name)s is neither a model file nor a built-in model (%(names)s).",
             name=fspath(model),
             names=", ".join(TRAINED),
         )
     return _read(Path(model), max_bytes)
+
+
+def refuse_if_left_out(name: str) -> None:
+    """Raises if `name` is that of a built-in model which this edition lacks."""
+    if name.removesuffix(TWIN) in set(MODELS["research"]) - set(TRAINED):
+        raise InputError(
+            "The open edition has no %(name)s, since its sources do not allow commercial use.",
+            name=name,
+        )
 
 
 def model_from_bytes(data: bytes, max_bytes: int = MAX_BYTES) -> Model:
@@ -59,7 +68,11 @@ def assemble(
     description: Description, counts: Callable[[], Counts], keep: Keeper = keep_nothing
 ) -> Model:
     """The one place where the task and the language choose a model's streams and its reader."""
-    name, task, kind, language, labels, scheme, temperature, whole_names, classes = description
+    name, task, kind, language, labels, scheme, temperature, whole_names, classes, edition = (
+        description
+    )
+    if language == "zh" and task != "words":
+        folder_of(edition)  # So that it is refused now, and not when it first reads a text.
     scorers = partial(Scorers, task, kind, language, labels, counts, keep=keep)
     reader: Reader
     match task, language:
@@ -67,40 +80,43 @@ def assemble(
             reader = WordReader(scorers(streams.WORDS))
         case "entities", "zh":
             family = streams.CHINESE_ENTITIES if whole_names else streams.SPLIT_NAME_ENTITIES
-            entities = scorers(family, partial(_segmenter, whole_names, classes))
-            reader = ChineseEntityReader(entities, partial(_word_reader, whole_names=True))
+            entities = scorers(family, partial(_segmenter, edition, whole_names, classes))
+            reader = ChineseEntityReader(entities, partial(_word_reader, edition, True))
         case "entities", _:
             reader = EntityReader(scorers(streams.SPACED_ENTITIES))
         case "tags", "zh":
-            reader = TagReader(scorers(streams.CHINESE_TAGS), partial(_word_reader, whole_names))
+            reader = TagReader(
+                scorers(streams.CHINESE_TAGS), partial(_word_reader, edition, whole_names)
+            )
         case _:
             reader = TagReader(scorers(streams.TAGS))
-    return Model(name, scheme, temperature, reader, whole_names, classes)
+    return Model(name, scheme, temperature, reader, whole_names, classes, edition)
 
 
 def keeper(file: Path, home: Path | None = None) -> Keeper:
     """Keeps the tables of the model in `file` on disk, under `home` or in the user's cache."""
+    name = f"open-{file.stem}" if file.is_relative_to(FOLDERS["open"]) else file.stem
 
     def keep(what: str, derive: Callable[[], Arrays]) -> Arrays:
-        return cached_arrays(f"{file.stem}-{what}", file.read_bytes(), derive, "scoring", home)
+        return cached_arrays(f"{name}-{what}", file.read_bytes(), derive, "scoring", home)
 
     return keep
 
 
-def _word_reader(whole_names: bool) -> WordReader:
-    return cast(WordReader, _built_in("zh-words").with_names(whole_names).reader)
+def _word_reader(edition: str, whole_names: bool) -> WordReader:
+    return cast(WordReader, _built_in("zh-words", edition).with_names(whole_names).reader)
 
 
 @cache
-def _segmenter(whole_names: bool, class_set: str) -> Segmenter:
+def _segmenter(edition: str, whole_names: bool, class_set: str) -> Segmenter:
     classes = CLASS_SETS[class_set]
-    file = FOLDER / classes.file
+    file = folder_of(edition) / classes.file
 
     def derive() -> Arrays:
         return index_classes(classes, json.loads(lzma.decompress(file.read_bytes())))
 
     arrays = keeper(file)("classes", derive)
-    return Segmenter(_word_reader(whole_names).scorers.cutter, WordClasses.among(arrays))
+    return Segmenter(_word_reader(edition, whole_names).scorers.cutter, WordClasses.among(arrays))
 
 
 def _read(file: Path | IO[bytes], max_bytes: int) -> Model:
@@ -109,9 +125,9 @@ def _read(file: Path | IO[bytes], max_bytes: int) -> Model:
 
 
 @cache
-def _built_in(name: str) -> Model:
+def _built_in(name: str, edition: str) -> Model:
     """Both kinds come from the same counts, so a textbook twin shares its model's file."""
-    file = FOLDER / f"{name.removesuffix(TWIN)}.npz"
+    file = folder_of(edition) / f"{name.removesuffix(TWIN)}.npz"
     description = read_description(file)._replace(name=name)
     card = json.loads(file.with_suffix(".json").read_bytes())
     of_twin = card.pop("textbook")
@@ -124,7 +140,7 @@ def _built_in(name: str) -> Model:
 
 @cache
 def _bilingual() -> Any:
-    return Bilingual(_built_in("zh-news"), _built_in("en-news"))
+    return Bilingual(load("zh-news"), load("en-news"))
 
 
 # A pool of processes pickles a model again with every task, so both ends remember it.
@@ -132,7 +148,7 @@ _pickled: WeakKeyDictionary[Model, bytes] = WeakKeyDictionary()
 
 
 def _pickle(model: Model) -> tuple[Any, ...]:
-    if model.card and _built_in(model.card["name"]) is model:
+    if model.card and _built_in(model.card["name"], EDITION) is model:
         return load, (model.name,)
     if model not in _pickled:
         _pickled[model] = model.to_bytes()

@@ -15,6 +15,7 @@ from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmcore.inference.lattice import Floats
+from hmmcore.model.editions import EDITION
 from hmmcore.model.file import Description, file_bytes
 from hmmcore.pipeline import decoding
 from hmmcore.pipeline.pins import Pin
@@ -44,6 +45,7 @@ class Model:
     reader: Reader = field(repr=False)
     whole_names: bool = field(default=True, repr=False)
     classes: str = field(default=Description._field_defaults["classes"], repr=False)
+    edition: str = field(default=EDITION, repr=False)
     card: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     @property

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from flask import abort
 
+from hmmcore.model.editions import EDITION
 from hmmweb.database import database, insert, new_id, require_room
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.store import messages
@@ -24,6 +25,12 @@ class Link:
     owner: str
     view: str
     payload: Any
+    edition: str
+    """The models of this edition gave the result."""
+
+    @property
+    def is_from_other_edition(self) -> bool:
+        return self.edition != EDITION
 
 
 class View(NamedTuple):
@@ -60,7 +67,14 @@ def create(view: str, payload: Any) -> str:
     link_id = new_id()
     version, title = len(VIEWS[view].upgrades) + 1, _title(view, payload)
     insert(
-        "links", id=link_id, owner=owner(), view=view, payload=packed, version=version, title=title
+        "links",
+        id=link_id,
+        owner=owner(),
+        view=view,
+        payload=packed,
+        version=version,
+        title=title,
+        edition=EDITION,
     )
     return link_id
 
@@ -72,7 +86,7 @@ def find(link_id: str) -> Link:
     payload = messages.loads(zlib.decompress(row["payload"]))
     for upgrade in VIEWS[row["view"]].upgrades[row["version"] - 1 :]:
         payload = upgrade(payload)
-    return Link(link_id, row["owner"], row["view"], payload)
+    return Link(link_id, row["owner"], row["view"], payload, row["edition"])
 
 
 def owned(start: int, count: int) -> list[dict[str, str]]:

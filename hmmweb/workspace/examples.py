@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from hmmcore.errors import Message
+from hmmcore.model.loading import TRAINED
 
 if TYPE_CHECKING:
     from hmmcore import Model
@@ -15,7 +16,7 @@ class Example(NamedTuple):
     model: str = ""
 
 
-EXAMPLES = {
+_OF_ANY_EDITION = {
     "words": Example(
         Message("Chinese words"),
         "words",
@@ -45,6 +46,7 @@ EXAMPLES = {
         "zh-resume",
     ),
 }
+EXAMPLES = {key: each for key, each in _OF_ANY_EDITION.items() if each.model in ("", *TRAINED)}
 
 
 def example_for(model: "Model") -> str:

@@ -6,7 +6,7 @@ import pytest
 
 import hmmcore
 from hmmcore.errors import InputError
-from hmmcore.model.loading import FOLDER
+from hmmcore.model.editions import FOLDER
 
 
 def found(name, text):

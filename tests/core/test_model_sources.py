@@ -11,7 +11,7 @@ import pytest
 from benchmarks.parts import part_of
 from hmmcore import Corpus
 from hmmcore.corpus import Sentence
-from models.sources import SOURCES, Corpora, manual_page
+from models.sources import SOURCES, Corpora, pages
 
 ROOT = Path(__file__).parents[2]
 
@@ -65,8 +65,9 @@ def test_the_extra_pins_the_listed_packages():
     assert {source.package for source in SOURCES.values() if source.package} <= set(extra)
 
 
-def test_the_manual_has_the_list():
-    assert (ROOT / "docs/sources.md").read_text("utf-8") == manual_page() + "\n"
+def test_the_manual_and_the_notice_have_the_list():
+    for path, page in pages().items():
+        assert path.read_text("utf-8") == page
 
 
 def test_no_sentence_is_both_tuned_on_and_set_aside():

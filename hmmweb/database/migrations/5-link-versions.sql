@@ -2,3 +2,5 @@
 ALTER TABLE links ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE links ADD COLUMN title TEXT NOT NULL DEFAULT '';
 CREATE INDEX links_by_owner ON links (owner);
+-- A link says which edition's models gave its result.
+ALTER TABLE links ADD COLUMN edition TEXT NOT NULL DEFAULT 'research';
