@@ -5,6 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hmmcore.analysis import Analysis, Reading, Span
+    from hmmcore.collection.decisions import Decision
+    from hmmcore.collection.index import Index
+    from hmmcore.collection.method import Method
+    from hmmcore.collection.texts import Collection
     from hmmcore.corpus import Corpus, read_corpus
     from hmmcore.dictionary import Dictionary
     from hmmcore.errors import InputError
@@ -22,9 +26,13 @@ __all__ = [
     "BUILT_IN",
     "HMM",
     "Analysis",
+    "Collection",
     "Corpus",
+    "Decision",
     "Dictionary",
+    "Index",
     "InputError",
+    "Method",
     "Model",
     "Reading",
     "Span",
@@ -42,7 +50,11 @@ _HOMES = {
     "BUILT_IN": "model.loading",
     "HMM": "hmm",
     "Analysis": "analysis",
+    "Collection": "collection.texts",
     "Corpus": "corpus",
+    "Decision": "collection.decisions",
+    "Index": "collection.index",
+    "Method": "collection.method",
     "Dictionary": "dictionary",
     "InputError": "errors",
     "Model": "model",

@@ -5,6 +5,7 @@ import copy
 import io
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import tee
 from os import PathLike
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from hmmcore.dictionary import matching, trie
 from hmmcore.dictionary.entries import Entries, read_entries, too_many_entries
 from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_findings_aside
 from hmmcore.dictionary.labels import is_person
+from hmmcore.dictionary.merges import headings_in
 from hmmcore.dictionary.strengths import add_costs, in_a_lexicon
 from hmmcore.errors import InputError
 from hmmcore.native.arena import HEAP
@@ -42,9 +44,12 @@ class Dictionary:
         if isinstance(lines, str | bytes | PathLike):
             raise InputError("Give Dictionary a list of entries, or give Dictionary.read a file.")
         entries, findings, list_ends = Entries(), list[Finding](), []
-        for each in (lines, *other_lists):
+        self.sources: list[str] = []
+        """The text of each of its lists, from which it can be made again with more entries."""
+        for each, again in map(tee, (lines, *other_lists)):
             read_entries(set_findings_aside(each, findings), max_entries, entries)
             list_ends.append(len(entries.words))
+            self.sources.append("\n".join(again))
         if len(entries.words) + len(findings) > max_entries:
             raise too_many_entries(max_entries)
         self._size = len(entries.words)
@@ -89,6 +94,11 @@ class Dictionary:
     def unpacked(self) -> Unpacked | None:
         """Its matcher, if that is all that it has for a word model."""
         return None if self.evidence or self.removed else Unpacked(self.matcher)
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        """For each name that its lines merge into another, the name that it is listed under."""
+        return headings_in("\n".join(self.sources))
 
     @property
     def findings(self) -> list[Finding]:

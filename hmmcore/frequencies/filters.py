@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from hmmcore.errors import InputError, Message
 from hmmcore.frequencies.stop_words import STOP_WORDS
-from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, Rules, Tally, Weights
+from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, Rules, Tally, Weights, keys_of
 from hmmcore.text.characters import fold
 
 
@@ -35,7 +37,7 @@ class WordFilter:
     pos: Collection[str] = ()
     """Tags such as `n`, or keys of `WORD_KINDS`. Empty keeps every part of speech."""
     min_length: int | None = None
-    """In characters. Unless given, 1 for counts and 2 for keywords."""
+    """The fewest characters in a word. Unless given, it is 1 for counts and 2 for keywords."""
     max_length: int | None = None
     punctuation: bool = False
 
@@ -51,8 +53,13 @@ class WordFilter:
         return frozenset(" ".join(kinds).split())
 
     def key_of(self, word: str) -> str | None:
-        """The folded word if it is counted, whatever its part of speech."""
+        """Returns the folded word if it is counted, whatever its part of speech."""
         return fold(word) if self.tally.rank([word]) else None
+
+    def keys_of(self, words: list[str]) -> list[int]:
+        """Gives each word a number that all its spellings share, or 0 if it is not counted."""
+        keys, counted = keys_of(words), keys_of([each.word for each in self.tally.rank(words)])
+        return np.where(np.isin(keys, counted), keys, 0).tolist()
 
     @cached_property
     def tally(self) -> Tally:
@@ -64,7 +71,7 @@ class WordFilter:
         return Tally(Rules.of(self.stop_words, shortest, self.max_length, LETTER), weights)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A tally holds addresses in this process."""
+        """Leaves the tally out of a pickle, since it holds addresses in this process."""
         return {name: value for name, value in vars(self).items() if name != "tally"}
 
 

@@ -8,21 +8,18 @@ word falls at random at its rate r, a document of L words holds it with probabil
 
 from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
 from hmmcore.frequencies.tally import Keyword, Tally, Weights, keys_of
-from hmmcore.frequencies.words import word_finder
+from hmmcore.frequencies.words import counted_words
+from hmmcore.model import Model
 from hmmcore.model.loading import load
-
-if TYPE_CHECKING:
-    from hmmcore.dictionary import Dictionary
-    from hmmcore.model import Model
-    from hmmcore.scoring.scorers import Scorers
+from hmmcore.scoring.scorers import Scorers
 
 __all__ = ["Keyword", "idf_of", "keywords", "rank_keywords"]
 
@@ -37,24 +34,21 @@ _TALLIES: "WeakKeyDictionary[Model, WeakKeyDictionary[WordFilter, Tally]]" = Wea
 def keywords(
     text: str,
     n: int = 20,
-    dictionary: "Dictionary | None" = None,
+    dictionary: Dictionary | None = None,
     whole_names: bool = True,
-    model: "Model | None" = None,
+    model: Model | None = None,
     keep: WordFilter = DEFAULT_FILTER,
 ) -> list[Keyword]:
-    """The words that best tell `text` from the training text of `model`, or of `zh-words`."""
+    """Finds the words that best tell `text` from the training text of `model`, or of `zh-words`."""
     model = model or _built_in()
-    if keep.pos:
-        words = word_finder(model.with_names(whole_names), dictionary, keep)(text)
-    else:
-        words = model.cut(text, dictionary, whole_names)
+    words = counted_words(text, model.with_names(whole_names), dictionary, keep)
     return rank_keywords(words, model, n, keep)
 
 
 def rank_keywords(
-    words: Iterable[str], model: "Model", n: int = 20, keep: WordFilter = DEFAULT_FILTER
+    words: Iterable[str], model: Model, n: int = 20, keep: WordFilter = DEFAULT_FILTER
 ) -> list[Keyword]:
-    """The `n` weightiest of `words`, or of a `Counter`. The caller picks the parts of speech."""
+    """Returns the `n` weightiest of some words or their counts, whatever their parts of speech."""
     if n < 1:
         raise InputError("The number of keywords must be at least 1.")
     try:
@@ -65,7 +59,7 @@ def rank_keywords(
     return tally.rank(words, n)
 
 
-def idf_of(model: "Model") -> Weights:
+def idf_of(model: Model) -> Weights:
     if model.scorers not in _IDFS:
         of_word = model.word_counts()
         keys, places = np.unique(keys_of(list(of_word)), return_inverse=True)
@@ -77,5 +71,5 @@ def idf_of(model: "Model") -> Weights:
 
 
 @cache
-def _built_in() -> "Model":
+def _built_in() -> Model:
     return load("zh-words")

@@ -45,7 +45,7 @@ def listed_words(text: str) -> list[str]:
 
 
 def read_stop_words(*files: str | PathLike[str] | bytes) -> list[str]:
-    """From files, each a path or bytes, in any usual encoding."""
+    """Reads stop words from files, each a path or bytes, in any usual encoding."""
     from hmmcore.text.encodings import decode
 
     contents = (file if isinstance(file, bytes) else Path(file).read_bytes() for file in files)

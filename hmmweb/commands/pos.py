@@ -1,55 +1,21 @@
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
-from hmmweb.commands.discover import discover_option, read_ahead
-from hmmweb.commands.guesses import likely_analysis, min_probability_option, printed_spans
-from hmmweb.commands.text_input import (
-    load_dictionary,
-    load_model,
-    read_blocks,
-    text_options,
-    write,
-    write_records,
-)
+from hmmweb.commands.method_input import MethodOf, load_model
+from hmmweb.commands.text_input import line_options, read_blocks
 
 
 @click.command()
-@text_options("zh-pos", ["text", "jsonl", "conll"])
 @whole_names_option
-@discover_option
-@min_probability_option
+@line_options("zh-pos", ["text", "jsonl", "conll"])
 def pos(
-    files: Sequence[str],
-    model: str,
-    dictionaries: Sequence[Path],
-    output_format: str,
-    encoding: str | None,
-    whole_names: bool,
-    discovers: bool,
-    least: float,
+    files: Sequence[str], model: str, method_of: MethodOf, output_format: str, encoding: str | None
 ) -> None:
     """Cut text into words and give each its part of speech, as `word/tag`."""
-    from hmmcore import exports
+    from hmmcore.exports import segmented_text
+    from hmmweb.commands.text_output import each_record, write_lines
 
-    tagger = load_model(model, "tags").with_names(whole_names)
-    dictionary = load_dictionary(dictionaries)
-    dictionary, blocks = read_ahead(tagger, dictionary, read_blocks(files, encoding), discovers)
-
-    def printed(line: str) -> str:
-        record = exports.record_of(line, tagger, printed_spans(tagger, line, dictionary, least))
-        return (
-            exports.conll(record)
-            if output_format == "conll"
-            else exports.segmented_text(record) + "\n"
-        )
-
-    for lines in blocks:
-        if output_format == "jsonl":
-            write_records(
-                likely_analysis(tagger, line, dictionary, least).to_lazy_dict() for line in lines
-            )
-        else:
-            write("".join(map(printed, lines)))
+    method = method_of(load_model(model, "tags"))
+    write_lines(method, read_blocks(files, encoding), output_format, each_record(segmented_text))

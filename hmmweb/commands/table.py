@@ -3,19 +3,15 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import encoding_option, whole_names_option
-from hmmweb.commands.discover import discover_option
+from hmmweb.commands.corpus_input import encoding_option
 from hmmweb.commands.document_input import tell
-from hmmweb.commands.text_input import dictionary_option, load_dictionary
-from hmmweb.commands.word_input import filter_options, listed, open_table, table_options
-
-if TYPE_CHECKING:
-    from hmmcore import WordFilter
+from hmmweb.commands.method_input import MethodOf
+from hmmweb.commands.word_input import counting_options, listed, open_table
 
 
 @click.command()
@@ -27,7 +23,6 @@ if TYPE_CHECKING:
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
     help="An .xlsx, .csv or .tsv file, or a dash for CSV on standard output.",
 )
-@table_options
 @click.option(
     "--add",
     "additions",
@@ -42,24 +37,18 @@ if TYPE_CHECKING:
     multiple=True,
     help="In place of the built-in model for its task. May be repeated.",
 )
-@dictionary_option
-@discover_option
 @encoding_option
-@whole_names_option
 @click.option(
     "-n", "--top", default=5, type=click.IntRange(1), help="Keywords a row.  [default: 5]"
 )
-@filter_options
+@counting_options
 def table(
     file: str,
     output: Path,
     additions: Sequence[str],
     models: Sequence[str],
-    dictionaries: Sequence[Path],
-    discovers: bool,
-    whole_names: bool,
+    method_of: MethodOf,
     top: int,
-    keep: "WordFilter",
     **reading: Any,
 ) -> None:
     """Add words, parts of speech, entities or keywords to a CSV, TSV, xlsx, xls or ods table.
@@ -67,14 +56,14 @@ def table(
     Stop words and the other filters apply to the keywords.
     """
     import hmmcore
+    from hmmcore.collection.columns import added_columns, tasks_for
+    from hmmcore.collection.method import USUAL_MODELS
     from hmmcore.documents.columns import lost_in_writing, require_format, write_table
-    from hmmweb.tables.additions import added_columns
-    from hmmweb.tables.method import Method
 
     extension = "csv" if str(output) == "-" else output.suffix.lower().lstrip(".")
     require_format(extension)
-    by_task = {model.task: model for model in map(hmmcore.load, models)}
-    method = Method(by_task, load_dictionary(dictionaries), discovers, whole_names, keep, top)
+    chosen = {model.task: model for model in map(hmmcore.load, models)}
+    tasks = tasks_for(listed(",".join(additions)), "tags" in chosen)
     with _progress("Reading") as progress:
         document = open_table(file, progress, **reading)
     source, column = document.table, document.choices.column
@@ -83,8 +72,14 @@ def table(
     if lost and output.exists() and file != "-" and output.samefile(file):
         raise click.UsageError(f"Name another file for the output. {lost[0]}")
     tell(lost)
+    methods = {}
+    for task in dict.fromkeys(tasks.values()):
+        method = method_of((USUAL_MODELS | chosen)[task], tagger=chosen.get("tags"))
+        with _progress("Learning", method.discover) as progress:
+            methods[task] = method.learn(document.texts, progress)
     with _progress("Analysing") as progress:
-        added = added_columns(source, column, listed(",".join(additions)), method, progress)
+        by_addition = {name: methods[task] for name, task in tasks.items()}
+        added = added_columns(source, column, by_addition, top, progress)
     with _progress("Writing") as progress:
         write_table(document, added, extension, content := io.BytesIO(), progress)
     if str(output) == "-":
@@ -94,10 +89,10 @@ def table(
 
 
 @contextmanager
-def _progress(label: str) -> Iterator[Callable[[float], None]]:
-    """Shown on a terminal."""
+def _progress(label: str, is_long: bool = True) -> Iterator[Callable[[float], None]]:
+    """Shows a bar on a terminal."""
     with click.progressbar(
-        length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
+        length=100, label=label, file=sys.stderr, hidden=not (is_long and sys.stderr.isatty())
     ) as bar:
         yield lambda share: bar.update(int(100 * share) - bar.pos)
         bar.update(100 - bar.pos)

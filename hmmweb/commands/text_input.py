@@ -1,46 +1,38 @@
-"""What the commands that read raw text share: their options, and lines streamed in blocks."""
+"""What the commands that read raw text share: their files, read as lines in blocks."""
 
 import io
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hmmcore.documents import ReadingChoices, is_plain_text
 from hmmcore.documents.wrapping import unwrap_blocks
 from hmmcore.errors import InputError
-from hmmcore.text.encodings import TextDecoder, guess_encoding
+from hmmcore.text.encodings import TextDecoder
 from hmmweb.commands.corpus_input import encoding_option, note_encoding
 from hmmweb.commands.document_input import open_document
-
-if TYPE_CHECKING:
-    from hmmcore import Dictionary, Model
-    from hmmcore.exports import Record
+from hmmweb.commands.method_input import (
+    Command,
+    discover_option,
+    min_probability_option,
+    together,
+    with_method,
+)
 
 _BLOCK_BYTES = 1 << 18
 _SECONDS_BETWEEN_REPORTS = 0.25
 
-Command = Callable[..., None]
-
-dictionary_option = click.option(
-    "--dict",
-    "dictionaries",
-    multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A dictionary file. May be repeated.",
-)
-
 
 def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Command], Command]:
-    """Adds `files`, `model`, `dictionaries`, `encoding` and `output_format`."""
+    """Adds `files`, `model`, `encoding` and `output_format`."""
     existing_file = click.Path(exists=True, dir_okay=False, allow_dash=True)
-    options = (
+    return together(
         click.argument("files", nargs=-1, type=existing_file),
         click.option(
             "--model",
@@ -48,7 +40,6 @@ def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
             show_default=True,
             help="A built-in name or a model file.",
         ),
-        dictionary_option,
         click.option(
             "--format",
             "output_format",
@@ -66,50 +57,11 @@ def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
         ),
     )
 
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
 
-    return decorate
-
-
-def load_model(name: str, task: str) -> "Model":
-    import hmmcore
-    from hmmweb.commands.first_run import ease_first_run
-
-    ease_first_run()
-    model = hmmcore.load(name)
-    if model.task != task:
-        raise click.UsageError(f"{name} finds {model.task}; this command needs a model of {task}.")
-    return model
-
-
-def load_dictionary(paths: Sequence[Path]) -> "Dictionary | None":
-    if not paths:
-        return None
-    from hmmcore.dictionary import Dictionary
-
-    files = [path.read_bytes() for path in paths]
-    dictionary = Dictionary.read(*files)
-    for path, data in zip(paths, files, strict=True):
-        note_encoding(str(path), guess_encoding(data))
-    return dictionary
-
-
-def write(text: str) -> None:
-    """At once, for whoever waits on the other end of a pipe."""
-    sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
-    sys.stdout.buffer.flush()
-
-
-def write_records(records: Iterable["Record"]) -> None:
-    """A line of JSON each. In pieces, since a whole book may have come as one line."""
-    from hmmcore.exports import json_pieces
-
-    for piece in chain.from_iterable(map(json_pieces, records)):
-        sys.stdout.buffer.write(piece)
-    sys.stdout.buffer.flush()
+def line_options(default_model: str, formats: Sequence[str]) -> Callable[[Command], Command]:
+    """Adds the options of a command that gives a result for each line."""
+    options = text_options(default_model, formats)
+    return together(options, discover_option, min_probability_option, with_method)
 
 
 def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str]]:

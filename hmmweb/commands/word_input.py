@@ -1,7 +1,7 @@
 """What the commands that count words share: a table's column as input, and the filter."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,10 @@ import click
 
 from hmmcore.documents import Document, ReadingChoices, is_table
 from hmmcore.tables.progress import Progress, untold
+from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.document_input import open_document
-from hmmweb.commands.text_input import Command, read_blocks
-
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+from hmmweb.commands.method_input import FILE, Command, discover_option, together, with_method
+from hmmweb.commands.text_input import read_blocks
 
 
 def _list_stop_words(context: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -23,11 +23,7 @@ def _list_stop_words(context: click.Context, _: click.Parameter, wanted: bool) -
         context.exit()
 
 
-def _together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: functools.reduce(lambda done, add: add(done), options[::-1], command)
-
-
-table_options = _together(
+table_options = together(
     click.option("--column", help="A table's column of texts, by its name or its letter."),
     click.option("--sheet", help="[default: the first that has the column]"),
     click.option(
@@ -36,11 +32,11 @@ table_options = _together(
         help="The row with the columns' names, or 0 for none.  [default: recognised]",
     ),
 )
-_filter_options = _together(
+_filter_options = together(
     click.option(
-        "--stop-words", type=_FILE, multiple=True, help="A list in place of the built-in one."
+        "--stop-words", type=FILE, multiple=True, help="A list in place of the built-in one."
     ),
-    click.option("--more-stop-words", type=_FILE, multiple=True, help="A list to add to it."),
+    click.option("--more-stop-words", type=FILE, multiple=True, help="A list to add to it."),
     click.option("--keep-stop-words", is_flag=True, help="Do without the built-in list."),
     click.option(
         "--list-stop-words",
@@ -91,6 +87,11 @@ def filter_options(command: Command) -> Command:
         command(keep=keep, **others)
 
     return with_filter
+
+
+counting_options = together(
+    table_options, whole_names_option, discover_option, filter_options, with_method
+)
 
 
 def listed(names: str) -> list[str]:

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from hmmcore.analysis import Analysis
+from hmmcore.collection.outline import page_edges
 from hmmcore.corrections import Doubt, least_certain
 from hmmcore.errors import InputError
-from hmmweb.workspace.paging import Page, page_edges, page_of
+from hmmweb.workspace.paging import Page, page_of
 from hmmweb.workspace.query import Pin, Query
 
 if TYPE_CHECKING:

@@ -1,6 +1,7 @@
 """JSON from a client is refused unless it is well-formed text of bounded depth."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from flask import request
@@ -17,6 +18,17 @@ def json_body() -> dict[str, Any]:
     if not isinstance(body, dict):
         raise InputError("The body must be a JSON object.")
     return body
+
+
+def field(body: Mapping[str, Any], name: str, kind: type, default: Any) -> Any:
+    """Reads an optional field of a JSON body."""
+    value = body.get(name)
+    if value is None:
+        return default
+    if type(value) is not kind:
+        json_type = {str: "string", int: "integer", bool: "boolean", list: "array"}[kind]
+        raise InputError("“%(name)s” must be of type %(type)s.", name=name, type=json_type)
+    return value
 
 
 def parse_json(source: str | bytes) -> Any:

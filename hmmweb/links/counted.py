@@ -8,15 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from hmmweb.workspace.index.outline import Outline
-from hmmweb.workspace.index.tally import UNLISTED, Entry, Index, PlacedIndex
+from hmmcore.collection.index import UNLISTED, Entry, Index
+from hmmcore.collection.outline import Outline
 from hmmweb.workspace.snapshot import pack_array, unpack_array
 
 
-@dataclass(frozen=True)
+@dataclass
 class CountedIndex(Index):
     """An entry's `first` is only its number: the first places of rare words would spell phrases."""
 
+    has_places = False
+
+    entries: list[Entry]
+    outline: Outline
     first_pages: list[int]
     sections: list[np.ndarray]
     """For each entry, the section of each occurrence."""
@@ -24,7 +28,7 @@ class CountedIndex(Index):
     """The entries that share a paragraph. Both the groups and their members are sorted."""
 
     @classmethod
-    def of(cls, index: PlacedIndex, with_company: bool) -> "CountedIndex":
+    def of(cls, index: Index, with_company: bool) -> "CountedIndex":
         # Equal counts stood in the order of the text.
         ranked = sorted(index.entries, key=lambda e: (-e.occurrences, e.text, e.label or ""))
         entries = [
@@ -37,13 +41,12 @@ class CountedIndex(Index):
             for paragraph, number in zip(*(each.tolist() for each in index.members), strict=True):
                 if number != UNLISTED:
                     members.setdefault(paragraph, set()).add(renumbered[number])
-        starts = np.array([section.start for section in index.outline.sections])
         return cls(
             entries,
             # Pages ask only whether there are several paragraphs.
             replace(index.outline, paragraphs=index.outline.paragraphs[:2]),
             list(map(index.first_page, ranked)),
-            [starts.searchsorted(index.places(entry)[0], "right") - 1 for entry in ranked],
+            list(map(index.sections_of, ranked)),
             sorted(sorted(group) for group in members.values() if len(group) > 1),
         )
 
@@ -75,9 +78,8 @@ class CountedIndex(Index):
     def first_page(self, entry: Entry) -> int:
         return self.first_pages[entry.number]
 
-    def spread(self, entry: Entry) -> list[int]:
-        counts = np.bincount(self.sections[entry.number], minlength=len(self.outline.sections))
-        return counts.tolist()
+    def sections_of(self, entry: Entry) -> np.ndarray:
+        return self.sections[entry.number]
 
     @cached_property
     def members(self) -> tuple[np.ndarray, np.ndarray]:

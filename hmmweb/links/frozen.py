@@ -1,20 +1,23 @@
 """A link keeps a result as it was shown, whatever becomes of its model."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from hmmcore.analysis import Span
+from hmmcore.collection.index import Entry, Index
+from hmmcore.collection.mentions import Mentions
+from hmmcore.collection.outline import Outline, chapters_of
 from hmmcore.documents import Section
+from hmmcore.frequencies.filters import DEFAULT_FILTER
 from hmmcore.frequencies.keywords import Keyword
 from hmmcore.pipeline.pins import Pin
 from hmmweb.links.counted import CountedIndex
-from hmmweb.workspace.index.mentions import Mentions
-from hmmweb.workspace.index.outline import Outline, chapters_of
-from hmmweb.workspace.index.tally import Entry, Index, PlacedIndex
 from hmmweb.workspace.live import Live
-from hmmweb.workspace.snapshot import Mention, Snapshot, unpack_array
-from hmmweb.workspace.word_choices import WordChoices
+from hmmweb.workspace.snapshot import Snapshot, pack_array, unpack_array
 
 Packed = Mapping[str, Any] | None
 
@@ -61,8 +64,8 @@ class Frozen:
         """A link is short enough to be its own only part."""
         return [(0, self.snapshot)] if self.snapshot else []
 
-    def mentions(self) -> Iterator[Mention]:
-        return self.snapshot.mentions() if self.snapshot else iter(())
+    def spans(self) -> list[tuple[int, list[Span]]]:
+        return [(start, part.spans) for start, part in self.parts()]
 
     def excerpt(self, start: int, end: int) -> Snapshot:
         assert self.snapshot
@@ -73,16 +76,31 @@ class Frozen:
         if packed := self.packed_counts:
             return CountedIndex.unpack(packed)
         if packed := self.packed_index:
-            return PlacedIndex(
+            mentions = packed["mentions"]
+            numbers, steps, lengths = (unpack_array(each, "<i4") for each in mentions["columns"])
+            starts = steps.cumsum(dtype=np.int32)
+            return Index(
                 list(map(Entry._make, packed["entries"])),
                 Outline.unpack(packed["outline"]),
                 unpack_array(packed["numbers"], "<i4"),
-                Mentions.unpack(packed["mentions"]),
+                Mentions(list(map(tuple, mentions["forms"])), numbers, starts, starts + lengths),
             )
-        mentions = Mentions.collect(self.text, self.mentions())
-        keep = None if self.task == "entities" else WordChoices().filter
+        mentions = Mentions.gather(self.text, self.spans())
+        keep = None if self.task == "entities" else DEFAULT_FILTER
         outline = Outline.of(self.text, self.chapters)
-        return PlacedIndex.tally(mentions, outline, self.headings, keep)
+        return Index.of(mentions, outline, self.headings, keep)
+
+
+def pack_index(index: Index) -> Packed:
+    """Returns JSON data. Differences between offsets compress far better than the offsets."""
+    mentions = index.mentions
+    columns = mentions.numbers, np.diff(mentions.starts, prepend=0), mentions.ends - mentions.starts
+    return {
+        "entries": index.entries,
+        "numbers": pack_array(index.numbers, "<i4"),
+        "mentions": {"forms": mentions.forms, "columns": [pack_array(c, "<i4") for c in columns]},
+        "outline": asdict(index.outline),
+    }
 
 
 Result = Live | Frozen

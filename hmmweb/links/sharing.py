@@ -2,30 +2,29 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from flask import abort
 
 from hmmcore.analysis import Span
+from hmmcore.collection.outline import page_edges
 from hmmcore.dictionary.entries import read_entries
 from hmmcore.dictionary.findings import Finding, set_findings_aside
+from hmmcore.dictionary.merges import headings_in
 from hmmcore.errors import InputError, LimitError
 from hmmcore.text.characters import fold
 from hmmweb.http.security import owner
 from hmmweb.links.counted import CountedIndex
-from hmmweb.links.frozen import Frozen
+from hmmweb.links.frozen import Frozen, pack_index
 from hmmweb.settings import current_settings
 from hmmweb.store import links, user_models
 from hmmweb.store.catalog import is_built_in
-from hmmweb.workspace.decisions import headings_in
 from hmmweb.workspace.live import KEYWORDS_SHOWN, Live, analyse
-from hmmweb.workspace.paging import page_edges, page_of
+from hmmweb.workspace.paging import page_of
 from hmmweb.workspace.place import Place
 from hmmweb.workspace.query import Query, plain_newlines
-from hmmweb.workspace.requested import web_query
-from hmmweb.workspace.snapshot import pack_array
 
 VIEW = "result"
 
@@ -46,13 +45,7 @@ def share_as_shown(live: Live, place: Place, name: str = "") -> str:
         return share(live.query.excerpt(page.start, page.end), name=name)
     index = live.index
     if fits_a_link(live.text):
-        packed = {
-            "entries": index.entries,
-            "numbers": pack_array(index.numbers, "<i4"),
-            "mentions": index.mentions.pack(),
-            "outline": asdict(index.outline),
-        }
-        frozen = replace(_with_text(live.query, KEYWORDS_SHOWN), packed_index=packed)
+        frozen = replace(_with_text(live.query, KEYWORDS_SHOWN), packed_index=pack_index(index))
     else:
         counted = CountedIndex.of(index, with_company=live.task == "entities")
         numbers = {(entry.text, entry.label): entry.first for entry in counted.entries}
@@ -99,7 +92,7 @@ def _portable(query: Query) -> Query:
     lines = [query.all_entries, *(finding.line() for finding in query.findings or ())]
     entries = _entries_in_text(query.text, "\n".join(lines))
     if query.discover and query.findings is None:  # The copy will find the same again.
-        copy = replace(query, entries=entries, decisions=())
+        copy = replace(query, entries=entries, lists=(), decisions=())
         if _best_path(copy) == _best_path(query):
             return copy
         lines += (finding.line() for finding in query.found)
@@ -139,7 +132,7 @@ def copy_of(link: links.Link) -> Query:
     dropped = [match.start() for match in re.finditer("\r\n", text)]
     pins = tuple((a - bisect_left(dropped, a), b - bisect_left(dropped, b), c) for a, b, c in pins)
     settings.update(chosen_model=model, pins=pins)
-    return web_query(plain_newlines(text).replace("\0", "\ufffd"), **settings)
+    return Query(plain_newlines(text).replace("\0", "\ufffd"), **settings)
 
 
 def _entries_in_text(text: str, entries: str) -> str:

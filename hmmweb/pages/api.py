@@ -9,10 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.exports import Record, json_pieces
-from hmmcore.frequencies.filters import WordFilter
-from hmmcore.frequencies.keywords import rank_keywords
-from hmmcore.frequencies.words import word_finder
-from hmmweb.http.bodies import json_body
+from hmmweb.http.bodies import field, json_body
 from hmmweb.http.security import owner_token
 from hmmweb.links import sharing
 from hmmweb.settings import current_settings
@@ -20,8 +17,7 @@ from hmmweb.store import links
 from hmmweb.views.records import gather
 from hmmweb.workspace.live import KEYWORDS_SHOWN, Live
 from hmmweb.workspace.query import Query
-from hmmweb.workspace.requested import field, query_in_json
-from hmmweb.workspace.word_choices import WordChoices
+from hmmweb.workspace.requested import query_in_json
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -38,12 +34,9 @@ def docs() -> str:
 def analyze() -> ResponseReturnValue:
     body = json_body()
     page, tokens = field(body, "page", int, 1), field(body, "tokens", bool, True)
-    is_batch, least, keep = "texts" in body, _least(body), WordChoices.in_json(body).filter
+    is_batch = "texts" in body
     queries = _batch(body, tokens) if is_batch else [query_in_json(body)]
-    records = (
-        _record(query, page, tokens, least, _keywords(body, query, default=0), keep)
-        for query in queries
-    )
+    records = (_record(query, page, tokens, _keywords(body, query, default=0)) for query in queries)
     # Either way all is computed before any is sent, so that a fault is still an error reply.
     if sum(len(query.text) for query in queries) <= _WRITTEN_AT_ONCE:
         return Response(b"".join(_json_pieces(records, is_batch)), mimetype="application/json")
@@ -65,23 +58,9 @@ def delete(link_id: str) -> ResponseReturnValue:
     return "", 204
 
 
-def _record(
-    query: Query, page: int, tokens: bool, least: float, keywords: int, keep: WordFilter
-) -> Record:
-    whole, ranked = gather(Live(query), page, tokens, least), None
-    if keywords:
-        words: Iterable[str] = (span["text"] for span in whole.spans.rows())
-        if keep.tags:
-            words = word_finder(query.model, query.dictionary, keep)(query.text)
-        ranked = rank_keywords(words, query.model, keywords, keep)
-    return whole.record(ranked)
-
-
-def _least(body: dict[str, Any]) -> float:
-    least = body.get("min_probability")
-    if least is not None and not (type(least) in (int, float) and 0 <= least <= 1):
-        raise InputError("“min_probability” must be a number from 0 to 1.")
-    return least or 0
+def _record(query: Query, page: int, tokens: bool, keywords: int) -> Record:
+    ranked = query.method.keywords(query.text, keywords, query.pins) if keywords else None
+    return gather(Live(query), page, tokens, ranked)
 
 
 def _json_pieces(records: Iterable[Record], is_batch: bool) -> Iterator[bytes]:
@@ -96,7 +75,7 @@ def _json_pieces(records: Iterable[Record], is_batch: bool) -> Iterator[bytes]:
 
 
 def _keywords(body: dict[str, Any], query: Query, default: int) -> int:
-    """How many keywords to rank. Options that the model would ignore are refused."""
+    """Reads how many keywords to rank. Options that the model would ignore are refused."""
     count = field(body, "keywords", int, None)
     if count is not None and count < 0:
         raise InputError("“keywords” cannot be negative.")

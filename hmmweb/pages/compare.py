@@ -7,12 +7,11 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.text.sentences import split_sentences
-from hmmweb.http.bodies import json_body
+from hmmweb.http.bodies import field, json_body
 from hmmweb.http.replies import wants_fragment
 from hmmweb.settings import current_settings
 from hmmweb.store.catalog import find_model, listed_models
 from hmmweb.workspace.query import plain_newlines
-from hmmweb.workspace.requested import field
 
 blueprint = Blueprint("compare", __name__)
 EXAMPLES = {

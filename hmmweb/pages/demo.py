@@ -27,7 +27,8 @@ from hmmweb.workspace import file_actions
 from hmmweb.workspace.examples import EXAMPLES, example_for
 from hmmweb.workspace.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE
 from hmmweb.workspace.place import Place
-from hmmweb.workspace.requested import web_query, workspace_in_form
+from hmmweb.workspace.query import Query
+from hmmweb.workspace.requested import workspace_in_form
 from hmmweb.workspace.state import Workspace
 
 blueprint = Blueprint("demo", __name__)
@@ -92,12 +93,12 @@ def _opening_workspace() -> Workspace:
     if link_id := request.args.get("copy"):
         return Workspace.of(sharing.copy_of(links.find(link_id)))
     if upload_id := request.args.get("open"):
-        return file_actions.with_kept(Workspace(web_query("", discover=True)), upload_id)
+        return file_actions.with_kept(Workspace(Query("", discover=True)), upload_id)
     if model := request.args.get("model"):
         found = find_model(model)
-        return Workspace(web_query(example_for(found), model, found.task, discover=True))
+        return Workspace(Query(example_for(found), model, found.task, discover=True))
     example = EXAMPLES.get(request.args.get("example", "words")) or abort(404)
-    return Workspace(web_query(example.text, example.model, example.task, discover=True))
+    return Workspace(Query(example.text, example.model, example.task, discover=True))
 
 
 def _result(workspace: Workspace, place: Place) -> dict[str, Any]:
@@ -187,7 +188,7 @@ def _link_record(link: links.Link) -> dict[str, Any]:
             for e in frozen.index.entries
         ]
         return {"task": frozen.task, "entries": rows}
-    record = gather(frozen, request.args.get("page", 1, int)).record(frozen.snapshot.keywords)
+    record = gather(frozen, request.args.get("page", 1, int), keywords=frozen.snapshot.keywords)
     return filled(record) | (
         {"pins": frozen.pins} if frozen.pins and frozen.record_has_pins else {}
     )

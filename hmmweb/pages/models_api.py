@@ -6,7 +6,7 @@ from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hmmweb import jobs
-from hmmweb.http.bodies import json_body
+from hmmweb.http.bodies import field, json_body
 from hmmweb.http.security import owner, owner_token
 from hmmweb.jobs import queue
 from hmmweb.pages.model_requests import (
@@ -23,7 +23,6 @@ from hmmweb.settings import current_settings
 from hmmweb.store import user_models
 from hmmweb.store.catalog import built_in_models
 from hmmweb.store.user_models import UserModel
-from hmmweb.workspace.requested import field
 
 blueprint = Blueprint("models_api", __name__, url_prefix="/api/models")
 

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, redirect, render_template, request, send_
 from flask.typing import ResponseReturnValue
 
 from hmmcore import exports
+from hmmcore.collection.columns import ADDITIONS
 from hmmcore.documents import TABLE_SUFFIXES as SUFFIXES
 from hmmcore.documents.columns import FORMATS
 from hmmcore.errors import InputError
@@ -18,7 +19,6 @@ from hmmweb.store import uploads
 from hmmweb.store.catalog import working_models
 from hmmweb.store.work import UnfinishedError
 from hmmweb.tables import views
-from hmmweb.tables.additions import ADDITIONS
 from hmmweb.tables.form import TableForm
 from hmmweb.tables.opened import KIND, OpenedTable, is_slow_to_open, keep_table
 

@@ -1,15 +1,12 @@
 """What the table page's form says."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from flask import request
 
-from hmmweb.store.catalog import find_model
-from hmmweb.tables.method import Method
+from hmmcore.collection.method import USUAL_MODELS
 from hmmweb.workspace.opened_files import read_dictionary
-from hmmweb.workspace.query import AUTOMATIC_MODELS, plain_newlines
-from hmmweb.workspace.requested import web_query
+from hmmweb.workspace.query import plain_newlines
 from hmmweb.workspace.word_choices import WordChoices
 
 
@@ -25,6 +22,7 @@ class TableForm:
     """By task."""
     entries: str
     discovers: bool
+    whole_names: bool
     choices: WordChoices
     additions: tuple[str, ...]
     extension: str
@@ -48,9 +46,10 @@ class TableForm:
             form.get("table_encoding", ""),
             form.get("header_row", type=int),
             form.get("column", ""),
-            {task: name for task in AUTOMATIC_MODELS if (name := form.get(f"{task}_model"))},
+            {task: name for task in USUAL_MODELS if (name := form.get(f"{task}_model"))},
             plain_newlines("\n".join([*added, *typed])),
-            "discover" in form,
+            "discover" in form or request.method != "POST",
+            "split_names" not in form,
             WordChoices.in_form(form, request.files),
             tuple(form.getlist("add")) or (() if form.get("extension") else ("words",)),
             form.get("extension", ""),
@@ -72,10 +71,4 @@ class TableForm:
     @property
     def has_options(self) -> bool:
         reading = self.encoding or self.header_row is not None
-        return bool(reading or self.models or self.entries or self.discovers)
-
-    @cached_property
-    def method(self) -> Method:
-        models = {model.task: model for model in map(find_model, self.models.values())}
-        dictionary = web_query("", entries=self.entries).dictionary
-        return Method(models, dictionary, self.discovers, keep=self.choices.filter)
+        return bool(reading or self.models or self.entries or not self.whole_names)

@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from hmmcore import Collection, Method
+from hmmcore.collection.columns import added_columns, tasks_for
 from hmmcore.documents import Document, ReadingChoices, ReadingLimits, read_document
 from hmmcore.documents.columns import require_format, write_table
 from hmmcore.errors import LimitError
@@ -20,9 +22,9 @@ from hmmweb.settings import current_settings
 from hmmweb.store import uploads, work
 from hmmweb.store.catalog import most_characters
 from hmmweb.store.uploads import KeptUpload
-from hmmweb.tables.additions import added_columns
 from hmmweb.tables.form import TableForm
-from hmmweb.tables.word_index import WordIndex
+from hmmweb.workspace.opened_files import KeptDocument
+from hmmweb.workspace.query import Query, Value
 
 KIND = "table"
 SHOWN_ROWS = 4
@@ -90,27 +92,55 @@ class OpenedTable:
             pickle.load(stream)
             return pickle.load(stream)
 
-    def word_index(self) -> WordIndex:
-        method, tagged = self.form.method, bool(self.form.choices.pos)
+    @property
+    def key(self) -> str:
+        """Tells this column's texts from any others."""
+        read = self.top.sheet, self.top.encoding, self.top.header_row
+        return repr((self.upload.id, read, self.form.column))
 
-        def write(path: Path, report: Progress) -> None:
-            _dump(path, WordIndex.of(self.table.texts(self.form.column), method, tagged, report))
+    @cached_property
+    def collection(self) -> Collection:
+        self._require_affordable()
+        return Collection(self.table.texts(self.form.column))
 
-        return pickle.loads(self._result("words", tagged, write).read_bytes())
+    def worked_out(self, name: str, key: str, make: Callable[[Progress], Value]) -> Value:
+        return KeptDocument(self.upload, False).worked_out(name, key, make)
+
+    def query(self, task: str = "words") -> Query:
+        form = self.form
+        return Query(
+            "",
+            form.models.get(task, ""),
+            task,
+            form.entries,
+            whole_names=form.whole_names,
+            discover=form.discovers,
+            choices=form.choices,
+            tagger=form.models.get("tags", ""),
+            kept=self,
+        )
+
+    def methods(self) -> dict[str, Method]:
+        """Returns the method of each addition that the form asks for."""
+        tasks = tasks_for(self.form.additions, "tags" in self.form.models)
+        return {name: self.query(task).method for name, task in tasks.items()}
 
     def with_additions(self) -> Path:
-        form, method = self.form, self.form.method
+        form, methods = self.form, self.methods()
         require_format(form.extension)
 
         def write(path: Path, report: Progress) -> None:
+            self._require_affordable()
             middle = 0.5 if form.extension == "xlsx" else 0.8
             analysing, writing = portion(report, 0, middle), portion(report, middle, 1)
-            added = added_columns(self.table, form.column, form.additions, method, analysing)
+            added = added_columns(self.table, form.column, methods, progress=analysing)
             with path.open("wb") as file:
                 write_table(self.document, added, form.extension, file, writing)
 
+        reading = form.models, form.entries, form.discovers, form.whole_names
         choices = form.choices if "keywords" in form.additions else None
-        return self._result("added", (form.additions, form.extension, choices), write)
+        key = self.key, reading, form.additions, form.extension, choices
+        return work.result(self.upload, "added", repr(key), write)
 
     def _require_affordable(self) -> None:
         """Refuses more than the chosen models can read in the time of the usual limit."""
@@ -122,16 +152,6 @@ class OpenedTable:
                 "The table has more than %(limit)s characters. Split it into smaller files.",
                 limit=f"{limit:,}",
             )
-
-    def _result(self, name: str, more: Any, write: Callable[[Path, Progress], None]) -> Path:
-        form, read = self.form, (self.top.sheet, self.top.encoding, self.top.header_row)
-        key = read, form.column, form.models, form.entries, form.discovers, more
-
-        def checked(path: Path, report: Progress) -> None:
-            self._require_affordable()
-            write(path, report)
-
-        return work.result(self.upload, name, repr(key), checked)
 
 
 def _dump(path: Path, *things: Any) -> None:

@@ -1,7 +1,8 @@
 """A result as a file to keep."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flask import Response, abort, stream_template
 
@@ -12,8 +13,7 @@ from hmmcore.errors import Message
 from hmmweb.links.frozen import Result
 from hmmweb.settings import STATIC
 from hmmweb.views.publishing import company_table, entries_table
-from hmmweb.views.records import gather
-from hmmweb.workspace.index.mentions import listed_name
+from hmmweb.views.records import gather, record_of
 from hmmweb.workspace.live import Live
 from hmmweb.workspace.place import Place
 
@@ -52,13 +52,13 @@ def download(source: Result, extension: str) -> Response:
     _title, mimetype, write, has_probabilities = FORMATS.get(extension) or abort(404)
     content: Iterable[bytes] | Iterable[str]
     if has_probabilities:
-        whole = gather(source, tokens=False)
-        record = whole.record() | {"label_counts": whole.label_counts.most_common()}
-        record |= {"headings": source.headings, "pins": source.pins}
-        content = write(record | {"spans": with_headings(record)})
+        counts = Counter[str]()
+        record = gather(source, tokens=False, label_counts=counts)
+        record |= {"label_counts": counts.most_common(), "headings": source.headings}
+        content = write(record | {"pins": source.pins})
     else:
         # These files are small. Written before the reply starts, a fault is still an error page.
-        content = [piece.encode() for piece in write(_best_path(source))]
+        content = [piece.encode() for piece in write(record_of(source, source.spans()))]
     return _attachment(content, mimetype, f"{source.task}.{extension}")
 
 
@@ -67,7 +67,7 @@ def download_index(source: Result, name: str, place: Place) -> Response:
     if name == "dictionary" and isinstance(source, Live):
         return _attachment([_dictionary_file(source)], "text/plain", "dictionary.txt")
     index = source.index
-    label = place.label if place.label in dict(index.label_counts) else ""
+    label = place.label if place.label in index.label_counts else ""
     entries = index.search(place.find, label)
     match name:
         case "index":
@@ -84,22 +84,13 @@ def download_index(source: Result, name: str, place: Place) -> Response:
 def copied(source: Result, what: str) -> Response:
     """For the clipboard: the whole text as the page marks it, or its words for a search index."""
     if what == "search":
-        terms = gather(source, tokens=False).search
-        text = " ".join(span["text"] for span in terms.rows()) if terms else ""
+        terms = gather(source, tokens=False).get("search", ())
+        text = " ".join(span["text"] for span in terms)
     else:
-        text = exports.segmented_text(_best_path(source), "|" if source.task == "words" else " ")
+        text = exports.segmented_text(
+            record_of(source, source.spans()), "|" if source.task == "words" else " "
+        )
     return Response(text, mimetype="text/plain")
-
-
-def with_headings(record: exports.Record) -> Iterator[exports.Record]:
-    """Its spans. If any entries were merged, each span names the one that it is listed under."""
-    text, headings = record["text"], record["headings"]
-
-    def listed(span: dict[str, Any]) -> exports.Record:
-        name = listed_name(text, span["start"], span["text"], span["label"])
-        return span | {"entry": headings.get(name, name)}
-
-    return map(listed, record["spans"]) if headings else record["spans"]
 
 
 def _dictionary_file(live: Live) -> str:
@@ -112,11 +103,3 @@ def _dictionary_file(live: Live) -> str:
 def _attachment(content: Iterable[bytes] | Iterable[str], mimetype: str, name: str) -> Response:
     disposition = f"attachment; filename=trellis-{name}"
     return Response(content, mimetype=mimetype, headers={"Content-Disposition": disposition})
-
-
-def _best_path(source: Result) -> exports.Record:
-    spans = (
-        {"start": start, "end": start + len(text), "text": text, "label": label}
-        for start, text, label in source.mentions()
-    )
-    return {"text": source.text, "model": None, "task": source.task, "spans": spans}

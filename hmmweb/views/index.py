@@ -1,13 +1,13 @@
 """The views of a whole text: its index, one entry, the main names together, and its keywords."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
+from hmmcore.collection.index import Entry, Index
+from hmmcore.collection.likely_merges import PEOPLE, Merge, likely_merges
+from hmmcore.collection.outline import short_title
 from hmmcore.text.characters import fold
 from hmmweb.links.frozen import Result
-from hmmweb.workspace.index.likely_merges import PEOPLE, Merge, likely_merges
-from hmmweb.workspace.index.outline import short_title
-from hmmweb.workspace.index.tally import Entry, Index, PlacedIndex
 from hmmweb.workspace.live import Live
 from hmmweb.workspace.paging import listing
 from hmmweb.workspace.place import Place
@@ -20,18 +20,9 @@ NEIGHBOURS_SHOWN = 12
 NAMES_IN_OVERVIEW = 20
 
 
-class Occurrence(NamedTuple):
-    page: int
-    chapter: str
-    start: int
-    before: str
-    text: str
-    after: str
-
-
 def entries(source: Result, place: Place) -> dict[str, Any]:
     index = source.index
-    label = place.label if place.label in dict(index.label_counts) else ""
+    label = place.label if place.label in index.label_counts else ""
     found = listing(index.search(place.find, label), place.part, ENTRIES_PER_PAGE)
     sought = " ".join(place.find.split())
     is_new = len(sought) > 1 and not any(
@@ -60,15 +51,14 @@ def occurrences(source: Result, place: Place, entry: Entry, other: str) -> dict[
     wanted = range(entry.occurrences) if section < 0 else range(first, first + spread[section])
     found = listing(wanted, place.leaf, OCCURRENCES_PER_PAGE)
 
-    def occurrence(start: int, end: int) -> Occurrence:
+    def occurrence(start: int, end: int) -> tuple[int, str, int, str, str, str]:
         title = outline.sections[outline.section_at(start)].title if outline.has_chapters else ""
         before = text[max(start - CONTEXT_CHARACTERS, 0) : start]
         after = text[end : end + CONTEXT_CHARACTERS]
-        page = outline.page_at(start)
-        return Occurrence(page, short_title(title), start, before, text[start:end], after)
+        return outline.page_at(start), short_title(title), start, before, text[start:end], after
 
     rows = []
-    if isinstance(index, PlacedIndex):
+    if index.has_places:
         starts, ends = index.places(entry)
         rows = [occurrence(int(starts[number]), int(ends[number])) for number in found.rows]
     pairs = [merge[:2] for merge in _merges(source) if entry in merge[:2]]
@@ -91,10 +81,10 @@ def occurrences(source: Result, place: Place, entry: Entry, other: str) -> dict[
 
 def overview(source: Result, place: Place) -> dict[str, Any]:
     index = source.index
-    labels = dict(index.label_counts)
+    labels = index.label_counts
     label = next(each for each in (place.label, *PEOPLE, *labels) if each in labels)
     names = index.search(label=label)[:NAMES_IN_OVERVIEW]
-    company = [index.company(entry, names) for entry in names]
+    company = [index.shared_paragraphs(entry, names) for entry in names]
     return {
         "place": replace(place, label=label),
         "label_counts": index.label_counts,
@@ -118,12 +108,12 @@ def _merges(source: Result) -> list[Merge]:
 def _labels(source: Result) -> list[str]:
     """Those that an entry can be given: the model's, and any that a dictionary brought."""
     own = source.query.model.labels if isinstance(source, Live) else ()
-    return list(dict.fromkeys([*dict(source.index.label_counts), *own]))
+    return list(dict.fromkeys([*source.index.label_counts, *own]))
 
 
 def _company(index: Index, entry: Entry) -> list[tuple[Entry, int]]:
     others = [each for each in index.search(label=entry.label or "") if each is not entry]
-    shared = zip(others, index.company(entry, others), strict=True)
+    shared = zip(others, index.shared_paragraphs(entry, others), strict=True)
     return sorted((pair for pair in shared if pair[1]), key=lambda pair: -pair[1])[
         :NEIGHBOURS_SHOWN
     ]

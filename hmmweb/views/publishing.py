@@ -1,14 +1,14 @@
 """An index as tables to publish from."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from hmmcore.collection.index import Entry, Index
+from hmmcore.collection.outline import short_title
 from hmmcore.exports import csv_table
-from hmmweb.workspace.index.outline import short_title
-from hmmweb.workspace.index.tally import Entry, Index, PlacedIndex
 
 MOST_PAIRED = 200
 
@@ -16,24 +16,24 @@ MOST_PAIRED = 200
 def entries_table(
     index: Index, entries: Sequence[Entry], confidences: Mapping[str, float]
 ) -> bytes:
-    """A row for each entry. Chapters, or else pages, are listed with the count in each.
+    """Gives each entry a row. Chapters, or else pages, are listed with the count in each.
 
     An index without places has runs of pages.
     """
     outline = index.outline
-    by_page = isinstance(index, PlacedIndex) and not outline.has_chapters
-    titles = [short_title(section.title) for section in outline.sections]
-    if by_page:
-        titles = [str(number) for number in range(1, len(outline.edges))]
-    edges = np.array(outline.edges[:-1] if by_page else [each.start for each in outline.sections])
+    by_page = index.has_places and not outline.has_chapters
+    page_starts = np.array(outline.edges)
+    titles = (
+        range(1, len(page_starts)) if by_page else [short_title(s.title) for s in outline.sections]
+    )
 
-    def counts(entry: Entry) -> Iterable[tuple[int, int]]:
-        if not isinstance(index, PlacedIndex):
-            return (each for each in enumerate(index.spread(entry)) if each[1])
-        parts = edges.searchsorted(index.places(entry)[0], "right") - 1
-        return Counter(parts.tolist()).items()
+    def parts_of(entry: Entry) -> np.ndarray:
+        if by_page:
+            return page_starts.searchsorted(index.places(entry)[0], "right") - 1
+        return index.sections_of(entry)
 
     def row(entry: Entry) -> list[Any]:
+        counts = Counter(parts_of(entry).tolist())
         return [
             entry.text,
             entry.label,
@@ -41,7 +41,7 @@ def entries_table(
             "; ".join(f"{name} ({entry.spellings[name]})" for name in entry.others),
             confidences.get(entry.text),
             index.first_page(entry),
-            "; ".join(f"{titles[part]} ({count})" for part, count in counts(entry)),
+            "; ".join(f"{titles[part]} ({count})" for part, count in counts.items()),
         ]
 
     where = "chapters" if outline.has_chapters else "pages"
@@ -50,14 +50,14 @@ def entries_table(
 
 
 def company_table(index: Index, entries: Sequence[Entry]) -> bytes:
-    """A row for each two of the commonest that share paragraphs, as Gephi reads a network."""
+    """Gives a row to each two of the commonest that share paragraphs, as Gephi reads a network."""
 
-    def rows(paired: Sequence[Entry]) -> Iterator[tuple[str, str, int]]:
-        for place, entry in enumerate(paired, 1):
-            for other, shared in zip(
-                paired[place:], index.company(entry, paired[place:]), strict=True
-            ):
-                if shared:
-                    yield entry.text, other.text, shared
-
-    return csv_table(("source", "target", "weight"), rows(entries[:MOST_PAIRED]))
+    paired = entries[:MOST_PAIRED]
+    rows = (
+        (entry.text, other.text, shared)
+        for at, entry in enumerate(paired, 1)
+        for other, shared in zip(
+            paired[at:], index.shared_paragraphs(entry, paired[at:]), strict=True
+        )
+    )
+    return csv_table(("source", "target", "weight"), (row for row in rows if row[2]))

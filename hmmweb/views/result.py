@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from hmmcore.collection.mentions import with_entries
+from hmmcore.collection.outline import page_edges
 from hmmweb.links.frozen import Frozen, Result
 from hmmweb.views import index as index_views
 from hmmweb.views import picture
-from hmmweb.views.downloads import FORMATS, with_headings
-from hmmweb.workspace.paging import page_edges, page_of
+from hmmweb.views.downloads import FORMATS
+from hmmweb.workspace.paging import page_of
 from hmmweb.workspace.place import Place
 
 
@@ -48,7 +50,7 @@ def shown(source: Result, place: Place, at: int | None = None, other: str = "") 
 def _text(source: Result, place: Place, edges: list[int], at: int | None) -> dict[str, Any]:
     page = page_of(edges, place.page)
     record = source.excerpt(page.start, page.end).record()
-    record["spans"] = list(with_headings(record | {"headings": source.headings}))
+    record["spans"] = list(with_entries(record, source.headings)["spans"])
     pins = [
         (start - page.start, end - page.start, label)
         for start, end, label in source.pins

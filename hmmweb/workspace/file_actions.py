@@ -7,11 +7,11 @@ from dataclasses import replace
 from flask import request
 from werkzeug.datastructures import FileStorage
 
+from hmmcore.collection.decisions import Decisions
 from hmmcore.documents import ReadingChoices, is_plain_text, read_document
 from hmmcore.errors import InputError
 from hmmweb.store import uploads
 from hmmweb.store.work import UnfinishedError
-from hmmweb.workspace.decisions import Decisions
 from hmmweb.workspace.opened_files import (
     DICTIONARY,
     DOCUMENT,

@@ -10,6 +10,9 @@ from typing import Any, TypeVar
 from filelock import FileLock
 from werkzeug.datastructures import FileStorage
 
+from hmmcore import Collection
+from hmmcore.collection.decisions import Decision, Decisions
+from hmmcore.collection.outline import chapters_of
 from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, read_collection
 from hmmcore.errors import InputError
 from hmmcore.text.encodings import decode
@@ -17,7 +20,6 @@ from hmmcore.text.sentences import Prose
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads, work
 from hmmweb.store.uploads import KeptUpload
-from hmmweb.workspace.decisions import Decision, Decisions
 from hmmweb.workspace.memory import Memory, digest_of
 from hmmweb.workspace.query import plain_newlines
 
@@ -58,6 +60,15 @@ class KeptDocument:
             return replace(content, text=text)
 
         return self.worked_out("text", "", read)
+
+    @property
+    def key(self) -> str:
+        return self.upload.id
+
+    @property
+    def collection(self) -> Collection:
+        content = self.content
+        return Collection(content.text, chapters_of(content.text, content.headings, content.files))
 
     def worked_out(self, name: str, key: str, make: Callable[[work.Report], Value]) -> Value:
         """What `make` gives, made once for each key, whichever worker asks."""

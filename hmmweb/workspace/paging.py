@@ -4,10 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from hmmcore.text.sentences import split_sentences
-
-PAGE_CHARACTERS = 2_000
-
 Item = TypeVar("Item")
 
 
@@ -26,23 +22,8 @@ class Listing(Generic[Item]):
     rows: Sequence[Item]
 
 
-def page_edges(text: str) -> list[int]:
-    """0, where each later page starts, and the text's length.
-
-    Pages end between sentences, so that one analysed alone reads as it does in the whole text.
-    Only a sentence longer than a page is broken.
-    """
-    edges = [0]
-    if len(text) > PAGE_CHARACTERS:
-        for start, end in split_sentences(text):
-            if end - edges[-1] > PAGE_CHARACTERS:
-                first = edges[-1] + PAGE_CHARACTERS if start == edges[-1] else start
-                edges.extend(range(first, end, PAGE_CHARACTERS))
-    return [*edges, len(text)]
-
-
 def page_of(edges: Sequence[int], number: int) -> Page:
-    """The nearest page to `number`, since the text may have shrunk since it was asked for."""
+    """Returns the nearest page to `number`, since the text may have shrunk meanwhile."""
     pages = len(edges) - 1
     number = min(max(number, 1), pages)
     return Page(number, pages, edges[number - 1], edges[number])

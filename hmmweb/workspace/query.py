@@ -1,66 +1,82 @@
-"""What to analyse and how. It needs no request, so pages, commands and jobs share it."""
+"""A text and its options as a request names them, and the `Method` and `Index` that follow.
+
+Both pages and every JSON route ask through a `Query`. It holds a request to the server's limits,
+and remembers the slow steps for the next request.
+"""
 
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import Protocol, TypeVar, cast
 
-import hmmcore
+from hmmcore import Collection, Decision, Dictionary, Index, Method, Model
+from hmmcore.collection.method import USUAL_MODELS
+from hmmcore.collection.parts import PART_CHARACTERS, pins_within
+from hmmcore.dictionary.entries import too_many_entries
+from hmmcore.dictionary.findings import Finding
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
+from hmmcore.tables.progress import Progress
 from hmmcore.text.sentences import HAN, Prose
-from hmmweb.workspace.decisions import Decision, headings_in
+from hmmweb.http.departures import stop_if_client_left
+from hmmweb.settings import current_settings
+from hmmweb.store.catalog import find_model, most_characters
 from hmmweb.workspace.memory import Memory, digest_of
+from hmmweb.workspace.word_choices import WordChoices
 
-if TYPE_CHECKING:
-    from hmmcore import Dictionary, Model
-    from hmmcore.dictionary.findings import Finding
-
-AUTOMATIC_MODELS = {"words": "zh-words", "entities": "auto", "tags": "zh-pos"}
 FILLED_LINE = re.compile(r"\S.*")
 LATIN = re.compile("[A-Za-z]")
 LARGE_DICTIONARY = 100_000
-"""Characters. Large ones are remembered apart, so that no number of small ones evicts one."""
+"""A dictionary of more characters is remembered apart, so that small ones never evict it."""
 
-_small_dictionaries, _large_dictionaries, _findings = Memory(64), Memory(4), Memory(16)
+Value = TypeVar("Value")
+_small_dictionaries, _large_dictionaries = Memory(64), Memory(4)
+_findings, _indexes = Memory(16), Memory(4)
 
 
-class Access(NamedTuple):
-    """Which models a query may name, and how large it may be."""
+class KeptTexts(Protocol):
+    """A document, or a table's column, that the server keeps along with what was worked out."""
 
-    find_model: Callable[[str], "Model"]
-    max_text_characters: int = sys.maxsize
-    max_dictionary_entries: int = sys.maxsize
-    max_pins: int = sys.maxsize
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def collection(self) -> Collection: ...
+
+    def worked_out(self, name: str, key: str, make: Callable[[Progress], Value]) -> Value: ...
 
 
 @dataclass(frozen=True)
 class Query:
     text: str
     chosen_model: str = ""
-    """A name or an id. Empty leaves the choice to `task` and the text's script."""
+    """A model's name or id, never a path. Empty leaves the choice to `task` and the script."""
     task: str = "words"
     entries: str = ""
-    """The dictionary, an entry a line."""
+    """The dictionary as typed, an entry a line."""
+    lists: tuple[str, ...] = ()
+    """The text of each dictionary file."""
     pins: tuple[Pin, ...] = ()
     whole_names: bool = True
     search: bool = False
     discover: bool = False
-    findings: "tuple[Finding, ...] | None" = field(default=None, repr=False)
-    """What `discover` found, if that is known already or `text` is only a part of what it read."""
+    findings: tuple[Finding, ...] | None = field(default=None, repr=False)
+    """What discovery found in a longer text, of which `text` is a part."""
     decisions: tuple[Decision, ...] = ()
-    access: Access = field(kw_only=True, repr=False)
+    choices: WordChoices = field(default_factory=WordChoices)
+    tagger: str = ""
+    """The model of tags that filters words by part of speech, if not the built-in one."""
+    min_probability: float = 0
+    kept: KeptTexts | None = None
 
     def __post_init__(self) -> None:
-        limit = self.access.max_text_characters
-        if len(self.text) > limit:
+        if len(self.text) > (limit := most_characters(self.chosen_model)):
             raise LimitError(
                 "The text is too long: the limit is %(limit)s characters.", limit=f"{limit:,}"
             )
         object.__setattr__(self, "text", Prose.of(self.text))
-        if self.task not in AUTOMATIC_MODELS:
+        if self.task not in USUAL_MODELS:
             raise InputError("“task” must be words, entities or tags.")
 
     @cached_property
@@ -69,97 +85,124 @@ class Query:
             return self.chosen_model
         # English comes in words already, so its entities are all there is to find.
         is_english = LATIN.search(self.text) and not HAN.search(self.text)
-        return AUTOMATIC_MODELS["entities" if is_english else self.task]
+        return USUAL_MODELS["entities" if is_english else self.task]
 
     @cached_property
-    def model(self) -> "Model":
-        return self.access.find_model(self.model_id).with_names(self.whole_names)
+    def model(self) -> Model:
+        return find_model(self.model_id).with_names(self.whole_names)
 
     @cached_property
-    def own_decisions(self) -> list[Decision]:
-        return [decision for decision in self.decisions if decision.task == self.model.task]
+    def collection(self) -> Collection:
+        return self.kept.collection if self.kept else Collection(self.text)
 
     @cached_property
-    def headings(self) -> dict[str, str]:
-        return headings_in(self.all_entries)
+    def method(self) -> Method:
+        return self._unlearned.with_findings(self.found) if self.discover else self._unlearned
 
     @property
-    def rejected(self) -> frozenset[str]:
-        return frozenset(each.text for each in self.own_decisions if each.action == "reject")
+    def dictionary(self) -> Dictionary | None:
+        return self.method.dictionary
+
+    @cached_property
+    def found(self) -> tuple[Finding, ...]:
+        if self.findings is not None or not self.discover:
+            return self.findings or ()
+        method = self._unlearned
+
+        def find(progress: Progress) -> tuple[Finding, ...]:
+            return tuple(method.find(self.collection.text, progress))
+
+        return _findings.recall(self._key, lambda: self._worked_out("findings", self._key, find))
+
+    @cached_property
+    def index(self) -> Index:
+        method = self.method
+        # Merges and filters only list the same mentions in another way.
+        rules = sorted(each for each in method.decisions if each.action in ("reject", "label"))
+        tagging = self.choices.pos and (self.tagger or "usual")
+        key = digest_of(self._key, self.discover, self.pins, rules, tagging, self.min_probability)
+
+        def make() -> Index:
+            mentions = self._worked_out(
+                "mentions", key, lambda report: self.collection.mentions(method, self.pins, report)
+            )
+            return method.index(mentions, self.collection.outline)
+
+        if len(self.text) <= PART_CHARACTERS and not self.kept:
+            return make()
+        return _indexes.recall(digest_of(key, method.headings, self.choices), make)
 
     @property
     def all_entries(self) -> str:
-        """The decisions go first, where no header of a table applies to them."""
-        return "\n".join([*map(Decision.line, self.own_decisions), self.entries])
-
-    @cached_property
-    def found(self) -> "tuple[Finding, ...]":
-        if self.findings is not None or not self.discover:
-            return self.findings or ()
-        own = self._compiled(self.entries)
-        key = digest_of(self.model_id, self.whole_names, self.text, self.entries)
-        return _findings.recall(key, lambda: tuple(self.model.discover(self.text, own).findings))
-
-    @cached_property
-    def dictionary(self) -> "Dictionary | None":
-        own = self._compiled(self.entries)  # Alone first, so that a fault names the right line.
-        if self.own_decisions:
-            own = self._compiled(self.all_entries)
-        if not self.found:
-            return own
-        own = own or _small_dictionaries.recall("", lambda: hmmcore.Dictionary([]))
-        given = {finding.text for finding in own.findings}
-        return own.with_findings([*own.findings, *(f for f in self.found if f.text not in given)])
-
-    def _compiled(self, entries: str) -> "Dictionary | None":
-        limit = self.access.max_dictionary_entries
-        if not entries or entries.isspace():
-            return None
-        # Counting the lines refuses a huge list at once, where reading them takes seconds.
-        if entries.count("\n") >= limit and len(FILLED_LINE.findall(entries)) > limit:
-            raise LimitError(
-                "The dictionary is too large: the limit is %(limit)s entries.", limit=f"{limit:,}"
-            )
-        memory = _large_dictionaries if len(entries) > LARGE_DICTIONARY else _small_dictionaries
-        return memory.recall(entries, lambda: hmmcore.Dictionary(entries.split("\n"), limit))
+        """The whole dictionary. Decisions go first, where no header of a table applies to them."""
+        return "\n".join([*map(Decision.line, self.method.decisions), self.entries, *self.lists])
 
     @property
     def prose(self) -> Prose:
         return cast(Prose, self.text)
 
     def with_entries(self, entries: str) -> "Query":
-        """With no dictionary but this, and pins for the spans that it would read otherwise."""
+        """Returns one with only this dictionary, and pins where it would now read otherwise."""
 
         def places(query: Query) -> set[Pin]:
             spans = self.model.spans(self.text, query.dictionary, self.pins)
-            return {
-                (s.start, s.end, s.label) for s in spans if s.label in (None, *self.model.labels)
-            }
+            return {span.place for span in spans if span.label in (None, *self.model.labels)}
 
-        changed = replace(self, entries=entries, discover=False, findings=None, decisions=())
-        missed = set() if changed == self else places(self) - places(changed)
-        return replace(changed, pins=(*self.pins, *sorted(missed))[: self.access.max_pins])
+        plain = replace(self, entries=entries, lists=(), discover=False, decisions=())
+        missed = set() if plain == self else places(self) - places(plain)
+        return replace(plain, pins=(*self.pins, *sorted(missed))[: current_settings().max_pins])
 
     def excerpt(self, start: int, end: int) -> "Query":
-        """The same query of `text[start:end]`, whose sentences stay as they are in the whole."""
+        """Returns the same query of `text[start:end]`, whose sentences stay as in the whole."""
         if (start, end) == (0, len(self.text)):
             return self
-        pins = tuple(
-            (first - start, last - start, label)
-            for first, last, label in self.pins
-            if start <= first and last <= end and first != end and last != start
-        )
-        return self.reading(self.prose.excerpt(start, end), pins)
+        return self.reading(self.prose.excerpt(start, end), pins_within(self.pins, start, end))
 
     def reading(self, text: str, pins: tuple[Pin, ...] = ()) -> "Query":
-        """Of a part of its text. An English page of a Chinese book is read for the book's task."""
-        findings = self.found if self.discover else None
-        part = replace(self, text=text, chosen_model=self.model_id, pins=pins, findings=findings)
-        # Handed on, since another request may evict them from memory between two parts.
-        vars(part).update(model=self.model, dictionary=self.dictionary)
+        """Returns the query of a part of the text, with the model and findings of the whole."""
+        found, model = self.found if self.discover else None, self.model_id
+        part = replace(self, text=text, chosen_model=model, pins=pins, findings=found, kept=None)
+        vars(part).update(model=self.model, method=self.method)
         return part
+
+    @cached_property
+    def _unlearned(self) -> Method:
+        return Method(
+            find_model(self.model_id),
+            _compiled(self.entries, *self.lists),
+            whole_names=self.whole_names,
+            decisions=self.decisions,
+            keep=self.choices.filter,
+            tagger=find_model(self.tagger) if self.tagger else None,
+            min_probability=self.min_probability,
+        )
+
+    @cached_property
+    def _key(self) -> str:
+        """A digest of all that discovery depends on."""
+        text = self.kept.key if self.kept else self.text
+        return digest_of(text, self.model_id, self.whole_names, self.entries, *self.lists)
+
+    def _worked_out(self, name: str, key: str, make: Callable[[Progress], Value]) -> Value:
+        return self.kept.worked_out(name, key, make) if self.kept else make(while_wanted)
+
+
+def while_wanted(share: float) -> None:
+    """Takes the progress of a request's own work, and stops it if the client has gone."""
+    stop_if_client_left()
 
 
 def plain_newlines(text: str) -> str:
     """Browsers send every line end as CRLF, but count it as one character."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _compiled(*lists: str) -> Dictionary | None:
+    limit, whole = current_settings().max_dictionary_entries, "\n\0".join(lists)
+    if not any(map(str.strip, lists)):
+        return None
+    # Counting the lines refuses a huge list at once, where reading them takes seconds.
+    if whole.count("\n") >= limit and len(FILLED_LINE.findall(whole)) > limit:
+        raise too_many_entries(limit)
+    memory = _large_dictionaries if len(whole) > LARGE_DICTIONARY else _small_dictionaries
+    return memory.recall(whole, lambda: Dictionary((), limit, [each.split("\n") for each in lists]))

@@ -6,47 +6,43 @@ from typing import Any
 
 from flask import request
 
+from hmmcore.collection.decisions import Decision, Decisions, with_decisions
+from hmmcore.collection.method import USUAL_MODELS
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
-from hmmweb.http.bodies import parse_json
+from hmmweb.http.bodies import field, parse_json
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads
-from hmmweb.store.catalog import find_model, most_characters
-from hmmweb.workspace.decisions import Decision, Decisions, with_decisions
 from hmmweb.workspace.opened_files import DOCUMENT, KeptDocument
 from hmmweb.workspace.pin_tracking import moved_pins
-from hmmweb.workspace.query import AUTOMATIC_MODELS, Access, Query, plain_newlines
+from hmmweb.workspace.query import Query, plain_newlines
 from hmmweb.workspace.state import Workspace
 from hmmweb.workspace.word_choices import WordChoices
 
 MAX_DECISIONS = 2_000
 
 
-def web_query(text: str, chosen_model: str = "", task: str = "words", **options: Any) -> Query:
-    """A query of the server's models, which never names a path."""
-    settings = current_settings()
-    longest = most_characters(chosen_model)
-    access = Access(find_model, longest, settings.max_dictionary_entries, settings.max_pins)
-    return Query(text, chosen_model, task, access=access, **options)
-
-
 def query_in_json(body: Mapping[str, Any]) -> Query:
     if not isinstance(body.get("text"), str):
         raise InputError("“text” is required, and must be a string.")
-    lines = field(body, "dictionary", list, [])
+    lines, least = field(body, "dictionary", list, []), body.get("min_probability")
     if not all(isinstance(line, str) for line in lines):
         raise InputError("“dictionary” must be a list of strings, one for each entry.")
+    if least is not None and not (type(least) in (int, float) and 0 <= least <= 1):
+        raise InputError("“min_probability” must be a number from 0 to 1.")
     task = field(body, "task", str, None)
-    return web_query(
+    return Query(
         text=body["text"],
         # A program that names its task gets that task, whatever the text's script.
-        chosen_model=field(body, "model", str, "") or AUTOMATIC_MODELS.get(task, ""),
+        chosen_model=field(body, "model", str, "") or USUAL_MODELS.get(task, ""),
         task="words" if task is None else task,
         entries="\n".join(lines),
         pins=_pins(field(body, "pins", list, [])),
         whole_names=field(body, "whole_names", bool, True),
         search=field(body, "search", bool, False),
         discover=field(body, "discover", bool, False),
+        choices=WordChoices.in_json(body),
+        min_probability=least or 0,
     )
 
 
@@ -56,7 +52,7 @@ def query_in_form() -> Query:
 
 def workspace_in_form(wait: bool = False) -> Workspace:
     form = request.form
-    typed = web_query(
+    typed = Query(
         text=plain_newlines(form.get("text", "")),
         chosen_model=form.get("model", ""),
         task=form.get("task", "words"),
@@ -65,12 +61,12 @@ def workspace_in_form(wait: bool = False) -> Workspace:
         search="search" in form,
         discover="discover" in form,
         decisions=_decisions_in_form(),
+        choices=WordChoices.in_form(form, request.files),
     )
     workspace = Workspace(
         typed,
         document_id=form.get("document", ""),
         dictionary_ids=tuple(dict.fromkeys(form.getlist("kept_dictionary"))),
-        choices=WordChoices.in_form(form, request.files),
         wait=wait,
     )
     return replace(workspace, pins=_pins_in_form(workspace))
@@ -148,17 +144,6 @@ def _few_enough(decisions: Any) -> Any:
             limit=f"{MAX_DECISIONS:,}",
         )
     return decisions
-
-
-def field(body: Mapping[str, Any], name: str, kind: type, default: Any) -> Any:
-    """An optional field of a JSON body."""
-    value = body.get(name)
-    if value is None:
-        return default
-    if type(value) is not kind:
-        json_type = {str: "string", int: "integer", bool: "boolean", list: "array"}[kind]
-        raise InputError("“%(name)s” must be of type %(type)s.", name=name, type=json_type)
-    return value
 
 
 def _pins(rows: Any) -> tuple[Pin, ...]:

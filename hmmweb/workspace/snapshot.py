@@ -1,7 +1,7 @@
 """A result computed in full: what a page shows and what a link stores."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,8 +10,6 @@ import numpy as np
 from hmmcore.analysis import Analysis, Span, span_rows
 from hmmcore.frequencies.keywords import Keyword
 
-Mention = tuple[int, str, str | None]
-"""A span's start, text and label."""
 STORED_TYPES = {"offsets": "<i8", "path": "<i4", "posteriors": "<f8"}
 
 
@@ -38,9 +36,6 @@ class Snapshot:
         """All of it at once, for a page to show."""
         search = {} if self.search is None else {"search": list(span_rows(self.search))}
         return self.analysis.to_dict() | search
-
-    def mentions(self) -> Iterator[Mention]:
-        return mentions_of(self.spans)
 
     def excerpt(self, start: int, end: int) -> "Snapshot":
         """The part that lies in `text[start:end]`, with offsets that count from `start`."""
@@ -88,10 +83,6 @@ def pack_array(array: np.ndarray, stored_type: str) -> str:
 
 def unpack_array(packed: str, stored_type: str) -> np.ndarray:
     return np.frombuffer(b64decode(packed), stored_type)
-
-
-def mentions_of(spans: Sequence[Span], offset: int = 0) -> Iterator[Mention]:
-    return ((offset + span.start, span.text, span.label) for span in spans)
 
 
 def with_tokens(analysis: Analysis, rows: slice) -> Analysis:

@@ -10,7 +10,6 @@ from hmmweb.store import uploads
 from hmmweb.workspace.live import Live
 from hmmweb.workspace.opened_files import DICTIONARY, DOCUMENT, KeptDocument, kept_entries
 from hmmweb.workspace.query import Query
-from hmmweb.workspace.word_choices import WordChoices
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,6 @@ class Workspace:
     """By model, so that they are still there after a change of task and back."""
     document_id: str = ""
     dictionary_ids: tuple[str, ...] = ()
-    choices: WordChoices = field(default_factory=WordChoices)
     wait: bool = False
     """As `KeptDocument.wait`."""
 
@@ -46,24 +44,14 @@ class Workspace:
 
     @cached_property
     def query(self) -> Query:
-        query = replace(self._with_files, pins=self.pins.get(self.model_id, ()))
-        if not (self.document and query.discover):
-            return query
-        # Without the dictionary, or each letter typed there would have the book read again.
-        model, text = query.model, query.text
-        findings = self.document.worked_out(
-            "findings",
-            f"{query.model_id} {query.whole_names}",
-            lambda report: tuple(model.discover(text, progress=report).findings),
-        )
-        return replace(query, findings=findings)
+        return replace(self._with_files, pins=self.pins.get(self.model_id, ()))
 
     @property
     def result(self) -> Live:
-        return Live(self.query, self.document, self.choices)
+        return Live(self.query)
 
     @cached_property
     def _with_files(self) -> Query:
-        kept = [kept_entries(uploads.find(each, DICTIONARY)) for each in self.dictionary_ids]
+        lists = tuple(kept_entries(uploads.find(each, DICTIONARY)) for each in self.dictionary_ids)
         text = self.document.content.text if self.document else self.typed.text
-        return replace(self.typed, text=text, entries="\n".join([self.typed.entries, *kept]))
+        return replace(self.typed, text=text, lists=lists, kept=self.document)

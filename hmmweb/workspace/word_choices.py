@@ -11,6 +11,7 @@ from hmmcore.errors import InputError, LimitError
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WORD_KINDS, WordFilter
 from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
 from hmmcore.text.encodings import decode
+from hmmweb.http.bodies import field
 
 MAX_STOP_CHARACTERS = 1_000_000
 LONGEST_WORD = 99
@@ -49,15 +50,11 @@ class WordChoices:
         for name, words in lists.items():
             if not (isinstance(words, list) and all(isinstance(word, str) for word in words)):
                 raise InputError("“%(name)s” must be a list of strings.", name=name)
-        for name in "min_length", "max_length":
-            if body.get(name) is not None and type(body[name]) is not int:
-                raise InputError("“%(name)s” must be of type %(type)s.", name=name, type="integer")
         return cls(
             "\n".join(lists["stop_words"] + lists["more_stop_words"]),
             body.get("stop_words") is not None,
             tuple(lists["pos"]),
-            _length(body.get("min_length")),
-            _length(body.get("max_length")),
+            *(_length(field(body, name, int, None)) for name in ("min_length", "max_length")),
         )
 
     @property

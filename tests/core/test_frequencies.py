@@ -9,15 +9,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hmmcore
-from hmmcore import WordFilter, count_words
+from hmmcore import Collection, Dictionary, Method, WordFilter, count_words
+from hmmcore.collection.groups import distinctive_words, rows_by_group
 from hmmcore.errors import InputError
-from hmmcore.frequencies.counting import rank_counts
-from hmmcore.frequencies.groups import distinctive_words, rows_by_group
 from hmmcore.frequencies.keywords import rank_keywords
 from hmmcore.frequencies.stop_words import STOP_WORDS, read_stop_words
 from hmmcore.text.characters import fold
 
 COUNTS = Counter({"的": 9, "。": 8, " ": 7, "熊猫": 2, "熊貓": 3, "GPU": 1, "ｇｐｕ": 1, "吃": 4})
+
+
+def rank_counts(counts, keep=None):
+    return [(word, count) for word, _, count in (keep or WordFilter()).tally.rank(counts)]
+
+
+def distinctive(groups, n=20):
+    """Each group is one row, which has its words so many times."""
+    rows = Collection(" ".join(counts.elements()) for counts in groups.values())
+    index = rows.index(Method(dictionary=Dictionary(["海景"])))
+    return distinctive_words(index, {name: [row] for row, name in enumerate(groups)}, n)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +81,7 @@ def test_groups_are_set_apart_by_frequent_differences_and_not_by_rare_ones():
         "5": Counter({"满意": 80, "酒店": 100, "海景": 2, "失望": 3, "的": 900}),
         "1": Counter({"满意": 5, "酒店": 100, "失望": 80}),
     }
-    found = distinctive_words(groups)
+    found = distinctive(groups)
     assert [word.word for word in found["5"]] == ["满意", "海景"]
     assert [(w.word, w.count, w.elsewhere) for w in found["1"]] == [("失望", 80, 3)]
     observed_and_expected = (80, 41.5), (3, 41.5), (105, 143.5), (182, 143.5)
@@ -84,7 +94,7 @@ def test_a_word_that_only_one_group_uses_comes_before_a_shared_one():
         "hotels": Counter({"酒店": 9000, "服务": 9000, "价格": 9000}),
         "books": Counter({"服务": 4000, "价格": 90_000}),
     }
-    assert distinctive_words(groups, 1)["hotels"][0].word == "酒店"
+    assert distinctive(groups, 1)["hotels"][0].word == "酒店"
 
 
 def test_rows_are_grouped_in_the_order_of_their_numbers():

@@ -8,8 +8,8 @@ from itertools import pairwise
 import pytest
 
 import hmmcore
+from hmmcore.collection.outline import PAGE_CHARACTERS, page_edges
 from hmmweb.workspace.examples import EXAMPLES
-from hmmweb.workspace.paging import PAGE_CHARACTERS, page_edges
 from tests.web.first_page import entries, post, reading, upload
 
 NEWS = EXAMPLES["chinese"].text

@@ -10,10 +10,10 @@ import docx
 import pytest
 
 import hmmcore
+from hmmcore.collection.index import Entry
+from hmmcore.collection.likely_merges import likely_merges
 from hmmweb.store import links, uploads
 from hmmweb.workspace import query
-from hmmweb.workspace.index.likely_merges import likely_merges
-from hmmweb.workspace.index.tally import Entry
 from tests.core.test_documents import epub
 from tests.web.first_page import Visit, post, reading
 
@@ -265,11 +265,12 @@ def test_closing_a_large_dictionary_file_leaves_what_was_typed(client):
     assert "了北" in words and "他来" not in words and visit.texts("#dictionary") == ["了北"]
 
 
-def test_small_dictionaries_do_not_evict_a_large_one(monkeypatch):
+def test_small_dictionaries_do_not_evict_a_large_one(app, monkeypatch):
     monkeypatch.setattr(query, "LARGE_DICTIONARY", 10)
 
     def compiled(entries):
-        return query.Query("", entries=entries, access=query.Access(hmmcore.load)).dictionary
+        with app.app_context():
+            return query.Query("", entries=entries).dictionary
 
     large = compiled("云计算\n" * 10)
     for number in range(100):

@@ -7,11 +7,11 @@ import pytest
 
 import hmmcore
 from hmmcore import exports
+from hmmcore.collection import outline
 from hmmweb.explain.focus import Focus
 from hmmweb.views import records
-from hmmweb.workspace import paging, parts
 from hmmweb.workspace.live import Live
-from hmmweb.workspace.requested import web_query
+from hmmweb.workspace.query import Query
 
 CHINESE = "王小明来到了北京大学。他说：“上海很大。”李华笑了！\n\n  好。图书馆在南京 OK？是的\n"
 ENGLISH = "Angela Merkel visited Paris.\n1998\n$5\nShe met the head of\nSiemens there. It rained.\n"
@@ -35,7 +35,8 @@ QUERIES = [
 
 
 def in_small_pieces(monkeypatch):
-    monkeypatch.setattr(parts, "PART_CHARACTERS", 1)
+    for module in "parts", "texts":
+        monkeypatch.setattr(f"hmmcore.collection.{module}.PART_CHARACTERS", 1)
     monkeypatch.setattr("hmmcore.analysis.rows._BATCH", 2)
 
 
@@ -46,8 +47,8 @@ def rounded(text):
 def test_a_long_text_is_parted_between_sentences_but_not_inside_an_entry(app, monkeypatch):
     in_small_pieces(monkeypatch)
     with app.test_request_context():
-        query = web_query("他来了。好。图书馆。", entries="好。图书")
-        found = [(start, part.text) for start, part in parts.split_query(query)]
+        query = Query("他来了。好。图书馆。", entries="好。图书")
+        found = [(start, part.text) for start, part in Live(query).parts()]
     assert found == [(0, "他来了。"), (4, "好。图书馆。")]
 
 
@@ -110,11 +111,11 @@ def test_streamed_json_is_the_line_of_the_whole_record(monkeypatch, text):
 )
 @pytest.mark.parametrize("size", [75, 80, 90])
 def test_pages_and_panels_read_as_the_whole_text_does(app, monkeypatch, text, size):
-    monkeypatch.setattr(paging, "PAGE_CHARACTERS", size)
+    monkeypatch.setattr(outline, "PAGE_CHARACTERS", size)
     expected = [span[:4] for span in hmmcore.load("auto").spans(text)]
     with app.test_request_context():
-        query = web_query(text, task="entities")
-        pages = pairwise(paging.page_edges(text))
+        query = Query(text, task="entities")
+        pages = pairwise(outline.page_edges(text))
         on_pages = [s.shifted(a)[:4] for a, b in pages for s in Live(query).excerpt(a, b).spans]
         panels = [Focus.find(query, a, a, 1) for a, _ in query.prose.sentences]
         in_panels = [s.shifted(p.offset)[:4] for p in panels for s in p.analysis.spans]

@@ -10,11 +10,11 @@ from typing import Any
 from hmmcore.documents import Section
 from hmmcore.documents.paragraphs import is_heading
 from hmmcore.text.sentences import split_sentences
-from hmmweb.workspace.paging import page_edges
 
+PAGE_CHARACTERS = 2_000
 MOST_STRETCHES, MOST_CHAPTERS = 60, 3_000
 SHORTEST_CHAPTER = 10
-"""Characters after its heading. Less is a line of the contents, or a part's title."""
+"""A heading with fewer characters after it is a line of the contents, or a part's title."""
 _LINE = re.compile(r"(?m)^.{1,120}$")
 _NUMBERING = re.compile(r"第\S{1,8}?[回章节節卷篇部]|[A-Za-z]+ [\dIVXLC]+\b")
 
@@ -22,9 +22,9 @@ _NUMBERING = re.compile(r"第\S{1,8}?[回章节節卷篇部]|[A-Za-z]+ [\dIVXLC]
 @dataclass(frozen=True)
 class Outline:
     edges: list[int]
-    """As `page_edges` gives them."""
+    """0, where each later page starts, and the text's length."""
     paragraphs: list[int]
-    """Where each starts."""
+    """Where each paragraph starts."""
     sections: list[Section]
     """Chapters or files, or for want of those, runs of pages. The first starts at 0."""
     has_chapters: bool
@@ -44,7 +44,7 @@ class Outline:
 
     @classmethod
     def unpack(cls, packed: Mapping[str, Any]) -> "Outline":
-        """From what `asdict` gave."""
+        """Rebuilds an outline from what `asdict` made of it."""
         sections = [Section(**section) for section in packed["sections"]]
         return cls(packed["edges"], packed["paragraphs"], sections, packed["has_chapters"])
 
@@ -55,10 +55,25 @@ class Outline:
         return bisect_right(self.sections, offset, key=lambda section: section.start) - 1
 
 
+def page_edges(text: str) -> list[int]:
+    """Returns 0, where each later page starts, and the text's length.
+
+    Pages end between sentences, so that one analysed alone reads as it does in the whole text.
+    Only a sentence longer than a page is broken.
+    """
+    edges = [0]
+    if len(text) > PAGE_CHARACTERS:
+        for start, end in split_sentences(text):
+            if end - edges[-1] > PAGE_CHARACTERS:
+                first = edges[-1] + PAGE_CHARACTERS if start == edges[-1] else start
+                edges.extend(range(first, end, PAGE_CHARACTERS))
+    return [*edges, len(text)]
+
+
 def chapters_of(
     text: str, headings: Sequence[Section] | None = None, files: Sequence[Section] = ()
 ) -> list[Section]:
-    """Its headings, and the start of each file that opens on none."""
+    """Returns a text's headings, and the start of each file that opens on none."""
     if headings is None:
         lines = (line for line in _LINE.finditer(text) if is_heading(line[0].strip()))
         headings = [Section(" ".join(line[0].split()), line.start()) for line in lines]
@@ -75,5 +90,5 @@ def chapters_of(
 
 
 def short_title(title: str) -> str:
-    """`第三回` or `Chapter 3`, if it opens so."""
+    """Shortens a title to its `第三回` or `Chapter 3`, if it opens so."""
     return numbering[0] if (numbering := _NUMBERING.match(title)) else title

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hmmcore.collection.index import Entry
+from hmmcore.collection.mentions import TITLE
 from hmmcore.frequencies.stop_words import STOP_WORDS
 from hmmcore.text.sentences import HAN
-from hmmweb.workspace.index.mentions import TITLE
-from hmmweb.workspace.index.tally import Entry
 
 PEOPLE = ("PER", "NAME")
 MOST_COMPARED = 400
@@ -30,7 +30,7 @@ _PET_NAME = re.compile(r"(\w{3,}?)(?:(?<=(\w))\2)?(?:y|ie)")
 class Merge(NamedTuple):
     entry: Entry
     into: Entry
-    """The more frequent."""
+    """The more frequent of the two entries."""
     is_sure: bool
 
 
@@ -40,7 +40,7 @@ class _Name(NamedTuple):
 
 
 def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
-    """At most one for each entry. Those that would move the most occurrences first."""
+    """Proposes at most one merge for each entry, those that would move the most mentions first."""
     people = [entry for entry in entries if entry.label in PEOPLE][:MOST_COMPARED]
     chinese = {entry.text: entry for entry in people if HAN.match(entry.text)}
     english = [entry for entry in people if entry.text not in chinese]
@@ -62,7 +62,7 @@ def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
 def _chinese(people: dict[str, Entry]) -> Iterator[Merge]:
     by_ending: dict[str, list[Entry]] = {}
     for name, entry in people.items():
-        for length in 1, 2:  # Of a surname.
+        for length in 1, 2:  # The lengths of a surname.
             by_ending.setdefault(name[length:], []).append(entry)
     for name, entry in people.items():
         if len(name) < 2:
@@ -82,7 +82,7 @@ def _chinese(people: dict[str, Entry]) -> Iterator[Merge]:
 
 
 def _may_be_surname(opening: str, people: dict[str, Entry]) -> bool:
-    """Not a little word, nor another person, that was taken for part of a name."""
+    """Rules out a little word, or another person, that was taken for the start of a name."""
     return opening not in _NO_SURNAMES and (len(opening) == 1 or opening not in people)
 
 
