@@ -14,9 +14,11 @@ from hmmcore.model.loading import assemble, load
 from hmmcore.training import train
 
 from . import lexicons
+from .cantonese import clauses_with_names
 from .entity_corpora import read_chinese
-from .labelling import in_standard_of, with_patterns, without_spans
+from .labelling import in_standard_of, with_patterns, without_paired_marks, without_spans
 from .made_up_chinese import made_up_clauses, with_fresh_people
+from .made_up_documents import documents
 from .patterns import label_chinese
 from .sources import Corpora
 
@@ -29,6 +31,8 @@ WEIGHTS = {
     "novels": 1,
     "things": 1,
     "made up": 1,
+    "documents": 1,
+    "cantonese": 1,
     "fresh people": 6,
     "odd people": 1,
 }
@@ -39,19 +43,23 @@ TEMPERATURE = 1.225
 _BARE_NOUNS = {"公司", "集团", "集团公司", "总公司", "分局", "总局", "党委", "支部", "团支部", "厂"}
 _OPENERS, _CLOSERS = "（(《〈【[“‘「『", "）)》〉】]”’」』"
 _FEW_SIGHTINGS = 3
+_DOCUMENTS = 10_000
 
 
 def zh_news(corpora: Corpora) -> Model:
     read = read_chinese(corpora)
     parts = harmonised(read, corpora / "names")
     parts["made up"] = Corpus.from_sentences("entities", made_up_clauses(parts, read, corpora))
+    parts["documents"] = Corpus.from_sentences("entities", documents(corpora, _DOCUMENTS))
+    cantonese = Corpus.from_sentences("entities", clauses_with_names(corpora))
+    parts["cantonese"] = with_patterns(cantonese, _amounts)
     parts |= with_fresh_people(parts, corpora / "names")
     return counted(parts)
 
 
 def counted(parts: Mapping[str, Corpus]) -> Model:
     # The textbook kind has the same counts, and fits no temperature.
-    agreeing = [_agreeing_with_words(parts[key], key) for key in WEIGHTS]
+    agreeing = [_agreeing_with_words(without_paired_marks(parts[key]), key) for key in WEIGHTS]
     model = train(agreeing, "textbook", weights=list(WEIGHTS.values()))
     counts = model.scorers.read_counts()
     # What was seen once far from any span takes no room in the tables, and weighting would undo it.
@@ -76,12 +84,12 @@ def harmonised(read: Mapping[str, Corpus], folder: Path) -> dict[str, Corpus]:
         return all(word in common and (word not in proper or len(word) < 2) for word in cut(name))
 
     parts["novels"] = without_spans(parts["novels"], describes)
+    return {key: with_patterns(corpus, _amounts) for key, corpus in parts.items()}
 
-    def label(characters: Sequence[str]) -> list[tuple[int, int, str]]:
-        text = "".join(characters)
-        return label_chinese(text, set(accumulate(map(len, cut(text)))))
 
-    return {key: with_patterns(corpus, label) for key, corpus in parts.items()}
+def _amounts(characters: Sequence[str]) -> list[tuple[int, int, str]]:
+    text = "".join(characters)
+    return label_chinese(text, set(accumulate(map(len, load("zh-words").cut(text)))))
 
 
 def _trimmed(corpus: Corpus) -> Corpus:
@@ -109,6 +117,8 @@ def _agreeing_with_words(corpus: Corpus, key: str) -> Corpus:
     侯老. That much stays in the two corpora that follow it.
     """
     words = load("zh-words")
+    if key == "documents":
+        return corpus
     divisible = words.word_counts() if key in ("news", "daily") else {}
 
     def agrees(sentence: Sentence) -> bool:

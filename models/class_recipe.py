@@ -14,11 +14,22 @@ from pathlib import Path
 
 from hmmcore.corpus import Corpus
 from hmmcore.model.loading import load
-from hmmcore.scoring.word_classes import WHOLE_NAME_CLASSES as CLASSES
+from hmmcore.scoring.word_classes import BRAND_CLASSES as CLASSES
 from hmmcore.text.characters import fold
 
 from . import lexicons
-from .lists import NAMES, english_kinds, recent_names
+from .chinese_lists import (
+    addresses,
+    brands,
+    cantonese_tags,
+    offices,
+    recent_names,
+    recent_things,
+    reigns,
+)
+from .classical_corpora import read_histories
+from .lists import NAMES, english_kinds
+from .sources import Corpora
 
 _MERGED_TAGS = {
     tag: merged
@@ -44,6 +55,7 @@ _BODY = re.compile(
 _TERM_LISTS = "animals", "food", "it", "medicine"
 _SURNAMES, _TRANSLITERATING = 200, 220
 _FEWEST_SIGHTINGS = 8
+_VAGUE = {None, "attested", "rare", "nz", "maybe PER", "maybe LOC", "foreign name"}
 
 
 @dataclass
@@ -75,13 +87,15 @@ class Sources:
 
 
 def word_classes(
-    labelled: Sequence[Corpus], tagged: Corpus, english: Sequence[Corpus], folder: Path
+    labelled: Sequence[Corpus], tagged: Corpus, english: Sequence[Corpus], corpora: Corpora
 ) -> dict[str, str]:
     """The content of the classes' file. `labelled` are Chinese corpora, by characters."""
+    folder = corpora / "names"
     sources = _read_sources(labelled, tagged, folder)
     words = {*sources.usage, *sources.daily, *sources.jieba, *sources.common, *sources.proper}
     words.update(sources.attested, *sources.thuocl.values())
     classes = {word: name for word in words if word.strip() and (name := _class_of(word, sources))}
+    _add_listed(classes, corpora)
 
     def commonest(characters: Iterable[str], how_many: int) -> set[str]:
         ranked = sorted(Counter(characters).items(), key=lambda pair: (-pair[1], pair[0]))
@@ -105,6 +119,35 @@ def word_classes(
         "surnames": "".join(sorted(surnames)),
         "transliterating": "".join(sorted(sounds)),
     }
+
+
+def _add_listed(classes: dict[str, str], corpora: Corpora) -> None:
+    """Gives a word of the project's lists its class, unless it has one that says more."""
+
+    def add(words: Iterable[str], name: str, replacing: Collection[str | None] = _VAGUE) -> None:
+        for word in _folded(words):
+            if len(word) > 1 and classes.get(word) in replacing:
+                classes[word] = name
+
+    for word, tag in cantonese_tags().items():
+        add([word], _MERGED_TAGS.get(tag, tag))
+        if len(word) == 1 and classes.get(fold(word), "g") == "g":
+            classes[fold(word)] = _MERGED_TAGS.get(tag, tag)
+    add(recent_things(), "term")
+    any_but_names = {None, *CLASSES.names}.difference(["sure LOC", "LOC", "sure ORG", "ORG"])
+    add(offices(), "office", any_but_names - {"title"})
+    add(addresses(), "address", any_but_names - {"title", "office", "noun after PER"})
+    add(reigns(), "t")
+    # What only one history says of a name would make a model trained on it too trusting.
+    for label, name in ("OFFICE", "office"), ("LOC", "likely LOC"), ("PER", "likely PER"):
+        own = [_names_in(corpus, label) for corpus in read_histories(corpora).values()]
+        add(sorted(set.intersection(*own)) if len(own) > 1 else [], name)
+    add(brands(corpora), "brand", _VAGUE - {"maybe LOC"})
+
+
+def _names_in(corpus: Corpus, label: str) -> set[str]:
+    spans = ((each.tokens[a:b], own) for each in corpus for a, b, own in each.spans)
+    return {"".join(name) for name, own in spans if own == label}
 
 
 def _class_of(word: str, sources: Sources) -> str | None:
@@ -214,7 +257,7 @@ def _read_sources(labelled: Sequence[Corpus], tagged: Corpus, folder: Path) -> S
     seen = Counter(zip(_folded(tagged.strings()), tagged.spans[:, 2].tolist(), strict=True))
     daily = {word: tagged.labels[tag] for (word, tag), n in reversed(seen.most_common()) if n > 1}
     proper = {fold(name.chinese): name.label for name in lexicons.proper_names(folder)[::-1]}
-    proper |= {name: label for label, names in recent_names("chinese").items() for name in names}
+    proper |= {name: label for label, names in recent_names().items() for name in names}
     jieba, fields = lexicons.jieba_tags(), ("cars", "finance", "idioms", "law", "people", "places")
     return Sources(
         _usage_in(labelled, load("zh-words").cut),

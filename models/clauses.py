@@ -24,14 +24,16 @@ def clauses_of(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
                 yield Sentence(clause[0], own)
 
 
-def slots_in(sentences: Iterable[Sentence]) -> dict[str, list[Slot]]:
-    """By label."""
+def slots_in(
+    sentences: Iterable[Sentence], lengths: range = range(2, _LONGEST_CLAUSE + 1)
+) -> dict[str, list[Slot]]:
+    """Returns, by label, the places of the spans of these lengths that touch no other span."""
     slots = defaultdict(list)
     for clause in clauses_of(sentences):
         edges = [edge for span in clause.spans for edge in span[:2]]
         for number, (start, end, label) in enumerate(clause.spans):
             # Not 中 in 中美, nor 北京 in 北京海淀: no other name would stand so.
-            stands_alone = end - start > 1 and edges.count(start) == edges.count(end) == 1
+            stands_alone = end - start in lengths and edges.count(start) == edges.count(end) == 1
             if stands_alone and len(clause.tokens) <= _LONGEST_CLAUSE:
                 slots[str(label)].append((clause, number))
     return slots

@@ -43,10 +43,16 @@ def read_entities(file: Path) -> Corpus:
     return relabel(read_corpus(file, task="entities"), LABELS)
 
 
+def tagged_text(corpora: Corpora) -> Corpus:
+    """Returns the words with parts of speech that set the standard of the Chinese models."""
+    return read_corpus(corpora / PEOPLES_DAILY, task="tags")
+
+
 def read_english(corpora: Corpora) -> dict[str, Corpus]:
     return {key: read_entities(corpora / file) for key, file in ENGLISH.items()}
 
 
 def read_chinese(corpora: Corpora) -> dict[str, Corpus]:
     """By characters. MISC is for works and products, which `zh-news` has no label for."""
-    return {key: read_entities(corpora / file).by_characters() for key, file in CHINESE.items()}
+    files = {key: file for key, file in CHINESE.items() if corpora.allows(file)}
+    return {key: read_entities(corpora / file).by_characters() for key, file in files.items()}

@@ -10,9 +10,12 @@ import numpy as np
 
 from hmmcore.corpus import Corpus, Sentence
 from hmmcore.model import Model
+from hmmcore.text.characters import PAIRS, fold
 
 _SURE, _LIKELY = 0.8, 0.4
 _NEIGHBOURS = 3
+_PAIRED_MARKS = frozenset(fold(PAIRS))
+_INNER_BRACKETS = re.compile(r"(?<=.)\(\w+\)(?=.)")
 _CLITICS = {"s", "re", "ve", "ll", "d", "m"}
 _HONORIFIC = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof)\.?")
 _TITLE = re.compile(r"Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Col|Jr|Inc|Corp|Ltd|Co|[A-Z]")
@@ -73,6 +76,21 @@ def without_spans(corpus: Corpus, unwanted: Callable[[str], object]) -> Corpus:
     text = corpus.strings()
     kept = [not unwanted("".join(text[start:end])) for start, end, _ in corpus.spans.tolist()]
     return replace(corpus, spans=corpus.spans[kept])
+
+
+def without_paired_marks(corpus: Corpus) -> Corpus:
+    """Drops each sentence in which a span holds a bracket or a quotation mark.
+
+    Round brackets may stand in the middle of a company's name. A model that has seen no others in
+    a span keeps them out of its own, by the rule in `pipeline/paired_marks.py`.
+    """
+    text, keep = corpus.strings(), np.ones(len(corpus), np.bool_)
+    for start, end, label in corpus.spans.tolist():
+        name = fold("".join(text[start:end]))
+        name = _INNER_BRACKETS.sub("", name) if corpus.labels[label] == "ORG" else name
+        if not _PAIRED_MARKS.isdisjoint(name):
+            keep[corpus.bounds.searchsorted(start, "right") - 1] = False
+    return corpus.select(keep)
 
 
 def without_titles(corpus: Corpus) -> Corpus:

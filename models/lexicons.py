@@ -53,6 +53,11 @@ def common_words() -> set[str]:
     return {word for word, _ in _cedict(proper=False)}
 
 
+def glossed_as(pattern: re.Pattern[str], proper: bool) -> list[str]:
+    """Returns the proper names, or the common words, whose first sense in CC-CEDICT matches."""
+    return [word for word, senses in _cedict(proper) if pattern.search(senses[0])]
+
+
 @cache
 def proper_names(folder: Path) -> list[ProperName]:
     """CC-CEDICT's. Where a gloss is a bare name, the English lists tell its type."""

@@ -12,6 +12,8 @@ from hmmcore.model.loading import load
 
 from . import lexicons, lists
 from .amounts import typed_amounts
+from .chinese_lists import addresses, brands, recent_names, recent_things
+from .classical_recipe import speakers
 from .clauses import Slot, clauses_of, filled, slots_in, slots_of, swapped
 from .entity_corpora import ENGLISH, read_entities
 from .labelling import with_names_swapped
@@ -30,12 +32,15 @@ def made_up_clauses(
 ) -> Iterator[Sentence]:
     """`parts` have the model's labels, and `read` still mark works and products."""
     real, folder = slots_in(chain(*(parts[key] for key in _REAL))), corpora / "names"
-    typed = slots_of(lists.recent("chinese")["sentences"].splitlines())
+    typed = slots_of(lists.recent("chinese-sentences")["sentences"].splitlines())
     works = slots_in(chain(read["things"], read["recent news"]))["MISC"]
     # The share of each kind of place for a thing is set by how many of them there are.
     things = [*typed["O"] * 50, *_reviewed(corpora), *(s for s in works if len(s[0].spans) == 1)]
     yield from _amounts(real, typed)
     yield from _listed_names(real, parts["news"], folder)
+    yield from _recent_names(real, typed, corpora)
+    yield from swapped(things, recent_things() * 3, None)
+    yield from _old_stories(parts["novels"], folder)
     yield from _latin_names(real, folder)
     yield from swapped(things, _things(folder), None)
     # Otherwise a character that was never seen would go to the label with the fewest examples.
@@ -123,8 +128,25 @@ def _listed_names(real: Slots, news: Corpus, folder: Path) -> Iterator[Sentence]
     bodies = [n.chinese for n in lexicons.proper_names(folder) if n.label == "ORG"]
     common = lexicons.common_words()
     yield from swapped(alone, [n for n in bodies if len(n) > 1 and n not in common] * 2, "ORG")
-    for label, names in lists.recent_names("chinese").items():
-        yield from swapped(real[label], names * 3, label)
+
+
+def _recent_names(real: Slots, typed: Slots, corpora: Corpora) -> Iterator[Sentence]:
+    """Yields the names of `recent/` and a sample of the brands, in clauses and as a search."""
+    for label, names in recent_names().items():
+        yield from swapped(real[label], names * 2, label)
+        yield from swapped(typed.get(label) or real[label], names, label)
+        yield from (Sentence(name, [(0, len(name), label)]) for name in names)
+    sample = random.Random(0).sample(brands(corpora), 6000)
+    yield from swapped(real["ORG"], sample[:1500], "ORG")
+    yield from swapped(typed["ORG"], sample[1500:5000], "ORG")
+    yield from (Sentence(name, [(0, len(name), "ORG")]) for name in sample[5000:])
+
+
+def _old_stories(novels: Corpus, folder: Path) -> Iterator[Sentence]:
+    """Yields forms of address and people in the same places, so that only their names differ."""
+    ancient = random.Random(0).sample(lexicons.name_list(folder, "chinese_ancient_names"), 1200)
+    yield from speakers([*ancient, *(name[-2:] for name in ancient[:400])])
+    yield from swapped(slots_in(novels)["PER"], addresses() * 3, None)
 
 
 def _latin_names(real: Slots, folder: Path) -> Iterator[Sentence]:

@@ -8,17 +8,20 @@ import lzma
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from hmmcore.corpus import read_corpus, relabel
 from hmmcore.model import Model
 from hmmcore.model.editions import EDITION, FOLDERS
-from hmmcore.model.loading import TRAINED
-from hmmcore.scoring.word_classes import WHOLE_NAME_CLASSES as CLASSES
+from hmmcore.model.loading import STYLE_FILE, TRAINED
+from hmmcore.scoring.word_classes import BRAND_CLASSES
 from hmmcore.training import train
 
 from . import lexicons, lists
 from .chinese_recipe import zh_news
 from .class_recipe import word_classes
-from .entity_corpora import CHINESE, PEOPLES_DAILY, read_chinese, read_english, read_entities
+from .classical_recipe import style_weights, zh_classical
+from .entity_corpora import CHINESE, read_chinese, read_english, read_entities, tagged_text
 from .labelling import (
     filled_in,
     with_names_swapped,
@@ -28,7 +31,8 @@ from .labelling import (
 )
 from .patterns import label_english
 from .sources import SOURCES, Corpora
-from .word_recipe import zh_pos, zh_words
+from .tag_recipe import zh_pos
+from .word_recipe import zh_words
 
 ENGLISH_WEIGHTS = {
     "news": 2,
@@ -75,15 +79,16 @@ RECIPES = {
     "en-news": en_news,
     "zh-resume": zh_resume,
     "zh-pos": zh_pos,
+    "zh-classical": zh_classical,
 }
 
 
 def rebuild_classes(corpora: Corpora) -> None:
     chinese = [relabel(corpus, {"MISC": None}) for corpus in read_chinese(corpora).values()]
-    tagged, english = read_corpus(corpora / PEOPLES_DAILY, task="tags"), read_english(corpora)
-    classes = word_classes(chinese, tagged, list(english.values()), corpora / "names")
+    tagged, english = tagged_text(corpora), read_english(corpora)
+    classes = word_classes(chinese, tagged, list(english.values()), corpora)
     content = json.dumps(classes, ensure_ascii=False).encode()
-    (FOLDERS[EDITION] / CLASSES.file).write_bytes(lzma.compress(content))
+    (FOLDERS[EDITION] / BRAND_CLASSES.file).write_bytes(lzma.compress(content))
 
 
 def rebuild(corpora: Corpora, name: str) -> None:
@@ -95,6 +100,8 @@ def rebuild(corpora: Corpora, name: str) -> None:
         return
     model = RECIPES[name](corpora)
     (FOLDERS[EDITION] / f"{name}.npz").write_bytes(model.renamed(name).to_bytes(compression=9))
+    if name == "zh-classical":
+        np.savez_compressed(FOLDERS[EDITION] / STYLE_FILE, weights=style_weights(corpora))
     print(f"{name}: temperature {model.temperature}")
 
 

@@ -6,7 +6,7 @@ characters can do. A second round mixes in the frequencies of the text itself.
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ class RawText(NamedTuple):
     text: str
     people: list[tuple[int, int]]
     """Where its corpus marks a personal name, if it does."""
+    words: Sequence[tuple[int, int]] = ()
+    """Stretches that are known to be one word each."""
 
 
 def labelled(
@@ -45,6 +47,8 @@ def labelled(
     """As spaced text. `rates` are occurrences in a million words."""
     text, codes, surname_ends = raw.text, codes_of(raw.text), set()
     gaps = find_gaps(text, codes)
+    for start, end in raw.words:
+        gaps[start:end], gaps[[start, end]] = JOIN, CUT
     for start, end in raw.people:
         given = start + 1 + (text[start : start + 2] in surnames and end - start > 2)
         is_chinese = (kinds(codes[start:end]) == HAN).all()

@@ -1,10 +1,9 @@
-"""The recipes of `zh-words` and `zh-pos`.
+"""The recipe of `zh-words`.
 
-`zh-words` counts People's Daily, each word of the lexicon in a few made-up phrases, and raw text of
-many kinds as `teaching` cuts it.
+It counts People's Daily, each word of the lexicon in a few made-up phrases, raw text of many kinds
+as `teaching` cuts it, Cantonese, Classical Chinese and the names of brands.
 """
 
-import csv
 import math
 import random
 import re
@@ -20,15 +19,19 @@ from hmmcore.model.file import Description
 from hmmcore.model.loading import assemble
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.counts import Counts, add_counts
-from hmmcore.training import train
 from hmmcore.training.calibration import fit_temperature
 
+from .cantonese import cut_cantonese
+from .chinese_lists import brands, recent_tags
+from .classical_corpora import treebank_words
+from .entity_corpora import tagged_text
+from .lexicons import column
+from .made_up_documents import documents
 from .sources import Corpora
 from .spaced_text import SURNAME_END, counted, with_whole_names
 from .teaching import RawText, labelled
 from .word_lexicon import MANY_SOURCES, Entry, chances_of_being_whole, is_word, read_entries
 
-PEOPLES_DAILY = "pd1998/199801.txt"
 ENTITY_CORPORA = (
     "novels/train.txt",
     "cluener/train.jsonl",
@@ -36,13 +39,18 @@ ENTITY_CORPORA = (
     "gsd/simplified_train.iob2",
     "multiconer/zh_train.conll",
 )
+PLAIN_TEXTS = "domains/patents_raw.txt", "reviews/shopping.csv"
+_DOCUMENTS = 6000
 _HELD_OUT_PARAGRAPHS, _OFF_THE_NEWS = 300, 30
 _RARE, _FEWEST_PLACES, _MOST_PHRASES = 5, 50, 8
 _FEWEST_SIGHTINGS = 3
+# Occurrences in a million words, for a name or a thing of `recent/`.
+_RECENT_RATE = 10.0
+_COMMON_RATE = 0.5
 
 
 def zh_words(corpora: Corpora) -> Model:
-    tagged = read_corpus(corpora / PEOPLES_DAILY, task="tags")
+    tagged = tagged_text(corpora)
     daily = with_whole_names(tagged).splitlines()
     lines = [line.replace(SURNAME_END, "").split() for line in daily]
     before_given_names = Counter(re.findall(rf"(\S+){SURNAME_END}", "\n".join(daily)))
@@ -53,6 +61,9 @@ def zh_words(corpora: Corpora) -> Model:
     chances = chances_of_being_whole(entries, lines, tagged)
     listed = {w: entries[w] for w, chance in chances.items() if is_word(w, entries[w], chance)}
     rates = Counter({w: entry.rate * chances.get(w, 1) ** 2 / 2 for w, entry in entries.items()})
+    for word, tag in recent_tags().items():
+        listed[word] = Entry(_RECENT_RATE, tag, frozenset(["recent"]))
+        rates[word] = max(rates[word], _RECENT_RATE)
     size = seen.total()
     rates.update({word: 0.5e6 * times / size for word, times in seen.items()})
 
@@ -65,7 +76,15 @@ def zh_words(corpora: Corpora) -> Model:
     def taught(raw: Iterator[RawText]) -> Counts:
         return counted("\n".join(labelled(each, teacher, rates, surnames) for each in raw))
 
-    raw = [taught(_entity_texts(corpora)), _repeated(taught(_plain_texts(corpora)))]
+    classical = (" ".join(word for word, _ in words) for words in treebank_words(corpora))
+    raw = [
+        taught(_entity_texts(corpora)),
+        _repeated(taught(_plain_texts(corpora))),
+        taught(_document_texts(corpora)),
+        counted(cut_cantonese(corpora)),
+        _repeated(counted("\n".join(classical))),
+        counted("\n".join(_brands_to_learn(corpora, teacher, rates))),
+    ]
     sightings = sum((Counter(part.lists["words"]) for part in raw), Counter[str]())
     words = Counter({w: n for w, n in sightings.items() if n >= _FEWEST_SIGHTINGS or w in listed})
     words += seen + Counter({word: math.ceil(entry.rate) for word, entry in listed.items()})
@@ -77,23 +96,6 @@ def zh_words(corpora: Corpora) -> Model:
     temperature = fit_temperature(_word_model(kept), [_corpus_of(held)])
     counts = add_counts([kept, counted("\n".join(daily[-_HELD_OUT_PARAGRAPHS:]))])
     return _word_model(replace(counts, lists={"words": dict(sorted(words.items()))}), temperature)
-
-
-def zh_pos(corpora: Corpora) -> Model:
-    """It learns each name both ways, since it reads either standard."""
-    tagged, phrases = read_corpus(corpora / PEOPLES_DAILY, task="tags"), []
-    for sentence, line in zip(tagged, with_whole_names(tagged).splitlines(), strict=True):
-        words, labels = line.split(" "), [label for _, _, label in sentence.spans]
-        for t, word in enumerate(words):
-            if SURNAME_END in word:
-                near = slice(max(t - 1, 0), t + 2)
-                del labels[t]
-                phrase = [each.replace(SURNAME_END, "") for each in words[near]]
-                phrases.append(
-                    Sentence(phrase, [(k, k + 1, a) for k, a in enumerate(labels[near])])
-                )
-    whole = train(Corpus.from_sentences("tags", phrases), kind="textbook")
-    return replace(train(tagged, base=whole, weights=[1]), whole_names=True)
 
 
 def _word_model(counts: Counts, temperature: float = 1.0) -> Model:
@@ -117,7 +119,9 @@ def _phrases(
     for word, (rate, tag, sources) in listed.items():
         times = round(1 + math.log(10 * rate, 4)) + (len(sources) >= MANY_SOURCES)
         forms = [word] * (min(times, _MOST_PHRASES) - seen[word])
-        is_name = tag == "nr" and ("people" in sources or sources <= {"jieba", "wordfreq"})
+        is_name = tag == "nr" and (
+            "people" in sources or sources <= {"jieba", "wordfreq", "recent"}
+        )
         if is_name and len(word) <= 3 and word[0] in surnames:
             name = word[0] + SURNAME_END + word[1:]
             # A given name may also stop after its first character.
@@ -127,20 +131,42 @@ def _phrases(
             yield f"{tokens[t - 1]} {form} {tokens[t + 1]}"
 
 
+def _brands_to_learn(corpora: Corpora, model: Model, rates: Mapping[str, float]) -> Iterator[str]:
+    """Yields the brands that the model would cut up, but not a name with a word such as 商贸.
+
+    All of them would crowd ordinary words out of the model's table.
+    """
+    for brand in brands(corpora):
+        has_word = len(brand) > 3 and rates.get(brand[-2:], 0) >= _COMMON_RATE
+        if len(brand) in (3, 4) and not has_word and len(model.cut(brand)) > 1:
+            yield brand
+
+
 def _entity_texts(corpora: Corpora) -> Iterator[RawText]:
-    for file in ENTITY_CORPORA:
-        corpus = read_corpus(corpora / file, task="entities").by_characters()
-        is_person = np.isin(corpus.labels, ["PER", "name"])[corpus.spans[:, 2]]
-        people = corpus.spans[is_person, :2]
-        line_breaks_before = corpus.bounds[1:].searchsorted(people[:, :1], "right")
-        text = "\n".join("".join(sentence.tokens) for sentence in corpus)
-        yield RawText(text, (people + line_breaks_before).tolist())
+    for file in filter(corpora.allows, ENTITY_CORPORA):
+        yield _with_people(read_corpus(corpora / file, task="entities").by_characters())
+
+
+def _document_texts(corpora: Corpora) -> Iterator[RawText]:
+    raw = _with_people(Corpus.from_sentences("entities", documents(corpora, _DOCUMENTS)))
+    yield raw._replace(words=raw.people)
+
+
+def _with_people(corpus: Corpus) -> RawText:
+    is_person = np.isin(corpus.labels, ["PER", "name"])[corpus.spans[:, 2]]
+    people = corpus.spans[is_person, :2]
+    line_breaks_before = corpus.bounds[1:].searchsorted(people[:, :1], "right")
+    text = "\n".join("".join(sentence.tokens) for sentence in corpus)
+    return RawText(text, (people + line_breaks_before).tolist())
 
 
 def _plain_texts(corpora: Corpora) -> Iterator[RawText]:
-    yield RawText((corpora / "domains/patents_raw.txt").read_text("utf-8-sig").expandtabs(1), [])
-    with (corpora / "reviews/shopping.csv").open(encoding="utf-8-sig", newline="") as table:
-        yield RawText("\n".join(row["review"] for row in csv.DictReader(table)).expandtabs(1), [])
+    for file in filter(corpora.allows, PLAIN_TEXTS):
+        if file.endswith(".csv"):
+            text = "\n".join(column(corpora / file, "review"))
+        else:
+            text = (corpora / file).read_text("utf-8-sig")
+        yield RawText(text.expandtabs(1), [])
 
 
 def _repeated(counts: Counts) -> Counts:

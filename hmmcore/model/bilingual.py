@@ -1,10 +1,11 @@
-"""Entities in a text of either language or both: each sentence goes to the model of its script."""
+"""The model "auto": each sentence goes to the model of English, Chinese or Classical Chinese."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import groupby, product
 from typing import ClassVar, NoReturn
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,20 +16,34 @@ from hmmcore.model import Model
 from hmmcore.pipeline.decoding import most_tokens, too_long
 from hmmcore.pipeline.pins import Pin, checked_pins
 from hmmcore.tasks import Task
+from hmmcore.text.characters import character_table, codes_of
 from hmmcore.text.sentences import Prose
+from hmmcore.text.styles import Weights, total_weight
+
+WEIGHTS_PER_NAT = 16
+# A sentence is read as Classical when its log-odds pass the first of these. The rest of its text
+# adds to them or takes from them, by at most the second.
+_LEAST_ODDS, _MOST_FROM_THE_REST = 2 * WEIGHTS_PER_NAT, 5 * WEIGHTS_PER_NAT
+
+_odds_of_wholes: WeakKeyDictionary[Prose, int] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
 class Bilingual:
     chinese: Model
     english: Model
+    classical: Model | None = None
+    """An edition may lack it, and `chinese` then reads all Chinese."""
+    style: Weights | None = None
+    """The log-odds that each character, and each pair of them, gives a text of being Classical."""
     name: ClassVar[str] = "auto"
     task: ClassVar[Task] = "entities"
     kind: ClassVar[str] = "context"
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(sorted({*self.chinese.labels, *self.english.labels}))
+        models = filter(None, (self.chinese, self.english, self.classical))
+        return tuple(sorted({label for model in models for label in model.labels}))
 
     @property
     def language(self) -> NoReturn:
@@ -36,7 +51,25 @@ class Bilingual:
         raise InputError('"auto" is two models. Choose zh-news or en-news.')
 
     def choose(self, text: str) -> Model:
-        return self.chinese if Prose.of(text).language == "zh" else self.english
+        """Returns the model for a sentence, or for a text taken as a whole."""
+        prose = Prose.of(text)
+        if prose.language != "zh":
+            return self.english
+        if self.classical is None:
+            return self.chinese
+        odds, whole = self._odds_of(prose), prose.source
+        if whole is not None:
+            if (of_whole := _odds_of_wholes.get(whole)) is None:
+                of_whole = _odds_of_wholes[whole] = self._odds_of(whole)
+            odds += max(-_MOST_FROM_THE_REST, min(of_whole - odds, _MOST_FROM_THE_REST))
+        return self.classical if odds > _LEAST_ODDS else self.chinese
+
+    def models_for(self, text: str) -> list[Model]:
+        """Returns the models that read this text, in the order in which they are first used."""
+        return list(dict.fromkeys(model for model, *_ in self._parts(text, ())))
+
+    def _odds_of(self, text: str) -> int:
+        return int(total_weight(self.style, character_table(), codes_of(text)))
 
     def with_names(self, whole: bool) -> "Bilingual":
         return self

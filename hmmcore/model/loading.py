@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import IO, Any, cast
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.model.bilingual import Bilingual
@@ -29,6 +31,7 @@ from hmmcore.scoring.word_marks import Segmenter
 
 TRAINED = MODELS[EDITION]
 TWIN = "-textbook"
+STYLE_FILE = "classical-style.npz"
 BUILT_IN = (*TRAINED, *(name + TWIN for name in TRAINED))
 
 
@@ -140,7 +143,10 @@ def _built_in(name: str, edition: str) -> Model:
 
 @cache
 def _bilingual() -> Any:
-    return Bilingual(load("zh-news"), load("en-news"))
+    if "zh-classical" not in TRAINED:
+        return Bilingual(load("zh-news"), load("en-news"))
+    with np.load(folder_of(EDITION) / STYLE_FILE) as arrays:
+        return Bilingual(load("zh-news"), load("en-news"), load("zh-classical"), arrays["weights"])
 
 
 # A pool of processes pickles a model again with every task, so both ends remember it.
