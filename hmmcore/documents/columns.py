@@ -37,16 +37,18 @@ def lost_in_writing(document: Document, extension: str) -> list[Message]:
     if document.kind == "csv" or document.kind == extension:
         return []
     if extension == "xlsx":
-        return [
-            Message(
-                "%(file)s comes back as xlsx, with the values of every sheet but without formulas, "
-                "formats or pictures. To keep those, save it as xlsx first.",
-                file=document.name,
-            )
-        ]
+        return [only_values(document.name)]
     return [
         Message("CSV and TSV hold only the values of one sheet of %(file)s.", file=document.name)
     ]
+
+
+def only_values(name: str) -> Message:
+    return Message(
+        "%(file)s comes back as xlsx, with the values of every sheet but without formulas, "
+        "formats or pictures. To keep those, save it as xlsx first.",
+        file=name,
+    )
 
 
 def write_table(

@@ -19,15 +19,14 @@ from hmmcore.text.encodings import decode
 
 _ROLES = {
     "word": r"(word|term|entry|name|text|token|phrase|keyword|entity)s?|entries|entities"
-    r"|[a-z]+[ _](name|term)s?|[词詞][语語条條汇彙]?|单词|实体|关键词|停用词|\w{0,4}(名[称稱]|[术術][语語])",
+    r"|[a-z]+[ _](name|term)s?|[词詞][语語条條汇彙]?|单词|实体|关键词|停用词"
+    r"|\w{0,4}(名[称稱]|[术術][语語])",
     "frequency": r"freq|frequency|counts?|weight|[词詞][频頻]|频[率次数]|次数|权重",
     "tag": r"pos|flag|tag|nature|part of speech|[词詞]性",
     "label": r"(entity[ _])?(label|type|category|class)|\w{0,4}(标签|標籤|类别|類別|类型|類型|分类)",
 }
 _NUMBERING = re.compile(r"|#|id|no\.?|index|[序编編][号號]", re.IGNORECASE)
-_TOTAL = re.compile(
-    r"[\s,;]*([合总總共小][计計]|(?i:(grand )?total))[:：]?([\t,;]+[\d.]*[条个项]?)*\s*"
-)
+_TOTAL = re.compile(r"[\s,;]*([合总總共小][计計]|(?i:total))[:：]?([\t,;]+[\d.]*[条个项]?)*\s*")
 _MOST_TITLE_LINES = 3
 
 
