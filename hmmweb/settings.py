@@ -46,6 +46,9 @@ class Settings:
     """Of what an xlsx unpacks to."""
     max_table_cells: int = 5_000_000
     max_table_characters: int = 50_000_000
+    max_reading_seconds: int = 10
+    """Reading files may take this much of the processor's time for each megabyte begun."""
+    max_reading_memory_bytes: int = 2048 * MEGABYTE
     max_entity_types: int = 100
     max_dictionary_entries: int = 1_000_000
     max_corrections: int = 1_000

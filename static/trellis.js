@@ -156,8 +156,8 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 on("click", ".entries .reject", (button) => button.parentElement.classList.add("is-rejected"));
 
 // A refused file would otherwise be sent again with every keystroke.
-on("htmx:beforeSend", "#query .upload input", ({ form }) => form.classList.add("is-uploading"));
-on("htmx:afterRequest", "#query .upload input", (input) => {
+on("htmx:beforeSend", ".upload input", ({ form }) => form.classList.add("is-uploading"));
+on("htmx:afterRequest", ".upload input", (input) => {
   input.value = "";
   input.form.classList.remove("is-uploading");
 });

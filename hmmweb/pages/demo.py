@@ -9,7 +9,6 @@ from flask.typing import ResponseReturnValue
 from hmmcore.analysis import filled
 from hmmcore.documents import is_table
 from hmmcore.errors import InputError, Message
-from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.links import sharing
@@ -17,7 +16,7 @@ from hmmweb.links.frozen import Result
 from hmmweb.links.upgrades import UPGRADES
 from hmmweb.pages.shared import announce
 from hmmweb.pages.tables import keep_and_show
-from hmmweb.store import links, uploads
+from hmmweb.store import links
 from hmmweb.store.catalog import can_cut_surnames, find_model, listed_models
 from hmmweb.store.work import UnfinishedError
 from hmmweb.views import result as views
@@ -25,7 +24,7 @@ from hmmweb.views.downloads import copied, download, download_index
 from hmmweb.views.records import gather
 from hmmweb.workspace import file_actions
 from hmmweb.workspace.examples import EXAMPLES, example_for
-from hmmweb.workspace.opened_files import DICTIONARY, DOCUMENT, LONGEST_EDITABLE
+from hmmweb.workspace.opened_files import LONGEST_EDITABLE
 from hmmweb.workspace.place import Place
 from hmmweb.workspace.query import Query
 from hmmweb.workspace.requested import workspace_in_form
@@ -45,21 +44,21 @@ def index() -> ResponseReturnValue:
     if request.method != "POST":
         return _whole_page(_opening_workspace(), Place())
     files = request.files.getlist("text_file")
-    if len(files) == 1 and is_table(name := files[0].filename or ""):
-        return keep_and_show(name, files[0].stream)
+    if len(files) == 1 and is_table(files[0].filename or ""):
+        return keep_and_show(files[0])
     workspace, place = workspace_in_form(), Place.read(request.values)
     if request.form.get("pinned_to", workspace.fingerprint) != workspace.fingerprint:
         place = replace(place, entry=-1)  # After an edit, another entry may stand there.
     if wants_fragment() and request.headers.get("HX-Target") != "workspace":
         return _result_alone(workspace, place)
     try:
-        changed, encodings = file_actions.apply(workspace)
+        changed = file_actions.apply(workspace)
     except InputError as error:
         if wants_fragment():
             raise
         return _whole_page(workspace, place, refusal=error)
     is_same_text = changed.fingerprint == workspace.fingerprint
-    return _whole_page(changed, place if is_same_text else Place(), encodings)
+    return _whole_page(changed, place if is_same_text else Place())
 
 
 @blueprint.post("/share")
@@ -129,19 +128,18 @@ def _result_alone(
 ) -> ResponseReturnValue:
     result = _result(workspace, place)
     page = render_template("demo/result.html", link_id=link_id, **result)
-    if result["view"] != "working":
-        if workspace.document_id:
-            page += render_template("demo/document.html", apart=True, **_files(result), **result)
+    is_working = result["view"] == "working"
+    is_read_anew = request.form.get("pinned_to") != workspace.fingerprint
+    if workspace.document_id and (is_read_anew or not is_working):
+        page += render_template("demo/document.html", apart=True, **_files(workspace), **result)
+    if not is_working:
         return page
     # The view stays while the next is worked out, and with it the reader's place.
     return page, {"HX-Retarget": "#carried", "HX-Reselect": "#carried", "HX-Reswap": "outerHTML"}
 
 
 def _whole_page(
-    workspace: Workspace,
-    place: Place,
-    encodings: dict[str, str] | None = None,
-    refusal: InputError | None = None,
+    workspace: Workspace, place: Place, refusal: InputError | None = None
 ) -> ResponseReturnValue:
     """The form with its result. A fault takes the result's place, so that nothing typed is lost."""
     try:
@@ -152,22 +150,18 @@ def _whole_page(
         # A restored draft comes from no element, and picks its part out of the whole page.
         "demo/workspace.html" if "HX-Trigger" in request.headers else "demo/index.html",
         models=listed_models(also=workspace.typed.chosen_model),
-        examples=EXAMPLES,
-        encodings=ENCODINGS,
-        opened=encodings or {},
         message=translate(refusal),
-        **_files(result),
+        **_files(workspace),
         **result,
     )
     return page, status_of(refusal) if refusal else 200
 
 
-def _files(result: dict[str, Any]) -> dict[str, Any]:
-    """The context of demo/files.html."""
-    kept = {each.id: each for each in uploads.owned() if each.kind in (DOCUMENT, DICTIONARY)}
+def _files(workspace: Workspace) -> dict[str, Any]:
+    """Return the context of demo/document.html."""
     return {
-        "kept": kept,
-        "length": len(result["query"].text) if "query" in result else None,
+        "content": workspace.content_if_read,
+        "examples": EXAMPLES,
         "longest_editable": LONGEST_EDITABLE,
     }
 

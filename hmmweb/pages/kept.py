@@ -3,10 +3,13 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.replies import ABOVE_THE_TARGET, wants_fragment
 from hmmweb.store import links, uploads
 
 blueprint = Blueprint("kept", __name__, url_prefix="/kept")
+blueprint.add_app_template_global(uploads.owned, "kept_files")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(known_encodings=ENCODINGS))
 
 LINKS_A_PAGE = 50
 OPENED_AT = {

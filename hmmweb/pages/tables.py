@@ -2,17 +2,17 @@
 
 from io import BytesIO
 from pathlib import PurePath
-from typing import IO, Any
+from typing import Any
 
 from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
 
 from hmmcore import exports
 from hmmcore.collection.columns import ADDITIONS
 from hmmcore.documents import TABLE_SUFFIXES as SUFFIXES
 from hmmcore.documents.columns import FORMATS
 from hmmcore.errors import InputError
-from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import go_to, status_of, wants_fragment
 from hmmweb.store import uploads
@@ -20,7 +20,8 @@ from hmmweb.store.catalog import working_models
 from hmmweb.store.work import UnfinishedError
 from hmmweb.tables import views
 from hmmweb.tables.form import TableForm
-from hmmweb.tables.opened import KIND, OpenedTable, is_slow_to_open, keep_table
+from hmmweb.tables.opened import OpenedTable, is_slow_to_open
+from hmmweb.workspace.opened_files import TABLE, keep
 
 blueprint = Blueprint("tables", __name__, url_prefix="/tables")
 
@@ -31,20 +32,20 @@ FRAGMENTS = {"table-output": "tables/output.html", "table-result": "tables/resul
 @blueprint.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
     if request.method != "POST":
-        return render_template("tables/index.html", opened=uploads.owned(KIND), suffixes=SUFFIXES)
+        return render_template("tables/index.html", opened=uploads.owned(TABLE), suffixes=SUFFIXES)
     if not (file := request.files.get("table_file")):
         raise InputError("Choose a CSV, TSV or xlsx file.")
-    return keep_and_show(file.filename or "", file.stream)
+    return keep_and_show(file)
 
 
-def keep_and_show(name: str, content: IO[bytes]) -> ResponseReturnValue:
-    """Keeps the file and leads to its page, from this page or from another."""
-    return go_to(url_for("tables.show", upload_id=keep_table(name, content).id))
+def keep_and_show(file: FileStorage) -> ResponseReturnValue:
+    """Keep a table and lead to its page, from this page or from another."""
+    return go_to(url_for("tables.show", upload_id=keep(TABLE, [file]).id))
 
 
 @blueprint.route("/<upload_id>", methods=["GET", "POST"])
 def show(upload_id: str) -> ResponseReturnValue:
-    upload, form = uploads.find(upload_id, KIND), TableForm.of_request()
+    form = TableForm.of_request(upload := uploads.find(upload_id, TABLE))
     view = request.values.get("view")
     context: dict[str, Any] = {"view": view if view in VIEWS else VIEWS[0], "opened": None}
     status = 200
@@ -69,7 +70,6 @@ def show(upload_id: str) -> ResponseReturnValue:
         models=working_models(),
         additions=ADDITIONS,
         extensions=FORMATS,
-        encodings=ENCODINGS,
         **context,
     )
     return page, status, {"HX-Retarget": f"#{target}"} if is_just_read else {}
@@ -96,8 +96,9 @@ def close(upload_id: str) -> ResponseReturnValue:
 
 
 def _opened(upload_id: str) -> OpenedTable:
-    return OpenedTable.of(uploads.find(upload_id, KIND), TableForm.of_request())
+    upload = uploads.find(upload_id, TABLE)
+    return OpenedTable.of(upload, TableForm.of_request(upload))
 
 
 def _file_name(opened: OpenedTable, ending: str) -> str:
-    return f"{PurePath(opened.upload.name).stem}-{ending}"
+    return f"{PurePath(opened.kept.upload.name).stem}-{ending}"

@@ -19,7 +19,7 @@ from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmweb.database import database
 from hmmweb.http.security import owner, rate_limit
-from hmmweb.store import folders
+from hmmweb.store import folders, messages
 
 KEPT_SECONDS = 24 * 3600
 MOST_KEPT = 20
@@ -48,13 +48,19 @@ class KeptUpload:
         """Keep JSON data with the file, such as its owner's decisions about it."""
         write_file(self.folder / name, BytesIO(json.dumps(data).encode()))
 
+    def remember_options(self, name: str, data: Any) -> None:
+        """Remember how a page was left. That is never worth failing for, as on a full disk."""
+        with suppress(OSError):
+            if json.dumps(data) != json.dumps(self.recall(name)):
+                self.remember(name, data)
+
 
 def keep(kind: str, name: str, files: Mapping[str, IO[bytes]], **details: Any) -> KeptUpload:
     """Store `files` under names of the caller's choosing. `name` is the user's, and only data."""
     if len(owned()) >= MOST_KEPT:
         raise TooManyFilesError
     rate_limit("share")
-    columns = {"kind": kind, "name": name, "details": json.dumps(details)}
+    columns = {"kind": kind, "name": name, "details": messages.dumps(details)}
     expires = time.time() + KEPT_SECONDS
     return find(folders.create("uploads", files, owner=owner(), expires=expires, **columns), kind)
 
@@ -70,7 +76,7 @@ def owned(kind: str | None = None) -> list[KeptUpload]:
             row["id"],
             row["kind"],
             row["name"],
-            json.loads(row["details"]),
+            messages.loads(row["details"]),
             folders.folder_of("uploads", row["id"]),
         )
         for row in rows
@@ -78,10 +84,13 @@ def owned(kind: str | None = None) -> list[KeptUpload]:
     return [each for each in every if kind in (None, each.kind) and each.folder.exists()]
 
 
+def get(upload_id: str, kind: str) -> KeptUpload | None:
+    return next((upload for upload in owned(kind) if upload.id == upload_id), None)
+
+
 def find(upload_id: str, kind: str) -> KeptUpload:
-    for upload in owned(kind):
-        if upload.id == upload_id:
-            return upload
+    if upload := get(upload_id, kind):
+        return upload
     raise gone_error()
 
 

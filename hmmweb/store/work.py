@@ -10,7 +10,7 @@ import io
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,6 +55,8 @@ class _Work:
     folder: Path
     """All the work with one name on one upload has its files here."""
     digest: str
+    write: Writer
+    takes_turn: bool
 
     def file(self, role: str) -> Path:
         return self.folder / f"{self.digest}.{role}"
@@ -73,14 +75,24 @@ class _Work:
         self.file("share").write_text(f"{share:.3f}")
 
 
-def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = False) -> Path:
+def result(
+    upload: KeptUpload,
+    name: str,
+    key: str,
+    write: Writer,
+    wait: bool = False,
+    takes_turn: bool = True,
+) -> Path:
     """Return the file that `write(path, report)` makes. `key` names all that it depends on.
 
     For htmx this raises `UnfinishedError` unless the work ends at once or `wait` is set. Other
     requests wait, so a form without JavaScript and a download need nothing more. `write` has the
-    app's context but no request, and an `InputError` of its own is raised here.
+    app's context but no request, and an `InputError` of its own is raised here. Only a few
+    pieces of work run at once, unless `write` takes turns of its own and `takes_turn` is off.
     """
-    work = _Work(upload.folder / name, hashlib.sha256(key.encode()).hexdigest()[:32])
+    work = _Work(
+        upload.folder / name, hashlib.sha256(key.encode()).hexdigest()[:32], write, takes_turn
+    )
     is_patient = wait or not wants_fragment()
     deadline = time.monotonic() + PATIENCE_SECONDS
     try:
@@ -89,7 +101,7 @@ def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = 
             work.file("asked").touch()
             if work.file("result").exists():
                 return work.file("result")
-            _start_unless_running(work, write)
+            _start_unless_running(work)
             if not is_patient and time.monotonic() > deadline:
                 raise UnfinishedError(work.share(), name)
             stop_if_client_left()
@@ -98,7 +110,7 @@ def result(upload: KeptUpload, name: str, key: str, write: Writer, wait: bool = 
         raise gone_error() from None
 
 
-def _start_unless_running(work: _Work, write: Writer) -> None:
+def _start_unless_running(work: _Work) -> None:
     """Start the work, or raise the error that it last ended in."""
     if not (lock := try_lock(work.file("lock"))):
         return
@@ -111,29 +123,33 @@ def _start_unless_running(work: _Work, write: Writer) -> None:
     except BaseException:
         lock.release()
         raise
-    arguments = current_app.app_context(), work, write, lock
+    arguments = current_app.app_context(), work, lock
     threading.Thread(target=_run, args=arguments, daemon=True).start()
 
 
-def _run(context: AppContext, work: _Work, write: Writer, lock: BaseFileLock) -> None:
+def _run(context: AppContext, work: _Work, lock: BaseFileLock) -> None:
     # Not even an error can be written once the upload is closed, but then nobody waits for one.
     with context, suppress(_UnwantedError, OSError):
         try:
             if not work.file("result").exists():  # It may have come just before the lock was free.
-                _write_result(work, write)
+                _write_result(work)
         except InputError as error:
             write_file(work.file("error"), io.BytesIO(messages.dumps(error).encode()))
         finally:
             lock.release()
 
 
-def _write_result(work: _Work, write: Writer) -> None:
+def _write_result(work: _Work) -> None:
     at_once = current_settings().max_running_analyses
     with failures_explained():
         try:
             _forget_oldest(work)
-            with turn("analysis", at_once, lambda: work.report(0)):
-                write(work.file("draft"), work.report)
+            with (
+                turn("analysis", at_once, lambda: work.report(0))
+                if work.takes_turn
+                else nullcontext()
+            ):
+                work.write(work.file("draft"), work.report)
             work.file("draft").replace(work.file("result"))
         except FileNotFoundError:
             if work.file("asked").exists():  # Otherwise the upload was closed, which is no fault.

@@ -1,54 +1,63 @@
-"""What the table page's form says."""
+"""A `TableForm` is what the form of a table's page says."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from flask import request
 
 from hmmcore.collection.method import USUAL_MODELS
-from hmmweb.workspace.opened_files import read_dictionary
+from hmmweb.store.uploads import KeptUpload
+from hmmweb.workspace import dictionary_files
 from hmmweb.workspace.query import plain_newlines
+from hmmweb.workspace.reading_form import ReadingForm
 from hmmweb.workspace.word_choices import WordChoices
 
 
 @dataclass(frozen=True)
 class TableForm:
-    """An empty string or None leaves a choice to be recognised."""
+    """A choice that is an empty string or None is left to be guessed."""
 
-    sheet: str
-    encoding: str
-    header_row: int | None
+    reading: ReadingForm
     column: str
     models: dict[str, str]
-    """By task."""
+    """Each task has its model here, unless the usual one serves."""
     entries: str
-    discovers: bool
+    dictionary_ids: tuple[str, ...]
+    discovers: bool | None
     whole_names: bool
     choices: WordChoices
     additions: tuple[str, ...]
     extension: str
     group_by: str
     word: str
-    """Whose rows are shown."""
+    """The rows that hold this word are shown."""
     group: int | None
     listed: str
-    """The view that the word was chosen in."""
+    """The word was chosen in this view."""
 
     @classmethod
-    def of_request(cls) -> "TableForm":
+    def of_request(cls, upload: KeptUpload) -> "TableForm":
+        """Return the form that was posted, or else the form as the table was last left."""
+        if request.method != "POST" and (left := upload.recall("form")):
+            choices = WordChoices(**left["choices"] | {"pos": tuple(left["choices"]["pos"])})
+            lists = {name: tuple(left[name]) for name in ("dictionary_ids", "additions")}
+            return cls(
+                **left | lists | {"reading": ReadingForm(**left["reading"]), "choices": choices}
+            )
+        posted = cls._posted()
+        upload.remember_options("form", asdict(replace(posted, word="", group=None)))
+        return posted
+
+    @classmethod
+    def _posted(cls) -> "TableForm":
         form = request.form
-        typed = filter(None, [form.get("held_dictionary"), form.get("dictionary")])
-        if request.args.get("remove") == "dictionary":
-            typed = filter(None, [form.get("dictionary")])
-        file = request.files.get("dictionary_file")
-        added = [read_dictionary(file, None)[0]] if file else []
+        typed = plain_newlines(form.get("dictionary", ""))
+        is_open_choice = request.method != "POST" or form.get("discover") == "guess"
         return cls(
-            form.get("sheet", ""),
-            form.get("table_encoding", ""),
-            form.get("header_row", type=int),
+            ReadingForm().as_requested(),
             form.get("column", ""),
             {task: name for task in USUAL_MODELS if (name := form.get(f"{task}_model"))},
-            plain_newlines("\n".join([*added, *typed])),
-            "discover" in form or request.method != "POST",
+            *dictionary_files.as_pressed(typed, dictionary_files.ids_in_form()),
+            None if is_open_choice else "discover" in form,
             "split_names" not in form,
             WordChoices.in_form(form, request.files),
             tuple(form.getlist("add")) or (() if form.get("extension") else ("words",)),
@@ -59,16 +68,18 @@ class TableForm:
             "keywords" if form.get("listed") == "keywords" else "counts",
         )
 
-    def fitted(self, columns: tuple[str, ...], text_column: str, extension: str) -> "TableForm":
-        """With every choice made, and none that was meant for another sheet."""
+    def fitted(
+        self, columns: tuple[str, ...], text_column: str, extension: str, is_short: bool
+    ) -> "TableForm":
+        """Return the form with every choice made, and none that was meant for another sheet."""
         return replace(
             self,
             column=self.column if self.column in columns else text_column,
             group_by=self.group_by if self.group_by in columns else "",
+            discovers=is_short if self.discovers is None else self.discovers,
             extension=self.extension or extension,
         )
 
     @property
     def has_options(self) -> bool:
-        reading = self.encoding or self.header_row is not None
-        return bool(reading or self.models or self.entries or not self.whole_names)
+        return bool(self.models or self.entries or self.dictionary_ids or not self.whole_names)

@@ -1,104 +1,69 @@
-"""Opening and closing files on the first page."""
+"""These functions open and close files on the first page. None of them loses what was typed."""
 
-import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from flask import request
 from werkzeug.datastructures import FileStorage
 
-from hmmcore.collection.decisions import Decisions
-from hmmcore.documents import ReadingChoices, is_plain_text, read_document
 from hmmcore.errors import InputError
 from hmmweb.store import uploads
 from hmmweb.store.work import UnfinishedError
-from hmmweb.workspace.opened_files import (
-    DICTIONARY,
-    DOCUMENT,
-    LONGEST_EDITABLE,
-    KeptDocument,
-    keep_dictionary,
-    read_dictionary,
-)
+from hmmweb.workspace import dictionary_files
+from hmmweb.workspace.opened_files import DOCUMENT, KeptDocument, keep
+from hmmweb.workspace.reading_form import ReadingForm
 from hmmweb.workspace.state import Workspace
 
-LONGEST_NOTE = 30_000
-"""Bytes. A plain file no longer than this goes into the text box, and is not kept."""
 
-
-def apply(workspace: Workspace) -> tuple[Workspace, dict[str, str]]:
-    """What the request's files or button make of it, and each file's encoding by its name."""
-    form, encodings = request.form, dict[str, str]()
-    encoding = form.get("encoding") or None
+def apply(workspace: Workspace) -> Workspace:
+    """Return the workspace as the request's files or button change it."""
+    form = request.form
+    entries, ids = dictionary_files.as_pressed(workspace.typed.entries, workspace.dictionary_ids)
+    workspace = replace(
+        workspace, typed=replace(workspace.typed, entries=entries), dictionary_ids=ids
+    )
     if closed := form.get("close"):
         workspace = _without(workspace, closed)
     if "edit" in form and workspace.document:
         text = replace(workspace.document, wait=True).content.text
-        uploads.close(workspace.document_id)
-        workspace = replace(workspace, typed=replace(workspace.typed, text=text), document_id="")
+        typed = replace(workspace.typed, text=text, decisions=workspace.decisions)
+        workspace = replace(
+            _without(workspace, workspace.document_id), typed=typed, pins=workspace.pins
+        )
     if "clear" in form:
-        workspace = _about_another(workspace, text="")
+        workspace = replace(
+            workspace, typed=replace(workspace.typed, text="", decisions=()), pins={}
+        )
     if reopened := form.get("open"):
         workspace = with_kept(workspace, reopened)
-    if file := request.files.get("dictionary_file"):
-        entries, encodings[str(file.filename)] = read_dictionary(file, encoding)
-        workspace = _with_entries(workspace, str(file.filename), entries)
-    if files := sorted(filter(None, request.files.getlist("text_file")), key=_natural_order):
-        workspace = _with_text(workspace, files, encoding, encodings)
-    return workspace, encodings
+    if files := list(filter(None, request.files.getlist("text_file"))):
+        workspace = with_kept(workspace, _opened(files))
+    return workspace
 
 
-def _about_another(
-    workspace: Workspace, document_id: str = "", text: str | None = None, decisions: Decisions = ()
-) -> Workspace:
-    """Pins and decisions are about one text, and never pass to the next."""
-    text = workspace.typed.text if text is None else text
-    typed = replace(workspace.typed, text=text, decisions=decisions)
-    return replace(workspace, typed=typed, document_id=document_id, pins={})
+def with_kept(workspace: Workspace, upload_id: str) -> Workspace:
+    if any(each.id == upload_id for each in uploads.owned(dictionary_files.DICTIONARY)):
+        return replace(workspace, dictionary_ids=(*workspace.dictionary_ids, upload_id))
+    reading = uploads.find(upload_id, DOCUMENT).recall("reading", {})
+    return workspace.turned_to(upload_id, ReadingForm(**reading))
 
 
 def _without(workspace: Workspace, upload_id: str) -> Workspace:
     uploads.close(upload_id)
     if upload_id == workspace.document_id:
-        return _about_another(workspace)
-    others = tuple(each for each in workspace.dictionary_ids if each != upload_id)
-    return replace(workspace, dictionary_ids=others)
+        workspace = workspace.turned_to("")
+    aside = {key: pins for key, pins in workspace.aside.items() if not key.startswith(upload_id)}
+    return replace(workspace, aside=aside)
 
 
-def with_kept(workspace: Workspace, upload_id: str) -> Workspace:
-    if any(upload.id == upload_id for upload in uploads.owned(DICTIONARY)):
-        return replace(workspace, dictionary_ids=(*workspace.dictionary_ids, upload_id))
-    saved = KeptDocument(uploads.find(upload_id, DOCUMENT), False).saved_decisions()
-    return _about_another(workspace, upload_id, decisions=saved)
-
-
-def _with_entries(workspace: Workspace, name: str, entries: str) -> Workspace:
-    if len(entries) > LONGEST_EDITABLE:
-        kept = keep_dictionary(name, entries)
-        return replace(workspace, dictionary_ids=(*workspace.dictionary_ids, kept.id))
-    entries = "\n".join(filter(None, [workspace.typed.entries.rstrip(), entries]))
-    return replace(workspace, typed=replace(workspace.typed, entries=entries))
-
-
-def _with_text(
-    workspace: Workspace, files: list[FileStorage], encoding: str | None, encodings: dict[str, str]
-) -> Workspace:
-    name, opening = str(files[0].filename), files[0].read(LONGEST_NOTE + 1)
-    if len(files) == 1 and len(opening) <= LONGEST_NOTE and is_plain_text(name, opening):
-        note = read_document(name, opening, ReadingChoices(encoding))
-        encodings[name] = str(note.choices.encoding)
-        return _about_another(workspace, text=note.text)
-    document = KeptDocument.keep(files, encoding)
+def _opened(files: list[FileStorage]) -> str:
+    """Keep the files and return their id. Files that are refused at once are not kept."""
+    upload, reading = keep(DOCUMENT, files), ReadingForm(request.form.get("encoding", ""))
     try:
+        upload.remember("reading", asdict(reading))
         with suppress(UnfinishedError):
-            encodings |= document.content.encodings
+            KeptDocument(upload, reading).file()
     except InputError:
-        uploads.close(document.upload.id)
+        uploads.close(upload.id)
         raise
-    return _about_another(workspace, document.upload.id)
-
-
-def _natural_order(file: FileStorage) -> list[str]:
-    """`2.txt` before `10.txt`."""
-    pieces = re.split(r"([0-9]+)", str(file.filename).casefold())
-    return [piece.zfill(20) if piece.isdigit() else piece for piece in pieces]
+    return upload.id

@@ -1,9 +1,12 @@
-"""Files opened on the first page. A short one goes into the form, and a long one is kept."""
+"""A document or table that a visitor opens is kept, with everything that is worked out from it.
+
+The pickles here are this server's own work. They lie in the upload's folder, and go when it does.
+"""
 
 import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,98 +16,93 @@ from werkzeug.datastructures import FileStorage
 from hmmcore import Collection
 from hmmcore.collection.decisions import Decision, Decisions
 from hmmcore.collection.outline import chapters_of
-from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, read_collection
-from hmmcore.errors import InputError
-from hmmcore.text.encodings import decode
+from hmmcore.documents import DocumentText, read_document
 from hmmcore.text.sentences import Prose
-from hmmweb.settings import current_settings
 from hmmweb.store import uploads, work
+from hmmweb.store.reading import read_files, reading_limits, under_caps
 from hmmweb.store.uploads import KeptUpload
 from hmmweb.workspace.memory import Memory, digest_of
-from hmmweb.workspace.query import plain_newlines
+from hmmweb.workspace.reading_form import ALL_GUESSED, ReadingForm
 
-DOCUMENT, DICTIONARY = "document", "dictionary"
+DOCUMENT, TABLE = "document", "table"
 LONGEST_EDITABLE = 100_000
-"""Characters. A browser takes seconds to lay out a textarea that holds a novel."""
+"""A text box gets at most this many characters, since a browser takes seconds to lay out more."""
+LONGEST_NAME = 200
 
 Value = TypeVar("Value")
 _loaded = Memory(8)
 
 
+def keep(kind: str, files: Sequence[FileStorage]) -> KeptUpload:
+    names = [" ".join(str(file.filename).split())[-LONGEST_NAME:] for file in files]
+    streams = {str(number): file.stream for number, file in enumerate(files)}
+    return uploads.keep(kind, names[ALL_GUESSED.order_of(names)[0]], streams, names=names)
+
+
+def key_of(upload_id: str, reading: ReadingForm) -> str:
+    """Return what tells the text of a kept file, read in one way, from every other text."""
+    return f"{upload_id}.{digest_of(reading)[:16]}"
+
+
 @dataclass(frozen=True)
 class KeptDocument:
     upload: KeptUpload
-    wait: bool
-    """Whether to wait for long work, or else let `UnfinishedError` tell its progress."""
-
-    @classmethod
-    def keep(cls, files: Sequence[FileStorage], encoding: str | None) -> "KeptDocument":
-        names = [str(file.filename) for file in files]
-        streams = {str(number): file.stream for number, file in enumerate(files)}
-        return cls(uploads.keep(DOCUMENT, names[0], streams, names=names, encoding=encoding), False)
-
-    @property
-    def content(self) -> DocumentText:
-        names, encoding = self.upload.details["names"], self.upload.details["encoding"]
-        limit = current_settings().max_text_characters
-
-        def read(report: work.Report) -> DocumentText:
-            def file(number: int) -> tuple[str, bytes]:
-                report(number / len(names))
-                return names[number], (self.upload.folder / str(number)).read_bytes()
-
-            files = map(file, range(len(names)))
-            content = read_collection(files, ReadingChoices(encoding), ReadingLimits(limit))
-            text = Prose(content.text)
-            _ = text.sentences  # Stored with it.
-            return replace(content, text=text)
-
-        return self.worked_out("text", "", read)
+    reading: ReadingForm = ALL_GUESSED
+    wait: bool = False
+    """Unless this is set, long work raises `UnfinishedError` to tell its progress."""
 
     @property
     def key(self) -> str:
-        return self.upload.id
+        return key_of(self.upload.id, self.reading)
+
+    @property
+    def content(self) -> DocumentText:
+        return self.loaded(lambda content: content)
 
     @property
     def collection(self) -> Collection:
         content = self.content
         return Collection(content.text, chapters_of(content.text, content.headings, content.files))
 
+    def loaded(self, part: Callable[[Any], Value]) -> Value:
+        """Return a part of what `file` holds. Only that part stays in memory."""
+        return _loaded.recall(self.key, lambda: part(pickle.loads(self.file().read_bytes())))
+
+    def file(self) -> Path:
+        """Return the pickle of what was read: a `DocumentText`, or a table's `Document`."""
+        write = partial(_write_pickle, self._read)
+        return work.result(self.upload, "text", self.key, write, self.wait, takes_turn=False)
+
     def worked_out(self, name: str, key: str, make: Callable[[work.Report], Value]) -> Value:
-        """What `make` gives, made once for each key, whichever worker asks."""
+        """Return what `make` gives, which is made once for each key, whichever worker asks."""
 
-        def write(path: Path, report: work.Report) -> None:
-            path.write_bytes(pickle.dumps(make(report)))
-
-        def load() -> Any:
-            return pickle.loads(work.result(self.upload, name, key, write, self.wait).read_bytes())
+        def load() -> Value:
+            file = work.result(self.upload, name, key, partial(_write_pickle, make), self.wait)
+            return pickle.loads(file.read_bytes())
 
         return _loaded.recall(digest_of(self.upload.id, name, key), load)
 
     def saved_decisions(self) -> Decisions:
-        """They belong to the file, so every tab that has it open has the same."""
+        """Return the decisions, which belong to the file, so that every tab has the same."""
         return tuple(map(Decision._make, self.upload.recall("decisions", ())))
 
     def change_decisions(self, change: Callable[[Decisions], Decisions]) -> None:
         with FileLock(self.upload.folder / "decisions.lock", mode=0o600):
             self.upload.remember("decisions", change(self.saved_decisions()))
 
-
-def read_dictionary(file: FileStorage, encoding: str | None) -> tuple[str, str]:
-    """Its lines as one text, and its encoding."""
-    try:
-        entries, encoding = decode(file.read(), encoding)
-    except InputError as error:
-        raise InputError("%(file)s: %(cause)s", file=file.filename, cause=error) from None
-    if not entries.strip():
-        raise InputError("The file %(name)s is empty.", name=file.filename)
-    return plain_newlines(entries).rstrip(), encoding
-
-
-def keep_dictionary(name: str, entries: str) -> KeptUpload:
-    files = {"entries": BytesIO(entries.encode())}
-    return uploads.keep(DICTIONARY, name, files, lines=entries.count("\n") + 1)
+    def _read(self, report: work.Report) -> Any:
+        names, choices = self.upload.details["names"], self.reading.choices
+        order, meanwhile = self.reading.order_of(names), partial(report, 0)
+        files = [(names[n], (self.upload.folder / str(n)).read_bytes()) for n in order]
+        if self.upload.kind == TABLE:
+            choices, limits = replace(choices, as_table=True), reading_limits(has_table=True)
+            read = partial(read_document, *files[0], choices, limits)
+            return under_caps(read, len(files[0][1]), meanwhile)
+        content = read_files(files, choices, meanwhile)
+        text = Prose(content.text)
+        _ = text.sentences  # They are stored with it.
+        return replace(content, text=text)
 
 
-def kept_entries(upload: KeptUpload) -> str:
-    return _loaded.recall(upload.id, lambda: (upload.folder / "entries").read_bytes().decode())
+def _write_pickle(make: Callable[[work.Report], Any], path: Path, report: work.Report) -> None:
+    path.write_bytes(pickle.dumps(make(report)))

@@ -1,7 +1,7 @@
 """A request's query, from the first page's form or from a JSON body, under the server's limits."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from flask import request
@@ -13,10 +13,13 @@ from hmmcore.pipeline.pins import Pin
 from hmmweb.http.bodies import field, parse_json
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads
+from hmmweb.store.uploads import KeptUpload
+from hmmweb.workspace import dictionary_files
 from hmmweb.workspace.opened_files import DOCUMENT, KeptDocument
 from hmmweb.workspace.pin_tracking import moved_pins
 from hmmweb.workspace.query import Query, plain_newlines
-from hmmweb.workspace.state import Workspace
+from hmmweb.workspace.reading_form import ReadingForm
+from hmmweb.workspace.state import Pins, Workspace
 from hmmweb.workspace.word_choices import WordChoices
 
 MAX_DECISIONS = 2_000
@@ -66,19 +69,47 @@ def workspace_in_form(wait: bool = False) -> Workspace:
     workspace = Workspace(
         typed,
         document_id=form.get("document", ""),
-        dictionary_ids=tuple(dict.fromkeys(form.getlist("kept_dictionary"))),
+        reading=_reading_in_form(),
+        dictionary_ids=dictionary_files.ids_in_form(),
+        aside=_pins_aside(),
         wait=wait,
     )
-    return replace(workspace, pins=_pins_in_form(workspace))
+    pinned_to = form.get("pinned_to", workspace.fingerprint)
+    workspace = replace(workspace, pins=_pins_in_form(workspace, pinned_to))
+    if workspace.document_id and pinned_to != workspace.fingerprint:  # It is read in another way.
+        return workspace.with_own_pins(pinned_to)
+    return workspace
 
 
-def _pins_in_form(workspace: Workspace) -> dict[str, tuple[Pin, ...]]:
-    """`pins` holds those made so far; a button adds some as `pin` or drops some as `unpin`.
+def _reading_in_form() -> ReadingForm:
+    if not (upload := _open_document()):
+        return ReadingForm()
+    reading = ReadingForm(**upload.recall("reading", {})).as_requested()
+    if position := request.form.get("move_up", type=int):
+        reading = reading.with_swap(upload.details["names"], position)
+    upload.remember_options("reading", asdict(reading))
+    return reading
+
+
+def _open_document() -> KeptUpload | None:
+    document_id = request.form.get("document")
+    return uploads.get(document_id, DOCUMENT) if document_id else None
+
+
+def _pins_aside() -> dict[str, Pins]:
+    aside = parse_json(request.form.get("pins_aside") or "{}")
+    if not (isinstance(aside, dict) and all(isinstance(each, dict) for each in aside.values())):
+        return {}
+    return {key: {model: _pins(rows) for model, rows in own.items()} for key, own in aside.items()}
+
+
+def _pins_in_form(workspace: Workspace, pinned_to: str) -> Pins:
+    """The field `pins` holds those made so far, and a button adds some as `pin` or drops `unpin`.
 
     They count in the text as it was when the result was drawn, which is `pinned_text`.
     """
     form = request.form
-    is_edited = form.get("pinned_to", workspace.fingerprint) != workspace.fingerprint
+    is_edited = pinned_to != workspace.fingerprint and not workspace.document_id
     if is_edited and "pinned_text" not in form:
         return {}
     made = parse_json(form.get("pins") or "{}")
@@ -98,15 +129,13 @@ def _pins_in_form(workspace: Workspace) -> dict[str, tuple[Pin, ...]]:
 
 
 def _decisions_in_form() -> Decisions:
-    """A kept document has its own. Those about any other text travel in the form."""
-    document_id = request.form.get("document")
-    for upload in uploads.owned(DOCUMENT) if document_id else ():
-        if upload.id == document_id:
-            document = KeptDocument(upload, False)
-            if "decide" in request.form or "undo" in request.form:
-                document.change_decisions(_as_pressed)
-            return document.saved_decisions()
-    return _as_pressed(tuple(_decisions(request.form.get("decisions"))))
+    """Return the decisions about the typed text. A button changes an open document's instead."""
+    typed = tuple(_decisions(request.form.get("decisions")))
+    if not request.form.get("document"):
+        return _as_pressed(typed)
+    if ("decide" in request.form or "undo" in request.form) and (upload := _open_document()):
+        KeptDocument(upload).change_decisions(_as_pressed)
+    return typed
 
 
 def _as_pressed(before: Decisions) -> Decisions:

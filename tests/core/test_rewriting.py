@@ -105,7 +105,9 @@ def test_a_web_page_keeps_its_markup():
         Holloway</iframe><a href="data:text/plain;base64,{attached}">x</a></body></html>Holloway"""
     done = hidden("a.html", page.encode("gbk"))
     written = done.data.decode("gbk")
-    assert read_document("a.html", done.data).text.startswith("[人名1]来了 <3\n[人名1]\n[PERSON 2]家")
+    assert read_document("a.html", done.data).text.startswith(
+        "[人名1]来了 <3\n[人名1]\n[PERSON 2]家"
+    )
     assert f'href="/u/{quote("[人名1]")}?a=1&amp;b=2"' in written
     assert 'p > b::after {content: "[PERSON 2]"}' in written
     assert not re.search(f"Ann|738b|xiaoming|{re.escape(picture)}|{attached}", written)
@@ -160,7 +162,9 @@ def test_a_workbook_is_searched_in_every_part_and_its_formulas_follow():
     sheet["A3"].hyperlink = "mailto:Holloway@example.com"
     sheet.oddHeader.left.text = "Holloway"
     sheet.add_table(Table(displayName="Staff", ref="A1:C3"))
-    sheet.add_data_validation(DataValidation("list", '"王小明,别人"', sqref="D1", prompt="Holloway"))
+    sheet.add_data_validation(
+        DataValidation("list", '"王小明,别人"', sqref="D1", prompt="Holloway")
+    )
     book.defined_names["Holloway_pay"] = DefinedName("Holloway_pay", attr_text="'王小明'!$A$1")
     chart = BarChart()
     chart.title = "Holloway"

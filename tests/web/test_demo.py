@@ -175,7 +175,7 @@ def test_the_standalone_file_needs_nothing_else(client):
     assert not re.search(r"\b(src|href)=", page)
 
 
-def test_a_short_text_is_not_stored_until_it_is_shared(app, client):
+def test_a_typed_text_is_not_stored_until_it_is_shared(app, client):
     data = app.config["SETTINGS"].data
 
     def stored():
@@ -183,7 +183,6 @@ def test_a_short_text_is_not_stored_until_it_is_shared(app, client):
             return list(connection.iterdump()), list(data.glob("*/*"))
 
     before = stored()
-    assert reading(upload(client, "text_file", NEWS.encode())).replace("|", "") == NEWS
     for url in "/?view=index", "/export/csv":
         assert post(client, url, text=NEWS).status_code == 200
     assert stored() == before

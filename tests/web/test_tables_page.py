@@ -117,7 +117,7 @@ def test_groups_are_compared_and_a_word_leads_to_its_rows(client, table):
     ("form", "cause"),
     [
         ({"header_row": "99"}, "no row 99"),
-        ({"table_encoding": "utf-8"}, "not valid UTF-8"),
+        ({"file_encoding": "utf-8"}, "not valid UTF-8"),
         ({"extension": "csv"}, "Choose what to add"),
         ({"min_length": "3", "max_length": "2"}, "cannot be less"),
         ({"words_model": "gone"}, "no such model"),

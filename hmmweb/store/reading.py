@@ -1,0 +1,44 @@
+"""The server reads every visitor's file here: in a child process, under the same limits."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, is_table, read_collection
+from hmmweb.background.locks import turn
+from hmmweb.background.processes import Caps, call
+from hmmweb.http.departures import stop_if_client_left
+from hmmweb.settings import MEGABYTE, current_settings
+
+Value = TypeVar("Value")
+Meanwhile = Callable[[], object]
+"""This is called while a file is read, and stops the reading by raising."""
+
+
+def read_files(
+    files: Sequence[tuple[str, bytes]],
+    choices: ReadingChoices,
+    meanwhile: Meanwhile = stop_if_client_left,
+) -> DocumentText:
+    """Read files, each a name and its bytes, as one text."""
+    limits = reading_limits(has_table=any(is_table(name) for name, _ in files))
+    size = sum(len(data) for _, data in files)
+    return under_caps(partial(read_collection, files, choices, limits), size, meanwhile)
+
+
+def reading_limits(has_table: bool) -> ReadingLimits:
+    settings = current_settings()
+    characters = settings.max_table_characters if has_table else settings.max_text_characters
+    return ReadingLimits(characters, settings.max_table_cells, settings.max_table_bytes)
+
+
+def under_caps(
+    read: Callable[[], Value], size: int, meanwhile: Meanwhile = stop_if_client_left
+) -> Value:
+    """Make a call that reads `size` bytes of a visitor's files. The call must pickle."""
+    settings = current_settings()
+    seconds = settings.max_reading_seconds * (1 + size // MEGABYTE)
+    # Small files have turns of their own, so that they never wait for a large one.
+    name, at_once = ("reading-large", 1) if size >= MEGABYTE else ("reading", 2)
+    with turn(name, at_once * settings.max_running_analyses, meanwhile):
+        return call(read, meanwhile, Caps(seconds, settings.max_reading_memory_bytes))

@@ -1,0 +1,77 @@
+"""The first page and Tables keep a dictionary file in this one way, beside the typed entries.
+
+A form names each of its files by id. The controls are `dictionary_field` in kept/dictionary.html.
+"""
+
+from collections.abc import Iterable
+from functools import partial
+from io import BytesIO
+from itertools import islice
+
+from flask import request
+from werkzeug.datastructures import FileStorage
+
+from hmmcore.dictionary.entries import read_entries
+from hmmcore.dictionary.findings import set_findings_aside
+from hmmcore.documents import read_list
+from hmmcore.documents.refusals import naming
+from hmmcore.errors import InputError
+from hmmweb.settings import current_settings
+from hmmweb.store import uploads
+from hmmweb.store.reading import reading_limits, under_caps
+from hmmweb.store.uploads import KeptUpload
+from hmmweb.workspace.memory import Memory
+from hmmweb.workspace.opened_files import LONGEST_EDITABLE
+
+DICTIONARY = "dictionary"
+SHOWN_LINES = 3
+
+_texts = Memory(8)
+
+
+def ids_in_form() -> tuple[str, ...]:
+    return tuple(dict.fromkeys(request.form.getlist("kept_dictionary")))
+
+
+def texts_of(ids: Iterable[str]) -> tuple[str, ...]:
+    files = (uploads.find(each, DICTIONARY).folder / "entries" for each in ids)
+    return tuple(_texts.recall(str(file), lambda: file.read_bytes().decode()) for file in files)  # noqa: B023
+
+
+def as_pressed(typed: str, ids: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """Return the typed entries and the files' ids as the request's file or button changes them."""
+    form = request.form
+    closed = {form.get("close_dictionary"), edited := form.get("edit_dictionary")}
+    if edited:
+        typed = "\n".join(filter(None, [typed.rstrip(), *texts_of([edited])]))
+    if used := form.get("use_dictionary"):
+        ids = (*ids, used)
+    if file := request.files.get("dictionary_file"):
+        # A file is added again because it was misread or has been corrected.
+        owned = uploads.owned(DICTIONARY)
+        earlier = {each.id for each in owned if each.id in ids and each.name == file.filename}
+        ids, closed = (*ids, _keep(file, replaces=bool(earlier)).id), closed | earlier
+    for each in filter(None, closed):
+        uploads.close(each)
+    return typed, tuple(each for each in dict.fromkeys(ids) if each not in closed)
+
+
+def _keep(file: FileStorage, replaces: bool) -> KeptUpload:
+    name, data, encoding = str(file.filename), file.read(), request.form.get("encoding") or None
+    read = partial(read_list, name, data, encoding, reading_limits(has_table=True))
+    text, encoding, notices = under_caps(read, len(data))
+    if not (lines := (text := text.rstrip()).split("\n"))[-1]:
+        raise InputError("The file %(name)s is empty.", name=name)
+    with naming(name):  # Read alone and at once, a faulty line has its own number and file.
+        read_entries(set_findings_aside(lines, []), current_settings().max_dictionary_entries)
+    return uploads.keep(
+        DICTIONARY,
+        name,
+        {"entries": BytesIO(text.encode())},
+        lines=len(lines),
+        opening=[line[:40] for line in islice(filter(str.strip, lines), SHOWN_LINES)],
+        is_editable=len(text) <= LONGEST_EDITABLE,
+        encoding=encoding,
+        notices=notices,
+        replaces=replaces,
+    )
