@@ -56,7 +56,9 @@ class Dictionary:
         self._slots, nodes = trie.build(entries.words)
         # A word's removal outranks its other lines, and its label any frequency.
         frequencies = np.array(entries.frequencies)
-        frequencies[np.isin(nodes, nodes[[*entries.removed, *entries.labels]])] = 0
+        # No evidence outweighs the cut at a space, so an entry that has one is forced too.
+        spaced = [index for index, word in enumerate(entries.words) if " " in word]
+        frequencies[np.isin(nodes, nodes[[*entries.removed, *entries.labels, *spaced]])] = 0
         forced = (frequencies == 0) & ~np.isin(nodes, nodes[entries.removed])
         self._slots[nodes[forced]] |= trie.FORCED
         self._forces = bool(forced.any())

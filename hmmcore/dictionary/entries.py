@@ -34,7 +34,7 @@ _LIST = re.compile(r"(?>(?:[\u4e00-\u9fff]{2,}+[、，；]\s*+){2,})[\u4e00-\u9f
 
 @dataclass(frozen=True)
 class Entries:
-    """Columns rather than rows: a million small objects would be slow to make."""
+    """The entries are kept in columns, since a million small objects would be slow to make."""
 
     words: list[str] = field(default_factory=list)
     frequencies: list[float] = field(default_factory=list)
@@ -48,7 +48,7 @@ class Entries:
 
 
 def read_entries(lines: Iterable[str], max_entries: int, entries: Entries | None = None) -> Entries:
-    """Adds to `entries`, if given."""
+    """Reads the lines into `entries`, or into new ones."""
     entries = entries or Entries()
     header: Header | None = None
     unclear: list[tuple[int, Fields]] = []
@@ -86,7 +86,7 @@ def too_many_entries(limit: int) -> LimitError:
 
 
 def entry_line(word: str, frequency: float | None = None, label: str | None = None) -> str:
-    """A line that reads back as this entry."""
+    """Writes a line that reads back as this entry."""
     if not word.isalpha() or word.isascii():
         word = '"' + word.replace('"', '""') + '"'
     columns = word, None if frequency is None else f"{frequency:.12g}", label
@@ -94,7 +94,7 @@ def entry_line(word: str, frequency: float | None = None, label: str | None = No
 
 
 def _cleaned(line: str, number: int) -> str:
-    """Empty for a comment, or for a spreadsheet's empty row."""
+    """Trims a line. A comment, or a spreadsheet's empty row, becomes empty."""
     line = line.lstrip("\ufeff").rstrip().lstrip(" \u3000")
     if not line.replace('""', "").strip(",; \t") or _NO_ENTRY.match(line):
         return ""

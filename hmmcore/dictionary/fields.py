@@ -13,7 +13,7 @@ _BUILT_IN = "PER LOC ORG MISC DATE TIME QUANTITY MONEY NAME CONT EDU TITLE RACE 
 _COMMON = "PERSON LOCATION ORGANIZATION GPE PRODUCT BRAND EVENT DRUG DISEASE TERM"
 LABELS = frozenset(f"{_BUILT_IN} {_COMMON}".split())
 """Those that are told from the last word of an English phrase."""
-_OTHER_SPELLINGS = {
+OTHER_SPELLINGS = {
     spelling: label
     for label, spellings in {
         "PER": "per 人名 人物",
@@ -131,7 +131,7 @@ def _under_header(line: str, header: Header) -> Fields | None:
         return None
     if (frequency and not _FREQUENCY.fullmatch(frequency)) or _FREQUENCY.fullmatch(tag or label):
         return None
-    if tag in LABELS or tag.lower() in _OTHER_SPELLINGS:
+    if tag in LABELS or tag.lower() in OTHER_SPELLINGS:
         tag, label = "", label or tag
     return Fields(row["word"], frequency.replace(",", "") or None, tag or None, _label(label))
 
@@ -193,7 +193,7 @@ def _in_running_text(line: str) -> Fields | None:
 
 def _joined(word: str, name: str) -> Fields | None:
     """As in `大观园/ORG` and `云计算/n`, but not `TCP/IP`, `米/s` or `世贸组织(WTO)`."""
-    if name in LABELS or name.lower() in _OTHER_SPELLINGS:
+    if name in LABELS or name.lower() in OTHER_SPELLINGS:
         return Fields(word, label=_label(name))
     return (
         Fields(word, tag=name)
@@ -204,7 +204,7 @@ def _joined(word: str, name: str) -> Fields | None:
 
 def _counted(word: str, frequency: str, name: str) -> Fields | None:
     """A word, a number and a name. In "Boeing 747 ORG" the number is part of the word."""
-    if name.isascii() and name.isalpha() and name.islower() and name not in _OTHER_SPELLINGS:
+    if name.isascii() and name.isalpha() and name.islower() and name not in OTHER_SPELLINGS:
         return Fields(word, frequency, name)
     if word.isascii():
         return Fields(word, frequency, name) if _TAG.fullmatch(name) else None
@@ -217,7 +217,7 @@ def _counted(word: str, frequency: str, name: str) -> Fields | None:
 def _named(word: str, name: str) -> Fields | None:
     """A word, a space, and what may be its label or its tag."""
     is_english = word.isascii() and not word.endswith('"')
-    is_label = name in LABELS or (name.lower() in _OTHER_SPELLINGS and not word.islower())
+    is_label = name in LABELS or (name.lower() in OTHER_SPELLINGS and not word.islower())
     if is_english:
         is_label |= word.islower() and bool(re.fullmatch("[A-Z_]{4,}", name))
     else:
@@ -232,4 +232,4 @@ def _named(word: str, name: str) -> Fields | None:
 
 
 def _label(name: str) -> str | None:
-    return _OTHER_SPELLINGS.get(name.lower(), name) or None
+    return OTHER_SPELLINGS.get(name.lower(), name) or None

@@ -1,5 +1,6 @@
 import pytest
 
+import hmmcore
 from hmmcore.dictionary.entries import entry_line, read_entries
 from hmmcore.errors import InputError
 
@@ -131,3 +132,8 @@ def test_a_list_on_one_line_is_not_taken_for_one_entry():
 @pytest.mark.parametrize(("frequency", "label"), [(None, None), (3, None), (1234567, "person")])
 def test_a_written_line_reads_back(word, frequency, label):
     assert read(entry_line(word, frequency, label)) == [(word, frequency or 0, None, label)]
+
+
+def test_an_entry_with_a_space_and_a_frequency_is_one_word():
+    entries = hmmcore.Dictionary(["Blue Sky计划 2000"])
+    assert "Blue Sky计划" in hmmcore.load("zh-words").cut("参加了Blue Sky计划的学生", entries)
