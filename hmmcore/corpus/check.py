@@ -1,13 +1,10 @@
 """Reading corpus files, and saying how they were understood."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from hmmcore.corpus.data import Corpus, Sentence, concatenate
 from hmmcore.corpus.document import MAX_JSON_DEPTH, MAX_LISTED_PROBLEMS, CorpusText, Problem
@@ -15,6 +12,7 @@ from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.records import is_json
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.corpus.sources import MAX_BYTES, SourceFile, read_source, unpack
+from hmmcore.corpus.spelling import likely_slips
 from hmmcore.corpus.table import Extract, Offer
 from hmmcore.errors import InputError, LimitError, Message
 from hmmcore.tasks import TASKS, Task
@@ -45,7 +43,7 @@ class CorpusCheck:
     tasks: tuple[Task, ...]
     """What all the files can serve, the default first."""
     problems: list[Problem]
-    """The first thousand."""
+    """Only the first thousand are listed."""
     problem_count: int
 
     @property
@@ -61,7 +59,7 @@ class CorpusCheck:
         return self.corpus.scheme
 
     def describe_token(self, position: int) -> Message:
-        """Where one of the corpus's tokens is in the files."""
+        """Says where one of the corpus's tokens is in the files."""
         token = self.corpus.vocabulary[self.corpus.tokens[position]]
         for name, *_, extract in self.files:
             if position < len(extract.lines):
@@ -77,7 +75,6 @@ class CorpusCheck:
 
     def to_dict(self, translate: Callable[[Message], str] = str) -> dict[str, Any]:
         corpus = self.corpus
-        uses = np.bincount(corpus.spans[:, 2], minlength=len(corpus.labels)).tolist()
         return {
             "format": self.format,
             "encoding": self.encoding,
@@ -85,7 +82,7 @@ class CorpusCheck:
             "task": corpus.task,
             "tasks": list(self.tasks),
             **corpus.counts(),
-            "labels": dict(Counter(dict(zip(corpus.labels, uses, strict=False))).most_common()),
+            "labels": dict(corpus.label_counts().most_common()),
             "files": [
                 {"name": name, "format": format, "encoding": encoding, **extract.corpus.counts()}
                 for name, format, encoding, extract in self.files
@@ -112,7 +109,7 @@ def read_corpus(
     scheme: str | None = None,
     max_bytes: int = MAX_BYTES,
 ) -> Corpus:
-    """One corpus from one file or several. What is not named is worked out from the files.
+    """Reads one corpus from one file or several. What is not named is worked out from them.
 
     Slips in a file are mended or skipped; `check_corpus` lists them.
     """
@@ -153,6 +150,8 @@ def check_corpus(
     ]
     _require_few_labels({name for file in files for name in file.extract.corpus.labels}, max_types)
     corpus = concatenate([file.extract.corpus for file in files])
+    if corpus.task == "entities":
+        _note_slips(likely_slips(corpus.label_counts()), parsed, files)
     problems = skipped + [problem for file in parsed for problem in file.document.problems()]
     if not len(corpus) or (require_spans and not len(corpus.spans)):
         cause = Message("Nothing in it is labelled: it has no spans, or every label is O.")
@@ -173,10 +172,22 @@ class _Parsed(NamedTuple):
     offer: Offer
 
 
+def _note_slips(slips: dict[str, str], parsed: list[_Parsed], files: list[CheckedFile]) -> None:
+    for (document, *_), (*_, (corpus, lines, _)) in zip(parsed, files, strict=True):
+        for label in slips.keys() & corpus.labels:
+            message = Message(
+                "The label “%(label)s” is rare, and may be a slip for “%(usual)s”.",
+                label=label,
+                usual=slips[label],
+            )
+            for start in corpus.spans[corpus.spans[:, 2] == corpus.labels.index(label), 0]:
+                document.note(lines[start], message, Message("It was kept as a label of its own."))
+
+
 def _parse_all(
     sources: Sequence[SourceFile], format: str | None, encoding: str | None, **options: Any
 ) -> tuple[list[_Parsed], list[Problem]]:
-    """The files that are corpora, and a problem for each other file of an archive."""
+    """Returns the files that are corpora, and a problem for each other file of an archive."""
     parsed, skipped = [], []
     for source in sources:
         try:

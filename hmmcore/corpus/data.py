@@ -1,6 +1,6 @@
 """A labelled corpus as flat arrays, whatever file it came from."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, pairwise
@@ -89,8 +89,16 @@ class Corpus:
     def counts(self) -> dict[str, int]:
         return {"sentences": len(self), "tokens": len(self.tokens), "spans": len(self.spans)}
 
+    def label_counts(self) -> Counter[str]:
+        uses = np.bincount(self.spans[:, 2], minlength=len(self.labels)).tolist()
+        return Counter(dict(zip(self.labels, uses, strict=False)))
+
     def strings(self) -> list[str]:
         return np.array(self.vocabulary, object)[self.tokens].tolist()
+
+    def span_texts(self, joiner: str = "") -> list[str]:
+        strings = self.strings()
+        return [joiner.join(strings[start:end]) for start, end, _ in self.spans.tolist()]
 
     def select(self, keep: NDArray[np.bool_]) -> "Corpus":
         """The sentences flagged in `keep`, with the same vocabulary and labels."""

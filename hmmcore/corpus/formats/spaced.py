@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hmmcore.corpus.document import CorpusText, is_unspaced
-from hmmcore.corpus.table import Offer, TokenTable
+from hmmcore.corpus.table import Offer, StringColumn, TokenTable
 from hmmcore.errors import Message
 
 # Chinese words average under two characters; the clauses of raw text are far longer.
 _MAX_MEAN_LENGTH = 4.5
 _LONGEST_SAYING = 16
+_UNCUT_MEAN_LENGTH = 6
 _QUOTES = {"「」", "『』", "“”", "‘’", "《》", "〈〉", '""'}
 _UNSEGMENTED = re.compile("[\u4e00-\u9fff]{24}|[\u4e00-\u9fff]{4}[，。][\u4e00-\u9fff]{4}")
+_PHRASE = re.compile("(?=.*[\u4e00-\u9fff])(?:.{5}|.*[，。！？；：、])")
+_TAGGED = re.compile(r"\[?(.+?)[/_][A-Za-z]{1,6}(?:\][a-z]+)?")
 
 
 def recognise(document: CorpusText) -> bool:
@@ -33,10 +38,39 @@ def recognise(document: CorpusText) -> bool:
 
 def parse(document: CorpusText) -> Offer:
     table = TokenTable.of_lines(document, _splitter(document))
-    raw_lines = [] if document.is_prediction else _uncut_lines(table)
+    if document.is_prediction:
+        return {"words": table.as_words}
+    table = _without_tags(document, table)
+    raw_lines = np.union1d(_uncut_lines(table), _hardly_cut_lines(table))
     for line in raw_lines:
         document.note(line, Message("The line is not cut into words."), Message("It was left out."))
     return {"words": table.select(~np.isin(table.lines, raw_lines)).as_words}
+
+
+def _without_tags(document: CorpusText, table: TokenTable) -> TokenTable:
+    """Takes the tags off the lines that are mostly `word/pos`, and leaves “米/s” in other lines."""
+    items = [_TAGGED.fullmatch(token) for token in table.tokens.values]
+    is_tagged = table.tokens.spread(items)
+    is_tagged &= (2 * np.bincount(table.lines, is_tagged) > np.bincount(table.lines))[table.lines]
+    if not is_tagged.any():
+        return table
+    for line in np.unique(table.lines[is_tagged]):
+        message = Message("The line has tags, which the other lines lack.")
+        document.note(line, message, Message("Its words were read without them."))
+    values = table.tokens.values
+    bare = [item[1] if item else token for item, token in zip(items, values, strict=True)]
+    both = StringColumn(values + bare, table.tokens.ids + np.int32(len(values)) * is_tagged)
+    return replace(table, tokens=both.recode(both.values).select(np.ones_like(is_tagged)))
+
+
+def _hardly_cut_lines(table: TokenTable) -> NDArray[np.int32]:
+    """Finds the lines with few spaces for their length and a piece that is no word elsewhere."""
+    tokens, lines = table.tokens, table.lines
+    sizes = np.fromiter(map(len, tokens.values), np.int32)[tokens.ids]
+    counts = np.bincount(lines)
+    is_loose = ((counts == 1) | (np.bincount(lines, sizes) >= _UNCUT_MEAN_LENGTH * counts))[lines]
+    is_word = np.bincount(tokens.ids[~is_loose], minlength=len(tokens.values)) > 0
+    return lines[is_loose & ~is_word[tokens.ids] & tokens.spread(map(_PHRASE.match, tokens.values))]
 
 
 def _uncut_lines(table: TokenTable) -> list[int]:
