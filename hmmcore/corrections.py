@@ -1,15 +1,17 @@
-"""Which sentences most need a person's eye, and how to teach a model what that person says."""
+"""This finds the sentences that most need a person's eye, and teaches a model the answers."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmcore.analysis import Analysis
+from hmmcore.analysis import Analysis, Span
 from hmmcore.corpus.data import Corpus, Sentence
 from hmmcore.evaluation import Comparison
 from hmmcore.model import Model
-from hmmcore.training import train
+from hmmcore.pipeline.decoding import lattice_for
+from hmmcore.scoring.tags import write_tags
+from hmmcore.training.fitting import fit
 
 WEIGHTS = (2, 8, 32, 128, 512)
 """How many more times a corrected phrase counts, at each attempt that finds it still missed."""
@@ -31,7 +33,7 @@ class Doubt(NamedTuple):
 
 
 def least_certain(analysis: Analysis) -> list[Doubt]:
-    """One doubt for each sentence, gravest first. Tokens count too: an entity may be missing."""
+    """Lists each sentence's doubt, gravest first. Tokens count too: an entity may be missing."""
     certainty = analysis.posteriors[np.arange(len(analysis.path)), analysis.path]
     places = analysis.offsets.copy()
     starts = analysis.offsets[:, 0]
@@ -55,7 +57,7 @@ def learn(
     progress: Callable[[float], None] | None = None,
     attempts: Sequence[int] = WEIGHTS,
 ) -> Model:
-    """`base`, with the counts of the corrected sentences added.
+    """Adds the counts of the corrected sentences to those of `base`.
 
     Against a corpus of millions, a sentence seen once changes little, and one repeated until it
     tells would be learned by heart, with all that was right in it already. So each sentence counts
@@ -68,14 +70,45 @@ def learn(
             weights.append(weight)
         elif model is not base:
             break
-        model = train(corpora, kind=base.kind, base=base, name=name, weights=weights)
+        model = fit(corpora, kind=base.kind, base=base, name=name, weights=weights)
         if progress:
             progress(attempt / len(attempts))
     return model
 
 
+def unlearnable(model: Model, text: str, spans: Sequence[Span]) -> list[Span]:
+    """Finds the spans that no training could make this model give.
+
+    Rules come before its counts: they make the tokens, and keep a word such as iPhone15 whole.
+    """
+    passage = model.reader.read(text, None, ())
+    (starts, ends), bounds = passage.tokens.offsets.T, passage.tokens.bounds[1:-1]
+    is_allowed = lattice_for(model.scorers, passage).emissions > -np.inf
+
+    def is_possible(span: Span) -> bool:
+        first, last = starts.searchsorted(span.start), ends.searchsorted(span.end, "right")
+        if (
+            span.start not in starts
+            or span.end not in ends
+            or any((first < bounds) & (bounds < last))
+        ):
+            return False
+        if model.task == "tags":
+            return bool(last - first == 1)
+        if last < len(starts) and not (is_allowed[last] & ~model.graph.continues).any():
+            return False
+        label = model.labels.index(span.label) if span.label in model.labels else 0
+        rows = np.array([[0, last - first, label]], np.int32)
+        tags = write_tags(rows, np.zeros(last - first, np.int32))
+        return bool(
+            (is_allowed[first:last] & (model.graph.tags == tags[:, None])).any(axis=1).all()
+        )
+
+    return [span for span in spans if not is_possible(span)]
+
+
 def _missed_phrases(model: Model, corrected: Corpus) -> Iterator[Sentence]:
-    """Each stretch that the model reads otherwise, with its context, out to whole spans."""
+    """Yields each stretch that the model reads otherwise, with its context, in whole spans."""
     comparison = Comparison.of_model(model, corrected)
     gold = comparison.gold
     wrong = [*gold.spans[~comparison.found], *comparison.predicted[~comparison.correct]]

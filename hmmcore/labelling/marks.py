@@ -4,11 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
+from hmmcore.analysis import Span
 from hmmcore.corpus.data import Corpus, Sentence
+from hmmcore.model import Model
 from hmmcore.tasks import Language, Task
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
@@ -31,9 +33,14 @@ class Marked(NamedTuple):
     marks: Sequence[Mark]
     """In order, and not overlapping."""
 
+    def record(self) -> dict[str, Any]:
+        """Returns the text and its spans in the form that exports and templates take."""
+        spans = (Span(a, b, self.text[a:b], label)._asdict() for a, b, label in self.marks)
+        return {"text": self.text, "spans": list(spans)}
+
 
 def sentences_in(texts: Iterable[str]) -> list[str]:
-    """Each different sentence once, on one line. A very long one comes in parts."""
+    """Returns each different sentence once, on one line. A very long one comes in parts."""
     whole = (text[start:end] for text in texts for start, end in split_sentences(text))
     parts = (part.strip() for line in whole for part in _PART.findall(_LINE_BREAK.sub(" ", line)))
     return list(dict.fromkeys(filter(None, parts)))
@@ -44,7 +51,7 @@ def main_language(texts: Sequence[str]) -> Language:
 
 
 def pieces(sentence: Marked, task: Task, language: Language) -> list[Place]:
-    """What a person can choose: words, or in Chinese each character, number and Latin word."""
+    """Finds what a person can choose: words, or Chinese characters, numbers and Latin words."""
     text, marks = sentence
     if task == "tags":
         return [mark[:2] for mark in marks]
@@ -77,7 +84,7 @@ def corpus_of(sentences: Iterable[Marked], task: Task, language: Language) -> Co
 
 
 def relabelled(marks: Iterable[Mark], names: Mapping[str, str | None]) -> list[Mark]:
-    """Without the marks whose label has no new name."""
+    """Renames the marks' labels, and drops the marks whose label has no new name."""
     return [
         (start, end, label and names[label])
         for start, end, label in marks
@@ -86,14 +93,14 @@ def relabelled(marks: Iterable[Mark], names: Mapping[str, str | None]) -> list[M
 
 
 def occurrences(phrase: str, text: str, places: Sequence[Place]) -> Iterator[Place]:
-    """Where the phrase is made of whole pieces."""
+    """Finds where the phrase is made of whole pieces."""
     starts, ends = {start for start, _ in places}, {end for _, end in places}
     found = (match.span() for match in re.finditer(re.escape(phrase), text))
     return ((start, end) for start, end in found if start in starts and end in ends)
 
 
 def cleared(sentence: Marked, start: int, end: int, task: Task) -> list[Mark]:
-    """The marks outside a stretch. An entity that reaches into it goes; a word keeps its rest."""
+    """Clears a stretch of marks. An entity that reaches into it goes; a word keeps its rest."""
     text, kept = sentence.text, list[Mark]()
     for first, last, label in sentence.marks:
         if last <= start or end <= first:
@@ -109,8 +116,13 @@ def with_mark(sentence: Marked, mark: Mark, task: Task) -> Marked:
     return Marked(sentence.text, sorted([*cleared(sentence, *mark[:2], task), mark]))
 
 
+def marked_by(model: Model, texts: Sequence[str]) -> list[Marked]:
+    text, starts = joined(texts)
+    return parted(texts, starts, ((span.start, span.end, span.label) for span in model.spans(text)))
+
+
 def joined(texts: Sequence[str]) -> tuple[str, list[int]]:
-    """One text in which no sentence runs on into the next, and where each starts."""
+    """Joins the sentences so that none runs on into the next, and says where each starts."""
     starts = [0]
     for text in texts:
         starts.append(starts[-1] + len(text) + 2)
@@ -118,7 +130,7 @@ def joined(texts: Sequence[str]) -> tuple[str, list[int]]:
 
 
 def parted(texts: Sequence[str], starts: Sequence[int], marks: Iterable[Mark]) -> list[Marked]:
-    """The marks of a `joined` text, each given back to its sentence."""
+    """Gives each mark of a `joined` text back to its sentence."""
     own: list[list[Mark]] = [[] for _ in texts]
     for start, end, label in marks:
         index = bisect_right(starts, start) - 1

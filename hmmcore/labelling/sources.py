@@ -29,12 +29,13 @@ def terms_in(
     labels: Sequence[str] = (),
     encoding: str | None = None,
     limits: ReadingLimits = USUAL_LIMITS,
+    inherited: Sequence[str] = (),
 ) -> dict[str, str]:
     terms: dict[str, str] = {}
     for name, data in files:
         with naming(name):
             lines = read_list(name, data, encoding, limits).text.split("\n")
-            if not (found := read_terms(lines, labels)):
+            if not (found := read_terms(lines, labels, inherited=inherited)):
                 raise InputError("There are no terms in it.")
         terms |= found
     return terms

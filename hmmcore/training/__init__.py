@@ -1,5 +1,5 @@
 """`fitting` makes a model from corpora, and `report` scores it on sentences that it never saw."""
 
-from hmmcore.training.fitting import train
+from hmmcore.training.starting import train
 
 __all__ = ["train"]

@@ -1,4 +1,4 @@
-"""Giving a base model the corpus's names for its labels, so that `PER` and `person` add up."""
+"""A base model takes the corpus's names for its labels, so that `PER` and `person` add up."""
 
 import re
 from collections.abc import Mapping
@@ -33,7 +33,7 @@ _LEAST_PRECISION, _LEAST_RECALL = 0.5, 0.3
 
 
 def match_labels(base: Model, corpus: Corpus) -> dict[str, str | None]:
-    """A proposal for each label of the base that the corpus lacks.
+    """Proposes what becomes of each label of the base that the corpus lacks.
 
     It takes the name of a new label that means the same, or that is on the same tokens. If none
     does, it stays. But once the corpus has shown a scheme of its own, an unmatched type of entity
@@ -53,7 +53,7 @@ def match_labels(base: Model, corpus: Corpus) -> dict[str, str | None]:
             # Tag sets differ in fineness too, and a short name means one thing here, another there.
             likeliest = max(corpus.labels, key=lambda each: shared(label, each))
             return likeliest if likeliest in new and shared(label, likeliest) else None
-        alike = [each for each in new if _meaning(each) == _meaning(label)]
+        alike = [each for each in new if meaning(each) == meaning(label)]
         best = max(
             alike or new, key=lambda each: (each.upper() == label.upper(), shared(label, each))
         )
@@ -71,7 +71,7 @@ def match_labels(base: Model, corpus: Corpus) -> dict[str, str | None]:
 
 
 def with_labels(base: Model, renamings: Renamings) -> Model | None:
-    """As if it had been trained on labels of these names. None if it would have no label left."""
+    """Returns the base with its labels renamed, or None if it would have no label left."""
     names = [renamings.get(label, label) for label in base.labels]
     names = [None if name == "O" and base.task == "entities" else name for name in names]
     if tuple(names) == base.labels:
@@ -91,13 +91,14 @@ def with_labels(base: Model, renamings: Renamings) -> Model | None:
     return assemble(base.description._replace(labels=labels), lambda: counts)
 
 
-def _meaning(label: str) -> str:
+def meaning(label: str) -> str:
+    """Returns the same string for labels that mean the same, such as PER and person."""
     name = re.sub(r"[\W_]", "", label.casefold())
     return next((names for names in _SYNONYMS if name in names.split()), name)
 
 
 def _agreement(base: Model, corpus: Corpus) -> tuple[list[str], NDArray[np.int64]]:
-    """The labels of both, and counts[the corpus's][the base's] of a sample of tokens."""
+    """Returns the labels of both, and counts[the corpus's][the base's] of a sample of tokens."""
     step = len(corpus.tokens) // _SAMPLE_TOKENS + 1
     comparison = Comparison.of_model(base, corpus.select(np.arange(len(corpus)) % step == 0))
     names = list(comparison.states)

@@ -19,7 +19,7 @@ _INERTIA = 10
 
 
 def held_out(corpus: Corpus, model: Model, share: float) -> NDArray[np.bool_]:
-    """The last sentences, at most a tenth: a scattered sample would share names with the rest."""
+    """Flags the last tenth at most, since a scattered sample would share names with the rest."""
     most = share * most_tokens(model.scorers)
     first_token = len(corpus.tokens) - min(most, len(corpus.tokens) / 10)
     held = corpus.bounds[:-1] >= first_token
@@ -41,7 +41,10 @@ def fit_temperature(model: Model, slices: Sequence[Corpus]) -> float:
             spans = read_spans(tags[path], HEAP)
             found = model.reader.over_given(spans + shift, passage, given)
             shift[:2] += len(path)
-            trials.append((lattice, path, spans, [tuple(span) in gold for span in found.tolist()]))
+            # A span is neither right nor wrong if its label is a base's that the corpus lacks.
+            is_judged = np.isin(spans[:, 2], labels)
+            right = [tuple(span) in gold for span in found[is_judged].tolist()]
+            trials.append((lattice, path, spans[is_judged], right))
 
     def loss(log_temperature: float) -> float:
         total = _INERTIA * (log_temperature - math.log(model.temperature)) ** 2
@@ -56,7 +59,7 @@ def fit_temperature(model: Model, slices: Sequence[Corpus]) -> float:
 
 
 def _minimise(function: Callable[[float], float]) -> float:
-    """The lowest point of a parabola through three trials, twice, the second time closer in."""
+    """Steps to the lowest point of a parabola through three trials, and again from closer by."""
     centre = 0.3
     for step in 0.6, 0.2:
         below, middle, above = (function(centre + shift) for shift in (-step, 0, step))

@@ -1,4 +1,4 @@
-"""From corpora to a model: count, then fit one temperature on a slice that was held out."""
+"""Corpora are counted into a model here, and its temperature is fitted on a held-out slice."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,21 +17,21 @@ from hmmcore.model.file import MOST_LABELS, Description
 from hmmcore.model.loading import assemble, load
 from hmmcore.scoring.counts import Counts, add_counts
 from hmmcore.scoring.lexicon import MOST_LISTS
-from hmmcore.scoring.surnames import flags_surnames, split_names
-from hmmcore.scoring.tags import write_tags
+from hmmcore.scoring.surnames import split_names
 from hmmcore.tasks import Kind
 from hmmcore.text.characters import SPACE, STOP, Codes, kinds, text_of
 from hmmcore.text.encodings import SURROGATE
 from hmmcore.text.tokens import Tokens
 from hmmcore.training.calibration import fit_temperature, held_out
-from hmmcore.training.name_standard import keeps_names_whole
+from hmmcore.training.name_standard import FEWEST_NAMES, cuts_surnames
+from hmmcore.training.steering import token_tags
 
 # Against a base that has seen far more, a new corpus counts up to this many times over.
 _MOST_WEIGHT = 5
 _BLOCK_TOKENS = 2_000_000
 
 
-def train(
+def fit(
     corpus: Corpus | Sequence[Corpus],
     kind: Kind = "context",
     base: Model | None = None,
@@ -39,11 +39,9 @@ def train(
     weights: Sequence[int] | None = None,
     progress: Callable[[float], object] | None = None,
     name_lists: Mapping[str, Iterable[str]] | None = None,
+    calibrates: bool = True,
 ) -> Model:
-    """`weights` multiply each corpus's counts; a `base` model's counts are added to them.
-
-    An English entity model learns how far each of `name_lists` points to each type.
-    """
+    """Adds up the counts of `base` and of each corpus. The arguments are those of `train`."""
     corpora = [corpus] if isinstance(corpus, Corpus) else list(corpus)
     report = progress or (lambda fraction: None)
     blank = _blank_model(corpora, kind, base, name)
@@ -73,7 +71,7 @@ def train(
     kept, held, slices = inherited, [], []
     for corpus, weight in zip(corpora, weights, strict=True):
         is_held = held_out(corpus, blank, share=1 / len(corpora))
-        if is_held.any():
+        if calibrates and is_held.any():
             slices.append(corpus.select(is_held))
             held.append(_count(blank, slices[-1]).scaled(weight))
             corpus = corpus.select(~is_held)
@@ -90,8 +88,15 @@ def train(
     return model
 
 
-def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: str) -> Model:
-    """Everything about the model that does not need counting."""
+def counted_as(model: Model, corpus: Corpus) -> Model:
+    """Counts the corpus into a model that observes what `model` does, such as its name lists."""
+    description = model.description._replace(labels=corpus.labels)
+    counts = _count(assemble(description, _no_counts), corpus)
+    counts = replace(counts, lists={**model.scorers.read_counts().lists, **counts.lists})
+    return assemble(description, lambda: counts)
+
+
+def require_trainable(corpora: list[Corpus], kind: Kind, base: Model | None) -> None:
     if kind not in get_args(Kind):
         raise InputError('The kind of model must be "context" or "textbook".')
     if not corpora or not all(len(corpus) for corpus in corpora):
@@ -103,26 +108,34 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
         raise InputError(
             "The corpora and the model to start from must all be for one task, such as words."
         )
-    labels = {label for corpus in corpora for label in corpus.labels}.union(
-        base.labels if base else ()
-    )
+    labels = _labels_of(corpora, base)
     if not labels and first.task != "words":
         raise InputError("There are no labelled spans to train on.")
     if len(labels) > MOST_LABELS:
         raise LimitError("A model can have at most %(limit)s labels.", limit=MOST_LABELS)
     for corpus in corpora:
         _check_spans(corpus)
-    language = language_of_corpus(first)
-    if base and base.language != language:
+    if base and base.language != language_of_corpus(first):
         raise InputError("The corpus is not in the language of the model to start from.")
 
-    def no_counts() -> Counts:
-        raise RuntimeError("not counted yet")
 
+def _labels_of(corpora: list[Corpus], base: Model | None) -> set[str]:
+    return {label for each in (*corpora, base) if each is not None for label in each.labels}
+
+
+def _no_counts() -> Counts:
+    raise RuntimeError("not counted yet")
+
+
+def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: str) -> Model:
+    """Makes the model as far as that needs no counting."""
+    require_trainable(corpora, kind, base)
+    first, labels, language = corpora[0], _labels_of(corpora, base), language_of_corpus(corpora[0])
     temperature = base.temperature if base and base.kind == kind else 1.0
     scheme = "BMES" if first.task == "words" else first.scheme
     if (first.task, language) == ("tags", "zh"):
-        whole = keeps_names_whole(first, load("zh-words"))
+        is_cut = cuts_surnames(first, load("zh-words"), FEWEST_NAMES if base else 1)
+        whole = not is_cut and (not base or base.whole_names)
     else:
         # A base's counts hold the marks of the words that it reads.
         whole = base.whole_names if base and first.task == "entities" else True
@@ -130,20 +143,20 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
         name, first.task, kind, language, tuple(sorted(labels)), scheme, temperature, whole
     )
     if base:
-        description = description._replace(classes=base.classes)
-    return assemble(description, no_counts)
+        description = description._replace(classes=base.classes, edition=base.edition)
+    return assemble(description, _no_counts)
 
 
 def _counts_to_start_from(base: Model, corpus: Corpus) -> Counts:
     """A word model cuts names as the new corpus does."""
     counts = base.scorers.read_counts()
-    if base.task == "words" and flags_surnames(counts) and not keeps_names_whole(corpus, base):
+    if base.task == "words" and cuts_surnames(corpus, base):
         return split_names(counts)
     return counts
 
 
 def _check_spans(corpus: Corpus) -> None:
-    """Compiled loops rely on this, and a program may build a corpus without the readers."""
+    """Compiled loops rely on sound spans, and a program may build a corpus without the readers."""
     starts, ends, _ = corpus.spans.T
     sentence_ends = corpus.bounds[np.searchsorted(corpus.bounds[:-1], starts, "right")]
     if not ((np.append(0, ends[:-1]) <= starts) & (starts < ends) & (ends <= sentence_ends)).all():
@@ -155,7 +168,7 @@ def _check_spans(corpus: Corpus) -> None:
 
 
 def _count(model: Model, corpus: Corpus) -> Counts:
-    """In blocks, since counting a token takes twenty times the memory of holding it."""
+    """Counts in blocks, since counting a token takes twenty times the memory of holding it."""
     blocks = (_count_block(model, block) for block in corpus.blocks(_BLOCK_TOKENS))
     return reduce(lambda total, more: add_counts([total, more]), blocks)
 
@@ -166,7 +179,7 @@ def _count_block(model: Model, corpus: Corpus) -> Counts:
     tokens, lists = Tokens(vocabulary.codes, offsets, bounds), {}
     if model.scorers.segmenter:
         corpus, tokens = _without_spaces(corpus, vocabulary.codes[offsets[:, 0]])
-    tags = write_tags(corpus.spans, np.zeros(len(corpus.tokens), np.int32))
+    tags = token_tags(corpus)
     if model.task == "words":
         if not tags.all():
             raise InputError("In a corpus of words, every character must be in a word.")
@@ -186,7 +199,7 @@ def _count_block(model: Model, corpus: Corpus) -> Counts:
 
 
 def _without_spaces(corpus: Corpus, codes: Codes) -> tuple[Corpus, Tokens]:
-    """As a Chinese entity model reads a text: a space is no token, and only parts those around."""
+    """Drops the spaces, which to a Chinese entity model only part the characters around them."""
     places = np.flatnonzero(kinds(codes) != SPACE)
     spans, bounds = corpus.spans.copy(), np.unique(places.searchsorted(corpus.bounds))
     spans[:, :2] = places.searchsorted(spans[:, :2])

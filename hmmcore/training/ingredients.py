@@ -7,23 +7,25 @@ from hmmcore.corpus.data import Corpus, relabel
 from hmmcore.corpus.language import language_of_corpus
 from hmmcore.errors import InputError, Message
 from hmmcore.model import Model
-from hmmcore.training.base_labels import Renamings, match_labels
+from hmmcore.training.base_labels import Renamings, match_labels, meaning
 
 _LANGUAGES = {"zh": Message("Chinese"), "en": Message("English")}
 
 
 class Ingredients(NamedTuple):
-    """Arguments of `train_and_report` and `learning_curve`."""
+    """These are the arguments of `train_and_report`."""
 
     corpus: Corpus
     test: Corpus | None
     base: Model | None
     base_labels: Renamings
     """What becomes of each label that the base has and the corpus lacks."""
+    test_labels: Renamings
+    """The model's name for each label of the test file that it lacks, or None if it has none."""
 
 
 def read_renamings(texts: Iterable[str]) -> dict[str, str]:
-    """From `OLD=NEW`, or several with commas between."""
+    """Reads `OLD=NEW`, or several of them with commas between."""
     pairs = [
         [name.strip() for name in pair.split("=")] for text in texts for pair in text.split(",")
     ]
@@ -54,11 +56,17 @@ def combine(
     if base:
         base_labels = match_labels(base, corpus)
         base_labels |= {label: chosen[label] for label in base.labels if label in chosen}
+    test_labels: dict[str, str | None] = {}
     if test is not None:
         # A test file may have the base's names where the corpus has its own.
         test = relabel(test, base_labels | chosen)
-        _require_shared_labels(test, {*corpus.labels, *filter(None, base_labels.values())})
-    return Ingredients(corpus, test, base, base_labels)
+        labels = {*corpus.labels, *filter(None, base_labels.values())}
+        for label in sorted(set(test.labels) - labels):
+            alike = [each for each in labels if meaning(each) == meaning(label)]
+            test_labels[label] = alike[0] if len(alike) == 1 else None
+        test = relabel(test, {old: new for old, new in test_labels.items() if new})
+        _require_shared_labels(test, labels)
+    return Ingredients(corpus, test, base, base_labels, test_labels)
 
 
 def _require_one_language(corpus: Corpus, test: Corpus | None, base: Model | None) -> None:

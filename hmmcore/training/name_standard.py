@@ -1,16 +1,21 @@
-"""Whether a corpus keeps personal names whole, or cuts off the surname."""
+"""A corpus either keeps personal names whole or cuts off the surname. This finds out which."""
 
 from itertools import accumulate
 
 from hmmcore.corpus import Corpus
 from hmmcore.model import Model
+from hmmcore.scoring.surnames import flags_surnames
 
 _SAMPLED_SENTENCES = 500
+FEWEST_NAMES = 5
+"""Fewer cut names must not change a base's standard. They may be no names: 这事归|李|管."""
 
 
-def keeps_names_whole(corpus: Corpus, words: Model) -> bool:
-    """For words or tags, by the cuts that `words` makes only when it splits names."""
-    votes = 0
+def cuts_surnames(corpus: Corpus, words: Model, fewest: int = FEWEST_NAMES) -> bool:
+    """Says whether a corpus of words or tags cuts most of the names that `words` finds."""
+    if not words.card and not flags_surnames(words.scorers.read_counts()):
+        return False
+    is_cut: dict[str, bool] = {}
     for number in range(0, len(corpus), len(corpus) // _SAMPLED_SENTENCES + 1):
         tokens, spans, _ = corpus[number]
         text, ends = "".join(tokens), list(accumulate(map(len, tokens)))
@@ -18,5 +23,5 @@ def keeps_names_whole(corpus: Corpus, words: Model) -> bool:
         whole, split = (
             set(accumulate(map(len, words.cut(text, whole_names=each)))) for each in (True, False)
         )
-        votes += sum(-1 if gap in cuts else 1 for gap in split - whole)
-    return votes >= 0
+        is_cut |= {text[gap - 1 : gap + 1]: gap in cuts for gap in split - whole}
+    return sum(is_cut.values()) >= max(fewest, len(is_cut) / 2)

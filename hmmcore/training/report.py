@@ -1,13 +1,17 @@
 """Training with a report on the result, as data ready for JSON.
 
     task, kind, base    the model's task and kind, and the name of the model it started from
+    base_use            how the base was used: "added", "relabelled" or "alone" (see `starting`)
+    cuts_surnames       whether the base's surnames were cut off, because the corpus cuts them off
     training            sentences, tokens and spans of the whole corpus, which the model is made of
     base_labels         the labels of the base that were renamed, or dropped (None)
+    test_labels         the test file's labels that the model lacks, with its names for them or None
     source              what was scored: "test", "held-out", or None if nothing could be
     left_out            how many sentences could not be scored, since the model has seen them:
                         test_in_corpus and test_in_base of the test file; in_base and repeated of
                         the corpus, which is used where there is no test file or none of it is new
     terms               only from a `Lesson` with terms: given, found, and the raw sentences
+    sample              with those, what the model marks: see `hmmcore.labelling.samples`
 
 With a source, there are also:
 
@@ -18,7 +22,9 @@ With a source, there are also:
     rough               whether it has too few spans for the figures to be trusted
     scarce_labels       the labels with too few spans in it to judge them by
     scores              `Evaluation.to_dict()`: by span, by label, by token, and calibration
-    beside              such scores under "textbook" (or "context": the other kind) and "base"
+    beside              such scores under "textbook" (or "context": the other kind), "base", and
+                        "alone" for the corpus without the base
+    unscored_labels     the model's labels that neither the corpus nor the test file marks
     familiarity         under "known" and "unseen": gold, correct and recall
     confusion           labels, and counts[gold][predicted] of tokens
     error_counts        by kind: boundary, missed, spurious and label, or split and merged
@@ -36,13 +42,14 @@ from typing import Any
 import numpy as np
 
 from hmmcore.corpus.data import Corpus
-from hmmcore.evaluation import Comparison, evaluate
-from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes, text_between
+from hmmcore.evaluation import Comparison, Evaluation, evaluate
+from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes
 from hmmcore.model import Model
 from hmmcore.model.loading import load
 from hmmcore.tasks import Kind
-from hmmcore.training.base_labels import Renamings, with_labels
-from hmmcore.training.fitting import train
+from hmmcore.training.base_labels import Renamings
+from hmmcore.training.fitting import fit
+from hmmcore.training.starting import TOLERANCE, Start, Way
 from hmmcore.training.unseen import SEED, seen_by, shuffled_ranks, split_for_scoring
 
 MAX_ERRORS = 10_000
@@ -59,51 +66,61 @@ def train_and_report(
     kind: Kind = "context",
     base: Model | None = None,
     name: str = "custom",
-    weight: int | None = None,
     progress: Progress | None = None,
-    trainer: Callable[..., Model] = train,
+    trainer: Callable[..., Model] = fit,
     base_labels: Renamings | None = None,
+    test_labels: Renamings | None = None,
+    way: Way | None = None,
 ) -> tuple[Model, dict[str, Any]]:
-    """A model of the whole corpus, and its report from `test` or from a held-out slice.
+    """Trains a model on the whole corpus, and reports on it from `test` or a held-out slice.
 
-    A `trainer` other than `train` may know more than the corpus, which can then be empty.
+    A `trainer` other than `fit` may know more than the corpus, which can then be empty. Unless
+    the `way` of using the base is given, it is chosen.
     """
     renamed = {old: new for old, new in (base_labels or {}).items() if new != old}
-    start = base and with_labels(base, renamed)
-    fit = partial(trainer, base=start, name=name, weights=None if weight is None else [weight])
     source, trained, scored, left_out = split_for_scoring(corpus, test, base)
+    seen, start, may_choose = corpus.select(trained), Start(base, kind, renamed), way is None
+    steps = _steps(progress, [2 * bool(base), 0.7, 1.3, source != "test"])
+    way = way or start.best_way(seen, steps[0])
     report: dict[str, Any] = {
         "task": corpus.task,
         "kind": kind,
         "base": base.name if base else None,
         "base_labels": renamed,
+        "test_labels": dict(test_labels or {}),
         "training": corpus.counts(),
         "source": source,
         "left_out": left_out,
     }
-    if scored is None:
-        return fit(corpus, kind=kind, progress=progress), report
-
-    # Each model is let go before the next is made, since its tables are most of the memory.
-    steps = _steps(progress, [0.7, 1.3, 0 if source == "test" else 1])
-    other_kind: Kind = "textbook" if kind == "context" else "context"
-    seen = corpus.select(trained)
-    beside: dict[str, Any] = {
-        other_kind: evaluate(fit(seen, kind=other_kind, progress=steps[0]), scored).to_dict()
-    }
-    if base:
-        beside["base"] = evaluate(base, scored, mapping=renamed).to_dict()
-    model = fit(seen, kind=kind, progress=steps[1])
-    report |= {
-        "seed": None if source == "test" else SEED,
-        "scored": scored.counts(),
-        "seen_as_words": _seen_as_words(model, scored),
-        "beside": beside,
-        **_assessment(model, seen, scored),
-    }
+    if scored is not None:
+        # Each model is let go before the next is made, since its tables are most of the memory.
+        marked = _marked_labels(corpus, scored)
+        other: Kind = "textbook" if kind == "context" else "context"
+        score, inherited = partial(evaluate, gold=scored, labels=marked), start.model(way, seen)
+        beside = {str(other): score(trainer(seen, other, inherited, progress=steps[1]))}
+        if base:
+            beside["base"] = score(start.in_standard_of(seen), mapping=renamed)
+        if inherited and len(seen.spans):
+            beside["alone"] = score(trainer(seen, kind))
+        model = trainer(seen, kind, inherited, name, progress=steps[2])
+        if may_choose and _is_clearly_worse(score(model), beside.get("alone")):
+            way, model = "alone", trainer(seen, kind, None, name)
+            del beside["alone"]
+        report |= {
+            "seed": None if source == "test" else SEED,
+            "scored": scored.counts(),
+            "seen_as_words": _seen_as_words(model, scored),
+            "unscored_labels": sorted(set(model.labels) - set(marked)),
+            "beside": {rival: scores.to_dict() for rival, scores in beside.items()},
+            **_assessment(model, seen, Comparison.of_model(model, scored, marked)),
+        }
+        if source != "test":
+            del model, seen, inherited
     if source != "test":
-        del model, seen
-        model = fit(corpus, kind=kind, progress=steps[2])
+        model = trainer(corpus, kind, start.model(way, corpus), name, progress=steps[3])
+    if base:
+        report["base_use"] = way
+        report["cuts_surnames"] = way != "alone" and start.in_standard_of(corpus) is not base
     if progress:
         progress(1)
     return model, report
@@ -114,12 +131,12 @@ def learning_curve(
     test: Corpus | None = None,
     kind: Kind = "context",
     base: Model | None = None,
-    weight: int | None = None,
     progress: Progress | None = None,
-    trainer: Callable[..., Model] = train,
+    trainer: Callable[..., Model] = fit,
     base_labels: Renamings | None = None,
+    way: Way | None = None,
 ) -> dict[str, Any]:
-    """F1 on what the report scored, as the training data doubles.
+    """Measures F1 on what the report scored, as the training data doubles.
 
     `points` have sentences and f1. `gain` is what the last doubling brought, and
     `more_data_helps` whether that is worth another; both are None if there is too little to tell.
@@ -127,18 +144,27 @@ def learning_curve(
     points = []
     _, trained, scored, _ = split_for_scoring(corpus, test, base)
     if scored is not None:
-        seen, start = corpus.select(trained), base and with_labels(base, base_labels or {})
+        seen, start = corpus.select(trained), Start(base, kind, base_labels or {})
+        way, marked = way or start.best_way(seen), _marked_labels(corpus, scored)
         ranks = shuffled_ranks(np.cumsum(seen.opens_document))
-        weights = None if weight is None else [weight]
         for share, step in zip(_CURVE_SHARES, _steps(progress, _CURVE_SHARES), strict=True):
             part = seen.select(ranks < int(share * len(seen)))
             if len(part.spans):
-                model = trainer(part, kind=kind, base=start, weights=weights, progress=step)
-                points.append({"sentences": len(part), "f1": evaluate(model, scored).f1})
+                model = trainer(part, kind, start.model(way, part), progress=step)
+                points.append({"sentences": len(part), "f1": evaluate(model, scored, marked).f1})
                 del model
     gain = points[-1]["f1"] - points[-2]["f1"] if len(points) > 1 else None
     helps = None if gain is None else gain >= _WORTHWHILE_GAIN
     return {"points": points, "gain": gain, "more_data_helps": helps}
+
+
+def _marked_labels(corpus: Corpus, scored: Corpus) -> list[str]:
+    """A base may find dates, which are no errors if nobody marked dates."""
+    return sorted({*corpus.labels, *scored.labels})
+
+
+def _is_clearly_worse(scores: Evaluation, alone: Evaluation | None) -> bool:
+    return alone is not None and scores.gold >= _TRUSTED_SPANS and scores.f1 < alone.f1 - TOLERANCE
 
 
 def _seen_as_words(model: Model, scored: Corpus) -> int:
@@ -148,8 +174,7 @@ def _seen_as_words(model: Model, scored: Corpus) -> int:
     return count if 2 * count > len(scored) else 0
 
 
-def _assessment(model: Model, seen: Corpus, scored: Corpus) -> dict[str, Any]:
-    comparison = Comparison.of_model(model, scored)
+def _assessment(model: Model, seen: Corpus, comparison: Comparison) -> dict[str, Any]:
     scores = comparison.scores()
     joiner = "" if model.language == "zh" else " "
     error_counts, errors = list_mistakes(comparison, joiner, MAX_ERRORS)
@@ -171,11 +196,11 @@ def _assessment(model: Model, seen: Corpus, scored: Corpus) -> dict[str, Any]:
 
 
 def _familiarity(model: Model, seen: Corpus, comparison: Comparison) -> dict[str, Any]:
-    """Recall on words that the model has met, or names that the corpus labels, and on the rest."""
+    """Measures recall on the words or names that training had, and on the rest."""
     knows: Callable[[str], bool] = cache(model.knows)
     if model.task == "entities":
-        knows = set(_span_texts(seen)).__contains__
-    known = np.fromiter(map(knows, _span_texts(comparison.gold)), np.bool_)
+        knows = set(seen.span_texts()).__contains__
+    known = np.fromiter(map(knows, comparison.gold.span_texts()), np.bool_)
     figures = {}
     for name, members in (("known", known), ("unseen", ~known)):
         gold, correct = int(members.sum()), int(comparison.found[members].sum())
@@ -183,12 +208,8 @@ def _familiarity(model: Model, seen: Corpus, comparison: Comparison) -> dict[str
     return figures
 
 
-def _span_texts(corpus: Corpus) -> list[str]:
-    return [text_between(corpus, start, end, "") for start, end, _ in corpus.spans.tolist()]
-
-
 def _steps(progress: Progress | None, costs: Sequence[float]) -> list[Progress]:
-    """One callback for each step of a job, which together run from 0 to 1."""
+    """Makes one callback for each step of a job, which together run from 0 to 1."""
 
     def advance(start: float, end: float, fraction: float) -> None:
         if progress:

@@ -6,13 +6,13 @@ from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.language import language_of_corpus
 from hmmcore.model import Model
 from hmmcore.scoring.hashing import mix_all
-from hmmcore.scoring.tags import write_tags
+from hmmcore.training.steering import token_tags
 
 _BLOCK_TOKENS = 2_000_000
 
 
 def is_larger(limit: int, corpus: Corpus | None, base: Model | None) -> bool:
-    """Whether a model of both would take more memory than one of `limit` trigrams."""
+    """Says whether a model of both would take more memory than one of `limit` trigrams."""
     if base:
         counts = base.scorers.read_counts()
         limit -= len(counts.times)
@@ -29,7 +29,7 @@ def is_larger(limit: int, corpus: Corpus | None, base: Model | None) -> bool:
 
 
 def _spelling_cost(words: int, labels: int) -> int:
-    """In trigrams, of 300 bytes each. A word was measured at 1,450 bytes, and 36 for each label."""
+    """Counts in trigrams of 300 bytes. A word takes 1,450 bytes, and 36 more for each label."""
     return words * (5 + labels // 8)
 
 
@@ -39,7 +39,7 @@ def _has_more_trigrams(corpus: Corpus, limit: int) -> bool:
         return False
     distinct = np.empty(0, np.int64)
     for block in corpus.blocks(_BLOCK_TOKENS):
-        tags = write_tags(block.spans, np.zeros(len(block.tokens), np.int32))
+        tags = token_tags(block)
         items = (block.tokens.astype(np.int64) + 1) << 32 | tags
         items = np.insert(items, np.repeat(block.bounds, 2), 0)
         runs = np.zeros(len(items) - 2, np.int64)

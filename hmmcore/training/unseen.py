@@ -33,12 +33,12 @@ class Split(NamedTuple):
 
 
 def split_for_scoring(corpus: Corpus, test: Corpus | None, base: Model | None) -> Split:
-    """What is new in `test`. Failing that, a seeded slice of what is new in the corpus."""
-    texts = _fingerprints(corpus)
+    """Chooses what to score: what is new in `test`, or else a seeded slice of the corpus."""
+    texts = fingerprints(corpus)
     left_out = dict.fromkeys(("test_in_corpus", "test_in_base", "repeated", "in_base"), 0)
     everything = np.ones(len(corpus), np.bool_)
     if test is not None:
-        in_corpus = np.isin(_fingerprints(test), texts)
+        in_corpus = np.isin(fingerprints(test), texts)
         in_base = seen_by(base, test) & ~in_corpus
         left_out |= {"test_in_corpus": int(in_corpus.sum()), "test_in_base": int(in_base.sum())}
         if len((scored := test.select(~in_corpus & ~in_base)).spans):
@@ -63,7 +63,7 @@ def split_for_scoring(corpus: Corpus, test: Corpus | None, base: Model | None) -
 
 
 def shuffled_ranks(documents: np.ndarray) -> NDArray[np.intp]:
-    """Each sentence's place in a seeded order, given the number of its document.
+    """Returns each sentence's place in a seeded order, given the number of its document.
 
     A document stays together, as its names recur.
     """
@@ -73,9 +73,10 @@ def shuffled_ranks(documents: np.ndarray) -> NDArray[np.intp]:
 
 
 def seen_by(model: Model | None, corpus: Corpus) -> Flags:
-    """A model keeps no sentences, but it has counted every three tokens in a row of each.
+    """Flags the sentences that the model was trained on.
 
-    So this never misses one, and errs only on a new sentence made wholly of old pieces.
+    A model keeps no sentences, but it has counted every three tokens in a row of each. So this
+    never misses one, and errs only on a new sentence made wholly of old pieces.
     """
     if model is None or not len(corpus):
         return np.zeros(len(corpus), np.bool_)
@@ -86,7 +87,7 @@ def seen_by(model: Model | None, corpus: Corpus) -> Flags:
 
 
 def _share_counted(model: Model, corpus: Corpus) -> NDArray[np.float64]:
-    """Of each sentence's trigrams, whatever their tags."""
+    """Returns the share of each sentence's trigrams that the model has counted, with any tags."""
     counts = model.scorers.read_counts()
     vocabulary, ids = intern(map(fold, [*counts.vocabulary, *corpus.vocabulary]))
     theirs, ours = np.split(ids.astype(np.uint64), [len(counts.vocabulary)])
@@ -119,8 +120,8 @@ def _share_counted(model: Model, corpus: Corpus) -> NDArray[np.float64]:
     return np.concatenate(shares)
 
 
-def _fingerprints(corpus: Corpus) -> NDArray[np.int64]:
-    """Equal for sentences with one text, however it is cut and whatever its width or script."""
+def fingerprints(corpus: Corpus) -> NDArray[np.int64]:
+    """Hashes each sentence's text, however it is cut and whatever its width or script."""
     vocabulary = np.array(["".join(fold(token).split()) for token in corpus.vocabulary], object)
     texts = (
         "".join(vocabulary[corpus.tokens[start:end]].tolist())

@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 _BAR_STEPS = 200
+_BASE_USES = {
+    "added": "The corpus was added to the base's counts.",
+    "relabelled": "The base marks text otherwise, so what it knows was relabelled your way.",
+    "alone": "The base was left out: when held out, the corpus alone did as well or better.",
+}
 _LEFT_OUT = {
     "test_in_corpus": "sentences of the test file that are also in the corpus",
     "test_in_base": "sentences of the test file that the base has seen",
@@ -66,18 +71,19 @@ def train(
     **reading: Any,
 ) -> None:
     """Train a model on all of CORPUS, which decides the task, or on raw text and terms."""
-    import hmmcore
     from hmmcore.training.base_labels import with_labels
+    from hmmcore.training.fitting import fit
     from hmmcore.training.ingredients import combine, read_renamings
     from hmmcore.training.report import learning_curve, train_and_report
+    from hmmcore.training.starting import Start
 
     _require_room_for([output, report], inputs=[*corpus, *term_files, test])
     start = load_single_model(base) if base else None
     if term_files:
         if curve or (not test and (score or report)):
             raise click.UsageError("Raw text has no labels to score. Name a labelled --test FILE.")
-        lesson = read_lesson(corpus, term_files, reading["encoding"])
         start = start and with_labels(start, read_renamings(renamings))
+        lesson = read_lesson(corpus, term_files, reading["encoding"], start.labels if start else ())
         gold = check_files([test], **reading | {"task": "entities"}).corpus if test else None
         model, found = lesson.train_and_report(gold, kind, start, name or output.stem)
         model.save(output)
@@ -85,6 +91,7 @@ def train(
             "Saved {}: a {} model for entities, from {sentences:,} raw sentences in which "
             "{found:,} of {given:,} terms occur.".format(output, kind, **found["terms"])
         )
+        click.echo("\n".join(_sample_lines(found["sample"])))
         if report:
             report.write_text(json.dumps(found, ensure_ascii=False), encoding="utf-8")
         if test:
@@ -97,9 +104,10 @@ def train(
     if test:
         checks.append(check_files([test], **reading | {"task": data.task, "format": None}))
     given = combine(data, checks[-1].corpus if test else None, start, read_renamings(renamings))
-    for line in _label_lines(given.base_labels):
+    for line in _label_lines(given.base_labels, given.test_labels):
         click.echo(line, err=True)
 
+    starting = Start(start, kind, given.base_labels)
     findings, name = None, name or output.stem
     with _progress("Training") as advance:
         if score or test or curve or report:
@@ -107,17 +115,23 @@ def train(
                 **given._asdict(), kind=kind, name=name, progress=advance
             )
         else:
-            start = start and with_labels(start, given.base_labels)
-            model = hmmcore.train(given.corpus, kind=kind, base=start, name=name, progress=advance)
+            way = starting.best_way(given.corpus)
+            model = fit(given.corpus, kind, starting.model(way, given.corpus), name, None, advance)
     model.save(output)
     warn_of_problems(*checks)
     click.echo(f"Saved {output}: a {kind} model for {data.task}, from {len(data):,} sentences.")
+    if start:
+        click.echo(_BASE_USES[findings["base_use"] if findings else way])
+        if starting.in_standard_of(given.corpus) is not start:
+            click.echo("The corpus cuts surnames off, so the model does too.")
     if findings is None:
         click.echo("To see how good it is, add --score or --test FILE.")
         return
     if curve:
         with _progress("Learning curve") as advance:
-            findings["curve"] = learning_curve(**given._asdict(), kind=kind, progress=advance)
+            findings["curve"] = learning_curve(
+                given.corpus, given.test, kind, start, advance, base_labels=given.base_labels
+            )
     if report:
         report.write_text(json.dumps(findings, ensure_ascii=False), encoding="utf-8")
     click.echo("\n".join(_report_lines(findings)))
@@ -141,7 +155,20 @@ def _progress(label: str) -> Iterator[Callable[[float], None]]:
         yield lambda fraction: bar.update(round(fraction * _BAR_STEPS) - bar.pos)
 
 
-def _label_lines(base_labels: Mapping[str, str | None]) -> Iterator[str]:
+def _sample_lines(sample: dict[str, Any]) -> Iterator[str]:
+    yield "It marks {marked:.1%} of the text, and the terms cover {matched:.1%}.".format(**sample)
+    for label, strings in sample["new"].items():
+        yield f"Also marked as {label}: {', '.join(strings)}"
+
+
+def _label_lines(
+    base_labels: Mapping[str, str | None], test_labels: Mapping[str, str | None]
+) -> Iterator[str]:
+    for old, new in test_labels.items():
+        if new:
+            yield f"The test file's label {old} was read as {new}."
+        else:
+            yield f"The model lacks the test file's label {old}, and will miss every such span."
     if renamed := [f"{old}={new or 'O'}" for old, new in base_labels.items() if new != old]:
         yield f"The base's labels were matched as {' '.join(renamed)} (O is left out)."
         yield "To match one otherwise, or keep it, add --map OLD=NEW."
@@ -161,7 +188,10 @@ def _report_lines(report: dict[str, Any]) -> Iterator[str]:
     yield f"\nScores on {where}, of {report['scored']['sentences']:,} sentences:"
     yield from score_lines(report["scores"])
     for rival, scores in report["beside"].items():
-        yield f"F1 of the {rival} model: {scores['f1']:.2%}"
+        which = "corpus alone" if rival == "alone" else f"{rival} model"
+        yield f"F1 of the {which}: {scores['f1']:.2%}"
+    if report["unscored_labels"]:
+        yield f"Not scored, since the corpus marks none: {', '.join(report['unscored_labels'])}."
     for group, figures in report["familiarity"].items():
         yield f"Recall on {group} spans: {figures['recall']:.2%} of {figures['gold']:,}"
     if report["seen_as_words"]:

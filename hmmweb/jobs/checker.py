@@ -64,7 +64,7 @@ def ingredients_of(model: UserModel, checks: Checks, base: "Model | None") -> In
     assert model.recipe
     corpus, test = checks.corpus.corpus, checks.test.corpus if checks.test else None
     if model.recipe.options.corrections:
-        return Ingredients(corpus, test, base, {})
+        return Ingredients(corpus, test, base, {}, {})
     return combine(corpus, test, base, model.recipe.options.renamings)
 
 
@@ -101,11 +101,12 @@ def describe_upload(model: UserModel) -> dict[str, Any]:
     base = base_of(model)
     checks = read_files(model, base)
     _require_affordable(checks.corpus.corpus, base)
-    corpus, test, _, base_labels = ingredients_of(model, checks, base)
+    corpus, test, _, base_labels, test_labels = ingredients_of(model, checks, base)
     untranslated: Any = lambda message: message  # noqa: E731
     found = {role: check.to_dict(untranslated) for role, check in checks._asdict().items() if check}
     split = split_for_scoring(corpus, test, base)
     found["scoring"] = {"source": split.source, "left_out": split.left_out}
+    found["test_labels"] = test_labels
     if base:
         found["base"] = {"name": base.name, "labels": list(base_labels.items())}
     return found

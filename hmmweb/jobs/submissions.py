@@ -52,14 +52,15 @@ def submit(
         raise
 
 
-def draft(corpus: Sequence[Upload], test: Sequence[Upload]) -> UserModel:
+def draft(corpus: Sequence[Upload], test: Sequence[Upload], options: Options) -> UserModel:
     """Store and check an upload. A bad one stays a while, since another encoding may mend it."""
     require_uploads()
+    require_open(options.base)
     for refused in user_models.untrained(owner(), "arriving"):
         if refused.read("check"):  # Any other is still being read, for another tab.
             user_models.delete(refused)
     files: dict[Role, list[Upload]] = {"corpus": [*corpus], "test": [*test]}
-    model = _store(files, Recipe.of(files, Options()), name="")
+    model = _store(files, Recipe.of(files, options), name="")
     try:
         if isinstance(error := _run_check(model).get("error"), LimitError):
             raise error
@@ -89,8 +90,9 @@ def start(model: UserModel) -> UserModel:
     queue.advance()
     twin = user_models.trained_from(model.owner, _recipe_to_train(model))
     if twin and twin.id != model.id:
-        # Not deleted at once, so that a second press of the button finds its way too.
-        user_models.update(model.id, status="arriving")
+        if model.status == "draft":
+            # Not deleted at once, so that a second press of the button finds its way too.
+            user_models.update(model.id, status="arriving")
         return twin
     require_open(_recipe_to_train(model).options.base)
     rate_limit("train")

@@ -52,6 +52,7 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
         arguments |= ingredients_of(model, read_files(model, base), base)._asdict()
     progress.of_training(0)
     if work == "curve":
+        arguments.pop("test_labels", None)
         model.write("curve", teacher.learning_curve(**arguments))
         return {}
     report: dict[str, Any] = {}
@@ -65,6 +66,8 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     if report:
         # Apart from the report, which is smaller without them and quotes nothing of the corpus.
         model.write("errors", report.pop("errors", []))
+        if "sample" in report:
+            model.write("sample", report.pop("sample"))
         model.write("report", report)
     columns = {"task": trained.task, "kind": trained.kind, "language": trained.language}
     del trained, content

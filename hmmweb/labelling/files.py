@@ -1,9 +1,8 @@
-"""A project as files: whole, to be imported again, or its labelled sentences as a corpus."""
+"""A whole project is written to a file here, and imported from one."""
 
 import json
 from typing import Any, get_args
 
-from hmmcore import exports
 from hmmcore.errors import InputError
 from hmmcore.tasks import TASKS, Language
 from hmmweb.database import transaction
@@ -49,45 +48,6 @@ def import_project(content: bytes) -> Project:
         raise
     except (AttributeError, LookupError, TypeError, ValueError):
         raise damaged from None
-
-
-def doccano_corpus(project: Project) -> str:
-    """doccano needs a label on every span, and counts as a browser does, in UTF-16."""
-    lines = []
-    for record in _records(project):
-        text = record["text"]
-        spans = [
-            [*(_in_utf16(text[: span[edge]]) for edge in ("start", "end")), span["label"] or "WORD"]
-            for span in record["spans"]
-        ]
-        lines.append(exports.json_line({"text": text, "label": spans}))
-    return "".join(lines)
-
-
-def text_corpus(project: Project) -> str:
-    """Words with spaces between them, or a token and its label on each row."""
-    if project.task == "words":
-        return "".join(exports.segmented_text(record) + "\n" for record in _records(project))
-    return "".join(map(exports.conll, _records(project)))
-
-
-def _records(project: Project) -> list[dict[str, Any]]:
-    return [
-        {
-            "text": sentence.text,
-            "model": project.name,
-            "task": project.task,
-            "spans": [
-                {"start": start, "end": end, "text": sentence.text[start:end], "label": label}
-                for start, end, label in project.labels.named(sentence.marks)
-            ],
-        }
-        for sentence in sentences.select(project, "status = 'accepted' ORDER BY number")
-    ]
-
-
-def _in_utf16(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
 
 
 def _store(whole: dict[str, Any]) -> Project:

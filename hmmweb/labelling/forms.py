@@ -33,12 +33,14 @@ def new_project() -> Project:
             "Only Chinese text is cut into words here. For this text, choose entities."
         )
     names = typed_names(form.get("labels", "")) if task == "entities" else []
-    terms = terms_in_form(names) if task == "entities" else {}
+    inherited: Sequence[str] = ()
     if base := form.get(f"{task}_base") or None:
         if (found := projects.describe_model(base, owner())) is None or found.task != task:
             raise InputError("The model to start from is gone, or is for another task.")
         if found.language != language:
             raise InputError("The text is not in the language of the model to start from.")
+        inherited = found.labels
+    terms = terms_in_form(names, inherited) if task == "entities" else {}
     if task == "entities" and not (names or terms or base):
         raise InputError("Name at least one label, such as DRUG, DISEASE.")
     if "train" in form and not any(sentence.marks for sentence in matched(texts, terms)):
@@ -65,9 +67,10 @@ def add_text(project: Project) -> int:
         return sentences.add(project, [ProjectSentence(0, text) for text in texts])
 
 
-def terms_in_form(labels: Sequence[str]) -> dict[str, str]:
+def terms_in_form(labels: Sequence[str], inherited: Sequence[str] = ()) -> dict[str, str]:
     typed = request.form.get("terms", "").splitlines()
-    terms = terms_in(_files("terms"), labels) | read_terms(typed, labels)
+    terms = terms_in(_files("terms"), labels, inherited=inherited)
+    terms |= read_terms(typed, labels, inherited=inherited)
     require_room(sum(map(len, terms)))
     return terms
 

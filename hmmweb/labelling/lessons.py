@@ -35,6 +35,7 @@ def lesson_of(
         [sentence.text for sentence in unlabelled] if terms or not project.usable_base else [],
         terms,
         names,
+        corrects=project.corrects is not None,
     )
 
 

@@ -24,7 +24,7 @@ EXAMPLES = {
 def index() -> str:
     first_id = request.values.get("first", "zh-words")
     first = find_model(first_id).choose(EXAMPLES["zh"])
-    models = listed_models(also=first_id)
+    models = listed_models(first_id, request.values.get("second"))
     alike = (
         model.id
         for model in models
@@ -54,6 +54,8 @@ def compare(text: str, first_id: str, second_id: str) -> dict[str, Any]:
     first, second = find_model(first_id), find_model(second_id)
     if first.task != second.task:
         raise InputError("These two models have different tasks, so there is nothing to compare.")
+    listed = {model.id: model.name for model in listed_models(first_id, second_id)}
+    names = listed.get(first_id, first.name), listed.get(second_id, second.name)
     found = [model.analyze(text).spans for model in (first, second)]
     places = [{(span.start, span.end, span.label) for span in spans} for spans in found]
     return {
@@ -62,12 +64,12 @@ def compare(text: str, first_id: str, second_id: str) -> dict[str, Any]:
         "sentences": split_sentences(text),
         "sides": [
             {
-                "model": model.name,
+                "model": name,
                 "spans": [
                     span._asdict() | {"differs": (span.start, span.end, span.label) not in other}
                     for span in spans
                 ],
             }
-            for model, spans, other in zip((first, second), found, reversed(places), strict=True)
+            for name, spans, other in zip(names, found, reversed(places), strict=True)
         ],
     }

@@ -2,9 +2,11 @@
 
 import re
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, flash, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext as _
 
+from hmmcore.corrections import unlearnable
 from hmmcore.errors import LimitError
 from hmmweb.database import require_room, transaction
 from hmmweb.http.replies import wants_fragment
@@ -29,7 +31,8 @@ def index() -> ResponseReturnValue:
 def keep() -> ResponseReturnValue:
     focus = requested_focus(query_in_form())
     model, text = focus.model, re.sub("[\r\n]", " ", focus.text)
-    marks = [(s.start, s.end, s.label) for s in model.spans(text, **focus.constraints)]
+    spans = model.spans(text, **focus.constraints)
+    marks = [(span.start, span.end, span.label) for span in spans]
     rate_limit("correct")
     require_room(len(text.encode()))
     with transaction():
@@ -49,8 +52,17 @@ def keep() -> ResponseReturnValue:
         (kept,) = sentences.select(project, "text = ?", text)
         sentences.change(project, kept._replace(status="accepted", marks=marks))
         size = _checked_size(project)
+    warning = None
+    if lost := unlearnable(model, text, spans):
+        warning = _(
+            "Training cannot learn “%(spans)s”, because rules decide that place before the model "
+            "does. A dictionary entry always takes effect. The rest of the sentence is kept.",
+            spans=" | ".join(span.text for span in lost),
+        )
     if wants_fragment():
-        return render_template("label/kept.html", project=project, size=size)
+        return render_template("label/kept.html", project=project, size=size, warning=warning)
+    if warning:
+        flash(warning)
     return redirect(url_for("label.listing", project_id=project.id), 303)
 
 

@@ -11,7 +11,17 @@ from hmmcore.errors import InputError
 from hmmweb.database import require_room
 from hmmweb.http.replies import go_to, status_of, wants_fragment
 from hmmweb.http.security import rate_limit, require_uploads
-from hmmweb.labelling import accuracy, files, forms, lessons, projects, queues, sentences, term_box
+from hmmweb.labelling import (
+    accuracy,
+    corpora,
+    files,
+    forms,
+    lessons,
+    projects,
+    queues,
+    sentences,
+    term_box,
+)
 from hmmweb.labelling.advice import read_advice
 from hmmweb.labelling.labels import typed_names
 from hmmweb.labelling.projects import Project
@@ -23,8 +33,9 @@ NUMBER = "<int(max=9223372036854775807):number>"
 SENTENCES_A_PAGE = 50
 DOWNLOADS: dict[str, Callable[[Project], str]] = {
     "project.json": files.project_file,
-    "corpus.jsonl": files.doccano_corpus,
-    "corpus.txt": files.text_corpus,
+    "corpus.jsonl": corpora.doccano_corpus,
+    "corpus.txt": corpora.text_corpus,
+    "model-labelled.txt": corpora.model_labelled_corpus,
 }
 
 
@@ -33,7 +44,7 @@ def index(error: InputError | None = None) -> str:
     return render_template(
         "label/index.html",
         projects=[(project, sentences.tally(project)) for project in projects.owned()],
-        bases=working_models(),
+        bases=working_models(request.values.get("base")),
         suffixes=forms.SUFFIXES,
         error=error,
     )
@@ -119,6 +130,7 @@ def progress(project_id: str) -> str:
             if number in by_number and named(marks) != named(by_number[number].marks)
         ],
         model=user_models.get(project.model or ""),
+        has_terms=bool(projects.count_terms(project)),
     )
 
 

@@ -3,12 +3,14 @@
 import io
 from typing import Any
 
-from flask import abort, request
+from flask import abort, flash, request
+from flask_babel import gettext as _
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from hmmcore.corpus.sources import MAX_FILES, too_many_files
 from hmmcore.errors import InputError
 from hmmcore.training.ingredients import read_renamings
+from hmmweb import jobs
 from hmmweb.http.security import owner, require_uploads
 from hmmweb.jobs import queue
 from hmmweb.settings import current_settings
@@ -91,6 +93,13 @@ def options_in_form() -> Options:
         menus = (item for item in request.form.items() if item[0].startswith("label:"))
         renamings |= {name.removeprefix("label:"): value for name, value in menus if value}
     return Options(**chosen, kind=kind, renamings=renamings)
+
+
+def start_training(model: UserModel) -> UserModel:
+    """Starts it, or leads to the owner's model of the same corpus and options, and says so."""
+    if (started := jobs.start(model)).id != model.id:
+        flash(_("You have trained on the same corpus and options before. Here it is."))
+    return started
 
 
 def rename(model: UserModel, name: str) -> None:

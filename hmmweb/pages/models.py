@@ -15,6 +15,7 @@ from hmmweb.pages.model_requests import (
     own_model,
     own_models,
     rename,
+    start_training,
 )
 from hmmweb.settings import current_settings
 from hmmweb.store import user_models
@@ -58,6 +59,7 @@ def show(model_id: str) -> ResponseReturnValue:
         is_owner=is_owner,
         is_open=is_open_to_client(model),
         report=model.read("report") if model.status == "ready" else None,
+        sample=model.read("sample") if model.status == "ready" and is_owner else None,
         curve=model.read("curve"),
         charts=charts,
     )
@@ -79,7 +81,7 @@ def act(model_id: str, action: str) -> ResponseReturnValue:
         case "cancel":
             queue.cancel(model)
         case "retry":
-            model = jobs.start(model)
+            model = start_training(model)
         case "rename":
             rename(model, request.form.get("name", ""))
         case "curve":

@@ -20,11 +20,13 @@ from hmmweb.pages.model_requests import (
     options_in_form,
     own_model,
     rename,
+    start_training,
     uploads_in,
 )
 from hmmweb.settings import current_settings
 from hmmweb.store import user_models
 from hmmweb.store.catalog import listed_models
+from hmmweb.store.openness import require_open
 
 blueprint = Blueprint("train", __name__, url_prefix="/train")
 
@@ -32,13 +34,18 @@ blueprint = Blueprint("train", __name__, url_prefix="/train")
 @blueprint.get("")
 def index() -> str:
     drafts = user_models.untrained(owner(), "draft")
-    return render_template("train/index.html", settings=current_settings(), drafts=drafts)
+    base_id = request.args.get("base")
+    base = next((model for model in listed_models(also=base_id) if model.id == base_id), None)
+    require_open(base_id)
+    return render_template(
+        "train/index.html", settings=current_settings(), drafts=drafts, base=base
+    )
 
 
 @blueprint.post("")
 def upload() -> ResponseReturnValue:
     expect_upload(current_settings().max_corpus_bytes)
-    model = jobs.draft(uploads_in("corpus"), uploads_in("test"))
+    model = jobs.draft(uploads_in("corpus"), uploads_in("test"), options_in_form())
     return go_to(url_for(".check", model_id=model.id))
 
 
@@ -71,10 +78,7 @@ def change(model_id: str) -> ResponseReturnValue:
             if _has_unseen_matches(check):
                 flash(_("Check how the labels were matched, then press Train again."))
                 return redirect(url_for(".check", model_id=model_id, _anchor="matching"), 303)
-            started = jobs.start(model)
-            if started.id != model.id:
-                flash(_("You have trained on the same corpus and options before. Here it is."))
-            return redirect(url_for("models.show", model_id=started.id), 303)
+            return redirect(url_for("models.show", model_id=start_training(model).id), 303)
     return redirect(url_for(".check", model_id=model_id), 303)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import hmmcore
 from hmmcore.errors import InputError
-from hmmcore.model.loading import TRAINED
+from hmmcore.model.loading import TRAINED, refuse_if_left_out
 from hmmcore.scoring.surnames import flags_surnames
 from hmmweb.http.security import owner
 from hmmweb.settings import current_settings
@@ -37,19 +37,22 @@ def built_in_models() -> list[ListedModel]:
     ]
 
 
-def listed_models(also: str | None = None) -> list[ListedModel]:
-    """Return the built-in models, this client's ready ones, and the one whose id it brought."""
-    stored = [user_models.get(also or ""), *user_models.owned_by(owner())]
-    ready = {model.id: model for model in stored if model and model.status == "ready"}
-    return built_in_models() + [
-        ListedModel(m.id, m.name, str(m.task), str(m.kind), str(m.language), built_in=False)
-        for m in ready.values()
-    ]
+def listed_models(also: str | None = None, another: str | None = None) -> list[ListedModel]:
+    """Return the built-in models, this client's ready ones, and those whose ids it brought.
+
+    No two of them have one name.
+    """
+    listed = {model.id: model for model in built_in_models()}
+    for m in *user_models.owned_by(owner()), *map(user_models.get, filter(None, (also, another))):
+        if m and m.status == "ready" and m.id not in listed:
+            name = user_models.distinct_name(m.name, {model.name for model in listed.values()})
+            listed[m.id] = ListedModel(m.id, name, str(m.task), str(m.kind), str(m.language), False)
+    return list(listed.values())
 
 
-def working_models() -> list[ListedModel]:
+def working_models(also: str | None = None) -> list[ListedModel]:
     """Return the listed models but for the built-in textbook ones, which are for teaching."""
-    return [model for model in listed_models() if model.id in TRAINED or not model.built_in]
+    return [model for model in listed_models(also) if model.id in TRAINED or not model.built_in]
 
 
 def is_built_in(name_or_id: str) -> bool:
@@ -84,6 +87,7 @@ def find_model(name_or_id: str) -> "Model":
         return hmmcore.load(name_or_id)
     stored = user_models.get(name_or_id)
     if stored is None:
+        refuse_if_left_out(name_or_id)
         raise InputError(
             "There is no such model; it may have been deleted. The built-in ones are %(names)s.",
             names=", ".join(TRAINED),

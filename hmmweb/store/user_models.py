@@ -26,7 +26,7 @@ from hmmweb.store import folders, messages
 from hmmweb.store.training_recipe import Recipe, Role
 
 Status = Literal["arriving", "draft", "queued", "running", "ready", "failed", "cancelled"]
-Document = Literal["check", "report", "errors", "curve"]
+Document = Literal["check", "report", "errors", "sample", "curve"]
 MODEL_FILE = "model.npz"
 LONGEST_NAME = 100
 # Longer than any upload takes to be written, or its owner to try another encoding.

@@ -2,7 +2,7 @@ import pytest
 
 import hmmcore
 from hmmcore.corpus.data import Corpus, Sentence
-from hmmcore.corrections import learn, least_certain
+from hmmcore.corrections import learn, least_certain, unlearnable
 
 
 def words(*lines):
@@ -52,3 +52,17 @@ def test_sentences_are_ranked_by_their_least_certain_span(base):
     weakest = min(analysis.spans, key=lambda span: span.probability)
     assert doubts[0][:3] == (weakest.probability, weakest.start, weakest.end)
     assert least_certain(base.analyze(" \n")) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "pins", "lost"),
+    [
+        ("zh-words", "我买了iPhone15手机", [(3, 9, None)], ["iPhone", "15"]),
+        ("zh-words", "我们学习语言", [(1, 3, None)], []),
+        ("en-news", "We met Blue Harbor.", [(7, 11, "ORG")], []),
+        ("en-news", "We met BlueHarbor.", [(7, 11, "ORG")], ["Blue"]),
+    ],
+)
+def test_what_rules_decide_cannot_be_learned(name, text, pins, lost):
+    model = hmmcore.load(name)
+    assert [span.text for span in unlearnable(model, text, model.spans(text, pins=pins))] == lost

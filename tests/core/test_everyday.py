@@ -104,5 +104,12 @@ def test_a_users_model_cuts_names_as_its_corpus_does(name, words, tmp_path):
     other = name.replace("王", "赵").replace("小明", "国强")
     text = f"记者{other.replace(' ', '')}报道"
     assert [span.text for span in tagger.spans(text)][1:-1] == other.split()
+    names = [name.replace("王", surname) for surname in "王李张刘陈"]
+    (tmp_path / "words.txt").write_text("".join(lines.replace(name, n) for n in names), "utf-8")
     counts = _counts_to_start_from(words, hmmcore.read_corpus(tmp_path / "words.txt"))
     assert flags_surnames(counts) == (" " not in name)
+
+
+def test_one_cut_that_looks_like_a_surname_changes_no_other_name(words, tmp_path):
+    (tmp_path / "words.txt").write_text("这 事 归 李 管 。\n记者 王 小明 说 。\n" * 9, "utf-8")
+    assert flags_surnames(_counts_to_start_from(words, hmmcore.read_corpus(tmp_path / "words.txt")))

@@ -75,7 +75,7 @@ def test_a_base_model_is_scored_beside_the_new_one():
     old, new = halves(sample("words.txt"))
     base = hmmcore.train(old, name="mine")
     _, report = train_and_report(old, new, base=base)
-    assert (report["base"], set(report["beside"])) == ("mine", {"textbook", "base"})
+    assert (report["base"], set(report["beside"])) == ("mine", {"textbook", "base", "alone"})
     assert report["beside"]["base"] == hmmcore.evaluate(base, new).to_dict()
 
 
@@ -135,7 +135,7 @@ def test_a_test_file_equal_to_the_corpus_gives_way_to_a_held_out_slice():
 def test_the_labels_of_a_base_take_the_names_of_the_corpus(names, choices, labels):
     corpus = sample("entities-bio.txt")
     given = combine(relabel(corpus, names), None, hmmcore.train(corpus), choices)
-    assert train_and_report(**given._asdict())[0].labels == labels
+    assert train_and_report(**given._asdict(), way="added")[0].labels == labels
 
 
 def test_a_new_type_takes_the_place_of_none():

@@ -100,3 +100,65 @@ def test_a_text_without_full_stops_comes_in_parts_that_lose_nothing():
     parts = sentences_in([text])
     assert "".join(parts) == text and max(map(len, parts)) <= LONGEST_SENTENCE
     assert parts[0].endswith("，")
+
+
+@pytest.mark.parametrize(
+    ("lines", "labels", "terms"),
+    [
+        (
+            "张三\t人名\n北京 地名\n华为,机构",
+            ["人名", "地名", "机构"],
+            "张三=人名 北京=地名 华为=机构",
+        ),
+        ("张三\t人名\n刘备\t312\t人物", [], "张三=人名 刘备=人物"),
+        ("词语,类别\n张三,人名", [], "张三=人名"),
+        ("张三\t人名\n北京\tLOC", ["PER", "地名"], "张三=PER 北京=地名"),
+        (
+            "Apple Watch 9\n小米 14\n华为 Mate 60",
+            ["产品"],
+            "Apple Watch 9=产品 小米 14=产品 华为 Mate 60=产品",
+        ),
+        ("阿司匹林 300\n布洛芬 20", ["药品"], "阿司匹林=药品 布洛芬=药品"),
+        ("Apple Watch 9, product", ["product", "firm"], "Apple Watch 9=product"),
+        ("阿司匹林,药品\n痛风，疾病", ["药品", "疾病"], "阿司匹林=药品 痛风=疾病"),
+        ("阿司匹林, drug", ["DRUG", "DISEASE"], "阿司匹林=DRUG"),
+        ("阿司匹林, drug", [], "阿司匹林=drug"),
+        (
+            'head nurse, job title\n"Acme, Inc",n',
+            ["Job title", "n"],
+            "head nurse=Job title Acme, Inc=n",
+        ),
+    ],
+)
+def test_terms_keep_their_words_and_the_users_labels(lines, labels, terms):
+    read = read_terms(lines.split("\n"), labels)
+    assert " ".join(map("=".join, read.items())) == terms
+
+
+def test_a_term_takes_the_name_that_its_base_has_for_the_label():
+    assert read_terms(["张三\t人名"], inherited=["LOC", "PER"]) == {"张三": "PER"}
+
+
+def chinese_notes():
+    """Sentences dense with terms, which once were all that the first round learned O from."""
+    drugs, diseases = ["阿司匹林", "布洛芬", "胰岛素", "青霉素"], ["哮喘", "痛风", "糖尿病", "肺炎"]
+    dense = [f"{drug}治{disease}。" for drug in drugs for disease in diseases]
+    clauses = ["查体神志清楚", "双肺呼吸音粗", "腹软无压痛", "建议低盐饮食", "规律作息并适量运动"]
+    clauses += ["两周后门诊复查", "家属表示理解", "夜间睡眠欠佳", "否认食物过敏", "嘱其戒烟限酒"]
+    prose = [f"{first}，{second}。" for first in clauses for second in clauses]
+    return dense + prose, dict.fromkeys(drugs, "DRUG") | dict.fromkeys(diseases, "DISEASE")
+
+
+def test_labels_do_not_spread_from_the_terms_over_the_prose():
+    texts, terms = chinese_notes()
+    model, report = Lesson.of_terms(texts, terms).train_and_report()
+    assert {span.text: span.label for span in model.spans("".join(texts))} == terms
+    assert report["sample"]["marked"] == report["sample"]["matched"]
+
+
+def test_a_base_does_not_erase_the_terms_of_a_label_that_it_lacks():
+    labelled = [Marked(text, [(0, 3, "WHO")] * text.startswith("She")) for text in notes(147)]
+    base = hmmcore.train(Lesson("entities", "en", labelled).corpus, weights=[500])
+    model = Lesson.of_terms(notes(60), TERMS).model(base)
+    labels = [label for _, label in found(model, "She takes aspirin for her gout.")]
+    assert labels == ["WHO", "DRUG", "DISEASE"]

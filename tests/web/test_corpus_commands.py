@@ -84,8 +84,9 @@ def test_train_matches_the_labels_of_its_base_and_says_so():
     result = run("train entities-bio.txt --base first.npz -o second.npz")
     assert "person=PER place=LOC" in result.stderr
     assert hmmcore.load("second.npz").labels == ("LOC", "ORG", "PER")
-    run("train entities-bio.txt --base first.npz --map place=place -o second.npz")
-    assert hmmcore.load("second.npz").labels == ("LOC", "ORG", "PER", "place")
+    result = run("train entities-bio.txt --base first.npz --map place=place -o second.npz")
+    assert "place=LOC" not in result.stderr
+    assert "The base was left out" in result.stdout  # Its places would compete with LOC.
 
 
 def test_a_corpus_in_another_encoding_is_named():
