@@ -28,6 +28,7 @@ PAGES = [
     "corrections",
     "label",
     "label_editor",
+    "label_text",
     "inside",
 ]
 

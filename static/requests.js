@@ -5,7 +5,8 @@
 // left it. A *poll* is one that the page makes by itself.
 //
 // A page may put data-repeats around buttons that are meant for rapid pressing, and data-reveal on
-// a part of a reply that should be scrolled to.
+// a part of a reply that should be scrolled to. A <details data-stays-open> stays open when a reply
+// replaces it.
 "use strict";
 
 const waiting = [];
@@ -222,6 +223,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     top: anchor.getBoundingClientRect().top,
     focused: document.activeElement,
     turn: peersOf(document.activeElement, target).indexOf(document.activeElement),
+    opened: [...target.querySelectorAll("details[data-stays-open][open]")],
     news: [...document.querySelectorAll(NEWS)].map((notice) => notice.textContent),
     typedIn: [...target.querySelectorAll("textarea, input")].filter((field) => times.get(field) > times.get(xhr)),
   };
@@ -231,8 +233,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 document.addEventListener("htmx:afterRequest", () => {
   if (!before) return;
-  const { anchor, scrolls, isPress, target, top, focused, turn, news, typedIn } = before;
+  const { anchor, scrolls, isPress, target, top, focused, turn, news, opened, typedIn } = before;
   before = null;
+  for (const details of opened) successorOf(details)?.setAttribute("open", "");
   typedIn.filter((field) => !field.isConnected).forEach(typeAgain);
   if (document.activeElement === document.body && !focused.isConnected) {
     // A button that has done away with itself leaves the focus to the one in its place.

@@ -1,22 +1,24 @@
 """From the forms that bring text, labels and terms to a project."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import PurePath
 
 from flask import request
 
 from hmmcore import documents
 from hmmcore.errors import InputError
-from hmmcore.labelling.marks import main_language, sentences_in
-from hmmcore.labelling.sources import File, terms_in, texts_in
+from hmmcore.labelling.marks import main_language
+from hmmcore.labelling.sources import terms_in
 from hmmcore.labelling.terms import matched, read_terms
 from hmmweb.database import require_room, transaction
 from hmmweb.http.security import owner, rate_limit, require_uploads
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.labels import Labels, typed_names
+from hmmweb.labelling.new_text import NewText
 from hmmweb.labelling.projects import Project
 from hmmweb.labelling.sentences import ProjectSentence
-from hmmweb.settings import current_settings
+from hmmweb.store.reading import reading_limits, under_caps
 from hmmweb.store.user_models import tidy_name
 
 SUFFIXES = ",".join(documents.SUFFIXES)
@@ -25,7 +27,8 @@ _NAME_CHARACTERS = 24
 
 def new_project() -> Project:
     require_uploads()
-    form, texts = request.form, _sentences_in_form()
+    form, new_text = request.form, _checked_text()
+    texts = new_text.sentences
     task = "words" if form.get("task") == "words" else "entities"
     language = main_language(texts)
     if task == "words" and language != "zh":
@@ -54,22 +57,29 @@ def new_project() -> Project:
         project.labels.within_limit()
         projects.replace_terms(project, terms)
         sentences.add(project, [ProjectSentence(0, text) for text in texts])
+    new_text.tell_next_page()
     return projects.own(project.id)
 
 
 def add_text(project: Project) -> int:
     require_uploads()
-    texts = _sentences_in_form()
+    texts = (new_text := _checked_text()).sentences
     if main_language(texts) != project.language:
         raise InputError("The text is not in the language of this project.")
     rate_limit("train")
     with transaction():
-        return sentences.add(project, [ProjectSentence(0, text) for text in texts])
+        added = sentences.add(project, [ProjectSentence(0, text) for text in texts])
+    new_text.tell_next_page()
+    return added
 
 
 def terms_in_form(labels: Sequence[str], inherited: Sequence[str] = ()) -> dict[str, str]:
     typed = request.form.get("terms", "").splitlines()
-    terms = terms_in(_files("terms"), labels, inherited=inherited)
+    terms: dict[str, str] = {}
+    if given := list(filter(None, request.files.getlist("terms"))):
+        files = [(tidy_name(str(file.filename)), file.read()) for file in given]
+        read = partial(terms_in, files, labels, None, reading_limits(has_table=True), inherited)
+        terms = under_caps(read, sum(len(data) for _, data in files))
     terms |= read_terms(typed, labels, inherited=inherited)
     require_room(sum(map(len, terms)))
     return terms
@@ -81,22 +91,10 @@ def _opening(text: str) -> str:
     )
 
 
-def _sentences_in_form() -> list[str]:
-    files, most = _files("text"), current_settings().max_project_characters
-    if (pasted := request.form.get("text", "")).strip():
-        # With a byte-order mark, so that the encoding is known and not guessed.
-        files.append(("pasted.txt", pasted.encode("utf-8-sig")))
-    column = request.form.get("column", "").strip() or None
-    # Spaces and repeats are not kept, so more may be read than a project holds.
-    choices, limits = documents.ReadingChoices(column=column), documents.ReadingLimits(2 * most)
-    texts = sentences_in(texts_in(files, choices, limits))
+def _checked_text() -> NewText:
+    texts = (new_text := NewText.in_form()).sentences
     if not texts:
         raise InputError("There is no text: paste some, or choose a file.")
     sentences.require_size(texts)
     require_room(sum(len(text.encode()) for text in texts))
-    return texts
-
-
-def _files(field: str) -> list[File]:
-    given = request.files.getlist(field)
-    return [(tidy_name(file.filename), file.read()) for file in given if file.filename]
+    return new_text

@@ -4,7 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from werkzeug.datastructures import FileStorage
+
 from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, is_table, read_collection
+from hmmcore.documents.lists import WordList, read_list
 from hmmweb.background.locks import turn
 from hmmweb.background.processes import Caps, call
 from hmmweb.http.departures import stop_if_client_left
@@ -24,6 +27,12 @@ def read_files(
     limits = reading_limits(has_table=any(is_table(name) for name, _ in files))
     size = sum(len(data) for _, data in files)
     return under_caps(partial(read_collection, files, choices, limits), size, meanwhile)
+
+
+def read_word_list(file: FileStorage, encoding: str | None = None) -> WordList:
+    """Read an uploaded dictionary, or a list of terms or stop words."""
+    data, limits = file.read(), reading_limits(has_table=True)
+    return under_caps(partial(read_list, str(file.filename), data, encoding, limits), len(data))
 
 
 def reading_limits(has_table: bool) -> ReadingLimits:

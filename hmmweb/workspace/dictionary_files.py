@@ -4,7 +4,6 @@ A form names each of its files by id. The controls are `dictionary_field` in kep
 """
 
 from collections.abc import Iterable
-from functools import partial
 from io import BytesIO
 from itertools import islice
 
@@ -13,12 +12,11 @@ from werkzeug.datastructures import FileStorage
 
 from hmmcore.dictionary.entries import read_entries
 from hmmcore.dictionary.findings import set_findings_aside
-from hmmcore.documents import read_list
 from hmmcore.documents.refusals import naming
 from hmmcore.errors import InputError
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads
-from hmmweb.store.reading import reading_limits, under_caps
+from hmmweb.store.reading import read_word_list
 from hmmweb.store.uploads import KeptUpload
 from hmmweb.workspace.memory import Memory
 from hmmweb.workspace.opened_files import LONGEST_EDITABLE
@@ -57,9 +55,8 @@ def as_pressed(typed: str, ids: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
 
 
 def _keep(file: FileStorage, replaces: bool) -> KeptUpload:
-    name, data, encoding = str(file.filename), file.read(), request.form.get("encoding") or None
-    read = partial(read_list, name, data, encoding, reading_limits(has_table=True))
-    text, encoding, notices = under_caps(read, len(data))
+    name = str(file.filename)
+    text, encoding, notices = read_word_list(file, request.form.get("encoding") or None)
     if not (lines := (text := text.rstrip()).split("\n"))[-1]:
         raise InputError("The file %(name)s is empty.", name=name)
     with naming(name):  # Read alone and at once, a faulty line has its own number and file.

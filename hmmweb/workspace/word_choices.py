@@ -10,8 +10,8 @@ from werkzeug.datastructures import FileStorage, MultiDict
 from hmmcore.errors import InputError, LimitError
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WORD_KINDS, WordFilter
 from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
-from hmmcore.text.encodings import decode
 from hmmweb.http.bodies import field
+from hmmweb.store.reading import read_word_list
 
 MAX_STOP_CHARACTERS = 1_000_000
 LONGEST_WORD = 99
@@ -35,7 +35,7 @@ class WordChoices:
         """A file of stop words joins those that were typed."""
         own = form.get("stop_words", "").replace("\r\n", "\n")
         if file := (files or {}).get("stop_words_file"):
-            own = f"{own.rstrip()}\n{decode(file.read())[0]}".strip()
+            own = f"{own.rstrip()}\n{read_word_list(file).text}".strip()
         return cls(
             own,
             form.get("stop_list") == "own",

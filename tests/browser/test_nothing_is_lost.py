@@ -143,6 +143,8 @@ def test_what_is_typed_during_an_upload_is_kept(page):
     slow_down(page)
     file = {"name": "words.txt", "mimeType": "text/plain", "buffer": "他来".encode()}
     page.locator("#dictionary_file").set_input_files(file)
-    page.locator("#text").fill("他来了")
-    expect(page.locator("#reading")).to_have_text("他来|了")
-    expect(page.locator("#text")).to_have_value("他来了")
+    page.locator("#text").fill("他来了北京")
+    page.locator("#dictionary").fill("了北")
+    expect(page.locator("#reading")).to_have_text("他来|了北|京")
+    expect(page.locator("#text")).to_have_value("他来了北京")
+    expect(page.locator("#dictionary")).to_have_value("了北")
