@@ -11,6 +11,7 @@ from flask import request
 from werkzeug.datastructures import FileStorage
 
 from hmmcore.dictionary.entries import read_entries
+from hmmcore.dictionary.fields import read_header
 from hmmcore.dictionary.findings import set_findings_aside
 from hmmcore.documents.refusals import naming
 from hmmcore.errors import InputError
@@ -61,12 +62,13 @@ def _keep(file: FileStorage, replaces: bool) -> KeptUpload:
         raise InputError("The file %(name)s is empty.", name=name)
     with naming(name):  # Read alone and at once, a faulty line has its own number and file.
         read_entries(set_findings_aside(lines, []), current_settings().max_dictionary_entries)
+    entries = (line[:40] for line in lines if line.strip() and not read_header(line))
     return uploads.keep(
         DICTIONARY,
         name,
         {"entries": BytesIO(text.encode())},
         lines=len(lines),
-        opening=[line[:40] for line in islice(filter(str.strip, lines), SHOWN_LINES)],
+        opening=list(islice(entries, SHOWN_LINES)),
         is_editable=len(text) <= LONGEST_EDITABLE,
         encoding=encoding,
         notices=notices,

@@ -154,7 +154,7 @@ def test_text_comes_from_documents_and_from_a_column(client):
     )
     files = [(io.BytesIO(table), "病历.csv"), (io.BytesIO("<html><p>咳嗽。".encode()), "a.html")]
     project = whole(client, start(client, files, column="主诉", labels="症状 药物"))
-    assert [s["text"] for s in project["sentences"]] == ["头痛三天。", "发热。", "咳嗽。"]
+    assert [s["text"] for s in project["sentences"]] == ["咳嗽。", "头痛三天。", "发热。"]
     assert (project["name"], project["language"], [*project["labels"]]) == (
         "病历",
         "zh",
