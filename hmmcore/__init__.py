@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hmmcore.hmm import HMM
     from hmmcore.model import Model
     from hmmcore.model.loading import BUILT_IN, load
+    from hmmcore.redaction.redacting import redact
     from hmmcore.training import train
 
 __all__ = [
@@ -43,6 +44,7 @@ __all__ = [
     "keywords",
     "load",
     "read_corpus",
+    "redact",
     "train",
 ]
 
@@ -67,6 +69,7 @@ _HOMES = {
     "WordFilter": "frequencies.filters",
     "load": "model.loading",
     "read_corpus": "corpus",
+    "redact": "redaction.redacting",
     "train": "training",
 }
 

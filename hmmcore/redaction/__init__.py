@@ -1,0 +1,1 @@
+"""Hiding the people and identifiers of a text: finding, then deciding, then replacing."""

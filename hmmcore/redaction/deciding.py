@@ -1,0 +1,209 @@
+"""The second step of redaction: which of the found spans are hidden, and where else they occur."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import regex
+
+from hmmcore.analysis import Span
+from hmmcore.collection.decisions import Decision, Decisions
+from hmmcore.redaction.aliases import aliases_of, holds_together, names_somebody
+from hmmcore.redaction.care import likely_enough
+from hmmcore.redaction.finders.people import is_doubtful, is_too_common_to_follow
+from hmmcore.redaction.labels import PERSON, USUAL
+from hmmcore.redaction.searching import EDGE, Occurrence, SearchableText, spelling_of
+
+TASK = "redaction"
+"""The task of a `Decision` here: `reject` keeps a name, `label` hides it, `merge` joins two."""
+
+_SHORTEST_FOLLOWED_NUMBER = 5
+_SPELLED = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?", regex.DOTALL)
+
+
+class Choices(NamedTuple):
+    labels: frozenset[str] = frozenset(USUAL)
+    care: str = "normal"
+    decisions: Decisions = ()
+
+
+class Decided(NamedTuple):
+    spans: list[Span]
+    """What is hidden, in order and not overlapping."""
+    headings: dict[str, str]
+    """For the text of each span, the name that it stands for, such as John Smith for `SMITH`."""
+
+
+def decide(
+    searched: SearchableText,
+    found: Sequence[Span],
+    choices: Choices,
+    breaks: Iterable[tuple[int, int]] = (),
+) -> Decided:
+    """Chooses what to hide. No span will cover the `breaks`, which lie between two texts."""
+    said = {spelling_of(d.text): d for d in choices.decisions if d.action != "merge"}
+    said.pop("", None)
+    kept = {spelling for spelling, decision in said.items() if decision.action == "reject"}
+    added = [_as_found(decision) for decision in said.values() if decision.action == "label"]
+    wanted = [s for s in found if s.label in choices.labels or s.source == "dictionary"]
+    chosen = likely_enough(searched.text, wanted, choices.care)
+    sought = _Sought([*added, *(span for span in chosen if _is_followed(span))], kept, said)
+    places = searched.search([*{*sought.sources, *sought.kept}])
+    followed = [*filter(None, (sought.span_at(searched, place) for place in places))]
+    # A word such as 高 or `will` is followed only to where the model has some doubt of it.
+    followed += [
+        span
+        for span in (found if sought.sources else ())
+        if is_too_common_to_follow(span.text)
+        and is_doubtful(span)
+        and spelling_of(span.text) in sought.sources
+    ]
+    decided = _without_overlaps(searched, [*chosen, *followed], sought, breaks)
+    if not kept:
+        return decided
+    spared = [
+        (start, end)
+        for start, end, spelling in places
+        if spelling in kept or (spelling in sought.kept and end - start == len(spelling))
+    ]
+    return Decided(list(_outside(decided.spans, spared)), decided.headings)
+
+
+def left_showing(found: Sequence[Span], decided: Decided, length: int) -> Decided:
+    """Returns the doubtful people of a text of this length that are not hidden."""
+    taken, left = bytearray(length), []
+    for start, end, *_ in decided.spans:
+        taken[start:end] = b"\1" * (end - start)
+    for span in sorted(filter(is_doubtful, found), key=lambda span: -(span.probability or 0)):
+        if taken.find(1, span.start, span.end) < 0:
+            taken[span.start : span.end] = b"\1" * len(span.text)
+            left.append(span)
+    return Decided(sorted(left), {})
+
+
+def _as_found(decision: Decision) -> Span:
+    return Span(0, 0, " ".join(decision.text.split()), decision.value, 1.0, "pin")
+
+
+def _outside(spans: list[Span], spared: list[tuple[int, int]]) -> Iterator[Span]:
+    """Yields the spans that the user asked for, and those that lie in none of these stretches."""
+    starts = [start for start, _ in spared]
+    reaches = list(accumulate((end for _, end in spared), max, initial=0))
+    for span in spans:
+        letters = _SPELLED.search(span.text)
+        first, last = letters.span() if letters else (0, len(span.text))
+        if (
+            span.source == "pin"
+            or reaches[bisect_right(starts, span.start + first)] < span.start + last
+        ):
+            yield span
+
+
+def _is_followed(span: Span) -> bool:
+    """Tells whether a hidden span is to be hidden wherever else it is spelled."""
+    if span.label == PERSON:
+        return not is_doubtful(span) and (len(span.text) > 1 or span.source != "model")
+    is_short_number = len(span.text) < _SHORTEST_FOLLOWED_NUMBER and not span.text.isalpha()
+    return span.source == "dictionary" or not (is_short_number or len(span.text) == 1)
+
+
+class _Sought:
+    """The spellings to look for: those of the hidden spans, and their people's aliases.
+
+    An alias that only kept people have is kept too, so keeping Barack Obama keeps Obama.
+    """
+
+    def __init__(self, hidden: list[Span], kept: set[str], said: dict[str, Decision]) -> None:
+        self.sources: dict[str, Span] = {}
+        """For each spelling, the span that it was taken from."""
+        self.typed: set[str] = set()
+        """The texts of the spans, just as they were found."""
+        for span in hidden:
+            if span.text not in self.typed:
+                self.typed.add(span.text)
+                self.sources.setdefault(spelling_of(span.text), span)
+        self.sources.pop("", None)
+        self.whole = set(self.sources)
+        self.owners: dict[str, list[str]] = {}
+        """For each alias, the spellings of the people who have it."""
+        people = [spelling for spelling, span in self.sources.items() if span.label == PERSON]
+        for spelling in sorted(people, key=len, reverse=True):
+            if spelling not in self.owners:
+                for alias in set(aliases_of(self.sources[spelling].text)) - {spelling}:
+                    self.owners.setdefault(alias, []).append(spelling)
+        self.kept = set(kept)
+        for alias, owners in self.owners.items():
+            if hidden_owners := [owner for owner in owners if owner not in kept]:
+                self.sources.setdefault(alias, self.sources[hidden_owners[0]])
+            elif alias not in said:
+                self.kept.add(alias)
+
+    def span_at(self, searched: SearchableText, place: Occurrence) -> Span | None:
+        """Returns what is to be hidden at an occurrence of a spelling, if anything is."""
+        start, end, spelling = place
+        if not (source := self.sources.get(spelling)):
+            return None
+        piece, is_whole, edges = searched.text[start:end], spelling in self.whole, searched.edges
+        if (
+            piece in self.typed
+            and not is_too_common_to_follow(piece)
+            and edges[start] == edges[end] == EDGE
+        ):
+            is_meant = True
+        elif source.label == PERSON:
+            is_meant = names_somebody(searched, place, is_whole)
+        elif source.source == "model" and source.label not in USUAL:
+            is_meant = len(spelling) > 2 and not piece.islower() and len(piece) <= len(source.text)
+        else:
+            is_meant = len(piece) <= len(source.text) or bool(
+                (len(spelling) > 6 or not piece.isascii())
+                and holds_together(searched.folded[start:end])
+            )
+        decided_by = source.source if is_whole else "model"
+        return (
+            Span(start, end, piece, source.label, source.probability, decided_by)
+            if is_meant
+            else None
+        )
+
+    def heading_of(self, text: str) -> str:
+        """Returns the name that a hidden text stands for: its one owner's, or else its own."""
+        spelling = spelling_of(text)
+        owners = self.owners.get(spelling, ())
+        # Courts call several people 王某, so that is never taken for a 王 who is named in full.
+        if len(owners) == 1 and "某" not in spelling + owners[0][2:]:
+            return self.sources[owners[0]].text
+        return self.sources[spelling].text if spelling in self.whole else text
+
+
+def _without_overlaps(
+    searched: SearchableText, spans: list[Span], sought: _Sought, breaks: Iterable[tuple[int, int]]
+) -> Decided:
+    """Widens spans to whole words. Where two overlap, the surer or longer one is left whole."""
+    text, taken = searched.text, bytearray(len(searched.text))
+    for start, end in breaks:
+        taken[start:end] = b"\1" * (end - start)
+    apart, headings = [], {}
+    # A stable sort leaves first what the user said, then what was found, then what was followed.
+    for span in sorted(
+        spans,
+        key=lambda s: (is_doubtful(s), s.start - s.end, s.source == "model", s.label not in USUAL),
+    ):
+        if taken.find(0, span.start, span.end) < 0:
+            continue
+        at, limit = searched.whole_words(span.start, span.end)
+        while (start := taken.find(0, at, limit)) >= 0:
+            at = end if (end := taken.find(1, start, limit)) >= 0 else limit
+            taken[start:at] = b"\1" * (at - start)
+            if (start, at) == span[:2]:
+                own, name = span, span.text
+            elif letters := _SPELLED.search(text, start, at):
+                own = Span(*letters.span(), letters[0], *span[3:])
+                name = span.text if span.text in own.text else own.text
+            else:
+                continue
+            apart.append(own)
+            if own.text not in headings:
+                headings[own.text] = " ".join(sought.heading_of(name).split())
+    return Decided(sorted(apart), headings)

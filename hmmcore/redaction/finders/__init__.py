@@ -1,0 +1,1 @@
+"""A module for each kind of thing that redaction looks for. Each returns a list of spans."""
