@@ -1,0 +1,116 @@
+"""`trellis redact` writes files again without their people and identifiers."""
+
+import io
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from hmmcore.errors import InputError
+from hmmcore.files import write_file
+from hmmcore.text.encodings import decode
+from hmmweb.commands.corpus_input import encoding_option
+from hmmweb.commands.method_input import dictionary_option, load_dictionary, load_model
+from hmmweb.commands.rewritten_files import (
+    files_argument,
+    output_option,
+    places_for,
+    read_files,
+    write_files,
+)
+
+
+@click.command()
+@files_argument
+@output_option
+@click.option(
+    "--key",
+    "key_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to write the key that `restore` needs. A key that is there is added to.",
+)
+@click.option(
+    "--hide", multiple=True, metavar="LABELS", help="Hide these too, such as ORG,LOC,DATE."
+)
+@click.option("--show", multiple=True, metavar="LABELS", help="Leave these showing, such as IP.")
+@click.option(
+    "--keep",
+    "keep_files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A file of names to leave showing, one a line.",
+)
+@dictionary_option
+@click.option("--model", help="A model of your own, which reads beside the built-in ones.")
+@click.option(
+    "--care",
+    type=click.Choice(["low", "normal", "high"]),
+    default="normal",
+    show_default=True,
+    help="More care misses fewer names, and hides more ordinary words.",
+)
+@click.option(
+    "--black-out", is_flag=True, help="Write ████ in place of stand-ins. There is no key."
+)
+@encoding_option
+def redact(
+    files: Sequence[str],
+    output: str | None,
+    key_file: Path | None,
+    hide: Sequence[str],
+    show: Sequence[str],
+    keep_files: Sequence[Path],
+    dictionaries: Sequence[Path],
+    model: str | None,
+    care: str,
+    black_out: bool,
+    encoding: str | None,
+) -> None:
+    """Hide the people and identifiers in FILES, or in standard input.
+
+    A txt, docx, xlsx, CSV or html file comes back as the same kind of file. Several files are read
+    as one. A dictionary's entries are hidden too.
+    """
+    if black_out and key_file:
+        raise click.UsageError("What is blacked out cannot be restored, so there is no --key.")
+    own_model = load_model(model or "auto", "entities")
+    from hmmcore.redaction.files import rewritten, stretches_in
+    from hmmcore.redaction.keys import Key
+    from hmmcore.redaction.redacting import choices_for, methods_for
+    from hmmcore.redaction.searching import spelling_of
+    from hmmcore.redaction.secret_texts import SecretTexts
+
+    stored = key_file.read_bytes() if key_file and key_file.exists() else b""
+    try:
+        earlier = Key.from_json(stored) if stored else None
+    except InputError as error:
+        raise click.UsageError(f"{key_file} would be written over. {error}") from None
+    methods = methods_for(own_model, load_dictionary(dictionaries))
+    kept = [line for file in keep_files for line in decode(file.read_bytes())[0].splitlines()]
+    choices = choices_for(methods, ",".join(hide), ",".join(show), kept, care)
+    documents = read_files(files, output, encoding)
+    every = stretches_in(documents)
+    secrets = SecretTexts.in_files(every)
+    decided = secrets.decide(secrets.find(methods), choices)
+    done = secrets.replace(decided, black_out, earlier)
+    results = rewritten(documents, every, done.edits)
+    places = places_for(results, output, [*files, *keep_files, *dictionaries, key_file or ""])
+    if key_file:
+        write_file(key_file, io.BytesIO(done.key.to_json().encode()))
+    write_files(results, places, 0o666)
+    if places:
+        counts = Counter(span.label for spans in done.spans for span in spans)
+        listed = ", ".join(f"{count:,} {label}" for label, count in counts.most_common())
+        _say(f"Hidden: {listed or 'nothing'}. A model misses some names, so read the result.")
+        named = spelling_of(Path(output or "").name)
+        if any(len(name.encode()) > 3 and spelling_of(name) in named for name in decided.headings):
+            _say("The name that you gave the output holds something that was hidden.")
+    if key_file and earlier:
+        _say(f"The stand-ins in {key_file} were kept, and any new ones added.")
+    if key_file and output and Path(output).resolve() in key_file.resolve().parents:
+        _say(f"{key_file} is in the output's folder. Do not pass it on with the files.")
+
+
+def _say(message: str) -> None:
+    click.echo(message, err=True)
