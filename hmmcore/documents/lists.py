@@ -26,7 +26,10 @@ _ROLES = {
     "label": r"(entity[ _])?(label|type|category|class)|\w{0,4}(标签|標籤|类别|類別|类型|類型|分类)",
 }
 _NUMBERING = re.compile(r"|#|id|no\.?|index|[序编編][号號]", re.IGNORECASE)
-_TOTAL = re.compile(r"[\s,;]*([合总總共小][计計]|(?i:total))[:：]?([\t,;]+[\d.]*[条个项]?)*\s*")
+_TOTAL = re.compile(
+    r"[\s,;]*([合总總共小][计計]|(?i:total))[:：]?"  # Only figures may follow it.
+    r"(?:[\t,;][\s\d.,;条个项]*)?"
+)
 _MOST_TITLE_LINES = 3
 
 

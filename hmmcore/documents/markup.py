@@ -19,8 +19,8 @@ BLOCKS = _HEADINGS | set(
 )
 # `rt` and `rp` hold the pronunciation printed above a character.
 _NOT_SHOWN = set(
-    "audio canvas datalist iframe nav noembed noframes noscript object rp rt script select style "  # noqa: SIM905
-    "svg template title video".split()
+    "annotation audio canvas datalist iframe nav noembed noframes noscript object rp rt script "  # noqa: SIM905
+    "select style svg template title video".split()
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe)\b([^<>]*)/>", re.IGNORECASE)

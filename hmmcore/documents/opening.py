@@ -114,7 +114,7 @@ def _paragraphs(
     if choices.joins_lines is not False:
         joined = unwrap(lines, is_known=bool(choices.joins_lines), typeset=kind == "pdf")
     joins_lines = choices.joins_lines or len(joined) < len(lines)
-    return map(Paragraph, joined), replace(used, joins_lines=joins_lines)
+    return (Paragraph(line.rstrip("\n")) for line in joined), replace(used, joins_lines=joins_lines)
 
 
 def _running_text(

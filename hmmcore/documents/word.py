@@ -47,7 +47,11 @@ def read_docx(archive: Archive, notices: list[Message]) -> Iterator[Paragraph]:
         for style in archive.tree(path).iterfind("{*}style")
         if attribute(style.find("{*}name"), "val").lower().startswith(("heading", "title"))
     }
-    unread = [_UNREAD[link.role] for link in links.values() if link.role in _UNREAD]
+    unread = [
+        _UNREAD[role]
+        for role, path in links.values()
+        if role in _UNREAD and (role != "comments" or len(archive.tree(path)))
+    ]
     for block, runs in blocks(_with_one_copy(archive.tree(archive.main_part))):
         if local(block.tag) != "altChunk":
             yield from _lines(runs, attribute(block.find("*/{*}pStyle"), "val") in heading_styles)

@@ -35,7 +35,8 @@ _LINES_ABOVE = 40
 def unwrap(lines: Sequence[str], is_known: bool = False, typeset: bool = False) -> list[str]:
     """Return the lines with each wrapped paragraph as one.
 
-    A text `is_known` to be wrapped if its user says so. A `typeset` one may split words too.
+    A text `is_known` to be wrapped if its user says so. A `typeset` one may split words too, and
+    a line of it that ends with a line feed is known to end its paragraph.
     """
     return _joined(lines, list(_wrapped_runs(lines, is_known or typeset)), typeset)
 
@@ -117,10 +118,15 @@ def _wrapped_runs(lines: Sequence[str], is_known: bool = False) -> Iterator[rang
     for at, line in enumerate(texts):
         if at + 1 < len(texts) and solid[at + 1] - solid[at] <= 1 + is_double_spaced:
             following, wrap = texts[at + 1], widths[chinese[at]]
-            if _can_follow(line, following) and (
-                _runs_on(line, following, wrap, chinese[at], at == first)
-                if wrap
-                else is_indented and chinese[at] and _is_broken_off(line, following)
+            ends_block = lines[solid[at]].endswith("\n")
+            if (
+                not ends_block
+                and _can_follow(line, following)
+                and (
+                    _runs_on(line, following, wrap, chinese[at], at == first)
+                    if wrap
+                    else is_indented and chinese[at] and _is_broken_off(line, following)
+                )
             ):
                 continue
         # Items of a list can be as even in length as wrapped lines, but have no full stops.

@@ -105,9 +105,8 @@ def test_a_web_page_keeps_its_markup():
         Holloway</iframe><a href="data:text/plain;base64,{attached}">x</a></body></html>Holloway"""
     done = hidden("a.html", page.encode("gbk"))
     written = done.data.decode("gbk")
-    assert read_document("a.html", done.data).text.startswith(
-        "[人名1]来了 <3\n[人名1]\n[PERSON 2]家"
-    )
+    text = read_document("a.html", done.data).text
+    assert text.startswith("[人名1]来了 <3\n[人名1]\n[PERSON 2]家")
     assert f'href="/u/{quote("[人名1]")}?a=1&amp;b=2"' in written
     assert 'p > b::after {content: "[PERSON 2]"}' in written
     assert not re.search(f"Ann|738b|xiaoming|{re.escape(picture)}|{attached}", written)
@@ -163,7 +162,12 @@ def test_a_workbook_is_searched_in_every_part_and_its_formulas_follow():
     sheet.oddHeader.left.text = "Holloway"
     sheet.add_table(Table(displayName="Staff", ref="A1:C3"))
     sheet.add_data_validation(
-        DataValidation("list", '"王小明,别人"', sqref="D1", prompt="Holloway")
+        DataValidation(
+            "list",
+            '"王小明,别人"',
+            prompt="Holloway",
+            sqref="D1",
+        )
     )
     book.defined_names["Holloway_pay"] = DefinedName("Holloway_pay", attr_text="'王小明'!$A$1")
     chart = BarChart()

@@ -53,6 +53,9 @@ _CODES = {"name", "anchor", "instr", "href", "value", "codeName", "url", "connec
 _CODE_VALUES = {"tag", "name", "listEntry", "helpText", "statusText"}
 _FONTS = {"rFonts", "font", "rFont", "altName", "latin", "ea", "cs", "sym", "lsdException"}
 _LAYOUT = {"Ignorable", "style", "sqref", "ref", "path", "eqn", "d", "connectlocs", "textboxrect"}
+_LAYOUT |= {"fmla", "typeface"}
+_SETTINGS = {"align", "AutoFill", "TextHAlign", "TextVAlign", "LockText", "Locked", "Visible"}
+"""These elements hold a fixed word, such as "center"."""
 _FREE_TEXT = re.compile(r"[^\0-~]|@\w|[A-Za-z]{2} [A-Za-z]")
 """No fixed value of an attribute looks like this."""
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -164,7 +167,7 @@ class OfficeRewriter:
             return self._author(text)
         if tag == "v" and text.isdigit():  # A chart's copy of a number must stay a number.
             return "0" if len(text) > 4 and self.editor.edits(text, "code") else text
-        if not any(map(str.isalpha, text)) and tag not in ("t", "v", "text"):
+        if tag in _SETTINGS or not (any(map(str.isalpha, text)) or tag in ("t", "v", "text")):
             return text
         is_prose = tag in ("t", "v", "text", "tspan", "title", "desc", "pt")
         return self.editor.text(text, "aside") if is_prose else self.editor.code(text)

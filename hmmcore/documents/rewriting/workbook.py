@@ -95,6 +95,8 @@ class WorkbookRewriter(OfficeRewriter):
             return self._titles.get(value, value)
         if tag in ("definedName", "table", "worksheetSource") and key in ("name", "displayName"):
             return self._names.get(value) or self.editor.code(value)
+        if (tag, key) == ("name", "val"):  # This is a font.
+            return value
         if (tag, key) == ("tableColumn", "name"):
             return escaped(self._changed.get(_unescaped(value), _unescaped(value)))
         if key in ("location", "formula", "refersTo", "fmlaLink", "fmlaRange"):
