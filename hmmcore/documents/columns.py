@@ -8,7 +8,6 @@ from itertools import chain
 from typing import IO
 
 from hmmcore.documents.document import Document
-from hmmcore.documents.refusals import refusing_damage
 from hmmcore.errors import InputError, LimitError, Message
 from hmmcore.tables.delimited import FORMULA
 from hmmcore.tables.progress import Progress, reporting, untold
@@ -68,8 +67,7 @@ def write_table(
     _require_room(table, added, document.kind)
     title, sheets = table.sheet or "Sheet1", {}
     if document.kind != "csv":
-        with refusing_damage(document.name):
-            book = Workbook(document.name, document.data, document.kind, document.limits)
+        book = Workbook(document.name, document.data, document.kind, document.limits)
         if document.kind == "xlsx":
             extend_workbook(book, table, added, file, progress)
             return

@@ -6,6 +6,8 @@ None of those is an entry. Their lines are left empty, so that the others keep t
 
 import csv
 import re
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 from hmmcore.documents.choices import USUAL_LIMITS, ReadingChoices, ReadingLimits
@@ -19,11 +21,13 @@ from hmmcore.text.encodings import decode
 
 _ROLES = {
     "word": r"(word|term|entry|name|text|token|phrase|keyword|entity)s?|entries|entities"
-    r"|[a-z]+[ _](name|term)s?|[词詞][语語条條汇彙]?|单词|实体|关键词|停用词"
+    r"|[a-z]+[ _](name|term)s?"
+    r"|[词詞][语語条條汇彙]?|单词|实体|关键词|停用词"
     r"|\w{0,4}(名[称稱]|[术術][语語])",
     "frequency": r"freq|frequency|counts?|weight|[词詞][频頻]|频[率次数]|次数|权重",
     "tag": r"pos|flag|tag|nature|part of speech|[词詞]性",
-    "label": r"(entity[ _])?(label|type|category|class)|\w{0,4}(标签|標籤|类别|類別|类型|類型|分类)",
+    "label": r"(entity[ _])?(label|type|category|class)"
+    r"|\w{0,4}(标签|標籤|类别|類別|类型|類型|分类)",
 }
 _NUMBERING = re.compile(r"|#|id|no\.?|index|[序编編][号號]", re.IGNORECASE)
 _TOTAL = re.compile(
@@ -67,6 +71,13 @@ def read_list(
     return WordList("\n".join(lines), encoding, tuple(notices))
 
 
+def list_text(file: str | PathLike[str] | bytes, encoding: str | None = None) -> str:
+    """Return the text of a list that a Python program gives as a path or as bytes."""
+    if isinstance(file, bytes):
+        return read_list("The list", file, encoding).text
+    return read_list(str(file), Path(file).read_bytes(), encoding).text
+
+
 def column_role(heading: str) -> str | None:
     """Return which field of an entry a column holds: its word, frequency, tag or label."""
     return next((role for role, form in _ROLES.items() if re.fullmatch(form, heading, re.I)), None)
@@ -91,10 +102,15 @@ def _leave_only_entries(lines: list[str], is_surely_table: bool) -> list[str]:
     left_out = [cell for cell, role in zip(cells, roles, strict=True) if cell and not role]
     # A dictionary knows a header by two roles, so a spare one follows the last column.
     lines[number] = "" if is_lone else separator.join([*(role or "-" for role in roles), "label"])
+    if not is_lone:  # The label in a row without a word must not be taken for the word.
+        wordless = re.compile(
+            rf"(?:[^{separator}]*{separator}){{{roles.index('word')}}} *{separator}"
+        )
+        lines[number:] = ["" if wordless.match(line) else line for line in lines[number:]]
     last = next(n for n in reversed(range(len(lines))) if n <= number or lines[n].strip(",; \t"))
-    for number in *titles, *[last][: bool(_TOTAL.fullmatch(lines[last]))]:
-        left_out.append(lines[number].strip(",; \t"))
-        lines[number] = ""
+    for other in [*titles, last] if _TOTAL.fullmatch(lines[last]) else titles:
+        left_out.append(lines[other].strip(",; \t"))
+        lines[other] = ""
     return left_out
 
 

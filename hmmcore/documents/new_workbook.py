@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import IO, NamedTuple
 from xml.sax.saxutils import quoteattr
 
 from hmmcore.documents.archive import write_archive
-from hmmcore.documents.sheet_xml import DATE_STYLES, cells_xml
+from hmmcore.documents.sheet_xml import DATE_STYLES, value_cells
 from hmmcore.tables.table import Cell, cell_text
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -54,8 +55,11 @@ def write_workbook(sheets: Mapping[str, NewSheet], file: IO[bytes]) -> None:
         "</workbook>",
         "xl/_rels/workbook.xml.rels": _links(roles),
         "xl/styles.xml": _STYLES,
-    } | {f"xl/{path}": _sheet(sheet) for path, sheet in zip(paths, sheets.values(), strict=True)}
-    write_archive(file, ((path, text.encode()) for path, text in parts.items()))
+    }
+    written = [
+        (f"xl/{path}", _sheet(own)) for path, own in zip(paths, sheets.values(), strict=True)
+    ]
+    write_archive(file, [*((path, text.encode()) for path, text in parts.items()), *written])
 
 
 def sheet_title(wanted: str, taken: Sequence[str]) -> str:
@@ -82,7 +86,7 @@ def _links(roles: Mapping[str, str]) -> str:
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}</Relationships>'
 
 
-def _sheet(sheet: NewSheet) -> str:
+def _sheet(sheet: NewSheet) -> bytes:
     rows, header, view = sheet.rows, sheet.header_row, ""
     if 0 < header <= 5:
         view = f'<sheetViews><sheetView workbookViewId="0"><pane ySplit="{header}" state="frozen" '
@@ -91,6 +95,10 @@ def _sheet(sheet: NewSheet) -> str:
         f'<col min="{n}" max="{n}" width="{column_width(cells)}" customWidth="1"/>'
         for n, cells in enumerate(zip(*rows[max(header - 1, 0) :][:50], strict=False), 1)
     )
-    body = "".join(f'<row r="{n + 1}">{cells_xml(n, 0, row)}</row>' for n, row in enumerate(rows))
-    columns = widths and f"<cols>{widths}</cols>"
-    return f"<worksheet {_MAIN}>{view}{columns}<sheetData>{body}</sheetData></worksheet>"
+    columns = (value_cells(number, cells) for number, cells in enumerate(zip_longest(*rows)))
+    body = (
+        b'<row r="%d">%b</row>' % (n, b"".join(row))
+        for n, row in enumerate(zip(*columns, strict=True), 1)
+    )
+    head = f"<worksheet {_MAIN}>{view}{widths and f'<cols>{widths}</cols>'}<sheetData>"
+    return b"".join([head.encode(), *body, b"</sheetData></worksheet>"])

@@ -1,6 +1,6 @@
 """This module adds columns to one sheet of an xlsx file, and leaves all else in it as it was."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from copy import copy
 from typing import IO
 
@@ -10,7 +10,7 @@ from hmmcore.documents.archive import Element, serialised, write_archive
 from hmmcore.documents.new_workbook import column_width
 from hmmcore.documents.sheet_xml import SheetXml, escaped
 from hmmcore.documents.workbooks import Workbook
-from hmmcore.tables.progress import ROWS_AT_A_TIME, Progress
+from hmmcore.tables.progress import Progress
 from hmmcore.tables.table import Table, column_index, column_letter
 
 
@@ -30,21 +30,16 @@ def extend_workbook(
         column, row = _corner(merged)
         if table.header_row <= row <= table.header_row + len(table.rows):
             first = max(first, column + 1)
-    rows = [list(added)] * (table.header is not None) + list(zip(*added.values(), strict=True))
-
-    def cells_of(row: int) -> Sequence[str]:
-        at = row - len(table.above)
-        if not at % ROWS_AT_A_TIME:
-            progress(min(at / len(rows), 1))
-        return rows[at] if 0 <= at < len(rows) else ()
-
-    _set_widths(frame, first, [column_width([name, *cells[:50]]) for name, cells in added.items()])
+    has_header = table.header is not None
+    columns = [[name, *cells] if has_header else cells for name, cells in added.items()]
+    _set_widths(frame, first, list(map(column_width, columns)))
     for stated in frame.findall("{*}dimension"):
-        corner = f"{column_letter(first + len(added) - 1)}{len(table.above) + len(rows)}"
+        corner = f"{column_letter(first + len(added) - 1)}{table.header_row + len(table.rows)}"
         stated.set("ref", f"A1:{corner}")
     # Sorting by a filter that stopped short of the new columns would part them from their rows.
     _widen(frame.findall("{*}autoFilter"), table, first, len(added))
-    changed = {path: sheet.extended(frame, first, cells_of, table.header_row - 1)}
+    changed = {path: sheet.extended(frame, first, len(table.above), columns, has_header)}
+    progress(0.5)
     for part in archive.linked(path, "table"):
         root = archive.tree(part)
         if _widen([root, *root.findall("{*}autoFilter")], table, first, len(added)):

@@ -6,7 +6,7 @@ take ten times the time and memory that regular expressions take.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from math import isfinite
 
@@ -16,7 +16,8 @@ from hmmcore.tables.table import Cell, column_index, column_letter
 DATE_STYLES = {date: 14, datetime: 22, time: 21, timedelta: 46}
 """A new workbook has a style for each of these, in this order, with these built-in formats."""
 _SHEET_DATA = re.compile(rb"<(\w+:|)sheetData\b[^>]*?(/?)>")
-_PLACE = re.compile(rb"""\sr=["']([A-Z]*)(\d+)""")
+_PLACE = re.compile(rb"""[^>]*?\sr=["']([A-Z]*)(\d+)""")
+_ROW_AND_CELL_TAGS = b"<%brow", b"<%bc ", b"</%brow>"
 _SPANS = re.compile(rb' spans="[^"]*"')
 _STYLE = re.compile(rb'\ss="\d+"')
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -71,43 +72,45 @@ class SheetXml:
         return parse(self.xml[: self._start] + self.xml[self._end :])
 
     def extended(
-        self, frame: Element, first: int, cells_of: Callable[[int], Sequence[str]], header: int
+        self, frame: Element, first: int, top: int, columns: list[list[str]], has_header: bool
     ) -> bytes:
-        """Return the sheet with the texts `cells_of(row)` in each row, from the column `first`.
-
-        In the row `header` they take the style of the cell before them.
-        """
-        prefix, number = self.prefix.decode(), -1
-        cell_pattern = self._pattern(rb"<~c\b([^>]*?)(?:/>|>.*?</~c>)")
-
-        def extend(found: re.Match[bytes]) -> bytes:
-            nonlocal number
-            tag, content = found[1], found[2] or b""
-            number = int(given[2]) - 1 if (given := _PLACE.search(tag)) else number + 1
-            if not any(texts := cells_of(number)):
-                return found[0]
-            last = _PLACE.search(content, content.rfind(b"<%bc " % self.prefix))
-            before, after, style = content, b"", ""
-            if number == header or not last or column_index(last[1].decode()) >= first:
-                # Empty cells that have a style may stand where the new ones go, and beyond.
-                before, column = b"", -1
-                for cell in cell_pattern.finditer(content):
-                    column = place[1] if (place := _place(cell[1])) else column + 1
-                    if column < first:
-                        before += cell[0]
-                        own = _STYLE.search(cell[1])
-                        style = own[0].decode() if own and number == header else ""
-                    elif column >= first + len(texts) and place:
-                        after += cell[0]
-            new = cells_xml(number, first, texts, prefix, style).encode()
-            opening = b"<%brow%b>" % (self.prefix, _SPANS.sub(b"", tag))
-            return b"%b%b%b%b</%brow>" % (opening, before, new, after, self.prefix)
-
-        row_pattern = self._pattern(rb"<~row\b([^>]*?)(?:/>|>(.*?)</~row>)")
-        rows = row_pattern.sub(extend, self.xml[self._start : self._end])
+        """Return the sheet with columns of texts added from the column `first` and the row `top`."""
+        prefix = self.prefix.decode()
+        cells = (text_cells(top, n, texts, prefix) for n, texts in enumerate(columns, first))
+        added = dict(enumerate(map(b"".join, zip(*cells, strict=True)), top))
+        row_start, cell_start, row_end = (tag % self.prefix for tag in _ROW_AND_CELL_TAGS)
+        rows, number = _SPANS.sub(b"", self.xml[self._start : self._end]).split(row_end), -1
+        for index, row in enumerate(rows[:-1]):
+            # Empty rows, as in `<row r="3"/>`, stand at the start of the next piece.
+            opening, last = row.rfind(row_start), _place(row, row.rfind(cell_start))
+            given = last or _place(row, opening)
+            number = given[0] if given else number + row.count(row_start)
+            if not (new := added.get(number)):
+                continue
+            is_header = has_header and number == top
+            if last and last[1] < first and not is_header:
+                rows[index] = row + new
+            else:
+                start = row.index(b">", opening) + 1
+                taken = range(first, first + len(columns))
+                rows[index] = row[:start] + self._inserted(row[start:], new, taken, is_header)
         frame.find("{*}sheetData").text = "ROWS"
         head, _, tail = serialised(frame).partition(b"sheetData>ROWS")
-        return b"".join([head, b"sheetData>", rows, tail])
+        return b"".join([head, b"sheetData>", row_end.join(rows), tail])
+
+    def _inserted(self, cells: bytes, new: bytes, taken: range, copies_style: bool) -> bytes:
+        """Return a row's cells with the new ones among them, in place of any empty ones there."""
+        before, after, column, style = [], [], -1, None
+        for cell in self._pattern(rb"<~c\b([^>]*?)(?:/>|>.*?</~c>)").finditer(cells):
+            column = place[1] if (place := _place(cell[1])) else column + 1
+            if column < taken.start:
+                before.append(cell[0])
+                style = _STYLE.search(cell[1])
+            elif column >= taken.stop and place:
+                after.append(cell[0])
+        if style and copies_style:
+            new = new.replace(b' t="inlineStr"><', style[0] + b' t="inlineStr"><')
+        return b"".join([*before, new, *after])
 
     def _pattern(self, pattern: bytes) -> re.Pattern[bytes]:
         """Compile a pattern in which ~ stands for the prefix of the sheet's tags, such as `x:`."""
@@ -121,33 +124,42 @@ class SheetXml:
         return _place(self._tag_before(offset))
 
 
-def _place(tag: bytes) -> tuple[int, int] | None:
-    found = _PLACE.search(tag)
+def _place(xml: bytes, start: int = 0) -> tuple[int, int] | None:
+    """Return the row and column that the tag at `start` names, if there is one and it does."""
+    found = _PLACE.match(xml, start) if start >= 0 else None
     return (int(found[2]) - 1, column_index(found[1].decode())) if found else None
 
 
-def cells_xml(
-    row: int, first: int, cells: Sequence[Cell], prefix: str = "", style: str = ""
-) -> str:
-    """Return the XML of cells from the column `first` on. No text becomes a formula."""
-    pieces = []
-    for column, cell in enumerate(cells, first):
-        opening = f'<{prefix}c r="{column_letter(column)}{row + 1}"{style}'
-        if isinstance(cell, str):
-            if cell:
-                text = escaped(cell).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-                pieces.append(
-                    f'{opening} t="inlineStr"><{prefix}is><{prefix}t xml:space="preserve">{text}'
-                    f"</{prefix}t></{prefix}is></{prefix}c>"
-                )
-        elif isinstance(cell, bool):
-            pieces.append(f'{opening} t="b"><v>{cell:d}</v></c>')
+def text_cells(top: int, column: int, texts: Sequence[str], prefix: str = "") -> list[bytes]:
+    """Return the XML of each text in a column, from the row `top` down. None becomes a formula."""
+    form = f'<~c r="{column_letter(column)}%d" t="inlineStr"><~is><~t xml:space="preserve">%b'
+    cell = (form + "</~t></~is></~c>").replace("~", prefix).encode()
+    # Ordinary text needs no escaping, which `isprintable` tells sooner than a search does.
+    contents = (
+        (text if text.isprintable() and "_x" not in text else escaped(text))
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .encode()
+        for text in texts
+    )
+    return [content and cell % (row, content) for row, content in enumerate(contents, top + 1)]
+
+
+def value_cells(column: int, cells: Sequence[Cell]) -> list[bytes]:
+    """Return the XML of each cell in a column of a new workbook."""
+    written = text_cells(0, column, [cell if isinstance(cell, str) else "" for cell in cells])
+    for row, cell in enumerate(cells):
+        if isinstance(cell, bool):
+            rest = f' t="b"><v>{cell:d}'
+        elif isinstance(cell, int | float) and isfinite(cell):
+            rest = f"><v>{cell!r}".removesuffix(".0")
         elif isinstance(cell, date | time | timedelta):
-            own = list(DATE_STYLES).index(type(cell)) + 1
-            pieces.append(f'{opening} s="{own}"><v>{_days(cell)!r}</v></c>')
-        elif cell is not None and isfinite(cell):
-            pieces.append(f"{opening}><v>{cell!r}</v></c>".replace(".0<", "<"))
-    return "".join(pieces)
+            rest = f' s="{list(DATE_STYLES).index(type(cell)) + 1}"><v>{_days(cell)!r}'
+        else:
+            continue
+        written[row] = f'<c r="{column_letter(column)}{row + 1}"{rest}</v></c>'.encode()
+    return written
 
 
 def escaped(text: str) -> str:

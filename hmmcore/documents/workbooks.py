@@ -27,20 +27,29 @@ from hmmcore.tables.header import HEADER_WITHIN, row_naming, with_header
 from hmmcore.tables.table import Row, Table, column_letter, loosely, require_cells
 
 _ZEROS_FORMAT = re.compile(rb'formatCode="00+"')
+_CELL_WEIGHT = 20
+"""In the search for the sheet with the most in it, a cell counts as so many characters."""
 
 
 class Workbook:
     def __init__(self, name: str, data: bytes, kind: str, limits: ReadingLimits) -> None:
         self.name, self.limits = name, limits
         self.archive = Archive(name, data, limits) if kind == "xlsx" else None
-        try:
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        except PasswordError:
-            raise encrypted(name) from None
-        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        self.sheets = {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
-        """Each sheet's title is mapped to whether the sheet is visible."""
+        self._data = data
         self._uncomputed: dict[str, frozenset[int]] = {}
+
+    @cached_property
+    def sheets(self) -> dict[str, bool]:
+        """Each sheet's title is mapped to whether the sheet is visible."""
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        return {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets}
+
+    @cached_property
+    def _book(self) -> CalamineWorkbook:
+        try:
+            return CalamineWorkbook.from_filelike(io.BytesIO(self._data))
+        except PasswordError:
+            raise encrypted(self.name) from None
 
     def table(self, choices: ReadingChoices, notices: list[Message]) -> Table:
         """Return the chosen sheet, or else the likeliest one."""
@@ -126,7 +135,7 @@ class Workbook:
                 rows = [[""]]  # A huge sheet further on need not stop the reading of another.
             tops[title] = rows[:HEADER_WITHIN]
         sizes = {
-            name: sum(len(cell) for row in top for cell in row if isinstance(cell, str))
+            name: sum(len(str(cell)) + _CELL_WEIGHT for row in top for cell in row if cell)
             for name, top in tops.items()
             if self.sheets[name] or not self.sheets[titles[0]]
         }

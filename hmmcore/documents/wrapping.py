@@ -30,6 +30,7 @@ _SHORTEST_BROKEN_LINE = 18
 _LONG_BLOCK = 2_000
 _MOST_HELD = 5_000
 _LINES_ABOVE = 40
+_FEW_LINES = 12
 
 
 def unwrap(lines: Sequence[str], is_known: bool = False, typeset: bool = False) -> list[str]:
@@ -167,9 +168,23 @@ def _are_wrapped(lines: list[str], width: int, chinese: bool) -> bool:
     return (
         2 * len(broken) >= len(full)
         and (len(full) > 5 or (is_exact if chinese else goes_on or len(broken) > 2))
+        and (len(full) > _FEW_LINES or _fill_their_width(lines, broken, chinese))
         and 3 * sum(map(_ends_sentence, [*endings, lines[-1]])) >= 2 * max(len(endings), 1)
         and (10 * sum(map(len, too_long)) < total or (goes_on and len(too_long) == 1))
         and 10 * sum(bool(_STOP.search(line)) for line in lines) >= len(lines)
+    )
+
+
+def _fill_their_width(lines: list[str], broken: list[str], chinese: bool) -> bool:
+    """Return whether most lines stop just where a program would wrap them, as posts do not."""
+    if chinese:
+        lengths = Counter(len(line) for line in broken if not _has_narrow(line, chinese))
+        return 3 * max(lengths.values(), default=0) >= 2 * lengths.total()
+    width = max(map(len, broken), default=0)
+    pairs = [(line, below.split()[0]) for line, below in pairwise(lines) if line in broken]
+    is_forced = [len(line) + len(word) + 3 >= width for line, word in pairs]
+    return 4 * sum(is_forced) >= 3 * len(pairs) and not (
+        len(pairs) > 3 and all(word.istitle() for _, word in pairs)
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from os import PathLike
-from pathlib import Path
 
 STOP_WORDS: tuple[str, ...] = tuple(
     """
@@ -45,11 +44,10 @@ def listed_words(text: str) -> list[str]:
 
 
 def read_stop_words(*files: str | PathLike[str] | bytes) -> list[str]:
-    """Reads stop words from files, each a path or bytes, in any usual encoding."""
-    from hmmcore.text.encodings import decode
+    """Read stop words from text files or workbooks, each given as a path or as bytes."""
+    from hmmcore.documents.lists import list_text
 
-    contents = (file if isinstance(file, bytes) else Path(file).read_bytes() for file in files)
-    return listed_words("\n".join(decode(content)[0] for content in contents))
+    return listed_words("\n".join(map(list_text, files)))
 
 
 def _parts(line: str) -> Iterable[str]:

@@ -50,9 +50,9 @@ def _find_separator(text: str) -> str:
     """
 
     def agreeing_rows(separator: str) -> tuple[int, int]:
-        widths = [
-            len(row) for row in islice(_records(sample, separator), _SAMPLED_ROWS) if any(row)
-        ]
+        rows_read = islice(_records(sample, separator), _SAMPLED_ROWS)
+        # A table that was copied from a chat has a fence above it and below it.
+        widths = [len(row) for row in rows_read if any(row) and not row[0].startswith("```")]
         wide = Counter(width for width in widths if width > 1)
         width, rows = max(wide.items(), key=lambda found: found[::-1], default=(1, 0))
         # Under a first line of one cell, which may be a title, nearly all rows must agree.
@@ -91,7 +91,7 @@ def _is_quoted(text: str, separator: str) -> bool:
     if fault or separator == NO_SEPARATOR:
         return not fault
     # Two stray marks may pair up by chance, and swallow lines that are whole rows by themselves.
-    lines = [line for line in text.split("\n") if separator in line]
+    lines = [line for line in re.split("[\r\n]", text) if separator in line]
     counts = {line.count(separator) for line in lines}
     if len(counts) > 1 or (separator != "\t" and not all(line[0].isdigit() for line in lines[1:])):
         return True

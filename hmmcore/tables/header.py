@@ -63,6 +63,9 @@ def find_header(rows: list[Row], column: str | None) -> int:
         return start + first + 1
     if named := row_naming(top, column):
         return start + named
+    # Of a header in two rows, the first groups the columns and the second names each.
+    if top[first + 2 :] and _names(top[first + 1]) > _names(top[first]):
+        first += _is_header(top, first + 1, surely=True)
     # If that row is data, a narrower one above it may still name some of the columns.
     for number in range(first, -1, -1):
         if (number == first or _filled(top[number]) > 1) and _is_header(top, number):
@@ -70,8 +73,11 @@ def find_header(rows: list[Row], column: str | None) -> int:
     return 0
 
 
-def _is_header(top: list[Row], number: int) -> bool:
-    """Return whether a row differs from those below it as names differ from values."""
+def _is_header(top: list[Row], number: int, surely: bool = False) -> bool:
+    """Return whether a row differs from those below it as names differ from values.
+
+    If it must do so `surely`, the lengths of its cells are not evidence enough.
+    """
     below = [row for row in top[number + 1 :] if reach(row)]
     pairs = [
         (name, [text for row in below if row[index:] and (text := cell_text(row[index]).strip())])
@@ -83,7 +89,7 @@ def _is_header(top: list[Row], number: int) -> bool:
         return not all(map(_FIGURE.fullmatch, over_figures))
     if any(_USUAL_HEADING.fullmatch(name) and name not in values for name, values in pairs):
         return True
-    if any(_PROSE.search(name) or name in values for name, values in pairs):
+    if surely or any(_PROSE.search(name) or name in values for name, values in pairs):
         return False
     return not all(_is_like(name, values) for name, values in pairs)
 
@@ -121,3 +127,7 @@ def reach(row: Sequence[Cell]) -> int:
 
 def _filled(row: Row) -> int:
     return sum(cell not in (None, "") for cell in row)
+
+
+def _names(row: Row) -> int:
+    return len(set(row) - {None, ""})

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from hmmcore.documents import Document, ReadingChoices, read_document
+from hmmcore.documents import Document, ReadingChoices, read_document, read_list
 from hmmcore.errors import Message
 from hmmcore.tables.progress import Progress, untold
 from hmmweb.commands.corpus_input import note_encoding
@@ -24,6 +24,14 @@ def open_document(
         guesses.append(f"Reading the column “{used.column}” of {name}. --column names another.")
     tell([*guesses, *document.notices])
     return document
+
+
+def open_list(name: str, data: bytes) -> list[str]:
+    """Return the lines of a dictionary or of a list of terms."""
+    text, encoding, notices = read_list(name, data)
+    note_encoding(name, encoding or "utf-8")
+    tell(notices)
+    return text.split("\n")
 
 
 def tell(notices: Iterable[Message | str]) -> None:

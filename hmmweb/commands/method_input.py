@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hmmweb.commands.corpus_input import note_encoding
-
 if TYPE_CHECKING:
     from hmmcore import Dictionary, Method, Model
 
@@ -67,10 +65,6 @@ def load_dictionary(paths: Sequence[Path]) -> "Dictionary | None":
     if not paths:
         return None
     from hmmcore.dictionary import Dictionary
-    from hmmcore.text.encodings import guess_encoding
+    from hmmweb.commands.document_input import open_list
 
-    files = [path.read_bytes() for path in paths]
-    dictionary = Dictionary.read(*files)
-    for path, data in zip(paths, files, strict=True):
-        note_encoding(str(path), guess_encoding(data))
-    return dictionary
+    return Dictionary((), other_lists=[open_list(str(p), p.read_bytes()) for p in paths])
