@@ -2,12 +2,10 @@
 frequency, are evidence for the model to weigh."""
 
 import copy
-import io
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import tee
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +16,7 @@ from hmmcore.dictionary.findings import HEADING, Finder, Finding, Findings, set_
 from hmmcore.dictionary.labels import is_person
 from hmmcore.dictionary.merges import headings_in
 from hmmcore.dictionary.strengths import add_costs, in_a_lexicon
+from hmmcore.documents.lists import list_text
 from hmmcore.errors import InputError
 from hmmcore.native.arena import HEAP
 from hmmcore.native.binding import Unpacked
@@ -83,7 +82,7 @@ class Dictionary:
         cls, *files: File, encoding: str | None = None, max_entries: int = MAX_ENTRIES
     ) -> "Dictionary":
         """One dictionary from files, each a path or bytes, in any usual encoding."""
-        return cls((), max_entries, [_lines(file, encoding) for file in files])
+        return cls((), max_entries, [list_text(file, encoding).split("\n") for file in files])
 
     def with_findings(self, findings: Iterable[Finding]) -> "Dictionary":
         """Its own entries, beside these findings in place of any that it had."""
@@ -164,13 +163,6 @@ class Dictionary:
 def require_dictionary(given: object) -> None:
     if not isinstance(given, Dictionary):
         raise TypeError('`dictionary` must be a Dictionary, such as `Dictionary(["云计算"])`.')
-
-
-def _lines(file: File, encoding: str | None) -> Iterable[str]:
-    from hmmcore.text.encodings import decode
-
-    text, _ = decode(file if isinstance(file, bytes) else Path(file).read_bytes(), encoding)
-    return io.StringIO(text, newline=None)
 
 
 def _by_node(nodes: trie.Integers, values: dict[int, str]) -> dict[int, str]:

@@ -1,4 +1,4 @@
-"""Which part of a dictionary's line is the entry, and which a frequency, a tag or a label.
+"""This module parts a dictionary's line into its entry, frequency, tag and label.
 
 Tabs, and a spreadsheet's commas, part columns. A space may also lie inside an entry, so what
 follows one is a field only if it plainly looks like one: "Blue Harbor ORG", but not "Apple TV".
@@ -7,12 +7,13 @@ follows one is a field only if it plainly looks like one: "Blue Harbor ORG", but
 import re
 from typing import NamedTuple
 
+from hmmcore.documents.lists import column_role
 from hmmcore.errors import InputError
 
 _BUILT_IN = "PER LOC ORG MISC DATE TIME QUANTITY MONEY NAME CONT EDU TITLE RACE PRO"
 _COMMON = "PERSON LOCATION ORGANIZATION GPE PRODUCT BRAND EVENT DRUG DISEASE TERM"
 LABELS = frozenset(f"{_BUILT_IN} {_COMMON}".split())
-"""Those that are told from the last word of an English phrase."""
+"""These labels are told from the last word of an English phrase."""
 OTHER_SPELLINGS = {
     spelling: label
     for label, spellings in {
@@ -22,13 +23,6 @@ OTHER_SPELLINGS = {
         "MISC": "misc",
     }.items()
     for spelling in spellings.split()
-}
-_HEADINGS = {
-    "word": "(word|term|entry|name|text|token|phrase|keyword|entity)s?|entries|entities"
-    "|[词詞][语語条條汇彙]?|单词|术语|名称|实体|关键词",
-    "frequency": "freq|frequency|counts?|weight|[词詞][频頻]|频[率次数]|次数|权重",
-    "tag": "pos|flag|tag|nature|part of speech|[词詞]性",
-    "label": "(entity[ _])?(label|type|category|class)|标签|標籤|类别|類別|(实体)?类型|分类",
 }
 _TAG = re.compile(
     "[a-z]|n[rstzxgw]|nr[fgjt12]|nrfg|nsf|nt[chosu]|ntc[bfh]|v[dgniq]|a[dgn]|u[djglvz]|[bdmrtz]g|df|mq|r[rz]|eng"
@@ -52,25 +46,25 @@ _CELLS = {
 
 class Fields(NamedTuple):
     word: str
-    """With its quotes and bars."""
+    """The word still has its quotes and bars."""
     frequency: str | None = None
     tag: str | None = None
     label: str | None = None
     unclear: bool = False
-    """Whether the label could as well be a second entry."""
+    """This says whether the label could as well be a second entry."""
 
 
 class Header(NamedTuple):
     separator: str
     roles: list[str | None]
-    """For each column, the field that it holds. Others, such as notes, are not read."""
+    """Each column's role is the field that it holds. A column of notes has none."""
 
 
 def read_header(line: str) -> Header | None:
     for separator in "\t,; ":
         if separator in line:
             cells = line.split() if separator == " " else _cells(line, separator)
-            roles = [_role(_unquoted(cell)) for cell in cells]
+            roles = [column_role(_unquoted(cell)) for cell in cells]
             named = set(roles) - {None}
             # "word count" and "name tag" are phrases.
             is_phrase = separator == " " and (None in roles or (line.isascii() and len(roles) < 3))
@@ -96,14 +90,8 @@ def read_fields(line: str, number: int, header: Header | None = None) -> Fields:
     return fields
 
 
-def _role(heading: str) -> str | None:
-    return next(
-        (role for role, form in _HEADINGS.items() if re.fullmatch(form, heading, re.I)), None
-    )
-
-
 def _cells(line: str, separator: str) -> list[str]:
-    """Quotes are kept, since they make an entry literal."""
+    """Return a line's cells with their quotes, since those make an entry literal."""
     return [cell.strip() for cell in _CELLS[separator].findall(" " + line)]
 
 
@@ -120,7 +108,7 @@ def _parts(cell: str) -> list[str]:
 
 
 def _under_header(line: str, header: Header) -> Fields | None:
-    """None for a line that does not fit, such as one typed below the file."""
+    """Return the fields by the header's roles, or None for a line that does not fit the header."""
     if header.separator == " " or header.separator not in line:
         return None
     cells = _cells(line, header.separator)
@@ -137,7 +125,7 @@ def _under_header(line: str, header: Header) -> Fields | None:
 
 
 def _in_columns(word: str, cells: list[str]) -> Fields | None:
-    """In any order. None if a field comes twice."""
+    """Return the fields of cells that stand in any order, or None if a field comes twice."""
     found: dict[str, str | None] = {}
     for cell in cells:
         if _FREQUENCY.fullmatch(cell):
@@ -152,7 +140,7 @@ def _in_columns(word: str, cells: list[str]) -> Fields | None:
 
 
 def _in_spreadsheet_row(line: str) -> Fields | None:
-    """Commas or semicolons with no space after them, and only fields after the first."""
+    """Return the fields of a line whose commas or semicolons have no space after them."""
     for separator in ",;":
         if separator not in line or re.fullmatch(r"[\d,]+", line):  # "48,512" is an entry.
             continue
@@ -192,7 +180,7 @@ def _in_running_text(line: str) -> Fields | None:
 
 
 def _joined(word: str, name: str) -> Fields | None:
-    """As in `大观园/ORG` and `云计算/n`, but not `TCP/IP`, `米/s` or `世贸组织(WTO)`."""
+    """Return the fields of `大观园/ORG` or `云计算/n`, but not of `TCP/IP` or `世贸组织(WTO)`."""
     if name in LABELS or name.lower() in OTHER_SPELLINGS:
         return Fields(word, label=_label(name))
     return (
@@ -203,7 +191,7 @@ def _joined(word: str, name: str) -> Fields | None:
 
 
 def _counted(word: str, frequency: str, name: str) -> Fields | None:
-    """A word, a number and a name. In "Boeing 747 ORG" the number is part of the word."""
+    """Return the fields of a word, a number and a name. "Boeing 747" is one word."""
     if name.isascii() and name.isalpha() and name.islower() and name not in OTHER_SPELLINGS:
         return Fields(word, frequency, name)
     if word.isascii():
@@ -215,7 +203,7 @@ def _counted(word: str, frequency: str, name: str) -> Fields | None:
 
 
 def _named(word: str, name: str) -> Fields | None:
-    """A word, a space, and what may be its label or its tag."""
+    """Return the fields of a word that a space parts from what may be its label or its tag."""
     is_english = word.isascii() and not word.endswith('"')
     is_label = name in LABELS or (name.lower() in OTHER_SPELLINGS and not word.islower())
     if is_english:

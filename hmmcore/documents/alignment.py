@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_right
 
-# Reading changes only white space and hyphens, and never a single one between other characters.
-_UNCHANGED = re.compile(r"[^\s\0\xad-]+(?:[ -][^\s\0\xad-]+)*")
+# Reading changes only white space, soft hyphens, and a hyphen that ends half of a word.
+_WORD = r"(?:[^\s\0\xad-]+|(?<![A-Za-z])-|-(?=\w))+"
+_UNCHANGED = re.compile(f"{_WORD}(?: {_WORD})*")
 
 
 class Alignment:
@@ -15,14 +16,12 @@ class Alignment:
         """From each start in the text onwards, the source is ahead by that start's shift."""
         done = 0
         for piece in () if source.startswith(text) else _UNCHANGED.finditer(source):
-            start = found = text.index(piece[0], done)
-            if (shift := piece.start() - found) != self._shifts[-1]:
-                # A line's indent or dash moves with the line.
-                while start > max(done, -shift) and text[start - 1] == source[start - 1 + shift]:
-                    start -= 1
-                self._starts.append(start)
+            start = text.index(piece[0], done)
+            if (shift := piece.start() - start) != self._shifts[-1]:
+                # A line's indent moves with the line.
+                self._starts.append(text.rfind("\n", done, start) + 1 or start)
                 self._shifts.append(shift)
-            done = found + len(piece[0])
+            done = start + len(piece[0])
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         first = start + self._shifts[bisect_right(self._starts, start) - 1]

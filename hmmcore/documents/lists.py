@@ -99,7 +99,9 @@ def _leave_only_entries(lines: list[str], is_surely_table: bool) -> list[str]:
         titles.append(number)
     else:
         return []
-    left_out = [cell for cell, role in zip(cells, roles, strict=True) if cell and not role]
+    left_out = [
+        cell for cell, role in zip(cells, roles, strict=True) if cell and (is_lone or not role)
+    ]
     # A dictionary knows a header by two roles, so a spare one follows the last column.
     lines[number] = "" if is_lone else separator.join([*(role or "-" for role in roles), "label"])
     if not is_lone:  # The label in a row without a word must not be taken for the word.

@@ -18,7 +18,7 @@ DATE_STYLES = {date: 14, datetime: 22, time: 21, timedelta: 46}
 _SHEET_DATA = re.compile(rb"<(\w+:|)sheetData\b[^>]*?(/?)>")
 _PLACE = re.compile(rb"""[^>]*?\sr=["']([A-Z]*)(\d+)""")
 _ROW_AND_CELL_TAGS = b"<%brow", b"<%bc ", b"</%brow>"
-_SPANS = re.compile(rb' spans="[^"]*"')
+_SPANS = re.compile(rb' spans="[\d: ]*"(?=[^<>]*><)')
 _STYLE = re.compile(rb'\ss="\d+"')
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _DAY_ZERO = datetime(1899, 12, 30)
@@ -74,7 +74,7 @@ class SheetXml:
     def extended(
         self, frame: Element, first: int, top: int, columns: list[list[str]], has_header: bool
     ) -> bytes:
-        """Return the sheet with columns of texts added from the column `first` and the row `top`."""
+        """Return the sheet with texts added from the column `first` and the row `top` on."""
         prefix = self.prefix.decode()
         cells = (text_cells(top, n, texts, prefix) for n, texts in enumerate(columns, first))
         added = dict(enumerate(map(b"".join, zip(*cells, strict=True)), top))

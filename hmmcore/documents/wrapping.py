@@ -1,4 +1,4 @@
-"""Joins hard-wrapped lines, and leaves alone a text that has a sentence or a record on each line.
+"""This module joins hard-wrapped lines, and leaves a text with a record on each line as it is.
 
 One line cannot tell which it is, so the lines are judged together. They are wrapped if much of the
 text is in lines of one width that stop in mid-sentence. Chinese and other lines are judged apart,
@@ -25,7 +25,7 @@ _NOT_ASCII = re.compile(r"[^!-~]")
 _WORD = re.compile(r"[^\W\d_]+")
 _HYPHENATED = re.compile(r"(?<![^\W\d_])([A-Za-z]+)-$")
 _WIDTHS = {True: range(12, 121), False: range(24, 161)}
-"""In characters, for Chinese lines and for others."""
+"""Chinese lines, and then other lines, may be wrapped at these widths in characters."""
 _SHORTEST_BROKEN_LINE = 18
 _LONG_BLOCK = 2_000
 _MOST_HELD = 5_000
@@ -43,7 +43,7 @@ def unwrap(lines: Sequence[str], is_known: bool = False, typeset: bool = False) 
 
 
 def unwrap_blocks(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
-    """`unwrap` for a stream. Only a long block of wrapped text keeps back its last paragraph."""
+    """Join the lines of a stream. Only a long block of wrapped text keeps back its last lines."""
     above: list[str] = []
     held: list[str] = []
     for block in chain(blocks, [[]]):
@@ -79,7 +79,7 @@ def _joined(lines: Sequence[str], runs: list[range], typeset: bool = False) -> l
 def join_lines(
     lines: Sequence[str], words: Counter[str] | None = None, typeset: bool = False
 ) -> str:
-    """With a space between Latin words only. `words` tells a split word from a compound."""
+    """Join lines, with a space between Latin words only. `words` tells which words were split."""
     pieces = [lines[0].rstrip()]
     for line in filter(None, map(str.strip, lines[1:])):
         last = pieces[-1]
@@ -101,7 +101,7 @@ def _needs_space(before: str, after: str) -> bool:
 
 
 def _wrapped_runs(lines: Sequence[str], is_known: bool = False) -> Iterator[range]:
-    """Which lines make up each wrapped paragraph, with any empty lines that part them."""
+    """Yield the lines of each wrapped paragraph, with any empty lines that part them."""
     solid = [number for number, line in enumerate(lines) if line and not line.isspace()]
     texts = [lines[number].rstrip() for number in solid]
     chinese = list(map(_is_chinese, texts))
@@ -137,13 +137,13 @@ def _wrapped_runs(lines: Sequence[str], is_known: bool = False) -> Iterator[rang
 
 
 def _is_chinese(line: str) -> bool:
-    """Not for a name or two among English words. A Chinese character takes three bytes."""
+    """Return whether a line has more than a name or two in Chinese, at three bytes a character."""
     is_wide = not line.isascii() and len(line.encode(errors="replace")) > 1.3 * len(line)
     return is_wide and bool(_WIDE.search(line))
 
 
 def _full_width(lines: list[str], chinese: bool) -> int:
-    """The usual length of a full line, were the lines wrapped."""
+    """Return the usual length of a full line, were the lines wrapped."""
     lengths = sorted(map(len, lines))
     # Chinese lines are longer where they hold digits or letters, and others never pass the width.
     wanted = sum(lengths) * (0.5 if chinese else 0.85)
@@ -151,7 +151,7 @@ def _full_width(lines: list[str], chinese: bool) -> int:
 
 
 def _are_wrapped(lines: list[str], width: int, chinese: bool) -> bool:
-    """Full lines hold half the text and stop anywhere, and the short ones end sentences."""
+    """Return whether full lines hold half the text and stop anywhere, and short ones at a stop."""
     if width not in _WIDTHS[chinese]:
         return False
     least, most = (width - 2, width + 2) if chinese else (width * 0.8, width * 1.1)
@@ -189,7 +189,7 @@ def _fill_their_width(lines: list[str], broken: list[str], chinese: bool) -> boo
 
 
 def _has_narrow(line: str, chinese: bool) -> bool:
-    """Digits and letters, of which two fit in the place of one Chinese character."""
+    """Return whether a Chinese line has digits or letters, of which two fit in one place."""
     return chinese and len(line.encode("ascii", "ignore")) > 3
 
 
@@ -211,7 +211,7 @@ def _can_follow(line: str, following: str) -> bool:
 
 
 def _runs_on(line: str, following: str, width: int, chinese: bool, opens: bool) -> bool:
-    """Whether the line ends only because the next character or word did not fit."""
+    """Return whether the line ends only because the next character or word did not fit."""
     next_word = following.split(maxsplit=1)[0]
     if chinese:
         # A paragraph's indent may have been lost, and a Latin word moves down whole.

@@ -4,6 +4,8 @@ import io
 import zipfile
 
 import openpyxl
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream, NameObject, read_object
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 ROLES = f"{SCHEMAS}/officeDocument/2006/relationships"
@@ -63,6 +65,37 @@ def word_file(body, **parts):
             **members,
         }
     )
+
+
+def pdf_file(*pages, password=None):
+    """Each page is given as PDF's own commands. No font is embedded."""
+
+    def composite(encoding, ordering):
+        glyphs = f"/CIDSystemInfo << /Registry (Adobe) /Ordering ({ordering}) /Supplement 2 >>"
+        font = f"<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light {glyphs} >>"
+        return f"<< /Type /Font /Subtype /Type0 /Encoding /{encoding} /DescendantFonts [{font}] >>"
+
+    fonts = (
+        "/F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> "
+        f"/Song {composite('UniGB-UCS2-H', 'GB1')} /Unknown {composite('Identity-H', 'Identity')}"
+    )
+    writer = PdfWriter()
+    for commands in pages:
+        page, content = writer.add_blank_page(600, 800), ContentStream(None, None)
+        resources = io.BytesIO(f"<< /Font << {fonts} >> >>".encode())
+        page[NameObject("/Resources")] = read_object(resources, None)
+        content.set_data(commands.encode())
+        page.replace_contents(content)
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm="AES-128")
+    writer.write(file := io.BytesIO())
+    return file.getvalue()
+
+
+def typeset(*pages, password=None):
+    """Each page is given as its lines of English."""
+    shown = (" ".join(f"({line}) Tj T*" for line in lines) for lines in pages)
+    return pdf_file(*(f"BT /F 12 Tf 14 TL 50 750 Td {own} ET" for own in shown), password=password)
 
 
 def workbook(**sheets):

@@ -1,20 +1,22 @@
 """Files of each format as running text, and which lines count as hard-wrapped."""
 
-import io
 import textwrap
 import zipfile
 
-import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
-from pypdf import PdfWriter
-from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from hmmcore.documents import ReadingLimits, Section, read_collection, read_document
+from hmmcore.documents import (
+    ReadingChoices,
+    ReadingLimits,
+    Section,
+    in_reading_order,
+    read_collection,
+    read_document,
+)
 from hmmcore.documents.paragraphs import is_heading
 from hmmcore.documents.wrapping import unwrap
 from hmmcore.errors import InputError, LimitError
+from tests.core.made_files import archive, paragraph, patched, pdf_file, typeset, word_file
 
 CHINESE = (
     "那天下午，从上海回来的老同学王小明在车站等了很久。他说路上遇见了李建国，两个人谈起"
@@ -29,14 +31,6 @@ ENGLISH = (
 
 def folded(text, width):
     return [text[start : start + width] for start in range(0, len(text), width)]
-
-
-def archive(members, compression=zipfile.ZIP_DEFLATED):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", compression) as made:
-        for name, content in members.items():
-            made.writestr(name, content)
-    return file.getvalue()
 
 
 def epub(first, second, **more):
@@ -56,30 +50,12 @@ def epub(first, second, **more):
     )
 
 
-def typeset(*pages, password=None):
-    def entries(**values):
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
-
-    writer = PdfWriter()
-    font = entries(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
-    for lines in pages:
-        page, content = writer.add_blank_page(600, 800), ContentStream(None, None)
-        page[NameObject("/Resources")] = entries(Font=entries(F=font))
-        shown = " ".join(f"({line}) Tj T*" for line in lines)
-        content.set_data(f"BT /F 12 Tf 14 TL 50 750 Td {shown} ET".encode())
-        page.replace_contents(content)
-    if password is not None:
-        writer.encrypt(password, "owner", algorithm="AES-128")
-    writer.write(file := io.BytesIO())
-    return file.getvalue()
-
-
 @pytest.mark.parametrize("width", [15, 20, 31])
 @pytest.mark.parametrize("between", [[], [""]])
 def test_wrapped_chinese_is_joined_and_headings_stay_apart(width, between):
-    paragraph = "　　" + CHINESE
-    lines = ["第一章 重逢", *folded(paragraph, width), *between, *folded(paragraph, width)]
-    assert unwrap(lines) == ["第一章 重逢", paragraph, *between, paragraph]
+    whole = "　　" + CHINESE
+    lines = ["第一章 重逢", *folded(whole, width), *between, *folded(whole, width)]
+    assert unwrap(lines) == ["第一章 重逢", whole, *between, whole]
 
 
 @pytest.mark.parametrize("width", [40, 58, 72])
@@ -102,6 +78,22 @@ def test_a_wrapped_letter_in_a_book_of_whole_paragraphs_is_joined():
         ["质量很好，物流也很快。下次还来", "一般", "用了三天就坏了，客服也不理人，再也不买了。"],
         ["国务院发布新一轮促进消费的措施", "北京今年将新建三十所中小学校舍"] * 3,
         ["新一轮促进消费的措施昨天在北京发布", "有关部门表示，措施将从下月起实行。"],
+        [
+            "今天去了西湖，人真多。下次再也不周末去了",
+            "新买的手机到了！屏幕很好，电池一般吧",
+            "王小明请客吃饭。大家都很开心，下次我来请",
+            "加班到十点。地铁都快没了，真想辞职回家啊啊",
+            "北京又下雪了！路上太堵，迟到了半小时",
+            "看完了电影。结局太意外了，推荐给你们",
+        ],
+        [
+            "Loved the hotel in Oslo. Great view and lovely staff",
+            "Train was late again. Missed my meeting with Anna",
+            "New phone arrived today. Battery is not that great",
+            "Peter bought us dinner. Next time it is on me then",
+            "Snow in Bergen again. Roads are a complete mess now",
+            "Saw the film at last. Did not expect that ending.",
+        ],
         ["Anna Berg flew to Oslo on Monday.", "Peter Lund stayed behind in Bergen."],
         ["University of California, Berkeley", "Massachusetts Institute of Technology"] * 2,
     ],
@@ -111,7 +103,19 @@ def test_lines_that_stand_alone_are_left(lines):
 
 
 def test_headings_are_told_from_sentences():
-    assert all(map(is_heading, ["第一二〇回　甲乙，丙丁", "第3章重逢", "CHAPTER IV.", "## Notes"]))
+    assert all(
+        map(
+            is_heading,
+            [
+                "第一二〇回　甲乙，丙丁",
+                "第3章重逢",
+                "第一卷 第三回",
+                "第一卷第三回 甲，乙",
+                "CHAPTER IV.",
+                "## Notes",
+            ],
+        )
+    )
     assert not any(map(is_heading, ["第三章写得最好。", "Part of it was lost", "Book I read it"]))
 
 
@@ -139,18 +143,113 @@ def test_html_gives_what_a_reader_sees():
     assert read_document("deep.html", b"<font>a<br>" * 3000).text.count("a") == 3000
 
 
-def test_docx_gives_headings_tables_and_tracked_changes():
-    made = docx.Document()
-    made.add_heading("重逢")
-    paragraph = made.add_paragraph("王")
-    for change in "ins", "del":
-        run = f"<w:r><w:t>{'小明' if change == 'ins' else '大明'}</w:t></w:r>"
-        paragraph._p.append(parse_xml(f"<w:{change} {nsdecls('w')}>{run}</w:{change}>"))
-    made.add_table(1, 2).cell(0, 1).text = "北京"
-    made.add_paragraph("完。")
-    made.save(file := io.BytesIO())
-    read = read_document("a.docx", file.getvalue())
-    assert (read.text, read.headings) == ("重逢\n王小明\n北京\n完。", (Section("重逢", 0),))
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_offsets_lead_to_the_users_own_file(ending):
+    english = textwrap.wrap(ENGLISH.replace("Thornfield to", "Thorn- field to"), 45)
+    lines = ["第一章", *folded("　　" + CHINESE, 15), "", "- - -", *english, "", "  - 完。"]
+    source = ending.join(lines)
+    document = read_document("a.txt", source.encode("utf-8-sig"), ReadingChoices(joins_lines=True))
+    assert CHINESE in document.text
+    for at, character in enumerate(document.text):
+        assert character.isspace() or source[slice(*document.file_span(at, at + 1))] == character
+    start = document.text.index("老同学")
+    assert source[slice(*document.file_span(start, start + 3))] == f"老同{ending}学"
+
+
+def test_the_joining_of_lines_is_told_and_can_be_chosen():
+    wrapped = "\n".join(folded(CHINESE * 2, 20))
+    guessed = read_document("a", wrapped.encode())
+    kept = read_document("a", wrapped.encode(), ReadingChoices(joins_lines=False))
+    assert (guessed.text, guessed.choices.joins_lines) == (CHINESE * 2, True)
+    assert (kept.text, kept.choices.joins_lines) == (wrapped, False)
+    assert read_document("a", wrapped.encode(), guessed.choices).text == guessed.text
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"第{number}回.txt" for number in ("一", "二", "三", "九", "十", "十一", "十二", "一百")],
+        ["水浒（上）.txt", "水浒（中）.txt", "水浒（下）.txt"],
+        ["a.txt", "A 2.txt", "a 10.txt"],
+        ["卷一第十回.txt", "卷二第2回.txt", "卷二第一〇回.txt"],
+    ],
+)
+def test_files_are_put_in_the_order_of_their_numbers(names):
+    assert in_reading_order(names[::-1]) == list(range(len(names)))[::-1]
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ('<meta charset="gbk"><p>学习'.encode("gbk"), "学习"),
+        ('<meta charset="gb2312"><p>改存为统一码'.encode(), "改存为统一码"),
+        (b'<meta charset=gbk><meta content="\xb1"><p>' + "北京".encode("gbk"), "北京"),
+        (b'<p>a<i style="DISPLAY: none">b</i>c<dialog>d</dialog><video>e</video>', "ac"),
+        (b"<legend>a</legend><button>b</button><iframe>c</iframe>", "a\nb"),
+    ],
+)
+def test_html_is_read_as_a_browser_reads_it(data, text):
+    document = read_document("a.html", data)
+    assert (document.text, document.notices) == (text, ())
+
+
+def test_a_broken_byte_in_a_pages_text_is_told():
+    document = read_document("a.html", "<p>北京很好，上海也很好".encode() + b"\xff")
+    assert "damaged" in str(*document.notices)
+
+
+BOX = f"<w:txbxContent>{paragraph('框')}</w:txbxContent>"
+FRACTION = "<m:f><m:num><m:t>a</m:t></m:num><m:den><m:d><m:t>b+c</m:t></m:d></m:den></m:f>"
+
+
+def either(new, old):
+    copies = f"<mc:Choice>{new}</mc:Choice><mc:Fallback>{old}</mc:Fallback>"
+    return f"<w:r><mc:AlternateContent>{copies}</mc:AlternateContent></w:r>"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (paragraph("王", "<w:ins><w:t>小明</w:t></w:ins><w:del><w:t>大明</w:t></w:del>"), "王小明"),
+        (paragraph("Ann", '<w:r><w:br w:type="page"/></w:r>', "Bob"), "Ann\nBob"),
+        (paragraph("<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>", "王小") + paragraph("明"), "王小明"),
+        (paragraph('<w:pPr><w:framePr w:dropCap="drop"/></w:pPr>', "A") + paragraph("nn"), "Ann"),
+        (paragraph("好", either("<w:symEx/>", "<w:t>😊</w:t>")), "好😊"),
+        (paragraph("甲", either(BOX, BOX), "乙"), "甲乙\n框"),
+        (paragraph("x=", f"<m:oMath>{FRACTION}</m:oMath>"), "x=a/(b+c)"),
+        (f"<w:tbl><w:tr><w:tc>{paragraph('北京')}</w:tc></w:tr></w:tbl>", "北京"),
+        (paragraph("题") + '<w:altChunk r:id="aFChunk"/>', "题\n插入的正文"),
+    ],
+)
+def test_docx_gives_what_word_shows(body, text):
+    data = word_file(body, aFChunk=("more.html", "<p>插入的正文"))
+    usual = "schemas.openxmlformats.org/wordprocessingml/2006/main"
+    strict = patched(data, "word/document.xml", usual, "purl.oclc.org/ooxml/wordprocessingml/main")
+    assert read_document("a", data).text == read_document("a", strict).text == text
+
+
+def test_docx_has_its_notes_apart_and_names_what_is_left_out():
+    data = word_file(
+        paragraph('<w:pPr><w:pStyle w:val="1"/></w:pPr>', "重逢") + paragraph("正文"),
+        styles='<w:style w:styleId="1"><w:name w:val="heading 1"/></w:style>',
+        footnotes=paragraph("脚注"),
+        header=paragraph("页眉"),
+        footer=paragraph("1"),
+        comments=paragraph("批注"),
+        image=("a.png", "picture"),
+    )
+    read = read_document("a.docx", data)
+    assert (read.text, read.headings) == ("重逢\n正文\n\n脚注\n\n页眉", (Section("重逢", 0),))
+    assert read.parts == (Section("Footnotes", 7), Section("Page headers", 11))
+    assert [str(notice).split()[1] for notice in read.notices] == ["comments", "pictures"]
+
+
+def test_epub_is_read_despite_unmarked_names_and_missing_chapters():
+    data = patched(epub("甲", "乙", **{"O/XXX.xhtml": "丙"}), "O/p.opf", '"a.xhtml', '"章.xhtml')
+    data = patched(data, "O/p.opf", "<spine>", '<spine><itemref idref="cover"/>')
+    read = read_document("a.epub", data.replace(b"O/XXX", "O/章".encode()))
+    assert read.text == "甲\n丙"
+    assert "cover" in str(*read.notices)
 
 
 def test_epub_follows_its_spine():
@@ -165,6 +264,35 @@ def test_a_pdf_runs_on_over_its_pages(password):
     lines = textwrap.wrap(before, 48) + textwrap.wrap(after, 48)
     pages = [["The Letter", *lines[n * 2 : n * 2 + 2], f"- {n + 1} -"] for n in range(3)]
     assert read_document("a.pdf", typeset(*pages, password=password)).text == ENGLISH
+
+
+def chinese(text, x=50, y=700, spacing=0):
+    return f"BT /Song 12 Tf {spacing} Tc {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET "
+
+
+def test_a_pdf_gives_ordinary_characters_once_each():
+    lines = chinese("加粗的标题") + chinese("王小明到北京。", y=650, spacing=8)
+    lines += "".join(chinese(f"第{n}行。", y=600 - 20 * n) for n in range(6))
+    spaced = "BT /F 12 Tf 6 Tc 50 300 Td (ANNUAL REPORT) Tj ET "
+    read = read_document("a.pdf", pdf_file(lines + spaced + chinese("加粗的标题", x=50.3)))
+    found = read.text.split("\n")
+    assert (found[:2], found[-1]) == (["加粗的标题", "王小明到北京。"], "ANNUAL REPORT")
+
+
+def test_lines_that_differ_are_no_running_heads():
+    pages = [
+        [f"Record {n + 1}", "Seen by Dr Lee.", "All well.", f"{n * 13 + 350}"] for n in range(4)
+    ]
+    read = read_document("a.pdf", typeset(*pages), ReadingChoices(joins_lines=False))
+    assert (read.text.split("\n"), read.notices) == ([line for own in pages for line in own], ())
+
+
+def test_a_pdf_names_the_pages_that_it_cannot_read():
+    picture = "500 0 0 700 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID 0 EI"
+    undecoded = "BT /Unknown 12 Tf 50 650 Td <010101020103> Tj ET "
+    read = read_document("a.pdf", pdf_file(chinese("封面。") + undecoded, picture, picture))
+    assert read.text == "封面。"
+    assert [notice.values["pages"] for notice in read.notices] == ["2–3", "1"]
 
 
 LOCK = {"META-INF/encryption.xml": '<e><CipherReference URI="O/a.xhtml"/></e>'}
@@ -183,6 +311,7 @@ LOCK = {"META-INF/encryption.xml": '<e><CipherReference URI="O/a.xhtml"/></e>'}
         (archive({"word/document.xml": ""}, zipfile.ZIP_BZIP2), "none of these"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "older format"),
         (b" \n", "no text"),
+        (b"\x89PNG\r\n", "It is a picture"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
