@@ -28,8 +28,8 @@ def read_epub(archive: Archive, notices: list[Message]) -> Iterator[Paragraph]:
         if "nav" in item.get("properties", "").split():
             continue
         is_there = path in archive and "html" in item.get("media-type", "html")
-        chapter = read_html(decode_html(archive.markup(path))[0]) if is_there else []
-        if not chapter:
+        source = decode_html(archive.markup(path))[0] if is_there else ""
+        if not (chapter := read_html(source, archive.name, notices)):
             unread.append(item.get("href"))
         yield from chapter
     if unread:

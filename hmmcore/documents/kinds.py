@@ -19,6 +19,7 @@ _HTML = re.compile(
 )
 # An old Office file lists its streams in entries of 64 bytes, each followed by its length.
 _XLS_STREAM = "Workbook".encode("utf-16-le").ljust(64, b"\0") + b"\x12\0"
+_DOC_STREAM = "WordDocument".encode("utf-16-le")
 
 
 def is_table(name: str) -> bool:
@@ -37,7 +38,12 @@ def kind_of(name: str, data: bytes, as_table: bool | None, limits: ReadingLimits
         return "pdf"
     if data.startswith(_ZIP):
         return _kind_of_archive(name, data, limits)
-    if data.startswith(_OLD_OFFICE) and _XLS_STREAM in data:
+    # A Word document may have a workbook inside it, and the other way round.
+    if (
+        data.startswith(_OLD_OFFICE)
+        and _XLS_STREAM in data
+        and (is_table(name) or _DOC_STREAM not in data)
+    ):
         return "xls"
     if data.startswith((_OLD_OFFICE, _RTF)):
         raise InputError(

@@ -8,7 +8,7 @@ from lxml import etree
 
 from hmmcore.documents.paragraphs import Paragraph
 from hmmcore.documents.wrapping import join_lines, unwrap
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, Message
 from hmmcore.text.encodings import codec_name, decode, guess_encoding
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -56,9 +56,16 @@ def _is_mostly_utf8(data: bytes) -> bool:
     return bool(re.search("[\u2010-\u9fff\ufeff]|[a-z][\xc0-\u017f]", text))
 
 
-def read_html(source: str) -> list[Paragraph]:
+def read_html(source: str, name: str, notices: list[Message]) -> list[Paragraph]:
+    """Return the paragraphs of a web page, and add notices of what a reader may miss in them."""
     reader = PageReader()
     reader.feed(source)
+    if any("\ufffd" in paragraph.text for paragraph in reader.paragraphs):
+        notices.append(
+            Message("Some characters of %(file)s are damaged, and read as “�”.", file=name)
+        )
+    if reader.hides_text:
+        notices.append(Message("The text that %(file)s hides from view was not read.", file=name))
     return reader.paragraphs
 
 
@@ -69,6 +76,7 @@ class PageReader:
         self.paragraphs: list[Paragraph] = []
         self.pieces: list[str] = []
         self.depth_unseen = self.open_headings = self.open_pres = 0
+        self.hides_text = self._in_hidden_text = False
 
     def feed(self, source: str) -> None:
         # To an HTML parser, XHTML's `<title/>` opens a title that takes the rest of the file.
@@ -80,6 +88,8 @@ class PageReader:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if self.depth_unseen or _is_hidden(tag, attributes):
             self.depth_unseen += 1
+            if self.depth_unseen == 1:
+                self._in_hidden_text = tag not in _NOT_SHOWN
         elif tag == "br":
             self.pieces.append(" " if self.open_headings else BREAK)
         else:
@@ -94,6 +104,8 @@ class PageReader:
     def data(self, text: str) -> None:
         if not self.depth_unseen:
             self.pieces.append(text)
+        elif self._in_hidden_text and text.strip():
+            self.hides_text = True
 
     def close(self) -> None:
         self.end_block()

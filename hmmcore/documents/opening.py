@@ -45,7 +45,8 @@ def read_document(
         with refusing_damage(name):
             paragraphs, used = _paragraphs(name, data, kind, choices, limits, notices)
             text, headings, parts = _running_text(name, paragraphs, limits)
-    return Document(name, data, kind, used, limits, text, headings, parts, tuple(notices))
+    told = tuple({str(notice): notice for notice in notices}.values())
+    return Document(name, data, kind, used, limits, text, headings, parts, told)
 
 
 def _table(
@@ -94,12 +95,7 @@ def _paragraphs(
         from hmmcore.documents.markup import decode_html, read_html
 
         source, encoding = decode_html(data, choices.encoding)
-        paragraphs = read_html(source)
-        if any("\ufffd" in paragraph.text for paragraph in paragraphs):
-            notices.append(
-                Message("Some characters of %(file)s are damaged, and read as “�”.", file=name)
-            )
-        return paragraphs, ReadingChoices(encoding)
+        return read_html(source, name, notices), ReadingChoices(encoding)
     if kind == "pdf":
         from hmmcore.documents.pdf import read_pdf
 

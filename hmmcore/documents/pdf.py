@@ -29,8 +29,8 @@ def read_pdf(name: str, data: bytes, limits: ReadingLimits, notices: list[Messag
     """Return the lines as they were typeset. One that ends a block ends with a line feed."""
     pages, pictures, undecoded, length = [], [], [], 0
     with _PDFIUM, closing(_opened(name, data, limits)) as document:
-        for number, page in enumerate(document, 1):
-            with closing(page):
+        for number in range(1, len(document) + 1):
+            with closing(_with_filled_forms(document, number - 1)) as page:
                 layer = PageText(page)
                 pages.append(layer.lines())
                 text = "".join(pages[-1])
@@ -91,6 +91,16 @@ def _opened(name: str, data: bytes, limits: ReadingLimits) -> pypdfium2.PdfDocum
             limit=f"{limits.pages:,}",
         )
     return document
+
+
+def _with_filled_forms(document: pypdfium2.PdfDocument, index: int) -> pypdfium2.PdfPage:
+    """Return a page whose text includes what was typed into its form fields and text boxes."""
+    page = document[index]
+    if raw.FPDFPage_GetAnnotCount(page.raw):
+        raw.FPDFPage_Flatten(page.raw, raw.FLAT_NORMALDISPLAY)
+        page.close()
+        return document[index]
+    return page
 
 
 def _is_picture(page: pypdfium2.PdfPage, text: str) -> bool:

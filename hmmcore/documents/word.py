@@ -26,7 +26,7 @@ _UNREAD = {
     "package": Message("embedded objects"),
 }
 # A text box has paragraphs of its own, and `rt` is a pronunciation printed above a character.
-_SKIPPED = {"del", "moveFrom", "rt", "txbxContent", "pPr", "rPr"}
+_SKIPPED = {"del", "moveFrom", "rt", "p", "pPr", "rPr"}
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # The parts of an equation are written on one line, as in x^2/(a+b).
 _SIGNS |= {"den": "/", "sup": "^", "sub": "_", "rad": "√"}
@@ -68,7 +68,7 @@ def read_docx(archive: Archive, notices: list[Message]) -> Iterator[Paragraph]:
         yield from (Paragraph(line, part=str(title)) for line in lines)
     notices += [
         Message("The %(things)s in %(file)s were not read.", things=things, file=archive.name)
-        for things in {str(things): things for things in unread}.values()
+        for things in unread
     ]
 
 
@@ -98,7 +98,7 @@ def inserted_paragraphs(archive: Archive, place: Element) -> list[Paragraph]:
     if not link or data.startswith(b"{\\rtf"):
         return []
     text = decode_html(data)[0]
-    return list(_lines([Run(text)])) if link.path.endswith(".txt") else read_html(text)
+    return list(_lines([Run(text)])) if link.path.endswith(".txt") else read_html(text, "", [])
 
 
 def _runs(parent: Element) -> Iterator[Run]:

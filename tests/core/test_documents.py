@@ -1,9 +1,12 @@
 """Files of each format as running text, and which lines count as hard-wrapped."""
 
+import io
 import textwrap
 import zipfile
 
 import pytest
+from pypdf import PdfWriter
+from pypdf.generic import ContentStream, NameObject, read_object
 
 from hmmcore.documents import (
     ReadingChoices,
@@ -190,7 +193,7 @@ def test_files_are_put_in_the_order_of_their_numbers(names):
 )
 def test_html_is_read_as_a_browser_reads_it(data, text):
     document = read_document("a.html", data)
-    assert (document.text, document.notices) == (text, ())
+    assert (document.text, bool(document.notices)) == (text, b"DISPLAY" in data)
 
 
 def test_a_broken_byte_in_a_pages_text_is_told():
@@ -293,6 +296,19 @@ def test_a_pdf_names_the_pages_that_it_cannot_read():
     read = read_document("a.pdf", pdf_file(chinese("封面。") + undecoded, picture, picture))
     assert read.text == "封面。"
     assert [notice.values["pages"] for notice in read.notices] == ["2–3", "1"]
+
+
+def test_a_pdf_gives_what_was_typed_into_its_form():
+    writer = PdfWriter(io.BytesIO(typeset(["Name:"])))
+    look = writer._add_object(ContentStream(None, None)).get_object()
+    look.update(read_object(io.BytesIO(b"<< /Subtype /Form /BBox [0 0 99 20] >>"), None))
+    look[NameObject("/Resources")] = writer.pages[0]["/Resources"]
+    look.set_data(b"BT /F 12 Tf 2 4 Td (Ann Lee) Tj ET")
+    field = read_object(io.BytesIO(b"<< /Subtype /Widget /Rect [90 746 189 766] /AP <<>> >>"), None)
+    field["/AP"][NameObject("/N")] = look.indirect_reference
+    writer.add_annotation(0, field)
+    writer.write(file := io.BytesIO())
+    assert read_document("a.pdf", file.getvalue()).text.split() == ["Name:", "Ann", "Lee"]
 
 
 LOCK = {"META-INF/encryption.xml": '<e><CipherReference URI="O/a.xhtml"/></e>'}

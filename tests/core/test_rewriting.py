@@ -100,6 +100,7 @@ def test_a_web_page_keeps_its_markup():
         <p class="a" data-who='"\\u738b\\u5c0f\\u660e"' onclick="f('Holloway')">&#29579;<b>小
         明</b>来了 &lt;3<p><ruby>王小明<rt>xiaoming</rt></ruby><p>Hollo<i hidden>?</i>way
         <a href="/u/{quote("王小明")}?a=1&amp;b=2" title="Holloway">家</a><br>
+        <ann@example.com>
         <div hidden>王<b>小明</b></div><input value="13812345678"><textarea>Holloway</textarea>
         <img alt="王小明" src="data:image/png;base64,{picture}"><iframe srcdoc="Holloway">
         Holloway</iframe><a href="data:text/plain;base64,{attached}">x</a></body></html>Holloway"""
@@ -109,7 +110,7 @@ def test_a_web_page_keeps_its_markup():
     assert text.startswith("[人名1]来了 <3\n[人名1]\n[PERSON 2]家")
     assert f'href="/u/{quote("[人名1]")}?a=1&amp;b=2"' in written
     assert 'p > b::after {content: "[PERSON 2]"}' in written
-    assert not re.search(f"Ann|738b|xiaoming|{re.escape(picture)}|{attached}", written)
+    assert not re.search(f"Ann|ann@|738b|xiaoming|{re.escape(picture)}|{attached}", written)
     assert "pictures in a.html (1 in all)" in str(done.notices[-1])
 
 

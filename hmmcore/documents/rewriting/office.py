@@ -45,7 +45,7 @@ _HOLDERS = {"object", "oleObjects", "controls", "customProperties"}
 _AUTHORS = {"author", "initials", "userId", "providerId", "userName", "refreshedBy"}
 _PROSE = set(
     "alt altText altTextSummary caption comment descr display displayText error errorTitle prompt "  # noqa: SIM905
-    "promptTitle string title tooltip".split()
+    "promptTitle string text title tooltip".split()
 )
 _PROSE_VALUES = {"alias", "default", "tblCaption", "tblDescription", "filter", "customFilter"}
 """These elements have prose in their attribute `val`."""
@@ -53,10 +53,10 @@ _CODES = {"name", "anchor", "instr", "href", "value", "codeName", "url", "connec
 _CODE_VALUES = {"tag", "name", "listEntry", "helpText", "statusText"}
 _FONTS = {"rFonts", "font", "rFont", "altName", "latin", "ea", "cs", "sym", "lsdException"}
 _LAYOUT = {"Ignorable", "style", "sqref", "ref", "path", "eqn", "d", "connectlocs", "textboxrect"}
-_LAYOUT |= {"fmla", "typeface"}
+_LAYOUT |= {"fmla", "typeface", "ObjectType"}
 _SETTINGS = {"align", "AutoFill", "TextHAlign", "TextVAlign", "LockText", "Locked", "Visible"}
 """These elements hold a fixed word, such as "center"."""
-_FREE_TEXT = re.compile(r"[^\0-~]|@\w|[A-Za-z]{2} [A-Za-z]")
+_FREE_TEXT = re.compile(r"[^\0-~]|^[A-Z][a-z]|@\w|[A-Za-z]{2} [A-Za-z]")
 """No fixed value of an attribute looks like this."""
 _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
@@ -164,7 +164,7 @@ class OfficeRewriter:
     def edit_text(self, tag: str, text: str) -> str:
         """Return the text of an element that is in no paragraph."""
         if tag == "author":
-            return self._author(text)
+            return text if text.startswith("tc={") else self._author(text)  # An id of a thread.
         if tag == "v" and text.isdigit():  # A chart's copy of a number must stay a number.
             return "0" if len(text) > 4 and self.editor.edits(text, "code") else text
         if tag in _SETTINGS or not (any(map(str.isalpha, text)) or tag in ("t", "v", "text")):

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from html import escape
 from urllib.parse import unquote
 
+from lxml.html import defs
+
 from hmmcore.documents.document import Document
 from hmmcore.documents.markup import BLOCKS, PageReader, decode_html
 from hmmcore.documents.rewriting.editor import Editor
@@ -23,6 +25,7 @@ _LAYOUT = set(
     "height http-equiv lang points rel rows rowspan size transform type valign "
     "viewbox width".split()
 )
+_USUAL_NAMES = defs.tags | defs.safe_attrs | _LAYOUT | _PROSE | {"style", "content", "hidden"}
 _INLINE_FILE = re.compile(r"""(data:[\w/+.;=-]*,(?:[\w+/=\r\n]++(?![<%])|[^")]*+))""")
 _SCRIPTS = Message("scripts and comments")
 
@@ -69,12 +72,13 @@ class _PageWriter(PageReader):
         self._open_tags.append(tag)
         if tag == "script":
             self.unsearched.remove(_SCRIPTS)
+        if not self._is_written(tag):
             return
         self.unsearched.pictures += tag == "img" and "data:" not in attributes.get("src", "")
         written = "".join(
             f' {key}="{escape(self._attribute(tag, key, attributes))}"'
             for key in attributes
-            if key != "srcdoc" and not key.startswith("on") and re.fullmatch("[a-z0-9:_.-]+", key)
+            if key != "srcdoc" and not key.startswith("on") and self._is_written(key)
         )
         self.output.append(f"<{tag}{written}{'/' * (tag in _VOID)}>")
 
@@ -83,7 +87,7 @@ class _PageWriter(PageReader):
         if tag in BLOCKS or tag == "style" or not self.depth_unseen:
             self._end_unseen()
         self._open_tags.pop()
-        if tag not in _VOID and tag != "script":
+        if tag not in _VOID and self._is_written(tag):
             self.output.append(f"</{tag}>")
 
     def data(self, text: str) -> None:
@@ -106,6 +110,12 @@ class _PageWriter(PageReader):
             for place in self._pronunciations:
                 self.output[place] = ""
         self.pieces, self._places, self._pronunciations = [], {}, []
+
+    def _is_written(self, name: str) -> bool:
+        """A careless page has `<Ann Lee>` or `<ann@example.com>`, which is parsed as a tag."""
+        if name in _USUAL_NAMES:
+            return name != "script"
+        return bool(re.fullmatch("[a-z0-9:_-]+", name)) and not self.editor.edits(name, "code")
 
     def _end_unseen(self) -> None:
         runs = list(self._unseen.values())

@@ -97,7 +97,7 @@ class WorkbookRewriter(OfficeRewriter):
             return self._names.get(value) or self.editor.code(value)
         if (tag, key) == ("name", "val"):  # This is a font.
             return value
-        if (tag, key) == ("tableColumn", "name"):
+        if key == "name" and (tag == "tableColumn" or _unescaped(value) in self._changed):
             return escaped(self._changed.get(_unescaped(value), _unescaped(value)))
         if key in ("location", "formula", "refersTo", "fmlaLink", "fmlaRange"):
             return self._formula(value)
