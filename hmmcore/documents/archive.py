@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeAlias
 from urllib.parse import unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
@@ -15,7 +15,7 @@ from lxml import etree
 from hmmcore.documents.choices import ReadingLimits
 from hmmcore.documents.refusals import encrypted, too_large, unknown_format
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 _HAS_PASSWORD, _NAME_IS_UTF8 = 1, 0x800
 _PARSING_COST = 4
 """Parsed XML takes many times its size, so it may fill only a quarter of the unpacked bytes."""

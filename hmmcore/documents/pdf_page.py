@@ -60,15 +60,16 @@ class PageText:
 
     def _remove_overprinting(self) -> None:
         """Bold is sometimes faked by printing the text again, less than a point away."""
-        characters, places = list(self._text), set()
+        characters, places = list(self._text), dict[tuple[str, int, int], int]()
         for index, own in enumerate(self._text):
             if not own.isspace():
                 left, bottom, right, _ = self._layer.get_charbox(index, loose=True)
                 x, y = round(left), round(bottom)
                 reach = (-1, 0, 1) if right - left > 2.5 else (0,)  # Narrow letters stand close.
-                if any((own, x + a, y + b) in places for a in reach for b in reach):
+                first = min(places.get((own, x + a, y + b), index) for a in reach for b in reach)
+                if first < index - 1:  # The two letters of the ligature ﬀ share a place too.
                     characters[index] = _REMOVED
-                places.add((own, x, y))
+                places.setdefault((own, x, y), index)
         self._text = "".join(characters)
 
     def _cleaned(self, line: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from lxml import etree
 
 from hmmcore.documents.archive import Element, serialised, write_archive
 from hmmcore.documents.new_workbook import column_width
+from hmmcore.documents.refusals import refusing_damage
 from hmmcore.documents.sheet_xml import SheetXml, escaped
 from hmmcore.documents.workbooks import Workbook
 from hmmcore.tables.progress import Progress
@@ -23,8 +24,9 @@ def extend_workbook(
 ) -> None:
     archive, path = book.archive, book.paths[table.sheet or ""]
     assert archive
-    sheet = SheetXml(archive.read(path))
-    frame, first = sheet.frame(), len(table.columns)
+    with refusing_damage(book.name):
+        sheet = SheetXml(archive.read(path))
+        frame, first = sheet.frame(), len(table.columns)
     # A cell that is merged into its neighbour shows nothing of its own.
     for merged in frame.iterfind("{*}mergeCells/{*}mergeCell"):
         column, row = _corner(merged)

@@ -56,7 +56,7 @@ class Workbook:
         titles = sorted(self.sheets, key=lambda title: not self.sheets[title])
         if choices.sheet:
             title = self._title(choices.sheet)
-            rows, others = self.rows(title), []
+            rows, others = self.rows(title), list[str]()
         else:
             title, rows, others = self._likeliest(titles, choices.column)
         table = with_header(rows, choices.column, choices.header_row)

@@ -24,6 +24,7 @@ _TITLE = re.compile(rf"\b(?:{TITLE})\.$")
 _NOT_ASCII = re.compile(r"[^!-~]")
 _WORD = re.compile(r"[^\W\d_]+")
 _HYPHENATED = re.compile(r"(?<![^\W\d_])([A-Za-z]+)-$")
+_CLOSED_DASH = re.compile(r"\S(?:--|—)$")
 _WIDTHS = {True: range(12, 121), False: range(24, 161)}
 """Chinese lines, and then other lines, may be wrapped at these widths in characters."""
 _SHORTEST_BROKEN_LINE = 18
@@ -88,7 +89,7 @@ def join_lines(
             if line[0].islower() and (is_known or (typeset and words[rest[0].lower()] == 1)):
                 pieces[-1] = last[:-1]
         elif last and not last.endswith("\xad") and _needs_space(last, line):
-            pieces.append(" ")
+            pieces.append("" if typeset and _CLOSED_DASH.search(last) else " ")
         pieces.append(line)
     return "".join(piece.removesuffix("\xad") for piece in pieces)
 

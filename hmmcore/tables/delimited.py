@@ -99,8 +99,10 @@ def _is_quoted(text: str, separator: str) -> bool:
 
 
 def _records(text: str, separator: str, quoted: bool = True) -> Iterator[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, quoting=quoting)
+    lines = io.StringIO(text, newline="")
+    return csv.reader(
+        lines, delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    )
 
 
 def _line_of_stray_quote(text: str, delimiter: str) -> int | None:
