@@ -9,8 +9,8 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.errors import LimitError
-from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.arena import HEAP, Arena, empty
+from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.native.integers import scrambled
 from hmmcore.native.prefetching import prefetch
 from hmmcore.native.vectors import load, store
@@ -93,7 +93,7 @@ def child(slots: Slots, table: Codes, node: int, code: int) -> int:
 @kernel
 def _insert(slots: Slots, table: Codes, codes: Codes, ends: Integers) -> Integers:
     """Add the words that end at `ends` in `codes`, and give the node of each."""
-    nodes = np.empty(len(ends), np.int64)
+    nodes = empty(HEAP, len(ends), np.int64)
     start = 0
     for word, end in enumerate(ends):
         node = ROOT
@@ -117,7 +117,7 @@ def find(slots: Slots, table: Codes, codes: Codes) -> int:
     return node
 
 
-@kernel
+@subroutine
 def search(
     slots: Slots, table: Codes, codes: Codes, flag: int, arena: Arena
 ) -> tuple[NDArray[np.int32], NDArray[np.uint8], int]:

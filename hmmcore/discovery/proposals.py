@@ -9,7 +9,7 @@ from hmmcore.dictionary.findings import LONGEST_FINDING
 from hmmcore.inference import forward_backward
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import kernel
-from hmmcore.pipeline.decoding import blocks, lattice_for
+from hmmcore.pipeline.decoding import blocks, lattice_for, unrolled_for
 from hmmcore.pipeline.evidence import NOTHING, states_by_place
 from hmmcore.pipeline.passage import Passage
 from hmmcore.scoring.scorers import Scorers
@@ -33,7 +33,8 @@ def propose(
 ) -> Proposals:
     states, found, done = states_by_place(scorers), [np.empty((0, 4))], 0
     for block in blocks(scorers, passage):
-        posteriors = forward_backward(lattice_for(scorers, block), temperature).posteriors
+        lattice = unrolled_for(scorers, lattice_for(scorers, block))
+        posteriors = forward_backward(lattice, temperature).posteriors
         found.append(_likely_spans(posteriors, states, block.tokens.offsets))
         found[-1][:, :2] += done
         done += len(posteriors)

@@ -9,7 +9,7 @@ from hmmcore.inference import recursions
 from hmmcore.inference.lattice import Floats, Lattice
 from hmmcore.inference.semirings import SMALLEST_SCALED, Scaled, Semiring, is_a
 from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import allocating, inlined, kernel
+from hmmcore.native.compiled import inlined, kernel, subroutine
 
 _FLOOR = math.log(SMALLEST_SCALED)
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
@@ -34,7 +34,7 @@ def sum_paths(ring: Semiring, lattice: Lattice, temperature: float, arena: Arena
     return sum_weighted(ring, lattice, moves, too_small, temperature, arena)
 
 
-@allocating
+@subroutine
 def sum_weighted(
     ring: Semiring,
     lattice: Lattice,

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -14,7 +14,8 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from hmmcore.native.compiled import code_digest
+from hmmcore.native.digests import code_digest
+from hmmcore.native.folders import cache_folders, turn_to_make
 
 Arrays = dict[str, np.ndarray]
 
@@ -25,20 +26,24 @@ _CHUNK_BYTES = 1 << 18
 def cached_arrays(
     name: str, source: bytes, derive: Callable[[], Arrays], stage: str, home: Path | None = None
 ) -> Arrays:
-    """What `derive` returns, mapped from under `home` or the user's cache folder.
+    """Returns what `derive` does, mapped from under `home` or else from a cache folder.
 
     It is derived again if the files are damaged, or if `source`, the code up to `stage` or the
     libraries' tables of characters have changed.
     """
     digest = hashlib.sha256(f"{code_digest(stage)} {_libraries()}".encode() + source)
-    home = home or user_cache_path("trellis", appauthor=False)
-    folder = home / name / digest.hexdigest()[:20]
-    if (arrays := _mapped(folder)) is None:
+    homes = [home] if home else cache_folders(user_cache_path("trellis", appauthor=False))
+    for folder in (each / name / digest.hexdigest()[:20] for each in homes):
+        if arrays := _mapped(folder):
+            return arrays
+    # Whoever gives a `home` decides how many models may be derived at once.
+    with nullcontext() if home else turn_to_make(folder.parent):
+        if arrays := _mapped(folder):
+            return arrays
         arrays = derive()
         with suppress(OSError):
             _store(arrays, folder)
-        return _mapped(folder) or arrays
-    return arrays
+    return _mapped(folder) or arrays
 
 
 @cache
@@ -57,7 +62,7 @@ def _mapped(folder: Path) -> Arrays | None:
 
 
 def _checksum(path: Path) -> int:
-    """Read and not mapped, which would make all of it resident."""
+    """Reads the file in pieces, since mapping it would make all of it resident."""
     total = 0
     with path.open("rb", buffering=0) as file:
         while chunk := file.read(_CHUNK_BYTES):

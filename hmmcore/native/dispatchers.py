@@ -1,36 +1,112 @@
-"""How one compiled loop calls another, changed where numba's own way is slow to compile."""
+"""The objects that stand for compiled functions, changed where numba's own are slow to compile."""
 
+import gc
 from collections.abc import Callable
-from typing import Any
+from importlib import import_module
+from typing import Any, ClassVar
 
 from numba import types
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
+
+from hmmcore.native import machine_code
+from hmmcore.native.c_api import ADDRESS, OBJECT
+from hmmcore.native.digests import code_digest, file_digest
+from hmmcore.native.folders import turn_to_make
+from hmmcore.native.interrupts import interrupt_deferred
+from hmmcore.native.linking import LoopCompiler, StepCompiler
+from hmmcore.native.machine_code import Callee, SavedLoop
 
 
-class Loop(CPUDispatcher):
-    """Compiled once for a type, where numba would compile again for each constant given."""
-
+class _Function(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+        """Compiles once for every constant of a type, and once for an object and its address."""
+        plain = (ADDRESS if kind == OBJECT else types.unliteral(kind) for kind in args)
+        return super().get_call_template(tuple(plain), kws)
 
 
-class Twinned(Loop):
-    """Other loops call its `inner` twin, which is an `Inner`."""
+class Loop(_Function):
+    """A function with machine code of its own, which is kept on disk."""
 
-    inner: Any
+    files_used: ClassVar[set[str]] = set()
+    """The names of the files of every loop that this process has loaded or compiled."""
+    inner: "Loop | Step | None" = None
+    """The same function without the entrance for Python, which is slow to compile."""
+
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
+        super().__init__(function, {}, options, LoopCompiler)
+        stage = function.__module__.removeprefix("hmmcore.").partition(".")[0]
+        source = file_digest(function.__code__.co_filename).hex()
+        self._version = f"{code_digest(stage)} {source} {'no_cpython_wrapper' in options}"
+
+    @property
+    def for_loops(self) -> Any:
+        return self.inner or self
 
     @property
     def _numba_type_(self) -> types.Dispatcher:
-        return types.Dispatcher(self.inner)
+        return types.Dispatcher(self.for_loops)
+
+    def compile(self, args: tuple[Any, ...]) -> Any:
+        if args not in self.overloads:
+            name = machine_code.file_name(self.__name__, self._version, args)
+            with interrupt_deferred(), global_compiler_lock:
+                if not self._load(name, args):
+                    self._compile_in_turn(name, args)
+                self.files_used.add(name)
+        return self.overloads[args].entry_point
+
+    def add_overload(self, compiled: Any) -> None:
+        args, symbol = tuple(compiled.signature.args), compiled.fndesc.mangled_name
+        compiled.library.as_callee = Callee(self.__module__, self.__name__, args, symbol)
+        super().add_overload(compiled)
+
+    def _compilation_chain_init_hook(self) -> None:
+        """Skips numba's search for extensions, which it repeats if it has to compile."""
+
+    def _load(self, name: str, args: tuple[Any, ...]) -> bool:
+        if args in self.overloads:
+            return True
+        rtsys.initialize(self.targetctx)
+        for saved in machine_code.saved_copies(name):
+            if all(map(_is_ready, saved.callees)):
+                compiled = CompileResult._rebuild(self.targetctx, *saved.compiled)
+                code = [compiled.library]
+                self.targetctx.insert_user_function(compiled.entry_point, compiled.fndesc, code)
+                self.add_overload(compiled)
+                return True
+        return False
+
+    def _compile_in_turn(self, name: str, args: tuple[Any, ...]) -> None:
+        path, was_collecting = machine_code.path_to_write(name), gc.isenabled()
+        with turn_to_make(path):
+            if self._load(name, args):
+                return
+            gc.disable()  # It would search the compiler's millions of objects again and again.
+            try:
+                super().compile(args)
+            finally:
+                if was_collecting:
+                    gc.enable()
+            compiled = self.overloads[args]._replace(type_annotation="")
+            if not compiled.library.has_dynamic_globals:
+                machine_code.save(path, SavedLoop(compiled.library.callees, compiled._reduce()))
 
 
-class Inner(Loop):
-    """Only other loops call it, so it gets no machine code of its own, nor a way in from Python.
+def _is_ready(callee: Callee) -> bool:
+    """Loads a callee. If it had to be compiled again, its symbol is not the one that is called."""
+    loop = getattr(import_module(callee.module), callee.name).for_loops
+    loop.compile(callee.types)
+    return loop.overloads[callee.types].fndesc.mangled_name == callee.symbol
 
-    numba would make machine code of it and all that it calls, and again for each loop further up.
-    """
+
+class Step(_Function):
+    """A function that is copied into each loop that calls it. Python cannot call it."""
+
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
+        super().__init__(function, {}, options, StepCompiler)
 
     def add_overload(self, compiled: Any) -> None:
         key = object()
@@ -38,8 +114,8 @@ class Inner(Loop):
         self.overloads[tuple(compiled.signature.args)] = compiled._replace(entry_point=key)
 
 
-class Choice(Inner):
-    """Stands for the `Inner` that `choose` gives for the type of the first argument."""
+class Choice(Step):
+    """Stands for the function that `choose` gives for the type of the first argument."""
 
     choose: Callable[[Any], Any]
 
@@ -48,34 +124,3 @@ class Choice(Inner):
 
     def get_overload(self, args: Any) -> Any:
         return self.choose(args[0]).get_overload(args)
-
-
-class _OnlyLinked(JITCodeLibrary):
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _NotOptimised(_OnlyLinked):
-    """For a step that allocates, which only strings others together.
-
-    An innermost loop must be optimised by itself too, or it keeps its tests for negative indices.
-    """
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-
-class _OnlyLinking(Compiler):
-    def compile_extra(self, function: Any) -> Any:
-        flags, codegen = self.state.flags, self.state.targetctx.codegen()
-        flags.no_compile = True
-        self.state.library = (_NotOptimised if flags.nrt else _OnlyLinked)(
-            codegen, function.__qualname__
-        )
-        return super().compile_extra(function)
-
-
-INNER_OPTIONS: dict[str, Any] = {"pipeline_class": _OnlyLinking, "no_cpython_wrapper": True}

@@ -15,7 +15,7 @@ from numpy import uintp
 
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats, Indices
-from hmmcore.native.arena import HEAP
+from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.graph import Graph, open_sequence
@@ -160,7 +160,8 @@ def _looks_back(hidden: tuple[str, ...]) -> bool:
 @kernel
 def _in_logarithms(scores: Scores, observed: Observed, bounds: Offsets) -> tuple[Floats, Floats]:
     edges, states, fixed = len(scores.sources), len(scores.types), scores.fixed_moves
-    moves, emissions = np.empty((len(fixed) or bounds[-1], edges)), np.empty((bounds[-1], states))
+    moves = empty(HEAP, (len(fixed) or bounds[-1], edges), np.float64)
+    emissions = empty(HEAP, (bounds[-1], states), np.float64)
     for row in range(len(fixed)):
         for edge in range(edges):
             moves[row, edge] = UNIT * (np.int32(fixed[row, edge]) - LANE_ZERO)

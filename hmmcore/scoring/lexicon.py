@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
+from hmmcore.native.arena import HEAP, Arena, empty, full, mark_of, rewind
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
 from hmmcore.scoring.counts import Counts
@@ -123,10 +123,12 @@ def _learn_letters(
 @kernel
 def _padded_letters(codes: Codes, offsets: Offsets, table: Codes) -> tuple[Integers, Integers]:
     """Each word's letters between padding, and whose word each letter, or its end, belongs to."""
-    lengths = np.minimum(offsets[:, 1] - offsets[:, 0], LONGEST_SPELLING)
-    letters = np.zeros(lengths.sum() + (_HISTORY + 1) * len(lengths), np.int64)
-    owners, at = np.full_like(letters, -1), _HISTORY
-    for word, length in enumerate(lengths):
+    size, at = 0, _HISTORY
+    for word in range(len(offsets)):
+        size += _spelled_length(offsets, word) + _HISTORY + 1
+    letters, owners = full(HEAP, size, 0, np.int64), full(HEAP, size, -1, np.int64)
+    for word in range(len(offsets)):
+        length = _spelled_length(offsets, word)
         for i in range(length):
             letters[at + i] = letter(table, codes[offsets[word, 0] + i])
         owners[at : at + length + 1] = word
@@ -159,7 +161,7 @@ def spell(
             for i in range(length):
                 letters[i, 0] = letter(table, codes[offsets[word, 0] + i])
             # One position more scores the word's end.
-            lanes = sum_rows(lexicon.letters, np.int64(0), letters[:length], length + 1, arena)
+            lanes = sum_rows(lexicon.letters, 0, letters[:length], length + 1, arena)
             for k in range(types):
                 spellings[word, k] = -LANE_ZERO * (length + 1)
             for i in range(length + 1):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.native.integers import either
 from hmmcore.scoring.hashing import Index, find, mix
 from hmmcore.text.characters import DIGIT, HAN, LOWER, UPPER, Codes, folded, kind_of
@@ -99,7 +99,7 @@ def letter(table: Codes, code: int) -> int:
     return _ZERO if kind_of(table, code) == DIGIT else folded(table, code) + (code == 0)
 
 
-@kernel
+@subroutine
 def symbol_views(tokens: Tokens, table: Codes, arena: Arena) -> Views:
     """The first column of `word_views` alone."""
     views = empty(arena, (len(tokens.offsets), 1), np.int64)

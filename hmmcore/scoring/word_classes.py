@@ -11,6 +11,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
+from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, Keys, group, mix
@@ -166,7 +167,7 @@ def _flags(classes: WordClasses, table: Codes, code: int) -> int:
 @kernel
 def _entries(lines: Codes, table: Codes, joins: bool) -> tuple[Keys, Keys]:
     """The key of each word and, if it joins, of each start of it at which a word could end."""
-    keys, flags = np.empty(len(lines), np.int64), np.empty(len(lines), np.int64)
+    keys, flags = empty(HEAP, len(lines), np.int64), empty(HEAP, len(lines), np.int64)
     key = digits = length = count = 0
     for i, code in enumerate(lines):
         if code == _NEWLINE:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy import uintp
 
 from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.text.abbreviation_lookup import TITLE_WORDS, is_among, is_letter
 from hmmcore.text.characters import (
     BREAKS_LINE,
@@ -62,7 +62,7 @@ def find_endings(table: Codes, codes: Codes, arena: Arena) -> Offsets:
     return endings[:count]
 
 
-@kernel
+@subroutine
 def plain_endings(table: Codes, codes: Codes, arena: Arena) -> tuple[bool, Offsets]:
     """The endings of a text, and whether it is one line on which they are all sure."""
     is_plain = True

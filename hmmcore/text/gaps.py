@@ -13,7 +13,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import borrowing, inlined, kernel
+from hmmcore.native.compiled import borrowing, inlined, kernel, subroutine
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import (
     APART,
@@ -62,7 +62,7 @@ def find_gaps(text: str, codes: Codes) -> Gaps:
     return gaps
 
 
-@inlined
+@borrowing
 def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
     """Fills in what neighbours decide. True if `find_gaps` has more to do by its patterns."""
     unfinished, before, after_date = False, SPACE, 0
@@ -98,7 +98,7 @@ def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
     return unfinished
 
 
-@borrowing
+@subroutine
 def _join_identifiers(codes: Codes, table: Codes, gaps: Gaps, at: int, limit: int) -> None:
     """Keeps a number such as 138-0013-8000 in one word. A space in one still parts its groups."""
     while at < limit:

@@ -7,7 +7,8 @@
 import numpy as np
 from numpy import uintp
 
-from hmmcore.native.compiled import borrowing, inlined, kernel
+from hmmcore.native.arena import HEAP, empty
+from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.text.characters import Codes, codes_of
 
 DATE_OR_AMOUNT, UNSURE, IDENTIFIER = range(3)
@@ -48,7 +49,7 @@ def is_digit(code: int) -> bool:
 @kernel
 def numbers_in(codes: Codes) -> np.ndarray:
     """Returns a row of `number_at` for every number of a text."""
-    rows, count, at = np.empty((len(codes) // 2 + 1, 4), np.int64), 0, np.int64(0)
+    rows, count, at = empty(HEAP, (len(codes) // 2 + 1, 4), np.int64), 0, 0
     while at < len(codes):
         if is_digit(codes[uintp(at)]):
             rows[count, 0], at, rows[count, 2], rows[count, 3] = number_at(codes, at)
@@ -59,7 +60,7 @@ def numbers_in(codes: Codes) -> np.ndarray:
     return rows[:count]
 
 
-@borrowing
+@subroutine
 def next_identifier(codes: Codes, at: int, limit: int) -> tuple[int, int]:
     """Returns the start and end of the next identifier, or `limit` twice if none is before it."""
     while at < limit:
@@ -77,7 +78,7 @@ def next_identifier(codes: Codes, at: int, limit: int) -> tuple[int, int]:
     return limit, limit
 
 
-@borrowing
+@subroutine
 def number_at(codes: Codes, first: int) -> tuple[int, int, int, int]:
     """Reads the number whose first digit is at `first`.
 
@@ -143,7 +144,7 @@ def _digits_end(codes: Codes, at: int) -> int:
     return at
 
 
-@borrowing
+@subroutine
 def _next_group(codes: Codes, end: int) -> tuple[int, int]:
     """Returns where the group of digits after this end would start, and the mark before it."""
     mark, following = plain_at(codes, end), plain_at(codes, end + 1)
@@ -160,7 +161,7 @@ def _next_group(codes: Codes, end: int) -> tuple[int, int]:
     return end + (mark in (_SPACE, _HYPHEN, _STOP)), mark
 
 
-@borrowing
+@subroutine
 def _date_end(codes: Codes, first: int) -> int:
     """Returns the end of a date such as 2026-03-09 or 9.3.2026 that starts here, else `first`."""
     one = _digits_end(codes, first)
@@ -189,7 +190,7 @@ def _is_round(codes: Codes, end: int) -> bool:
     return zeros == _ROUND
 
 
-@borrowing
+@subroutine
 def _opens_more(codes: Codes, first: int) -> bool:
     """Tells whether the digits that start here are those of a date, a time or an amount."""
     end = _digits_end(codes, first)
@@ -198,7 +199,7 @@ def _opens_more(codes: Codes, first: int) -> bool:
     return goes_on or mark in _UNITS_AFTER or _date_end(codes, first) > first
 
 
-@borrowing
+@subroutine
 def _is_priced(codes: Codes, start: int, end: int) -> bool:
     """Tells whether a currency or a unit stands beside this number."""
     before = start - (plain_at(codes, start - 1) == _SPACE)

@@ -1,36 +1,56 @@
 """On a new install, a command says why it is slow, and a second process compiles beside it."""
 
 import atexit
+import gc
 import os
 import subprocess
 import sys
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import click
 
-import hmmcore
-from hmmcore.native.compiled import is_on_disk, when_compiling
-from hmmcore.scoring.packed.cutter import word_starts
+from hmmcore.native import folders
+
+_helpers: list["subprocess.Popen[bytes]"] = []
 
 
 @cache
 def ease_first_run() -> None:
-    when_compiling(_begin)
+    folders.watchers.extend((_say_why, _compile_ahead))
 
 
-def _begin() -> None:
-    """What the second process has not put on disk in time, the command compiles itself."""
+def _say_why(_: Path) -> None:
+    _say_once()
+
+
+@cache
+def _say_once() -> None:
     if sys.stderr.isatty():
-        click.echo("Compiling for first use. Later runs are quick.", err=True)
-    if is_on_disk(word_starts) or (os.cpu_count() or 1) < 2:
+        click.echo("Preparing for first use. Later runs are quick.", err=True)
+
+
+def _compile_ahead(path: Path) -> None:
+    """Has a model's loops compiled while this process derives its first table, `path`."""
+    from hmmcore.model.loading import TRAINED
+
+    model = next((name for name in TRAINED if f"{name}-" in path.name), None)
+    if _helpers or not model or (os.cpu_count() or 1) < 2:
         return
-    command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+    command, nowhere = [sys.executable, "-P", "-m", __name__, model], subprocess.DEVNULL
     with suppress(OSError):
-        second = subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere)
-        atexit.register(second.wait)
-        atexit.register(second.kill)  # These run last first.
+        _helpers.append(subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere))
+        atexit.register(_helpers[0].wait)
+        atexit.register(_helpers[0].kill)  # These run last first.
 
 
 if __name__ == "__main__":
-    hmmcore.load("zh-words").word_reader.without_tables().segment("", " ", None)
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]  # numba would import it.
+    gc.disable()
+    from hmmcore.model.loading import load
+    from hmmcore.model.miniature import miniature
+
+    small = miniature(load(sys.argv[1]))
+    small.segment("a") if small.task == "words" else small.spans("a")
+    small.analyze("a")

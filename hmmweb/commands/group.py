@@ -16,6 +16,7 @@ from hmmcore.errors import InputError
 
 COMMANDS = (
     "serve",
+    "prepare",
     "segment",
     "entities",
     "pos",

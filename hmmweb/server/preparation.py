@@ -1,7 +1,5 @@
 """Serves while the models are still being prepared, and tells visitors so."""
 
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,6 +9,9 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Flask, Request, Response, make_response, render_template
 from werkzeug.test import Client
 
+from hmmcore.native.folders import watchers
+from hmmweb.server.rehearsal import Rehearsal, RehearsalError, unless_rehearsed
+
 PATIENCE_SECONDS = 2
 """How long a browser may wait for a page before it is told why."""
 _NEED_NO_MODEL = ("/static/", "/health")
@@ -19,7 +20,7 @@ _NEED_NO_MODEL = ("/static/", "/health")
 class Preparation:
     """Stands in front of the app until `end`.
 
-    This process prepares the first page, and then whatever a visitor asks for. Another prepares
+    This process prepares the first page, and then whatever a visitor asks for. Others prepare
     everything on disk. Programs wait for their answers, and browsers get a page that tries again.
     """
 
@@ -28,20 +29,22 @@ class Preparation:
         self._has_first_page = threading.Event()
         self._pool = ThreadPoolExecutor(16)
         self._late: dict[str, Future[Response]] = {}
-        """By address, so that trying again does not start the same work twice."""
+        """The pages being made, by address, so that trying again starts no work twice."""
         app.wsgi_app = self  # type: ignore[method-assign]
         app.config["PREPARING"] = True
 
     def start(self, then: Callable[[], object]) -> None:
-        """Returns at once. `then` is called when the caches on disk are full."""
+        """Starts preparing in a thread, which calls `then` when the caches on disk are full."""
 
         def prepare() -> None:
-            command = [sys.executable, "-P", "-m", "hmmweb.server.warming"]
-            with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as rehearsal:
-                self.prepare_first_page()
-                with suppress(OSError):  # If it has failed, `then` has more to do.
-                    rehearsal.stdin.write(b"\n")  # type: ignore[union-attr]
-                rehearsal.wait()
+            rehearsal = Rehearsal()
+            watchers.append(rehearsal.start_beside_first_page)
+            self.prepare_first_page()
+            watchers.remove(rehearsal.start_beside_first_page)
+            with suppress(RehearsalError):  # `then` has more to do.
+                unless_rehearsed(rehearsal.finish)
+                if rehearsal.is_running:  # The cache's note was wrong.
+                    rehearsal.finish()
             then()
 
         threading.Thread(target=prepare, daemon=True).start()

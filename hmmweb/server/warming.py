@@ -1,54 +1,66 @@
-"""Asks what visitors will, so that tables, kernels and templates are ready for them."""
+"""Asks what users will, so that tables, machine code and templates are ready for them."""
 
-import os
-import signal
-import tempfile
-import threading
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 from flask import Flask
 
 import hmmcore
-from hmmweb.factory import create_app
+from hmmcore.model.loading import TRAINED, TWIN
 from hmmweb.pages.explain import PANELS
-from hmmweb.settings import Settings
-from hmmweb.store.catalog import built_in_models
 
-WARMING_TEXT = {"zh": "今天北京的天气很好👍🏽 www.example.org", "en": "It rained in London 👍"}
+WARMING_TEXT = {
+    "zh": "今天北京的天气很好👍🏽 www.example.org 13800138000。王小明来了。",
+    "en": "It rained in London 👍",
+}
 OPTIONS: list[dict[str, str]] = [
     {"discover": "on"},
-    {"dictionary": "北京\n天气 5\n北京\t\t9\t0.9\t+2\nLondon\tLOC\t9\t0.9\t+2"},
+    {"dictionary": "北京\n天气 5\n很好 0\n北京\t\t9\t0.9\t+2\nLondon\tLOC\t9\t0.9\t+2"},
     {"pin": "[0, 2, null]", "search": "on"},
-    {},
 ]
+
+Task = Callable[[Flask], object]
 
 
 def warm(app: Flask) -> None:
-    """Most wanted first: each model's plain result, then explanations, then the options."""
+    """Prepares this process for every request."""
+    for task in server_tasks(TRAINED).values():
+        task(app)
+
+
+def server_tasks(models: Sequence[str]) -> dict[str, Task]:
+    """Names the tasks that prepare these models' pages, the most wanted first.
+
+    They can run in any order, and in several processes at once.
+    """
+    tasks: dict[str, Task] = {name: partial(_results, name) for name in models}
+    tasks["the first page and the lab"] = _pages
+    tasks |= {f"{name}: options": partial(_options, name) for name in models}
+    return tasks | {f"{name}: explanations": partial(_explanations, name) for name in models}
+
+
+def library_tasks(models: Sequence[str]) -> dict[str, Task]:
+    """Names the tasks that prepare what commands, programs and training need besides."""
+    tasks: dict[str, Task] = {f"{name}: calls": partial(_calls, name) for name in models}
+    return tasks | {f"{name}: training": partial(_training, name) for name in models}
+
+
+def _query(name: str) -> dict[str, str]:
+    return {"text": WARMING_TEXT[hmmcore.load(name).language], "model": name}
+
+
+def _results(name: str, app: Flask) -> None:
+    client = app.test_client()
+    client.post("/", data=_query(name))
+    client.post("/?view=index", data=_query(name))
+    client.post("/api/analyze", json=_query(name), buffered=True)
+
+
+def _pages(app: Flask) -> None:
     client = app.test_client()
     client.get("/")
     client.get("/lab")
-    client.post("/api/analyze", json={"text": WARMING_TEXT["zh"]}, buffered=True)
-    trained, twins = (
-        [
-            {"text": WARMING_TEXT[model.language], "model": model.id}
-            for model in built_in_models()
-            if model.kind == kind
-        ]
-        for kind in ("context", "textbook")
-    )
-    for query in trained:
-        client.post("/", data=query)
-    for query in trained:
-        for panel in PANELS:
-            client.post(f"/explain/{panel}", data=query | {"start": "0", "end": "1"})
-    for options in OPTIONS:
-        for query in trained:
-            for view in "text", "index":
-                client.post(f"/?view={view}", data=query | options)
-    for query in twins:
-        client.post("/", data=query)
     for name in "editor", "parts":  # Asking for these would store a project.
         app.jinja_env.get_template(f"label/{name}.html")
     # So cold a model underflows, and takes the sums that work in logarithms.
@@ -56,29 +68,38 @@ def warm(app: Flask) -> None:
     hmmcore.HMM([1], [[1]], [[1e-300, 1]]).baum_welch([[0, 1]], iterations=1)
 
 
-def rehearse() -> None:
-    """Fill the caches on disk, in a process that takes the compiler's 300 MB of garbage with it.
-
-    The server prepares its first page meanwhile, and sends a line when that is on disk.
-    """
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    has_first_page = threading.Event()
-
-    def follow_server() -> None:
-        while os.read(0, 1):
-            has_first_page.set()
-        os._exit(1)
-
-    threading.Thread(target=follow_server, daemon=True).start()
-    with tempfile.TemporaryDirectory() as data:
-        app = create_app(Settings(data=Path(data)))
-        # These need no Chinese tables, and compile what the first page needs last.
-        hmmcore.load("zh-words").word_reader.without_tables().analyze("", None, (), 1.0)
-        app.test_client().get("/lab")
-        app.test_client().post("/", data={"text": WARMING_TEXT["en"], "model": "en-news"})
-        has_first_page.wait()
-        warm(app)
+def _options(name: str, app: Flask) -> None:
+    for options in OPTIONS:
+        for view in "text", "index":
+            app.test_client().post(f"/?view={view}", data=_query(name) | options)
 
 
-if __name__ == "__main__":
-    rehearse()
+def _explanations(name: str, app: Flask) -> None:
+    for panel in PANELS:
+        app.test_client().post(f"/explain/{panel}", data=_query(name) | {"start": "0", "end": "1"})
+    app.test_client().post("/", data=_query(name + TWIN))
+
+
+def _calls(name: str, _: Flask) -> None:
+    model, text = hmmcore.load(name), _query(name)["text"]
+    for each in model, model.with_names(False):
+        each.spans(text), each.analyze(text), each.tag(list(text[:2]))
+        hmmcore.explain(each, text, 0, 1)
+        if model.task == "words":
+            for dictionary in None, hmmcore.Dictionary(["北京"]):
+                each.cut(text, dictionary), each.cut_for_search(text, dictionary)
+            each.segment(text), hmmcore.keywords(text, model=each)
+    if name == "zh-pos":
+        from hmmcore.jieba import posseg
+
+        posseg.lcut(text)
+
+
+def _training(name: str, _: Flask) -> None:
+    from hmmcore.corpus import Corpus, Sentence
+    from hmmcore.training.report import train_and_report
+
+    model = hmmcore.load(name)
+    tokens = list("北京天气") if model.language == "zh" else ["It", "rained", "in", "London"]
+    spans = [(at, at + 1, model.labels[at % 2] if model.labels else None) for at in range(4)]
+    train_and_report(Corpus.from_sentences(model.task, [Sentence(tokens, spans)] * 40))

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import hmmcore
-from hmmcore.native import cache, compiled
+from hmmcore.native import cache, digests
 from tests.drills.corpus import words_corpus
 
 LIBRARY = Path(hmmcore.__file__).parent
@@ -69,7 +69,8 @@ def test_stray_files_do_no_harm(derived, tmp_path):
     assert [derived(), derived(b"2"), derived(b"3"), derived(b"3")] == [False, True, True, False]
 
 
-def test_damaged_machine_code_is_compiled_again(tmp_path):
+def test_damaged_machine_code_is_compiled_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("TRELLIS_CACHE", str(tmp_path))
     (tmp_path / "loop.py").write_text(
         "from hmmcore.native.compiled import kernel\n"
         "@kernel\ndef twice(n):\n    return 2 * n\n"
@@ -78,15 +79,15 @@ def test_damaged_machine_code_is_compiled_again(tmp_path):
     for _ in range(2):
         done = subprocess.run([sys.executable, tmp_path / "loop.py"], capture_output=True)
         assert done.stdout.split() == [b"42"], done.stderr
-        files = list(tmp_path.rglob("*.nb?"))
+        files = list(tmp_path.rglob("twice-*.nbc"))
         assert files
         for file in files:
             file.write_bytes(b"")
 
 
-@pytest.mark.parametrize("stage", compiled.STAGES)
+@pytest.mark.parametrize("stage", digests.STAGES)
 def test_a_stages_digest_covers_all_that_it_imports(stage):
-    covered = set(compiled.code_under(stage))
+    covered = set(digests.code_under(stage))
     assert LIBRARY / stage / "__init__.py" in covered
     for file in covered:
         for node in ast.walk(ast.parse(file.read_bytes())):

@@ -13,8 +13,8 @@ from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.arena import HEAP, Arena, empty, full, mark_of, rewind
+from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.native.integers import either
 from hmmcore.native.prefetching import prefetch
 from hmmcore.native.vectors import CACHE_LINE, load, store
@@ -77,7 +77,7 @@ def pack(
     for row, template in zip(templates, layout.templates[1:], strict=True):
         lasts = [part.last for part in layout.parts if part.template == template]
         row[: 3 + 2 * len(template)] = min(lasts), max(lasts), len(template), *np.ravel(template)
-    return Packed(table.extents.pilots, slots, addends, constants, templates)
+    return Packed(table.extents.pilots, slots, addends.copy(), constants, templates)
 
 
 @kernel
@@ -92,11 +92,11 @@ def _pack(
     width, most = len(starts) - 1, 0
     for entry in table.entries:
         most += starts[entry.cell % width + 1] - starts[entry.cell % width]
-    slots = np.zeros((len(order), 1 + len(factors)), np.int64)
-    addends, count = np.empty(most * len(factors) * (_LINE // _DENSE_FROM + 1), np.uint32), 0
-    sums = np.zeros((2 * REACH + 1) * words, np.uint32)
-    touched, owner = np.empty(len(sums), np.int64), np.full(len(sums), -1)
-    filled = np.zeros(len(sums) // _LINE, np.int64)
+    slots = empty(HEAP, (len(order), 1 + len(factors)), np.int64)
+    addends, count = empty(HEAP, most * len(factors) * (_LINE // _DENSE_FROM + 1), np.uint32), 0
+    sums = full(HEAP, (2 * REACH + 1) * words, 0, np.uint32)
+    touched, owner = empty(HEAP, len(sums), np.int64), full(HEAP, len(sums), -1, np.int64)
+    filled = full(HEAP, len(sums) // _LINE, 0, np.int64)
     for style in range(len(factors)):
         for slot in order:
             size, extent, turn = 0, table.extents.slots[slot, 1], style * len(order) + slot
@@ -114,7 +114,7 @@ def _pack(
             slots[slot, 1 + style], count = _write_addends(
                 sums, touched[:size], filled, addends, count
             )
-    return slots, addends[:count].copy()
+    return slots, addends[:count]
 
 
 @inlined
@@ -139,7 +139,7 @@ def _write_addends(
     return first << 32 | singles << _LINE_BITS | lines, at
 
 
-@kernel
+@subroutine
 def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Arena) -> Lanes:
     """The lanes of the first `length` positions. Beyond `views` is padding, which is seen as 0."""
     words = packed.constants.shape[1]
