@@ -1,4 +1,7 @@
-"""The long lists of a record. They are read as dicts, or as JSON or columns without making any."""
+"""The long lists of a record: its spans and its tokens.
+
+Each is an iterator of dicts. An export reads it as JSON or as columns instead, and makes no dicts.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -10,7 +13,7 @@ import orjson
 
 from hmmcore.analysis.json_values import json_of
 from hmmcore.analysis.spans import Span
-from hmmcore.native.templates import FIRST, SECOND, SHIFTED, THIRD, fill
+from hmmcore.native.templates import HOLES, fill
 
 Row = dict[str, Any]
 Item = TypeVar("Item")
@@ -23,12 +26,12 @@ def _template(names: Iterable[str], holes: Iterable[bytes]) -> bytes:
     return b"{%s}" % b",".join(fields)
 
 
-_SPAN = _template(Span._fields, chain([SHIFTED] * 2, repeat(FIRST)))
+_SPAN = _template(Span._fields, HOLES)
 
 
 @lru_cache
 def _token_template(states: tuple[str, ...]) -> bytes:
-    holes = SHIFTED, SHIFTED, SECOND, _template(states, repeat(THIRD))
+    holes = HOLES[0], HOLES[0], HOLES[1], _template(states, repeat(HOLES[2]))
     return _template(("start", "end", "state", "probabilities"), holes)
 
 
@@ -37,7 +40,7 @@ class SpanBatch(NamedTuple):
     offset: int
 
     def dicts(self) -> list[Row]:
-        """Twice as quick as `_asdict`."""
+        """Spells each dict out, which is twice as quick as `_asdict`."""
         offset = self.offset
         return [
             {
@@ -52,7 +55,7 @@ class SpanBatch(NamedTuple):
         ]
 
     def json(self) -> bytes:
-        return fill(_SPAN, len(self.spans), self.offset, json_of(self.spans))
+        return fill(_SPAN, len(self.spans), *map(json_of, self.columns().values()))
 
     def columns(self) -> dict[str, Sequence[Any]]:
         starts, ends, *rest = zip(*self.spans, strict=True)
@@ -82,14 +85,8 @@ class TokenBatch(NamedTuple):
     def json(self) -> bytes:
         states, offsets, path, posteriors, offset = self
         best = json_of([states[state] for state in path.tolist()])
-        return fill(
-            _token_template(tuple(states)),
-            len(path),
-            offset,
-            _numbers(offsets),
-            best,
-            _numbers(posteriors),
-        )
+        columns = _numbers(offsets + offset if offset else offsets), best, _numbers(posteriors)
+        return fill(_token_template(tuple(states)), len(path), *columns)
 
 
 def _numbers(array: np.ndarray) -> bytes:
@@ -97,12 +94,14 @@ def _numbers(array: np.ndarray) -> bytes:
 
 
 class Rows(chain[Row]):
+    """An iterator of dicts, which makes them a batch at a time."""
+
     unread: list[Iterable[Any]]
-    """Holds its batches, until they are taken or the first dict is read."""
+    """Holds the batches, until they are taken or the first dict is read."""
 
     @classmethod
     def of(cls, batches: Iterable[Any]) -> "Rows":
-        """None of them is empty."""
+        """Chains the dicts of some batches, of which none may be empty."""
         unread = [batches]
 
         def dicts() -> Iterator[list[Row]]:
@@ -115,12 +114,12 @@ class Rows(chain[Row]):
 
 
 def unread_batches(rows: object) -> Iterable[Any] | None:
-    """Those of `Rows`, which this uses up, if nothing has been read from them."""
+    """Takes the batches out of `Rows` from which nothing has been read, or else gives None."""
     return rows.unread.pop() if type(rows) is Rows and rows.unread else None
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """Enough at a time to spread the cost of a call or a write, and few enough to stay small."""
+    """Groups items: enough to spread the cost of a call or a write, and few enough to be small."""
     remaining = iter(items)
     while batch := list(islice(remaining, _BATCH)):
         yield batch
@@ -132,5 +131,5 @@ def span_batches(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Iterator[
 
 
 def span_rows(spans: Iterable[tuple[Any, ...]], offset: int = 0) -> Rows:
-    """Spans as a record has them, moved on by `offset`."""
+    """Returns spans as a record has them, moved on by `offset`."""
     return Rows.of(span_batches(spans, offset))

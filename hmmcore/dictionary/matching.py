@@ -16,7 +16,7 @@ from hmmcore.dictionary.trie import (
     parent_of,
     search,
 )
-from hmmcore.native.arena import Arena, empty, mark_of, rewind
+from hmmcore.native.arena import Arena, empty, full, mark_of, rewind
 from hmmcore.native.compiled import allocating, inlined, kernel
 from hmmcore.scoring.hashing import Index
 from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
@@ -136,9 +136,7 @@ def _weigh(
             ):
                 nodes[row, start] = ROOT
     # The cost of the rest of the text from each position, with its first word's length below it.
-    cheapest = empty(arena, len(codes) + LONG, np.int64)
-    for place in range(len(cheapest)):
-        cheapest[place] = 0
+    cheapest = full(arena, len(codes) + LONG, 0, np.int64)
     unlisted = (len(strengths) - 1) << _LENGTH_BITS | 1
     for back in range(len(codes)):
         at = uintp(len(codes) - 1 - back)

@@ -5,8 +5,6 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import inlined, kernel
-from hmmcore.scoring.hashing import Index, find, mix, mix_all
 from hmmcore.text.characters import Codes, codes_of, fold
 
 SINGLE_SURNAMES = (
@@ -21,27 +19,18 @@ SINGLE_SURNAMES = (
 DOUBLE_SURNAMES = "欧阳司马诸葛上官东方夏侯皇甫尉迟公孙慕容长孙宇文司徒令狐南宫独孤西门端木轩辕纳兰"
 
 
+def are_surnames(firsts: Codes | int, seconds: Codes) -> NDArray[np.bool_]:
+    """Tests pairs of folded characters. A surname of one character has 0 as its first."""
+    pairs = np.int64(1 << 32) * firsts + seconds
+    return _pairs().take(_pairs().searchsorted(pairs), mode="clip") == pairs
+
+
+def open_with_surnames(pairs: Codes) -> NDArray[np.bool_]:
+    """Tests whether rows of two folded characters start with a surname."""
+    return are_surnames(0, pairs[:, 0]) | are_surnames(*pairs.T)
+
+
 @cache
-def surnames() -> Index:
-    """For `is_surname`."""
-    pairs = codes_of(
-        fold("".join(f"\0{single}" for single in sorted(set(SINGLE_SURNAMES))) + DOUBLE_SURNAMES)
-    )
-    keys = np.unique(mix_all(pairs[::2].astype(np.int64) << 32, pairs[1::2].astype(np.int64)))
-    return Index.of(keys, np.ones_like(keys))
-
-
-@inlined
-def is_surname(index: Index, first: int, second: int) -> bool:
-    """Of two folded characters, or of 0 and one."""
-    return find(index, mix(np.int64(first) << 32, np.int64(second))) != 0
-
-
-@kernel
-def open_with_surnames(index: Index, pairs: Codes) -> NDArray[np.bool_]:
-    """For rows of two folded characters."""
-    found = np.empty(len(pairs), np.bool_)
-    for row in range(len(pairs)):
-        first, second = pairs[row, 0], pairs[row, 1]
-        found[row] = is_surname(index, 0, first) or is_surname(index, first, second)
-    return found
+def _pairs() -> NDArray[np.int64]:
+    codes = codes_of(fold("".join(f"\0{single}" for single in SINGLE_SURNAMES) + DOUBLE_SURNAMES))
+    return np.unique(np.int64(1 << 32) * codes[::2] + codes[1::2])

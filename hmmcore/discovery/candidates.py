@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.findings import Finder
-from hmmcore.dictionary.surnames import open_with_surnames, surnames
+from hmmcore.dictionary.surnames import open_with_surnames
 from hmmcore.discovery.proposals import Proposals
 from hmmcore.discovery.recurring import recurring_runs
 from hmmcore.inference.lattice import Floats
@@ -113,7 +113,7 @@ class Candidates:
 
     @cached_property
     def have_surnames(self) -> NDArray[np.bool_]:
-        return open_with_surnames(surnames(), self.symbols[self.spans[:, :1] + (0, 1)])
+        return open_with_surnames(self.symbols[self.spans[:, :1] + (0, 1)])
 
     def end_costs(self, words: WordReader) -> Floats:
         """Gives two rows: the cost of each first character as a word, and of each last."""

@@ -9,7 +9,8 @@ import numpy as np
 
 from hmmcore.errors import InputError, Message
 from hmmcore.frequencies.stop_words import STOP_WORDS
-from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, Rules, Tally, Weights, keys_of
+from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, Rules, Tally, Weights
+from hmmcore.scoring.word_costs import keys_of
 from hmmcore.text.characters import fold
 
 

@@ -15,11 +15,12 @@ import numpy as np
 from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WordFilter
-from hmmcore.frequencies.tally import Keyword, Tally, Weights, keys_of
+from hmmcore.frequencies.tally import Keyword, Tally, Weights
 from hmmcore.frequencies.words import counted_words
 from hmmcore.model import Model
 from hmmcore.model.loading import load
 from hmmcore.scoring.scorers import Scorers
+from hmmcore.scoring.word_costs import keys_of
 
 __all__ = ["Keyword", "idf_of", "keywords", "rank_keywords"]
 

@@ -11,23 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.native.arena import HEAP
-from hmmcore.native.binding import Fixed, bound, contents
-from hmmcore.native.compiled import holding_gil, inlined
-from hmmcore.native.memory import read_word
-from hmmcore.native.strings import (
-    OBJECT,
-    address,
-    as_object,
-    give_item,
-    held,
-    items_of,
-    new_list,
-    read_codes,
-    read_offsets,
-)
-from hmmcore.native.tuples import new_float, new_integer, new_tuple
+from hmmcore.native.arena import Arena, empty, full, shared_arena
+from hmmcore.native.binding import Fixed, Unpacked, bound, contents
+from hmmcore.native.compiled import allocating, holding_gil, inlined
+from hmmcore.native.objects import list_weighted
+from hmmcore.native.strings import read_codes, read_offsets
 from hmmcore.scoring.hashing import Index, Keys, find, mix
+from hmmcore.scoring.word_costs import keys_of, word_key
 from hmmcore.text.characters import Codes, character_table, codes_of, folded
 
 # Traits of a folded character. A word has those of any of its characters.
@@ -77,8 +67,8 @@ class Rules(NamedTuple):
 class Tally:
     def __init__(self, rules: Rules, weights: Weights | None = None) -> None:
         weights = weights or Weights.of(_ONCE_EACH, np.empty(0), 1.0)
-        fixed = rules, weights, character_table(), character_traits(), id(Keyword)
-        self._rank = bound(_rank, fixed, OBJECT, OBJECT, _ONCE_EACH, 0)
+        fixed = rules, weights, character_table(), character_traits(), Keyword
+        self._rank = bound(_rank, Unpacked(fixed), "", "", _ONCE_EACH, 0)
 
     def rank(self, words: Iterable[str] | Mapping[str, int], n: int = _ALL) -> list[Keyword]:
         """The `n` weightiest of some words or of their counts, each in its commonest spelling.
@@ -93,11 +83,6 @@ class Tally:
         return self._rank(listed, "".join(listed), counts, n if 0 <= n < _ALL else _ALL)
 
 
-def keys_of(words: list[str]) -> Keys:
-    joined = "".join(words)
-    return _keys_of(id(words), id(joined), character_table())
-
-
 @cache
 def character_traits() -> NDArray[np.uint8]:
     characters = np.arange(_TRAITS_KNOWN, dtype=np.uint32).view("U1")
@@ -110,23 +95,6 @@ def character_traits() -> NDArray[np.uint8]:
     traits[numerals] ^= _OPENS_AMOUNT | _NOT_IN_AMOUNT
     traits[codes_of(_UNITS)] ^= _NOT_IN_AMOUNT
     return traits.astype(np.uint8)
-
-
-@holding_gil
-def _keys_of(words: int, joined: int, table: Codes) -> Keys:
-    codes, offsets = read_codes(joined, HEAP), read_offsets(words, HEAP)
-    keys = np.empty(len(offsets), np.int64)
-    for i in range(len(keys)):
-        keys[i] = _key(table, codes, offsets[i, 0], offsets[i, 1])
-    return keys
-
-
-@inlined
-def _key(table: Codes, codes: Codes, start: int, end: int) -> int:
-    key = mix(0, 0)
-    for at in range(start, end):
-        key = mix(key, folded(table, codes[at]))
-    return key
 
 
 @inlined
@@ -193,35 +161,47 @@ def _add_to_key(firsts: Keys, work: Keys, word: int, found: int) -> int:
 @holding_gil
 def _rank(fixed: Fixed, words: list[str], joined: str, times: Keys, n: int) -> Any:
     rules, weights, table, traits, record = contents(fixed)
-    codes, offsets = read_codes(address(joined), HEAP), read_offsets(address(words), HEAP)
-    slots = 4
+    arena, slots = shared_arena(), 4
+    codes, offsets = read_codes(joined, arena), read_offsets(words, arena)
     while slots < 2 * len(offsets):
         slots *= 2
-    firsts, work = np.zeros(slots, np.int64), np.empty((5, len(offsets) + 1), np.int64)
+    firsts, work = full(arena, slots, 0, np.int64), empty(arena, (5, len(offsets) + 1), np.int64)
     listed, hashes, counts, totals, commonest = work[0], work[1], work[2], work[3], work[4]
     spellings = _count_spellings(rules, codes, offsets, times, firsts, work)
 
-    firsts.fill(0)
-    keys, size = 0, 0
+    firsts, keys, size = full(arena, slots, 0, np.int64), 0, 0
     for k in range(spellings):
         word = listed[k]
         start, end = offsets[word, 0], offsets[word, 1]
-        hashes[word] = _key(table, codes, start, end)
+        hashes[word] = word_key(table, codes, start, end)
         is_stop_word = find(rules.stop_words, hashes[word]) != 0
         if not is_stop_word and _is_wanted(rules.trait, table, traits, codes, start, end):
             keys = _add_to_key(firsts, work, word, keys)
             size += counts[word]
 
-    lightness = np.empty(keys)
-    for k in range(keys):
-        lightness[k] = -weights.amounts[find(weights.places, hashes[listed[k]])] * totals[listed[k]]
-    order, ranked = np.argsort(lightness, kind="mergesort"), new_list(min(n, keys))
-    for place in range(min(n, keys)):
-        first, weight = listed[order[place]], -lightness[order[place]] / size
-        spelling = held(read_word(items_of(address(words)), commonest[first]))
-        fields = spelling, new_float(weight), new_integer(totals[first])
-        made = new_tuple(record, fields)
-        if not made:
-            raise MemoryError
-        give_item(ranked, place, made)
-    return as_object(ranked)
+    amounts = empty(arena, len(offsets), np.float64)
+    for word in listed[:keys]:
+        amounts[word] = weights.amounts[find(weights.places, hashes[word])] * totals[word]
+    best = _heaviest_first(listed[:keys], amounts, arena)[:n]
+    shares = empty(arena, len(best), np.float64)
+    for k, first in enumerate(best):
+        best[k], shares[k], counts[k] = commonest[first], amounts[first] / size, totals[first]
+    return list_weighted(record, words, best, shares, counts)
+
+
+@allocating
+def _heaviest_first(order: Keys, amounts: NDArray[np.float64], arena: Arena) -> Keys:
+    """Sorts indices by their amounts, with a merge sort. numba's own takes seconds to compile."""
+    merged, width = empty(arena, len(order), np.int64), 1
+    while width < len(order):
+        for low in range(0, len(order), 2 * width):
+            left, right = low, min(low + width, len(order))
+            middle, high = right, min(right + width, len(order))
+            for at in range(low, high):
+                takes_left = right == high or (
+                    left < middle and amounts[order[left]] >= amounts[order[right]]
+                )
+                merged[at] = order[left if takes_left else right]
+                left, right = left + takes_left, right + (not takes_left)
+        order, merged, width = merged, order, 2 * width
+    return order

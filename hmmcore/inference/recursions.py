@@ -29,8 +29,8 @@ from hmmcore.inference.semirings import (
     zero,
 )
 from hmmcore.inference.shapes import entities, fixed_moves, words
-from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import by_first_type, inlined, kernel
+from hmmcore.native.arena import HEAP, Arena, empty
+from hmmcore.native.compiled import by_first_type, inlined, kernel, subroutine
 from hmmcore.native.vectors import greatest, load, widened
 
 Floats = NDArray[np.float64]
@@ -201,18 +201,10 @@ def _usual_source(ring: Semiring, lattice: Lattice, delta: Floats, t: int, j: An
     source, edge, fan_in = _edges_into(lattice, j)
     row, before = lattice.rows[uintp(t)], uintp(t - 1)
     best, best_k = zero(ring), uintp(0)
-    if fan_in >= _AT_ONCE and is_a(ring, BestInIntegers):
-        # Integers subtract exactly, so the best is known, and the search stops at it.
-        best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]
-        while best_k + uintp(1) < fan_in and (
-            delta[before, source + best_k] + lattice.moves[row, edge + best_k] != best
-        ):
-            best_k += uintp(1)
-    else:
-        for k in range(fan_in):
-            score = delta[before, source + k] + lattice.moves[row, edge + k]
-            best_k = uintp(k) if score > best else best_k
-            best = score if score > best else best
+    for k in range(fan_in):
+        score = delta[before, source + k] + lattice.moves[row, edge + k]
+        best_k = uintp(k) if score > best else best_k
+        best = score if score > best else best
     return source + best_k
 
 
@@ -287,7 +279,7 @@ def expect(
                     moved[edge + k] += probability(ring, times(ring, step, onward))
 
 
-@kernel
+@subroutine
 def stretch_probabilities(
     ring: Semiring,
     lattice: Lattice,
@@ -330,14 +322,13 @@ def detour_losses(lattice: Lattice, delta: Floats, path: Integers, end: int) -> 
 
     `path` must be the best one up to `end`. Its own states, and impossible ones, cost infinity.
     """
-    losses = np.full((end, delta.shape[1]), -np.inf)
+    losses = empty(HEAP, (end, delta.shape[1]), np.float64)
     for sequence in range(len(lattice.bounds) - 1):
         last = lattice.bounds[sequence + 1] - 1
         for t in range(lattice.bounds[sequence], min(last + 1, end)):
-            if t == last:
-                for i in range(delta.shape[1]):
-                    losses[t, i] = delta[t, i] + lattice.stop[i]
-            else:
+            for i in range(delta.shape[1]):
+                losses[t, i] = delta[t, i] + lattice.stop[i] if t == last else -np.inf
+            if t < last:
                 j, row = path[t + 1], lattice.rows[t + 1]
                 source, edge, fan_in = _edges_into(lattice, j)
                 for k in range(fan_in):

@@ -4,14 +4,13 @@ A semiring is a type, so numba compiles each recursion afresh for it, with no te
 """
 
 import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
+from numba.extending import intrinsic
 
-from hmmcore.native.compiled import inlined
-from hmmcore.native.vectors import Vector, larger
+from hmmcore.native.compiled import by_first_type, constant, inlined
+from hmmcore.native.vectors import larger
 
 
 class Best(NamedTuple):
@@ -90,57 +89,44 @@ _ZEROS: dict[type, Any] = {
     Scaled: 0.0,
     Logarithmic: -math.inf,
 }
-_PLUSES: dict[type, Callable[..., Any]] = {
-    Best: lambda semiring, a, b: larger(a, b),
-    BestInIntegers: lambda semiring, a, b: max(np.int32(a), np.int32(b)),
-    Scaled: lambda semiring, a, b: a + b,
-    Logarithmic: lambda semiring, a, b: np.logaddexp(a, b),
-}
 _USUAL: dict[type, type] = {
     BestOverWords: BestInIntegers,
     BestOverEntities: BestInIntegers,
     BestOverFixedMoves: BestInIntegers,
     ScaledOverEntities: Scaled,
 }
-_compiled_as: dict[str, Any] = {
-    "strict": False,
-    "jit_options": {"forceinline": True, "fastmath": {"reassoc", "nsz"}},
-}
-
-
-def is_a(semiring: Semiring, kind: type) -> bool:
-    """`isinstance`, which numba lacks for named tuples."""
-    return isinstance(semiring, kind)
-
-
-def zero(semiring: Semiring) -> float:
-    return _ZEROS[type(semiring)]
-
-
-def plus(semiring: Semiring, a: float, b: float) -> float:
-    return _PLUSES[type(semiring)](semiring, a, b)
 
 
 def _usual(semiring: Any) -> type:
     return _USUAL.get(semiring.instance_class, semiring.instance_class)
 
 
-@overload(is_a, **_compiled_as)
-def _compile_is_a(semiring: Any, kind: Any) -> Callable[..., bool]:
-    answer = _usual(semiring) is kind.instance_class
-    return lambda semiring, kind: answer
+def _is_a(_: Any, semiring: Any, kind: Any) -> Any:
+    """Tells whether a semiring is `kind`, or is `kind` for one shape of graph."""
+    return constant(_usual(semiring) is kind.instance_class, semiring, kind)
 
 
-@overload(zero, **_compiled_as)
-def _compile_zero(semiring: Any) -> Callable[..., float]:
-    answer = _ZEROS[_usual(semiring)]
-    return lambda semiring: answer
+def _zero(_: Any, semiring: Any) -> Any:
+    """Gives the score of what is impossible."""
+    return constant(_ZEROS[_usual(semiring)], semiring)
 
 
-@overload(plus, **_compiled_as)
-def _compile_plus(semiring: Any, a: Any, b: Any) -> Callable[..., float]:
-    is_best_of_vectors = isinstance(a, Vector) and _usual(semiring) is BestInIntegers
-    return (lambda semiring, a, b: max(a, b)) if is_best_of_vectors else _PLUSES[_usual(semiring)]
+is_a: Any = intrinsic(_is_a)
+zero: Any = intrinsic(_zero)
+
+
+@inlined
+def _plus_of_floats(semiring: Semiring, a: Any, b: Any) -> Any:
+    return larger(a, b) if is_a(semiring, Best) else np.logaddexp(a, b)
+
+
+plus = by_first_type(
+    inlined(lambda semiring, a, b: max(np.int32(a), np.int32(b))),
+    dict.fromkeys((Scaled, ScaledOverEntities), inlined(lambda semiring, a, b: a + b))
+    | dict.fromkeys((Best, Logarithmic), _plus_of_floats)
+    | {BestOverEntities: inlined(lambda semiring, a, b: max(a, b))},
+)
+"""Combines the scores of two alternatives."""
 
 
 @inlined

@@ -12,8 +12,13 @@ from hmmcore.inference.scaling import sum_paths
 from hmmcore.inference.semirings import Logarithmic, Scaled
 from hmmcore.native.arena import HEAP
 
-RINGS = Scaled(), Logarithmic()
-"""In the order to try them."""
+
+def attempts(lattice: Lattice) -> list[tuple[Scaled | Logarithmic, Lattice]]:
+    """Lists the ways to sum a lattice, in the order to try them.
+
+    Logarithms are seldom needed, so they are not compiled again for each unrolled size.
+    """
+    return [(Scaled(), lattice), (Logarithmic(), Lattice(*lattice[:-2]))]
 
 
 class ExpectedCounts(NamedTuple):
@@ -87,11 +92,8 @@ class PathSums:
 
 def forward_backward(lattice: Lattice, temperature: float = 1.0) -> PathSums:
     """Works in rescaled probabilities, or in logarithms where those would lose a path."""
-    ring: Scaled | Logarithmic
-    for ring in RINGS:
-        trusted, weighted, peaks, tables, backward_scales = sum_paths(
-            ring, lattice, temperature, HEAP
-        )
+    for ring, each in attempts(lattice):
+        trusted, weighted, peaks, tables, backward_scales = sum_paths(ring, each, temperature, HEAP)
         if trusted:
             break
     alpha, beta, gamma, forward_scales, overlaps = tables

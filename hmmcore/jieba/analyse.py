@@ -13,10 +13,11 @@ from hmmcore.errors import InputError
 from hmmcore.frequencies.filters import WordFilter
 from hmmcore.frequencies.keywords import idf_of
 from hmmcore.frequencies.stop_words import STOP_WORDS, read_stop_words
-from hmmcore.frequencies.tally import VISIBLE, Rules, Tally, Weights, keys_of
+from hmmcore.frequencies.tally import VISIBLE, Rules, Tally, Weights
 from hmmcore.jieba import default, posseg
 from hmmcore.jieba.text_rank import text_rank
 from hmmcore.jieba.tokenizer import File
+from hmmcore.scoring.word_costs import keys_of
 from hmmcore.text.encodings import decode
 
 __all__ = [

@@ -1,6 +1,5 @@
-"""jieba's `pair`, and a loop that makes one for each word: Python would take as long as tagging."""
+"""jieba's `pair`, and a loop that gives each word its flag, which Python would take long over."""
 
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -12,33 +11,21 @@ from numpy.typing import NDArray
 
 from hmmcore.corpus.schemes import numbered_tags
 from hmmcore.frequencies.tally import ALPHANUMERIC, LETTER, VISIBLE, character_traits
+from hmmcore.jieba.flags import PARTICLES, flag_of
 from hmmcore.model.loading import load
-from hmmcore.native.arena import SHARED, empty, opened
-from hmmcore.native.binding import Fixed, bound, contents
+from hmmcore.native.arena import empty, shared_arena
+from hmmcore.native.binding import Fixed, Unpacked, bound, contents
 from hmmcore.native.compiled import holding_gil, inlined
-from hmmcore.native.memory import read_word, write_word
-from hmmcore.native.strings import (
-    OBJECT,
-    Codes,
-    address,
-    as_object,
-    held,
-    items_of,
-    look_up,
-    new_list,
-    read_codes,
-    read_offsets,
-    resume_collecting,
-    stop_collecting,
-)
-from hmmcore.native.tuples import new_instance
+from hmmcore.native.objects import list_pairs
+from hmmcore.native.strings import Codes, read_codes, read_offsets
 from hmmcore.pipeline.label_readers import LabelReader
-from hmmcore.pipeline.labeller import tag_freely
+from hmmcore.pipeline.label_tokens import free_constraints
+from hmmcore.pipeline.labeller import tag_ready
 
-_RENAMED = {"w": "x", "nx": "eng", "Bg": "b", "Yg": "y"}
-_PARTICLES = dict(zip("的了地得着著过過", "uj ul uv ud uz uz ug ug".split(), strict=True))  # noqa: SIM905
-_PARTICLE_FLAGS = sys.intern("u"), sys.intern("y")
-_OTHER, _NUMBER, _ENGLISH = "x", "m", "eng"
+_PARTICLES = np.array(list(map(ord, PARTICLES)))
+_OWN_FLAGS = *PARTICLES.values(), "x", "m", "eng"
+"""The flags of the particles, then three that spelling decides. The model's tags follow them."""
+_OTHER, _NUMBER, _ENGLISH, _FIRST_TAG = range(len(_PARTICLES), len(_OWN_FLAGS) + 1)
 _LAST_ASCII, _NOT_ASCII = 127, 1 << 8
 
 
@@ -60,33 +47,21 @@ class pair:
         return str(self).encode(arg)
 
 
-# An object ends with its slots, in the order of their names.
-_FLAG_AT = pair.__basicsize__ // tuple.__itemsize__ - 2
-_WORD_AT = _FLAG_AT + 1
-
-
 @cache
 def pair_maker() -> Callable[[str, list[str]], list[pair]]:
-    """From a text and its words to their pairs."""
+    """Returns a function from a text and its words to their pairs."""
     model = load("zh-pos")
-    objects = pair, _flags(), _PARTICLES, *_PARTICLE_FLAGS, _OTHER, _NUMBER, _ENGLISH
-    labeller = cast(LabelReader, model.reader).labeller
-    return bound(_pairs, (labeller, character_traits(), SHARED, *map(id, objects)), OBJECT, OBJECT)
-
-
-@cache
-def _flags() -> list[str]:
-    """jieba's name for each tag. Equal names are one object, so a loop can tell them by `id`."""
-    tags = numbered_tags(load("zh-pos").scheme, load("zh-pos").labels)
-    return [sys.intern(_RENAMED.get(tag, tag.lower())) for tag in tags]
+    tags = map(flag_of, numbered_tags(model.scheme, model.labels))
+    flags, tagger = [*_OWN_FLAGS, *tags], cast(LabelReader, model.reader).tagger
+    is_particle = np.isin(flags, ("u", "y"))
+    fixed = tagger, character_traits(), is_particle, pair, list(pair.__match_args__), flags
+    return bound(_pairs, Unpacked(fixed), "", "")
 
 
 @holding_gil
 def _pairs(fixed: Fixed, text: str, words: list[str]) -> Any:
-    _, traits, arena, kind, flags, particles, auxiliary, modal, other, number, english = contents(
-        fixed
-    )
-    codes, offsets = read_codes(address(text), opened(arena)), read_offsets(address(words), arena)
+    (tagger, traits, is_particle, kind, names, flags), arena = contents(fixed), shared_arena()
+    codes, offsets = read_codes(text, arena), read_offsets(words, arena)
     found, tagged = empty(arena, len(offsets), np.int64), 0
     for k in range(len(offsets)):
         start, end = offsets[k, 0], offsets[k, 1]
@@ -95,31 +70,25 @@ def _pairs(fixed: Fixed, text: str, words: list[str]) -> Any:
         found[k] = _traits_of(traits, codes, start, end)
         offsets[uintp(tagged), 0], offsets[uintp(tagged), 1] = start, end
         tagged += found[k] & VISIBLE != 0
-    tags = tag_freely(fixed, codes, offsets[:tagged], arena)
+    tags = tag_ready(tagger, codes, offsets[:tagged], free_constraints(tagged, arena), arena)
 
-    pairs, tagged, made = new_list(len(found)), 0, kind
-    was_collecting = stop_collecting()  # As in `new_list`.
+    last = -1
     for k in range(len(found)):
-        word, flag = read_word(items_of(address(words)), k), other
-        tagged += found[k] & VISIBLE != 0
+        flag, last = _OTHER, last + (found[k] & VISIBLE != 0)
         if found[k] & LETTER and found[k] & _NOT_ASCII:
-            flag = read_word(items_of(flags), tags[uintp(tagged - 1)])
-            if flag in (auxiliary, modal):
-                flag = look_up(particles, word) or flag
+            flag, start = _FIRST_TAG + tags[uintp(last)], offsets[uintp(last), 0]
+            if is_particle[flag] and offsets[last, 1] == start + 1:
+                for particle in range(len(_PARTICLES)):
+                    flag = particle if _PARTICLES[particle] == codes[start] else flag
         elif found[k] & ALPHANUMERIC:
-            flag = english if found[k] & LETTER else number
-        made = new_instance(kind)
-        if not made:
-            break
-        write_word(made, _WORD_AT, held(word))
-        write_word(made, _FLAG_AT, held(flag))
-        write_word(items_of(pairs), k, made)
-    return as_object(resume_collecting(pairs, made, was_collecting))
+            flag = _ENGLISH if found[k] & LETTER else _NUMBER
+        found[k] = flag
+    return list_pairs(kind, names, words, flags, found)
 
 
 @inlined
 def _traits_of(traits: NDArray[np.uint8], codes: Codes, start: int, end: int) -> int:
-    """Those of any of its characters. Its ends need no branch, and most words have no more."""
+    """Returns the traits of any of a word's characters. Most words have only their two ends."""
     found = _trait(traits, codes[uintp(start)]) | _trait(traits, codes[uintp(end - 1)])
     for at in range(start + 1, end - 1):
         found |= _trait(traits, codes[uintp(at)])

@@ -19,7 +19,8 @@ from hmmcore.jieba.flags import usual_flags
 from hmmcore.jieba.known_words import KnownWords
 from hmmcore.model import Model
 from hmmcore.model.loading import load
-from hmmcore.pipeline.word_reader import Quick
+from hmmcore.pipeline.quick_words import SINGLY_SPACED
+from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.search import search_spans
 from hmmcore.text.encodings import decode
 
@@ -31,8 +32,7 @@ and a high one also breaks them."""
 _LONGEST_WORD = 90
 """A longer word is ignored: its line could pass a dictionary's limit, and fail every later cut."""
 _USER_LINE = re.compile(r"(.+?)(?:[ \t]+([0-9]+))?(?:[ \t]+([a-z]+))?")
-_TWO_SPACES = re.compile(r"\s\s")
-_ONE_SPACE = re.compile(r"\r\n|\s")
+_ONE_SPACE = re.compile(r"\s")
 
 
 class Tokenizer:
@@ -49,7 +49,7 @@ class Tokenizer:
         self._entries: Dictionary | None = None
         self._known: KnownWords | None = None
         self._stale = False
-        self._quick: tuple[Quick, int | None, Dictionary | None] | None = None
+        self._ready: tuple[WordReader, Dictionary | None] | None = None
         if dictionary:
             self.set_dictionary(dictionary)
 
@@ -63,7 +63,7 @@ class Tokenizer:
     @model.setter
     def model(self, model: Model) -> None:
         with self._lock:
-            self._model, self._known, self._quick = model, None, None
+            self._model, self._known, self._ready = model, None, None
 
     @property
     def entries(self) -> Dictionary | None:
@@ -111,19 +111,12 @@ class Tokenizer:
         HMM: bool = True,
         use_paddle: bool = False,
     ) -> list[str]:
-        if HMM and not cut_all:
-            cut, address, _ = self._quick or self._bind()
-            if words := cut(sentence, address):
-                return words
-        text = strdecode(sentence)
-        words = self.model.cut(text, self.entries)
+        reader, entries = self._ready or self._get_ready()
+        text = sentence if type(sentence) is str else strdecode(sentence)
+        words = reader.cut(text, entries, SINGLY_SPACED)
         if cut_all:
-            words = self._known_words().all_in(words)
-        elif not HMM:
-            words = self._known_words().in_place_of_new(words)
-        if _TWO_SPACES.search(text):
-            return [piece for word in words for piece in single_spaces(word)]
-        return words
+            return self._known_words().all_in(words)
+        return words if HMM else self._known_words().in_place_of_new(words)
 
     def cut(
         self,
@@ -203,13 +196,13 @@ class Tokenizer:
             self._outdate()
 
     def _outdate(self) -> None:
-        self._stale, self._quick = True, None
+        self._stale, self._ready = True, None
 
-    def _bind(self) -> tuple[Quick, int | None, Dictionary | None]:
-        """The entries come along, so that their address stays good while a thread cuts."""
+    def _get_ready(self) -> tuple[WordReader, Dictionary | None]:
+        """Looks up once what `lcut` needs, which would cost a sentence a tenth of its time."""
         with self._lock:
-            self._quick = (*self.model.word_reader.singly_spaced(self.entries), self.entries)
-            return self._quick
+            self._ready = self.model.word_reader, self.entries
+            return self._ready
 
     def _enough_for(self, word: str) -> int:
         return max(DEFAULT_FREQUENCY, self._added.get(word, 0), self._main.get(word, 0))
@@ -218,11 +211,6 @@ class Tokenizer:
         with self._lock:
             self._known = self._known or KnownWords(self.model, self._main | self._added)
             return self._known
-
-
-def single_spaces(word: str) -> list[str]:
-    """jieba gives each character of whitespace by itself, where the library gives the run."""
-    return _ONE_SPACE.findall(word) if word.isspace() else [word]
 
 
 def _read_lines(file: File | IO[Any]) -> Iterator[tuple[str, str | None, str | None]]:

@@ -88,12 +88,7 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """Returns the words and the runs of whitespace. Joined, they are the text."""
-        reader = (self if whole_names else self._with_names_split).word_reader
-        if dictionary is None:
-            return reader.cut_plainly(text, None) or reader.cut(text, None)
-        if isinstance(dictionary, Dictionary) and (entries := dictionary.unpacked):
-            return reader.cut_with_entries(text, entries.address) or reader.cut(text, dictionary)
-        return reader.cut(text, dictionary)
+        return (self if whole_names else self._with_names_split).word_reader.cut(text, dictionary)
 
     def segment(
         self,

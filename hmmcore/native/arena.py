@@ -1,39 +1,49 @@
-"""Memory for a loop's working arrays: asking the heap for each would take a sentence longer than
-some of its steps.
+"""Memory for a loop's working arrays, handed out from one block.
 
-A loop that allocates takes an `Arena`. Python passes HEAP, and gets ordinary arrays. A loop that
-holds the GIL, and runs no Python code, may pass `opened(SHARED)` and must return no array from it.
+Asking the heap for each array would take longer than some steps do on a sentence. So a loop that
+allocates takes an `Arena`. Python passes HEAP, and gets ordinary arrays. A loop that holds the GIL
+and runs no Python code may pass `shared_arena()`, and must then return no array from it.
 """
 
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
-from numba.core.typing.npydecl import parse_dtype, parse_shape
 from numba.extending import intrinsic
-from numba.np.arrayobj import populate_array
 
-from hmmcore.native.compiled import inlined
+from hmmcore.native.compiled import allocating, inlined
 from hmmcore.native.memory import read_word, write_word
 from hmmcore.native.vectors import CACHE_LINE, OVERRUN, aligned_zeros
 
 Arena = Any
-"""The address of two words: where its free memory starts, and where it ends."""
+"""The address of two words, which say where its free memory starts, and where it ends."""
 
 _FREE, _END = 0, 1
+_SYMBOL = "trellis_shared_arena"
 _memory = aligned_zeros((1 << 18,), np.int64)
 _memory[_END] = _memory.ctypes.data + _memory.nbytes
+binding.add_symbol(_SYMBOL, _memory.ctypes.data)
 
 HEAP: Arena = np.int64(0)
-SHARED: Arena = _memory.ctypes.data
-"""It differs between processes, so a loop must be given it, and cannot name it."""
+
+
+@intrinsic
+def _shared_address(_: Any) -> Any:
+    """Finds the block by a symbol, since its address differs between processes."""
+
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        block = context.get_c_value(builder, cgutils.intp_t, _SYMBOL)
+        return builder.ptrtoint(block, cgutils.intp_t)
+
+    return types.intp(), generate
 
 
 @inlined
-def opened(arena: Arena) -> Arena:
-    """With all of its memory free."""
+def shared_arena() -> Arena:
+    """Returns the one shared block, with all of its memory free."""
+    arena = _shared_address()  # type: ignore[call-arg]
     rewind(arena, arena + CACHE_LINE)
     return arena
 
@@ -51,7 +61,14 @@ def rewind(arena: Arena, mark: int) -> None:
 
 
 def _empty(_: Any, arena: Any, shape: Any, dtype: Any) -> Any:
-    """As `np.empty`, on a cache line and with room to OVERRUN. A full arena takes from the heap."""
+    """Makes an array as `np.empty` does, but on a cache line and with room to OVERRUN.
+
+    If the arena is full, the array comes from the heap.
+    """
+    # These are slow to import, and only compiling needs them.
+    from numba.core.typing.npydecl import parse_dtype, parse_shape
+    from numba.np.arrayobj import populate_array
+
     kind = types.Array(parse_dtype(dtype), parse_shape(shape), "C")
     given = types.UniTuple(types.intp, kind.ndim) if kind.ndim > 1 else types.intp
 
@@ -87,3 +104,11 @@ def _empty(_: Any, arena: Any, shape: Any, dtype: Any) -> Any:
 
 
 empty: Any = intrinsic(_empty)
+
+
+@allocating
+def full(arena: Arena, length: int, value: Any, dtype: Any) -> Any:
+    array = empty(arena, length, dtype)
+    for at in range(len(array)):
+        array[at] = value
+    return array

@@ -1,4 +1,4 @@
-"""Calls to a compiled loop that cost little, however many arrays a model has.
+"""Makes calls to a compiled loop cheap, however many arrays a model has.
 
 numba finds the type of each argument and unpacks it at every call, which for a short text takes
 longer than the work. Here a model's arrays are unpacked once.
@@ -12,8 +12,9 @@ import numpy as np
 from numba import typeof, types
 from numba.core.cgutils import unpack_tuple
 from numba.core.registry import cpu_target
-from numba.extending import NativeValue, intrinsic, models, register_model, unbox
+from numba.extending import NativeValue, intrinsic, models, register_model, typeof_impl, unbox
 
+from hmmcore.native.c_api import OBJECT
 from hmmcore.native.compiled import kernel
 
 
@@ -28,37 +29,47 @@ class Fixed(types.Type):
 register_model(Fixed)(models.OpaqueModel)
 
 
-class Unpacked:
-    """A tuple whose arrays are ready for any loop that takes a `Fixed`, given this `address`."""
+class Unpacked(int):
+    """A tuple that is ready for any loop that takes a `Fixed`. As a number, it is its address.
 
-    def __init__(self, content: tuple[Any, ...]) -> None:
-        self.content, self.kind = content, Fixed(typeof(content))
-        self._memory = np.empty(_size_in_memory(self.kind), np.uint8)
-        self.address = self._memory.ctypes.data
-        _unpack(self._memory, content)
+    The tuple may hold numbers, arrays, None, tuples and other `Unpacked`s. A loop sees any list or
+    class in it as an OBJECT.
+    """
+
+    content: tuple[Any, ...]
+    kind: Fixed
+    memory: np.ndarray
+
+    def __new__(cls, content: tuple[Any, ...]) -> "Unpacked":
+        kind, context = Fixed(_type_of(content)), cpu_target.target_context
+        memory = np.empty(context.get_abi_sizeof(context.get_value_type(kind.content)), np.uint8)
+        _unpack.compile((typeof(memory), kind.content))(memory, content)
+        unpacked = super().__new__(cls, memory.ctypes.data)
+        unpacked.content, unpacked.kind, unpacked.memory = content, kind, memory
+        return unpacked
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Unpacked, (self.content,)
 
 
-class _Owning(int):
-    """An address that keeps its memory alive."""
-
-    owned: Unpacked
-
-
-def bound(loop: Any, fixed: tuple[Any, ...], *rest: Any) -> Callable[..., Any]:
-    """`loop` with `fixed` as its first argument, for further ones like `rest`, or OBJECTs."""
-    unpacked = Unpacked(fixed)
-    kinds = (like if isinstance(like, types.Type) else typeof(like) for like in rest)
-    address = _Owning(unpacked.address)
-    address.owned = unpacked
-    return MethodType(loop.compile((unpacked.kind, *kinds)), address)  # Quicker than `partial`.
+@typeof_impl.register(Unpacked)
+def _type_of_unpacked(unpacked: Unpacked, _: Any) -> Fixed:
+    return unpacked.kind
 
 
-def _size_in_memory(kind: Fixed) -> int:
-    context = cpu_target.target_context
-    return context.get_abi_sizeof(context.get_value_type(kind.content))
+def bound(loop: Any, fixed: Unpacked, *rest: Any) -> Callable[..., Any]:
+    """Returns `loop` with `fixed` as its first argument, for further ones like those in `rest`.
+
+    Nothing checks the arguments of the result. A string stands for any object.
+    """
+    entry = loop.compile(tuple(map(_type_of, (fixed, *rest))))
+    return MethodType(entry, fixed)  # This is quicker to call than a `partial`.
+
+
+def _type_of(value: Any) -> types.Type:
+    if isinstance(value, tuple):
+        return types.BaseTuple.from_types(list(map(_type_of, value)), type(value))
+    return OBJECT if isinstance(value, str | list | type) else typeof(value)
 
 
 @unbox(Fixed)
@@ -69,7 +80,7 @@ def _unbox(kind: Fixed, address: Any, unboxing: Any) -> NativeValue:
 def _contents(_: Any, fixed: Fixed) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         def borrowed(kind: Any, value: Any) -> Any:
-            """Python keeps its arrays alive, so no references to them need be counted."""
+            """Marks the arrays as needing no count of references, since Python keeps them."""
             if isinstance(kind, types.BaseTuple):
                 members = map(borrowed, cast(Any, kind), unpack_tuple(builder, value))
                 return context.make_tuple(builder, kind, list(members))

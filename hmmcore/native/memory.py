@@ -1,4 +1,4 @@
-"""Words of memory by their address, for compiled loops."""
+"""Lets compiled loops read and write words of memory by their address."""
 
 from typing import Any
 

@@ -14,11 +14,11 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import stretch_probabilities
 from hmmcore.inference.scaling import Sums, sum_paths
 from hmmcore.inference.semirings import Semiring
-from hmmcore.inference.sums import RINGS
+from hmmcore.inference.sums import attempts
 from hmmcore.native.arena import HEAP, Arena, empty
-from hmmcore.native.compiled import allocating, inlined, kernel
+from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.pipeline.evidence import weigh_findings
-from hmmcore.pipeline.listing import listed_spans, stretches_of
+from hmmcore.pipeline.listing import listed_spans
 from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import contradiction
 from hmmcore.scoring.scorers import Scorers
@@ -66,6 +66,11 @@ def lattice_for(scorers: Scorers, passage: Passage) -> Lattice:
     return lattice
 
 
+def unrolled_for(scorers: Scorers, lattice: Lattice) -> Lattice:
+    """Gives a word model's lattice the hints that make its sums quicker."""
+    return Lattice(*lattice[:-2], *UNROLLED_WORDS) if scorers.task == "words" else lattice
+
+
 def blocks(scorers: Scorers, passage: Passage) -> Iterator[Passage]:
     size = max(1, _SCORES_A_BLOCK // int(scorers.graph.first_edge[-1]))
     if 0 < len(passage.gaps) <= size:
@@ -96,10 +101,9 @@ def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
     for block in blocks(scorers, passage):
         lattice = lattice_for(scorers, block)
         path = best_path(lattice)
-        unrolled = Lattice(*lattice[:-2], *UNROLLED_WORDS) if scorers.task == "words" else lattice
         tries = (
             weigh_path(ring, each, path, temperature, graph.tags, graph.shown, shown, HEAP)
-            for ring, each in zip(RINGS, (unrolled, lattice), strict=True)
+            for ring, each in attempts(unrolled_for(scorers, lattice))
         )
         parts.append(next(decoded for trusted, decoded in tries if trusted))
     if len(parts) == 1:
@@ -127,7 +131,7 @@ def weigh_path(
     return sums.trusted, read_sums(ring, sums, path, tags, shown, shown_count, arena)
 
 
-@allocating
+@subroutine
 def read_sums(
     ring: Semiring, sums: Sums, path: Tags, tags: Tags, shown: Tags, shown_count: int, arena: Arena
 ) -> Decoded:
@@ -172,9 +176,8 @@ def describe_paths(
 def text_spans(
     scorers: Scorers, text: str, passage: Passage, rows: Spans, probabilities: Floats | None = None
 ) -> list[Span]:
-    codes, offsets, _ = passage.tokens
     sureness = np.empty(0) if probabilities is None else probabilities
-    spans = listed_spans(scorers.labels, text, codes, stretches_of(rows, offsets, HEAP), sureness)
+    spans = listed_spans(scorers.labels, text, passage.tokens, rows, sureness)
     if passage.swayed:
         spans = [s._replace(source="pin") if s.place in passage.swayed else s for s in spans]
     if not passage.given:

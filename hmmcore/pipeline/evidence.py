@@ -14,13 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.findings import Findings
-from hmmcore.dictionary.surnames import is_surname, surnames
+from hmmcore.dictionary.surnames import are_surnames
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.scorers import Scorers
 from hmmcore.scoring.tags import BEGIN, END, SINGLE, Tags
-from hmmcore.text.characters import Codes, character_table, folded
+from hmmcore.text.characters import folded_codes
 from hmmcore.text.tokens import Offsets, Tokens
 
 Flags = NDArray[np.bool_]
@@ -33,11 +32,15 @@ def weigh_findings(scorers: Scorers, findings: Findings, tokens: Tokens, emissio
     _, finder, weights, labels = findings.weighable_by(scorers.labels)
     occurrences = finder.occurrences(tokens)
     # Whether each may be part of a name that goes on to its left, and to its right.
-    if scorers.task == "entities" and scorers.language == "zh":
-        room = _after_surnames(surnames(), character_table(), tokens, occurrences)
-    else:
-        room = np.full((len(occurrences), 2), scorers.task == "entities")
-    return _weigh(occurrences, weights, labels, room, states_by_place(scorers), emissions)
+    room = np.full((len(occurrences), 2), scorers.task == "entities" and scorers.language != "zh")
+    if scorers.task == "entities" and scorers.language == "zh" and len(occurrences):
+        before = tokens.codes[tokens.offsets[(occurrences[:, 0] - [[2], [1]]).clip(0), 0]]
+        second_last, last = folded_codes(before)
+        room[:, 0] = are_surnames(0, last) | are_surnames(second_last, last)
+        room[:, 0] &= occurrences[:, 0] > 0
+    counted = np.full(emissions.shape, NOTHING, np.int32)
+    _weigh(occurrences, weights, labels, room, states_by_place(scorers), emissions, counted)
+    return counted
 
 
 def states_by_place(scorers: Scorers) -> Tags:
@@ -48,18 +51,6 @@ def states_by_place(scorers: Scorers) -> Tags:
 
 
 @kernel
-def _after_surnames(index: Index, table: Codes, tokens: Tokens, occurrences: Offsets) -> Flags:
-    codes, offsets, _ = tokens
-    room = np.zeros((len(occurrences), 2), np.bool_)
-    for row, first in enumerate(occurrences[:, 0]):
-        if first:
-            last = folded(table, codes[offsets[first - 1, 0]])
-            before = folded(table, codes[offsets[max(first - 2, 0), 0]])
-            room[row, 0] = is_surname(index, 0, last) or is_surname(index, before, last)
-    return room
-
-
-@kernel
 def _weigh(
     occurrences: Offsets,
     weights: Floats,
@@ -67,8 +58,8 @@ def _weigh(
     room: Flags,
     states: Tags,
     emissions: Floats,
-) -> Tags:
-    counted = np.full(emissions.shape, NOTHING, np.int32)
+    counted: Tags,
+) -> None:
     for row in range(len(occurrences)):
         first, end, finding = occurrences[row, 0], occurrences[row, 1], occurrences[row, 2]
         weight, label = weights[finding], labels[finding]
@@ -82,7 +73,6 @@ def _weigh(
                 for each in range(len(states)) if weight < 0 else range(label, label + 1):
                     if states[each, place] != NOTHING:
                         _count(finding, weights, counted[t], emissions[t], states[each, place])
-    return counted
 
 
 @inlined

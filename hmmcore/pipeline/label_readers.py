@@ -12,26 +12,24 @@ import numpy as np
 from hmmcore.analysis import Span
 from hmmcore.dictionary import Dictionary
 from hmmcore.native.arena import HEAP
-from hmmcore.native.binding import bound
-from hmmcore.native.strings import OBJECT
+from hmmcore.native.binding import Unpacked, bound
 from hmmcore.pipeline.entry_names import given_names
 from hmmcore.pipeline.label_tokens import keep_pictures_outside, read_characters
-from hmmcore.pipeline.labeller import Labeller, Tempering, tempering_at
-from hmmcore.pipeline.listing import Lister
+from hmmcore.pipeline.labeller import Tagger, Tempering, tempering_at
+from hmmcore.pipeline.listing import span_parts
 from hmmcore.pipeline.passage import FREE, Passage
 from hmmcore.pipeline.pins import Pin, Pins
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.quick_labels import (
-    knots_of_a_sentence,
-    spans_of_characters,
-    spans_of_cut_words,
-    spans_of_spaced_words,
+    irregular_in_sentence,
+    label_chinese,
+    label_spaced,
     tag_characters,
     tag_words,
 )
 from hmmcore.pipeline.quick_words import SHORT
-from hmmcore.pipeline.reader import Analysed, Reader
-from hmmcore.pipeline.word_reader import Quick, WordReader
+from hmmcore.pipeline.reader import Analysed, Quick, Reader
+from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.tags import SINGLE, tag_of, write_tags
 from hmmcore.text.characters import (
     Codes,
@@ -64,30 +62,23 @@ class LabelReader(Reader):
         if dictionary is not None or pins or not self._is_packed or not isinstance(text, str):
             return super().spans(text, dictionary, pins)
         if type(text) is not str:
-            return self._each_sentence(text, split_sentences(text))
-        if (
-            len(text) < SHORT
-            and (whole := self._line_spans(text, 0, False, None, _NO_GAPS)) is not None
-        ):
+            return self._spans_by_sentence(text, split_sentences(text))
+        if len(text) < SHORT and (whole := self._spans(text, 0, False, None, _NO_GAPS)) is not None:
             return whole
         spans: list[Span] = []
         for start, end in paragraphs(text):
             line = text[start:end]
-            found = (
-                self._line_spans(line, start, False, None, _NO_GAPS) if len(line) < SHORT else None
-            )
-            spans += (
-                self._each_sentence(text, split_paragraph(line, start)) if found is None else found
-            )
+            found = self._spans(line, start, False, None, _NO_GAPS) if len(line) < SHORT else None
+            if found is None:
+                found = self._spans_by_sentence(text, split_paragraph(line, start))
+            spans += found
         return spans
 
-    def _each_sentence(self, text: str, sentences: list[tuple[int, int]]) -> list[Span]:
+    def _spans_by_sentence(self, text: str, sentences: list[tuple[int, int]]) -> list[Span]:
         spans: list[Span] = []
         for start, end in sentences:
-            if (found := self._sentence(self._line_spans, text[start:end], start, None)) is None:
-                found = [
-                    span.shifted(start) for span in super().spans(Prose.sentence(text[start:end]))
-                ]
+            if (found := self._sentence(self._spans, text[start:end], start, None)) is None:
+                found = [s.shifted(start) for s in super().spans(Prose.sentence(text[start:end]))]
             spans += found
         return spans
 
@@ -95,82 +86,77 @@ class LabelReader(Reader):
         self, text: str, dictionary: Dictionary | None, pins: Iterable[Pin], temperature: float
     ) -> Analysed:
         is_plain = dictionary is None and not pins and self._is_packed and isinstance(text, str)
-        if not is_plain:
+        if not is_plain or not (sentences := split_sentences(text)):
             return super().analyze(text, dictionary, pins, temperature)
         parts: list[Analysed] = []
-        loop, tempering = self._line_analysis, tempering_at(temperature)
-        for start, end in split_sentences(text):
-            part = self._sentence(loop, text[start:end], start, tempering)
-            if part is None:
-                spans, offsets, *rest = super().analyze(
-                    Prose.sentence(text[start:end]), None, (), temperature
-                )
+        tempering = tempering_at(temperature)
+        for start, end in sentences:
+            if (part := self._sentence(self._analysis, text[start:end], start, tempering)) is None:
+                sentence = Prose.sentence(text[start:end])
+                spans, offsets, *rest = super().analyze(sentence, None, (), temperature)
                 part = [span.shifted(start) for span in spans], offsets + start, *rest
             parts.append(part)
-        if len(parts) < 2:
-            return parts[0] if parts else super().analyze(text, dictionary, pins, temperature)
-        lists, places, paths, posteriors = zip(*parts, strict=True)
-        return (
-            [*chain.from_iterable(lists)],
-            np.concatenate(places),
-            np.concatenate(paths),
-            np.concatenate(posteriors),
-        )
+        if len(parts) == 1:
+            return parts[0]
+        lists, *arrays = zip(*parts, strict=True)
+        offsets, path, posteriors = map(np.concatenate, arrays)
+        return [*chain.from_iterable(lists)], offsets, path, posteriors
 
     def _sentence(self, loop: Quick, text: str, start: int, tempering: Tempering | None) -> Any:
-        """What the loop gives, with the help of the patterns if it needs that, or None."""
-        found = loop(text, start, True, tempering, _NO_GAPS)
-        if (found[0] if tempering else found) is None:
-            found = loop(text, start, True, tempering, find_gaps(text, codes_of(text)))
-        return None if tempering and found[0] is None else found
+        """Gives a sentence to a loop, and again with the gaps of `find_gaps` if it declines."""
+        if len(text) >= SHORT:
+            return None
+        if (found := loop(text, start, True, tempering, _NO_GAPS)) is None:
+            return loop(text, start, True, tempering, find_gaps(text, codes_of(text)))
+        return found
 
     def tag(self, strings: list[str], names: list[str]) -> list[str]:
-        tags = self._is_packed and self._tag_plainly(strings, "".join(strings), names)
-        return tags or super().tag(strings, names)
+        tags = self._tag(strings, "".join(strings), names) if self._is_packed else None
+        return super().tag(strings, names) if tags is None else tags
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        return Tagger.of(self.scorers.context, self.longest_sequence)
 
     @cached_property
     def _is_packed(self) -> bool:
         return self.scorers.kind == "context"
 
     @cached_property
-    def _tag_plainly(self) -> Quick:
-        loop = tag_characters if self.reads_characters else tag_words
-        return bound(loop, self._labelling, OBJECT, OBJECT, OBJECT)
+    def _fixed(self) -> Unpacked:
+        return Unpacked((self.tagger, span_parts(self.scorers.labels), self._for_tokens()))
 
     @cached_property
-    def _line_spans(self) -> Quick:
-        """From a line, its start, whether it is one sentence, None and gaps, to spans or None."""
-        return self._quick_spans(None)
+    def _tag(self) -> Quick:
+        return bound(
+            tag_characters if self.reads_characters else tag_words, self._fixed, "", "", ""
+        )
 
     @cached_property
-    def _line_analysis(self) -> Quick:
-        """The same for a sentence and a `Tempering`, to `Analysed`."""
-        return self._quick_spans(tempering_at(1.0))
+    def _spans(self) -> Quick:
+        return self._bound(None)
 
     @cached_property
-    def labeller(self) -> Labeller:
-        return Labeller.of(self.scorers.context, self.longest_sequence)
+    def _analysis(self) -> Quick:
+        return self._bound(tempering_at(1.0))
 
-    @cached_property
-    def _labelling(self) -> tuple[Any, ...]:
-        return self.labeller, Lister.of(self.scorers.labels), self._for_raw_text()
+    def _bound(self, tempering: Tempering | None) -> Quick:
+        """Returns `label_chinese`, or what takes the same arguments for spaced words."""
+        if self.scorers.language == "zh":
+            return bound(label_chinese, self._fixed, "", 0, True, tempering, _NO_GAPS)
+        irregular_in = bound(irregular_in_sentence, self._fixed, "", True)
+        label = bound(label_spaced, self._fixed, "", 0, tempering, "")
+
+        def quick(line: str, start: int, is_split: bool, tempering: Any, _: Gaps) -> Any:
+            if (parts := irregular_in(line, is_split)) is None:
+                return None
+            return label(line, start, tempering, find_tokens(parts) if parts else [])
+
+        return quick
 
     @abstractmethod
-    def _for_raw_text(self) -> object:
-        """What the loop of `_quick_spans` needs besides."""
-
-    def _quick_spans(self, tempering: Tempering | None) -> Quick:
-        knots_of = bound(knots_of_a_sentence, self._labelling, OBJECT, True)
-        spans_of = bound(spans_of_spaced_words, self._labelling, OBJECT, 0, OBJECT, tempering)
-
-        def spans(
-            line: str, start: int, is_split: bool, tempering: Tempering | None, _: Gaps
-        ) -> Any:
-            if (knots := knots_of(line, is_split)) is None:
-                return None
-            return spans_of(line, start, find_tokens(knots) if knots else [], tempering)
-
-        return spans
+    def _for_tokens(self) -> object:
+        """Returns what the loops of `quick_labels` need to find this model's tokens."""
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
         sentences = np.array(split_sentences(text), np.int64).reshape(-1, 2)
@@ -221,7 +207,7 @@ class LabelReader(Reader):
 class EntityReader(LabelReader):
     """For spaced words."""
 
-    def _for_raw_text(self) -> object:
+    def _for_tokens(self) -> object:
         return self.scorers.learned_marks
 
     def _read(self, text: str, dictionary: Dictionary | None, pins: Pins) -> Passage:
@@ -270,9 +256,6 @@ class ChineseEntityReader(EntityReader):
     word_reader: Callable[[], WordReader]
     reads_characters = True
 
-    def _quick_spans(self, tempering: Tempering | None) -> Quick:
-        return bound(spans_of_characters, self._labelling, OBJECT, 0, True, tempering, _NO_GAPS)
-
     def _is_common(self, word: str) -> bool:
         return self.word_reader().costs_of([word])[0, 0] < _COMMON_WORD
 
@@ -301,13 +284,8 @@ class TagReader(LabelReader):
         whole = self.word_reader
         return TagReader(self.scorers, whole and (lambda: whole().with_names_split))
 
-    def _for_raw_text(self) -> object:
+    def _for_tokens(self) -> object:
         return self.word_reader and self.word_reader().scorers.cutter
-
-    def _quick_spans(self, tempering: Tempering | None) -> Quick:
-        if self.word_reader is None:
-            return super()._quick_spans(tempering)
-        return bound(spans_of_cut_words, self._labelling, OBJECT, 0, True, tempering, _NO_GAPS)
 
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.native.arena import Arena, empty
-from hmmcore.native.compiled import borrowing, kernel
+from hmmcore.native.arena import Arena, empty, full
+from hmmcore.native.compiled import kernel, subroutine
 from hmmcore.pipeline.paired_marks import keep_pairs_whole
 from hmmcore.pipeline.passage import FREE
 from hmmcore.scoring.tags import OUTSIDE, Tags
@@ -21,13 +21,10 @@ Constraints = tuple[Gaps, NDArray[np.bool_], Tags]
 """A passage's `gaps`, `glued` and `fixed`."""
 
 
-@kernel
+@subroutine
 def free_constraints(length: int, arena: Arena) -> Constraints:
-    gaps, glued = empty(arena, length, np.float32), empty(arena, length, np.bool_)
-    fixed = empty(arena, length, np.int32)
-    for t in range(length):
-        gaps[t], glued[t], fixed[t] = 0, False, FREE
-    return gaps, glued, fixed
+    gaps, glued = full(arena, length, 0, np.float32), full(arena, length, 0, np.bool_)
+    return gaps, glued, full(arena, length, FREE, np.int32)
 
 
 @kernel
@@ -78,7 +75,7 @@ def keep_pictures_outside(
                 fixed[t] = FREE if is_spared else OUTSIDE
 
 
-@borrowing
+@subroutine
 def _keep_identifiers_outside(codes: Codes, offsets: Offsets, gaps: Gaps, fixed: Tags) -> None:
     """Forbids every label inside a number such as a card's, whose groups would be read as years."""
     t, end, limit = 0, offsets[0, 0], offsets[-1, 1]

@@ -1,4 +1,4 @@
-"""Tokens' labels, and how sure they are, on the packed integers of a context model."""
+"""Finds tokens' labels, and how sure they are, on the packed integers of a context model."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -22,13 +22,12 @@ from hmmcore.inference.semirings import (
 )
 from hmmcore.inference.shapes.fixed_moves import over_fixed_moves
 from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
-from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import allocating, borrowing, inlined
+from hmmcore.native.binding import Fixed, Unpacked, contents
+from hmmcore.native.compiled import allocating, inlined, subroutine
 from hmmcore.native.vectors import load, store
 from hmmcore.pipeline.decoding import Decoded, constrain, read_sums
 from hmmcore.pipeline.label_tokens import (
     Constraints,
-    free_constraints,
 )
 from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
 from hmmcore.scoring.graph import open_sequence
@@ -45,6 +44,8 @@ _NEVERS = np.full(_FILLED, NEVER, np.int32)
 
 
 class Labeller(NamedTuple):
+    """A model's graph and scores, in the form that the loops here decode."""
+
     first_source: Indices
     first_edge: Indices
     start: Tags
@@ -52,22 +53,18 @@ class Labeller(NamedTuple):
     tags: Tags
     continues: NDArray[np.bool_]
     scores: Scores
-    table: Codes
-    observers: tuple[Any, ...]
-    """The segmenter and the lexicon that `observe` takes."""
-    longest: int
     opening_lanes: Offsets
     ring: Semiring
     sum_ring: Semiring
     columns: int
-    """Of the emissions, as `ring` needs them."""
+    """How many columns of emissions `ring` needs."""
     ends: tuple[Floats, Floats]
     """`start` and `stop`, in logarithms."""
     shown: Tags
     shown_count: int
 
     @classmethod
-    def of(cls, scorer: ContextScorer, longest: int) -> "Labeller":
+    def of(cls, scorer: ContextScorer) -> "Labeller":
         graph = scorer.graph
         start, stop = np.maximum([graph.start, graph.stop], NEVER).astype(np.int32)
         ring: Semiring = BestInIntegers()
@@ -88,9 +85,6 @@ class Labeller(NamedTuple):
             graph.tags,
             graph.continues,
             scorer.scores,
-            character_table(),
-            (scorer.segmenter, scorer.lexicon),
-            longest,
             opening,
             ring,
             ScaledOverEntities(*ring) if isinstance(ring, BestOverEntities) else Scaled(),
@@ -99,6 +93,23 @@ class Labeller(NamedTuple):
             graph.shown,
             len(graph.shown_names),
         )
+
+
+class Tagger(NamedTuple):
+    """All that a loop needs to go from tokens to tags."""
+
+    labeller: Unpacked
+    """It is unpacked by itself, so that models which observe differently share its loops."""
+    observers: tuple[Any, ...]
+    """The arguments that `observe` takes between the table and the tokens."""
+    table: Codes
+    longest: int
+    """The most tokens in one sequence."""
+
+    @classmethod
+    def of(cls, scorer: ContextScorer, longest: int) -> "Tagger":
+        observers = scorer.segmenter, scorer.lexicon
+        return cls(Unpacked(Labeller.of(scorer)), observers, character_table(), longest)
 
 
 Tempering = tuple[float, Floats]
@@ -112,60 +123,48 @@ def tempering_at(temperature: float) -> Tempering:
 
 
 @allocating
-def one_sequence(codes: Codes, offsets: Offsets, arena: Arena) -> Tokens:
-    bounds = empty(arena, 2, np.int64)
-    bounds[0], bounds[1] = 0, len(offsets)
-    return Tokens(codes, offsets, bounds)
+def observed_by(tagger: Tagger, tokens: Tokens, arena: Arena) -> Observed:
+    return observe(tagger.table, *tagger.observers, tokens, arena)
 
 
 @allocating
+def tag_ready(
+    tagger: Tagger, codes: Codes, offsets: Offsets, constraints: Constraints, arena: Arena
+) -> Tags:
+    """Tags any number of ready tokens, and numbers the tags as `mark_neighbours` does."""
+    bounds = empty(arena, (len(offsets) + tagger.longest - 1) // tagger.longest + 1, np.int64)
+    for sequence in range(len(bounds)):
+        bounds[sequence] = min(sequence * tagger.longest, len(offsets))
+    observed = observed_by(tagger, Tokens(codes, offsets, bounds), arena)
+    return mark_neighbours(find_tags(tagger.labeller, observed, bounds, constraints, arena))
+
+
+@subroutine
 def find_tags(
-    fixed: Fixed, tokens: Tokens, constraints: Constraints, tags: Tags, arena: Arena
-) -> None:
-    """Fills `tags`. `fixed` starts with a `Labeller`."""
-    labeller, before = contents(fixed)[0], mark_of(arena)
-    views, styles, spellings = observe(labeller.table, *labeller.observers, tokens, arena)
-    (gaps, glued, given), mark = constraints, mark_of(arena)
-    for sequence in range(len(tokens.bounds) - 1):
-        own = slice(tokens.bounds[sequence], tokens.bounds[sequence + 1])
-        observed = Observed(views[own], styles[own], spellings[own])
-        _decode(fixed, observed, (gaps[own], glued[own], given[own]), tags[own], arena)
+    fixed: Fixed, observed: Observed, bounds: Offsets, constraints: Constraints, arena: Arena
+) -> Tags:
+    """Returns each token's tag on the best path. `fixed` holds a `Labeller`."""
+    tags, tag_of_state = empty(arena, bounds[-1], np.int32), contents(fixed).tags
+    (views, styles, spellings), (gaps, glued, given), mark = observed, constraints, mark_of(arena)
+    for sequence in range(len(bounds) - 1):
+        own = slice(bounds[sequence], bounds[sequence + 1])
+        part = Observed(views[own], styles[own], spellings[own])
+        _decode(fixed, part, (gaps[own], glued[own], given[own]), tags[own], arena)
         rewind(arena, mark)
     for t in range(len(tags)):
-        tags[t] = labeller.tags[uintp(tags[t])]
-    rewind(arena, before)
+        tags[t] = tag_of_state[uintp(tags[t])]
+    return tags
 
 
-@allocating
-def tag_freely(fixed: Fixed, codes: Codes, offsets: Offsets, arena: Arena) -> Tags:
-    """Of any number of words, as `mark_neighbours` gives them."""
-    tags, longest = empty(arena, len(offsets), np.int32), contents(fixed)[0].longest
-    for first in range(0, len(offsets), longest):
-        own, end = offsets[first : first + longest], first + longest
-        find_tags(
-            fixed,
-            one_sequence(codes, own, arena),
-            free_constraints(len(own), arena),
-            tags[first:end],
-            arena,
-        )
-    return mark_neighbours(tags)
-
-
-@allocating
+@subroutine
 def weigh_tags(
-    fixed: Fixed,
-    codes: Codes,
-    offsets: Offsets,
-    constraints: Constraints,
-    tempering: Tempering,
-    arena: Arena,
+    fixed: Fixed, observed: Observed, constraints: Constraints, tempering: Tempering, arena: Arena
 ) -> tuple[bool, Decoded]:
-    """As `weigh_path`, but its path is on the heap too, and in the labels that a user knows."""
-    labeller, path = contents(fixed)[0], empty(HEAP, len(offsets), np.int32)
-    observed = observe(
-        labeller.table, *labeller.observers, one_sequence(codes, offsets, arena), arena
-    )
+    """Decodes one sequence, and returns what `weigh_path` does.
+
+    The path is on the heap, and is in the labels that a user knows.
+    """
+    labeller, path = contents(fixed), empty(HEAP, len(observed.views), np.int32)
     lanes, emitted, columns, bounds = _decode(fixed, observed, constraints, path, arena)
     edges, states = len(labeller.scores.places), len(labeller.tags)
     moves = empty(arena, (len(labeller.scores.fixed_moves) or len(path), edges), np.float64)
@@ -188,12 +187,15 @@ def weigh_tags(
     return sums.trusted, decoded
 
 
-@allocating
+@subroutine
 def _decode(
     fixed: Fixed, observed: Observed, constraints: Constraints, path: Tags, arena: Arena
 ) -> tuple[Lanes, Tags, Indices, Offsets]:
-    """Fills one sequence's `path`. Gives its moves, emissions, symbols over rows, and bounds."""
-    labeller, length, (views, styles, spellings) = contents(fixed)[0], len(path), observed
+    """Fills one sequence's `path`, and returns the lattice that it was found in.
+
+    That is its moves, its emissions, an array whose rows are its `symbols` and `rows`, and bounds.
+    """
+    labeller, length, (views, styles, spellings) = contents(fixed), len(path), observed
     bounds = empty(arena, 2, np.int64)
     bounds[0], bounds[1] = 0, length
     style, fixed_moves = np.int64(styles[0]), labeller.scores.fixed_moves
@@ -204,7 +206,7 @@ def _decode(
     return fixed_moves if len(fixed_moves) else lanes, grids[0], columns, bounds
 
 
-@borrowing
+@inlined
 def _follow_lanes(
     fixed: Fixed,
     lanes: Lanes,
@@ -216,7 +218,7 @@ def _follow_lanes(
     columns: Indices,
     path: Tags,
 ) -> None:
-    labeller = contents(fixed)[0]
+    labeller = contents(fixed)
     scores, emissions, delta = labeller.scores, grids[0], grids[1]
     in_turn, rows, moves_vary = columns[0], columns[1], len(scores.fixed_moves) == 0
     for t in range(len(path)):
@@ -234,9 +236,9 @@ def _follow_lanes(
     viterbi(labeller.ring, lattice, delta, path, columns[2].view(np.int32))
 
 
-@borrowing
+@inlined
 def _look_up(weights: Floats, lanes: Lanes, moves: Floats) -> bool:
-    """Fills `moves`. True if one is too small to trust."""
+    """Fills `moves` with the weights of the lanes. Returns whether one is too small to trust."""
     for row in range(len(moves)):
         for lane in range(moves.shape[1]):
             moves[row, lane] = weights[lanes[row, lane]]
@@ -249,7 +251,7 @@ def _look_up(weights: Floats, lanes: Lanes, moves: Floats) -> bool:
 
 @inlined
 def _charge_for_leaving(lanes: Lanes, edges: int, emissions: Tags) -> None:
-    """On the state left, which gives every path the same total as on the moves out of it."""
+    """Adds the score for leaving a state to its emission, which changes no path's total."""
     leaving = uintp(edges + emissions.shape[1])
     for t in range(len(lanes) - 1):
         for j in range(emissions.shape[1]):

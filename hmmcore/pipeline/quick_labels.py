@@ -1,131 +1,121 @@
-"""A line's labels in one compiled call, on the packed integers of a context model.
+"""Labels a line in one compiled call, since a call from Python costs more than a phrase does.
 
-These loops only string together the steps that a `LabelReader` takes one by one. They give None in
-place of spans for a text that they cannot take: one that has a very long sentence, or that needs
-the rules of `split_sentences`, or the patterns of `find_gaps` when it was not given their result.
+These loops only string together the steps that a `LabelReader` takes one by one. Each returns None
+for a text that it declines, and the reader then takes the steps itself. Such a text has a very long
+sentence, or needs the rules of `split_sentences` or the patterns of `find_gaps`.
+
+Their `fixed` holds a model's `Tagger`, its `SpanParts`, and what it needs to find tokens.
 """
 
 from typing import Any
 
 import numpy as np
 
-from hmmcore.native.arena import HEAP, Arena, empty, opened
+from hmmcore.native.arena import HEAP, Arena, empty, shared_arena
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import allocating, by_first_type, holding_gil, inlined
-from hmmcore.native.strings import address, as_object, held, read_codes, read_offsets, take_items
+from hmmcore.native.compiled import allocating, by_first_type, holding_gil, inlined, subroutine
+from hmmcore.native.objects import list_items, list_spans
+from hmmcore.native.strings import read_codes, read_offsets
 from hmmcore.pipeline.label_tokens import (
     Constraints,
     free_constraints,
     keep_pictures_outside,
     read_characters,
 )
-from hmmcore.pipeline.labeller import Tempering, find_tags, one_sequence, tag_freely, weigh_tags
-from hmmcore.pipeline.listing import list_spans, stretches_of
-from hmmcore.pipeline.quick_words import SHORT, words_at
-from hmmcore.scoring.packed.cutter import word_starts
-from hmmcore.scoring.tags import mark_neighbours, read_spans
+from hmmcore.pipeline.labeller import Tempering, find_tags, observed_by, tag_ready, weigh_tags
+from hmmcore.pipeline.listing import stretches_of
+from hmmcore.pipeline.quick_words import words_at
+from hmmcore.scoring.packed.cutter import Cutter, word_starts
+from hmmcore.scoring.tags import read_spans
 from hmmcore.text.characters import Codes
 from hmmcore.text.endings import plain_endings
-from hmmcore.text.english import knotty_parts, locate_tokens
-from hmmcore.text.gaps import CUT, Gaps, mark_gaps
+from hmmcore.text.english import irregular_parts, locate_tokens
+from hmmcore.text.gaps import Gaps, mark_gaps
 from hmmcore.text.tokens import Offsets, Tokens
 
 
 @holding_gil
 def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> Any:
-    """`joined` is the text of `strings`."""
-    _, lister, _ = contents(fixed)
-    arena = opened(lister.arena)
-    offsets = read_offsets(address(strings), arena)
-    if _shortest(offsets) == 0:
-        return as_object(held(lister.none))
-    tags = tag_freely(fixed, read_codes(address(joined), arena), offsets, arena)
-    return as_object(take_items(address(names), tags))
+    """Tags ready tokens with `names`. `joined` is the text of `strings`."""
+    tagger, arena = contents(fixed)[0], shared_arena()
+    codes, offsets = read_codes(joined, arena), read_offsets(strings, arena)
+    if _has_empty(offsets):
+        return None
+    constraints = free_constraints(len(offsets), arena)
+    return list_items(names, tag_ready(tagger, codes, offsets, constraints, arena))
 
 
 @holding_gil
 def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> Any:
-    """Only for tokens that are single characters, and not spaces."""
-    labeller, lister, _ = contents(fixed)
-    arena = opened(lister.arena)
-    codes, given = read_codes(address(joined), arena), read_offsets(address(strings), arena)
+    """Tags ready tokens with `names`, if each is one character and none is a space."""
+    tagger, arena = contents(fixed)[0], shared_arena()
+    codes, given = read_codes(joined, arena), read_offsets(strings, arena)
     gaps = empty(arena, len(codes) + 1, np.float32)
-    needs_patterns = mark_gaps(codes, labeller.table, gaps)
-    offsets, constraints = read_characters(labeller.table, codes, gaps, arena)
-    is_plain = len(given) == len(codes) == len(offsets) and _shortest(given) == 1
-    if needs_patterns or not is_plain or len(offsets) > labeller.longest:
-        return as_object(held(lister.none))
-    tags = empty(arena, len(offsets), np.int32)
-    find_tags(fixed, one_sequence(codes, offsets, arena), constraints, tags, arena)
-    return as_object(take_items(address(names), mark_neighbours(tags)))
+    if mark_gaps(codes, tagger.table, gaps) or len(codes) > tagger.longest or _has_empty(given):
+        return None
+    offsets, constraints = read_characters(tagger.table, codes, gaps, arena)
+    if not len(given) == len(codes) == len(offsets):
+        return None
+    return list_items(names, tag_ready(tagger, codes, offsets, constraints, arena))
 
 
 @holding_gil
-def spans_of_characters(
+def label_chinese(
     fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None, given: Gaps
 ) -> Any:
-    labeller, lister, initials = contents(fixed)
-    arena = opened(lister.arena)
-    codes, gaps = _with_gaps(labeller.table, address(text), given, arena)
-    offsets, constraints = read_characters(labeller.table, codes, gaps, arena)
-    keep_pictures_outside(initials, codes, offsets, constraints)
-    return _labelled(tempering, fixed, address(text), codes, offsets, constraints, shift, is_split)
+    """Labels a line of Chinese, as `_label` does. `given` is empty, or is from `find_gaps`."""
+    (tagger, _, for_tokens), arena = contents(fixed), shared_arena()
+    codes = read_codes(text, arena)
+    gaps = given if len(given) else empty(arena, len(codes) + 1, np.float32)
+    if not len(given) and mark_gaps(codes, tagger.table, gaps):
+        return None
+    offsets, constraints = _chinese_tokens(for_tokens, tagger.table, codes, gaps, arena)
+    return _label(tempering, fixed, text, shift, is_split, codes, offsets, constraints, arena)
 
 
 @holding_gil
-def knots_of_a_sentence(fixed: Fixed, text: str, is_split: bool) -> Any:
-    """Its `knotty_parts`, or None if it may be more than a sentence."""
-    labeller, lister, _ = contents(fixed)
-    arena = opened(lister.arena)
-    codes = read_codes(address(text), arena)
+def irregular_in_sentence(fixed: Fixed, text: str, is_split: bool) -> Any:
+    """Returns the `irregular_parts` of a text, unless it may be more than one sentence."""
+    table, arena = contents(fixed)[0].table, shared_arena()
+    codes = read_codes(text, arena)
     if not is_split:
-        is_plain, endings = plain_endings(labeller.table, codes, arena)
+        is_plain, endings = plain_endings(table, codes, arena)
         if not is_plain or len(endings):
-            return as_object(held(lister.none))
-    return knotty_parts(labeller.table, codes, arena)
+            return None
+    return irregular_parts(table, codes, arena)
 
 
 @holding_gil
-def spans_of_spaced_words(
-    fixed: Fixed, text: str, shift: int, knotty: list[str], tempering: Tempering | None
+def label_spaced(
+    fixed: Fixed, text: str, shift: int, tempering: Tempering | None, irregular: list[str]
 ) -> Any:
-    """Of one sentence, and the tokens of its knots. With no `initials`, pictures are tagged too."""
-    labeller, lister, initials = contents(fixed)
-    arena = opened(lister.arena)
-    codes = read_codes(address(text), arena)
-    offsets = locate_tokens(labeller.table, codes, address(knotty), arena)
+    """Labels a sentence of spaced words, given the tokens of its `irregular_parts`."""
+    (tagger, _, learned), arena = contents(fixed), shared_arena()
+    codes = read_codes(text, arena)
+    offsets = locate_tokens(tagger.table, codes, irregular, arena)
     constraints = free_constraints(len(offsets), arena)
-    keep_pictures_outside(initials, codes, offsets, constraints)
-    return _labelled(
-        tempering, fixed, address(text), codes, offsets, constraints, shift, np.bool_(True)
-    )
-
-
-@holding_gil
-def spans_of_cut_words(
-    fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None, given: Gaps
-) -> Any:
-    _, lister, (pilots, rows, table) = contents(fixed)
-    arena = opened(lister.arena)
-    codes, gaps = _with_gaps(table, address(text), given, arena)
-    starts = word_starts(pilots, rows, table, codes, gaps, arena)
-    words = words_at(table, codes, starts, np.bool_(False), arena)
-    offsets = empty(arena, (len(words.firsts), 2), np.int64)
-    for k in range(len(offsets)):
-        offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
-    constraints = free_constraints(len(offsets), arena)
-    return _labelled(tempering, fixed, address(text), codes, offsets, constraints, shift, is_split)
+    keep_pictures_outside(learned, codes, offsets, constraints)
+    return _label(tempering, fixed, text, shift, True, codes, offsets, constraints, arena)
 
 
 @allocating
-def _with_gaps(table: Codes, text: int, given: Gaps, arena: Arena) -> tuple[Codes, Gaps]:
-    """`given` are those of `find_gaps`, or else empty. A text that is turned down is emptied."""
-    codes = read_codes(text, arena)
-    gaps = given if len(given) else empty(arena, len(codes) + 1, np.float32)
-    if len(codes) >= SHORT or (not len(given) and mark_gaps(codes, table, gaps)):
-        codes, gaps = codes[:0], gaps[len(codes) :]
-        gaps[0] = CUT
-    return codes, gaps
+def _characters(learned: Codes, table: Codes, codes: Codes, gaps: Gaps, arena: Arena) -> Any:
+    offsets, constraints = read_characters(table, codes, gaps, arena)
+    keep_pictures_outside(learned, codes, offsets, constraints)
+    return offsets, constraints
+
+
+@allocating
+def _cut_words(cutter: Cutter, table: Codes, codes: Codes, gaps: Gaps, arena: Arena) -> Any:
+    starts = word_starts(cutter.pilots, cutter.rows, table, codes, gaps, arena)
+    words = words_at(table, codes, starts, False, arena)
+    offsets = empty(arena, (len(words.firsts), 2), np.int64)
+    for k in range(len(offsets)):
+        offsets[k, 0], offsets[k, 1] = words.firsts[k], words.ends[k]
+    return offsets, free_constraints(len(offsets), arena)
+
+
+_chinese_tokens = by_first_type(_characters, {Cutter: _cut_words})
 
 
 @allocating
@@ -133,32 +123,21 @@ def _spans(
     _: None,
     fixed: Fixed,
     text: int,
+    shift: int,
+    is_split: bool,
     codes: Codes,
     offsets: Offsets,
     constraints: Constraints,
-    shift: int,
-    is_split: bool,
+    arena: Arena,
 ) -> Any:
-    """The text starts at `shift`. If it `is_split`, it is known to be one sentence."""
-    labeller, lister = contents(fixed)[:2]
-    is_plain, endings, arena = True, offsets[:0], lister.arena
-    if not is_split:
-        is_plain, endings = plain_endings(labeller.table, codes, arena)
-    if not is_plain or not len(offsets):
-        return as_object(held(lister.none))
-    bounds, count, first = empty(arena, len(endings) + 2, np.int64), 1, 0
-    bounds[0] = 0
-    for sentence in range(len(endings) + 1):
-        end = len(offsets) if sentence == len(endings) else first
-        while end < len(offsets) and offsets[end, 0] < endings[sentence, 3]:
-            end += 1
-        if end - first > labeller.longest:
-            return as_object(held(lister.none))
-        bounds[count], count, first = end, count + (first < end), end
-    tags = empty(arena, len(offsets), np.int32)
-    find_tags(fixed, Tokens(codes, offsets, bounds[:count]), constraints, tags, arena)
+    tagger, parts = contents(fixed)[:2]
+    is_plain, bounds = _sentences(tagger.table, codes, offsets, is_split, tagger.longest, arena)
+    if not is_plain:
+        return None
+    observed = observed_by(tagger, Tokens(codes, offsets, bounds), arena)
+    tags = find_tags(tagger.labeller, observed, bounds, constraints, arena)
     found = stretches_of(read_spans(tags, arena), offsets, arena)
-    return as_object(list_spans(lister, text, codes, found, empty(arena, 0, np.float64), shift))
+    return list_spans(parts, text, codes, found, empty(arena, 0, np.float64), shift)
 
 
 @allocating
@@ -166,43 +145,56 @@ def _analysed(
     tempering: Tempering,
     fixed: Fixed,
     text: int,
+    shift: int,
+    is_split: bool,
     codes: Codes,
     offsets: Offsets,
     constraints: Constraints,
-    shift: int,
-    is_split: bool,
+    arena: Arena,
 ) -> Any:
-    """Of one sentence. Only its spans may be None."""
-    labeller, lister, _ = contents(fixed)
-    if not 0 < len(offsets) <= labeller.longest:
-        nothing = (
-            empty(HEAP, (0, 2), np.int64),
-            empty(HEAP, 0, np.int32),
-            empty(HEAP, (0, 0), np.float64),
-        )
-        return as_object(held(lister.none)), *nothing
-    trusted, decoded = weigh_tags(fixed, codes, offsets, constraints, tempering, lister.arena)
-    found, shifted = (
-        stretches_of(decoded.spans, offsets, lister.arena),
-        empty(HEAP, offsets.shape, np.int64),
-    )
+    tagger, parts = contents(fixed)[:2]
+    is_plain, bounds = _sentences(tagger.table, codes, offsets, is_split, tagger.longest, arena)
+    if not is_plain:
+        return None
+    observed = observed_by(tagger, Tokens(codes, offsets, bounds), arena)
+    trusted, decoded = weigh_tags(tagger.labeller, observed, constraints, tempering, arena)
+    if not trusted:
+        return None
+    found = stretches_of(decoded.spans, offsets, arena)
+    shifted = empty(HEAP, offsets.shape, np.int64)
     for t in range(len(offsets)):
         shifted[t, 0], shifted[t, 1] = offsets[t, 0] + shift, offsets[t, 1] + shift
-    spans = (
-        list_spans(lister, text, codes, found, decoded.probabilities, shift)
-        if trusted
-        else held(lister.none)
-    )
-    return as_object(spans), shifted, decoded.path, decoded.posteriors
+    spans = list_spans(parts, text, codes, found, decoded.probabilities, shift)
+    return spans, shifted, decoded.path, decoded.posteriors
 
 
-_labelled = by_first_type(_analysed, {None: _spans})
-"""Both turn down a text without tokens."""
+_label = by_first_type(_analysed, {None: _spans})
+"""Returns the spans of a text that starts at `shift`, or with a `Tempering` its `Analysed`.
+
+If the text `is_split`, it is known to be one sentence, as an analysis needs.
+"""
+
+
+@subroutine
+def _sentences(
+    table: Codes, codes: Codes, offsets: Offsets, is_split: bool, longest: int, arena: Arena
+) -> tuple[bool, Offsets]:
+    """Returns whether all sentences are short and surely ended, and their bounds in tokens."""
+    is_plain, endings = (True, offsets[:0]) if is_split else plain_endings(table, codes, arena)
+    bounds, count, first = empty(arena, len(endings) + 2, np.int64), 1, 0
+    bounds[0] = 0
+    for sentence in range(len(endings) + 1):
+        end = len(offsets) if sentence == len(endings) else first
+        while end < len(offsets) and offsets[end, 0] < endings[sentence, 3]:
+            end += 1
+        is_plain &= end - first <= longest
+        bounds[count], count, first = end, count + (first < end), end
+    return is_plain and count > 1, bounds[:count]
 
 
 @inlined
-def _shortest(offsets: Offsets) -> int:
-    shortest = 1 << 62 if len(offsets) else 0
+def _has_empty(offsets: Offsets) -> bool:
+    found = False
     for t in range(len(offsets)):
-        shortest = min(shortest, offsets[t, 1] - offsets[t, 0])
-    return shortest
+        found |= offsets[t, 0] == offsets[t, 1]
+    return found

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,6 +21,12 @@ from hmmcore.text.tokens import Offsets, Tokens
 
 Analysed = tuple[list[Span], Offsets, Tags, Floats]
 """The spans; and for each token its offsets, its label on the best path, and its posteriors."""
+Quick = Callable[..., Any]
+"""A compiled loop that does a reader's whole work on a text, or declines it by returning None."""
+
+
+def declining(*_: object) -> None:
+    """Stands for a `Quick` loop in a textbook model, which has none."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,8 @@
 """Text as a word model reads it."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -16,36 +16,30 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.native.arena import HEAP
 from hmmcore.native.binding import Unpacked, bound
 from hmmcore.native.cache import Arrays
-from hmmcore.native.strings import OBJECT
 from hmmcore.pipeline.decoding import best_spans
 from hmmcore.pipeline.inner_words import WHOLE, search_stretches
-from hmmcore.pipeline.listing import Lister, Stretches
+from hmmcore.pipeline.listing import Stretches, span_parts
 from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.pins import Pin, Pins, contradiction
 from hmmcore.pipeline.pretokenized import Lines
 from hmmcore.pipeline.quick_words import (
     PIECES,
-    SHORT,
-    SINGLY_SPACED,
     SPANS,
     TERMS,
-    Cutting,
-    analyze_plainly,
+    analyze_short,
+    cut_short,
     list_words,
     words_at,
-    words_plainly,
 )
-from hmmcore.pipeline.reader import Analysed, Reader
+from hmmcore.pipeline.reader import Analysed, Quick, Reader, declining
 from hmmcore.scoring.hashing import Index
-from hmmcore.scoring.packed.cutter import Flags, no_rows, word_starts
+from hmmcore.scoring.packed.cutter import Flags, word_starts
 from hmmcore.scoring.tables import UNIT
 from hmmcore.scoring.word_costs import costs_of, index_costs, no_costs
 from hmmcore.text.characters import Codes, character_table, codes_of, text_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps, find_gaps
 from hmmcore.text.spacing import spaced
 from hmmcore.text.tokens import Tokens, character_tokens
-
-Quick = Callable[..., Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,16 +50,20 @@ class WordReader(Reader):
     def with_names_split(self) -> "WordReader":
         return WordReader(self.scorers.with_names_split)
 
-    def without_tables(self) -> "WordReader":
-        """One that takes only an empty text: a process compiles with it while another derives."""
-        return WordReader(replace(self.scorers, keep=lambda what, derive: no_rows()))
-
-    def cut(self, text: str, dictionary: Dictionary | None) -> list[str]:
-        return self._listed(text, dictionary, PIECES)
+    def cut(self, text: str, dictionary: Dictionary | None, wanted: int = PIECES) -> list[Any]:
+        """Lists the pieces of a text, or whatever else of `quick_words` is `wanted`."""
+        if dictionary is None:
+            words = self._cut_short(text, None, wanted)
+        elif isinstance(dictionary, Dictionary) and (matcher := dictionary.unpacked):
+            words = self._cut_short_with_entries(text, matcher, wanted)
+        else:
+            words = None
+        return self._listed(text, dictionary, wanted) if words is None else words
 
     def cut_for_search(self, text: str, dictionary: Dictionary | None) -> list[str]:
         if dictionary is None:
-            return self._terms(text, None) or self._listed(text, None, TERMS)
+            terms = self._cut_short_for_search(text, None, TERMS)
+            return self._listed(text, None, TERMS) if terms is None else terms
         codes = codes_of(text)
         words = words_at(
             character_table(), codes, self._starts(text, codes, dictionary), False, HEAP
@@ -90,14 +88,14 @@ class WordReader(Reader):
         self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> list[Span]:
         if dictionary is None and not pins:
-            return self._spans(text, None) or self._listed(text, None, SPANS)
+            spans = self._cut_short(text, None, SPANS)
+            return self._listed(text, None, SPANS) if spans is None else spans
         return super().spans(text, dictionary, pins)
 
     def analyze(
         self, text: str, dictionary: Dictionary | None, pins: Iterable[Pin], temperature: float
     ) -> Analysed:
-        is_plain = dictionary is None and not pins and isinstance(text, str) and len(text) < SHORT
-        if is_plain and (found := self._analyze_plainly(text, temperature))[0]:
+        if dictionary is None and not pins and (found := self._analyze_short(text, temperature)):
             return found
         return super().analyze(text, dictionary, pins, temperature)
 
@@ -138,11 +136,9 @@ class WordReader(Reader):
         return costs_of(self._costs, character_table(), codes, offsets)
 
     def _listed(self, text: str, dictionary: Dictionary | None, wanted: int) -> list[Any]:
-        codes, costs = codes_of(text), self._costs if wanted == TERMS else no_costs()
+        codes, listing = codes_of(text), self._with_costs if wanted == TERMS else _listing()
         starts = self._starts(text, codes, dictionary)
-        return list_words(
-            Lister.of(()), costs, character_table(), id(text), codes, starts, wanted, HEAP
-        )
+        return list_words(listing, id(text), codes, starts, wanted, HEAP)
 
     def _starts(self, text: str, codes: Codes, dictionary: Dictionary | None) -> Flags:
         return self._settle(text, codes, self._weighed_gaps(text, codes, dictionary), dictionary)
@@ -182,49 +178,38 @@ class WordReader(Reader):
         return Index.among(self.scorers.keep("word-costs", derive), "costs")
 
     @cached_property
-    def cut_plainly(self) -> Quick:
-        """From a text and None to its words, or to None if it needs `cut`."""
-        return self._in_one_call(PIECES, no_costs(), None)
+    def _with_costs(self) -> Unpacked:
+        return Unpacked((span_parts(()), self._costs, character_table()))
 
     @cached_property
-    def cut_with_entries(self) -> Quick:
-        """The same, from a text and the address of a dictionary's `unpacked`."""
-        return self._in_one_call(PIECES, self._costs, Unpacked(Dictionary([]).matcher).kind)
-
-    def singly_spaced(self, dictionary: Dictionary | None) -> tuple[Quick, int | None]:
-        """One of those two and its second argument. It also gives None where two spaces meet."""
-        if dictionary is None:
-            return self._in_one_call(SINGLY_SPACED, no_costs(), None), None
-        if not (entries := dictionary.unpacked):
-            return lambda *_: None, None
-        return self._in_one_call(SINGLY_SPACED, self._costs, entries.kind), entries.address
+    def _cut_short(self) -> Quick:
+        return self._bound(cut_short, _listing(), None, PIECES)
 
     @cached_property
-    def _spans(self) -> Quick:
-        return self._in_one_call(SPANS, no_costs(), None)
+    def _cut_short_for_search(self) -> Quick:
+        return self._bound(cut_short, self._with_costs, None, TERMS)
 
     @cached_property
-    def _terms(self) -> Quick:
-        return self._in_one_call(TERMS, self._costs, None)
-
-    def _in_one_call(self, wanted: int, costs: Index, matcher: object) -> Quick:
-        if self.scorers.kind != "context":
-            return lambda *_: None
-        cutting = Cutting(self.scorers.cutter, costs, Lister.of(()), wanted)
-        return bound(words_plainly, cutting, OBJECT, matcher)
+    def _cut_short_with_entries(self) -> Quick:
+        return self._bound(cut_short, self._with_costs, Dictionary([]).unpacked, PIECES)
 
     @cached_property
-    def _analyze_plainly(self) -> Quick:
-        if self.scorers.kind != "context":
-            return lambda *_: [None]
+    def _analyze_short(self) -> Quick:
         graph = self.scorers.graph
         edges = graph.first_source, graph.first_edge, graph.start, graph.stop
-        fixed = (
-            self.scorers.cutter,
-            Lister.of(()),
-            (*edges, graph.tags, graph.continues, graph.shown),
-        )
-        return bound(analyze_plainly, fixed, OBJECT, 1.0)
+        arrays = *edges, graph.tags, graph.continues, graph.shown
+        return self._bound(analyze_short, (span_parts(()), arrays), 1.0)
+
+    def _bound(self, loop: Any, fixed: object, *rest: object) -> Quick:
+        if self.scorers.kind != "context":
+            return declining
+        return bound(loop, Unpacked((self.scorers.cutter, fixed)), "", *rest)
+
+
+@cache
+def _listing() -> Unpacked:
+    """Returns what `list_words` takes, where it needs no costs of words."""
+    return Unpacked((span_parts(()), no_costs(), character_table()))
 
 
 def word_passage(codes: Codes, gaps: Gaps) -> Passage:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.tags import BEGIN, END, SINGLE, has_place, label_of
-from hmmcore.text.characters import HAN, Codes, codes_of, fold, kinds, text_of
+from hmmcore.text.characters import HAN, Codes, codes_of, folded_codes, kinds
 
 _PSEUDO_COUNT = 200
 
@@ -26,7 +26,7 @@ class NeighbourRatios(NamedTuple):
 
 def chinese_symbols(codes: Codes) -> Codes:
     """Each character folded, or 0 if it is not Chinese."""
-    return codes_of(fold(text_of(codes))) * (kinds(codes) == HAN)
+    return folded_codes(codes) * (kinds(codes) == HAN)
 
 
 def count_neighbours(counts: Counts) -> NeighbourRatios:

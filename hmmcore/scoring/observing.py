@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmcore.native.arena import Arena, empty
+from hmmcore.native.arena import Arena, empty, full
 from hmmcore.native.compiled import kernel
 from hmmcore.scoring.lexicon import Lexicon, Spellings, spell
 from hmmcore.scoring.views import (
@@ -36,9 +36,7 @@ class Observed(NamedTuple):
 def observe(
     table: Codes, segmenter: Segmenter | None, lexicon: Lexicon | None, tokens: Tokens, arena: Arena
 ) -> Observed:
-    styles = empty(arena, len(tokens.offsets), np.uint8)
-    for t in range(len(styles)):
-        styles[t] = 0
+    styles = full(arena, len(tokens.offsets), 0, np.uint8)
     if lexicon is not None:
         if lexicon.reads_case:
             styles = caseless_marks(tokens, table, arena)
@@ -52,5 +50,5 @@ def observe(
         marks = word_marks(segmenter, tokens, arena)
     else:
         marks = digit_marks(tokens, table, arena)
-    views = character_views(tokens, marks, table, np.bool_(segmenter is None), arena)
+    views = character_views(tokens, marks, table, segmenter is None, arena)
     return Observed(views, styles, empty(arena, (len(views), 0), np.int32))

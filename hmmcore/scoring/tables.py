@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.native.compiled import inlined, kernel
+from hmmcore.native.compiled import inlined
 from hmmcore.scoring.hashing import Index, Keys, find, group, mix, mix_all, order_by
 from hmmcore.scoring.smoothing import Events, Level, Terms, kneser_ney
 from hmmcore.scoring.streams import Column, Stream
@@ -127,9 +127,8 @@ class TermLayout:
     def keys(self, part: Part, evidence: Evidence, events: Events) -> Keys:
         keys = np.full(len(events), NO_KEY)
         for view, back in part.template:
-            keys = _extend_keys(
-                keys, view, back, evidence.observed(Column(view, part.last - back), events)
-            )
+            seen = evidence.observed(Column(view, part.last - back), events)
+            keys = mix_all(keys, seen ^ _column_code(view, back))
         return keys
 
     def entry_cells(self, part: Part, edges: Integers) -> NDArray[np.int64]:
@@ -237,14 +236,12 @@ def entries_under(table: TermTable, key: int) -> slice:
 
 @inlined
 def extend_key(key: int, view: int, back: int, seen: int) -> int:
-    return mix(key, seen ^ (8 * view + back + 1) << 32)
+    return mix(key, seen ^ _column_code(view, back))
 
 
-@kernel
-def _extend_keys(keys: Keys, view: int, back: int, seen: NDArray[np.int64]) -> Keys:
-    for i in range(len(keys)):
-        keys[i] = extend_key(keys[i], view, back, seen[i])
-    return keys
+@inlined
+def _column_code(view: int, back: int) -> int:
+    return (8 * view + back + 1) << 32
 
 
 def key_at(part: Part, views: NDArray[np.int64], t: int) -> int:

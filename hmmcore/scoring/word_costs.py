@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from hmmcore.inference.lattice import Floats
+from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.hashing import Index, Keys, find, group, mix
 from hmmcore.text.characters import Codes, character_table, folded
@@ -19,9 +20,14 @@ _STEPS_A_NAT = 256
 _UNKNOWN_CHARACTER = 16.0
 
 
+def keys_of(words: list[str]) -> Keys:
+    """Returns the `word_key` of each word."""
+    codes, offsets, _ = Tokens.of_strings(words)
+    return _keys(character_table(), codes, offsets)
+
+
 def index_costs(counts: Mapping[str, int]) -> Index:
-    words = Tokens.of_strings(list(counts))
-    keys = _keys(character_table(), words.codes, words.offsets)
+    keys = keys_of(list(counts))
     numbers, firsts = group(keys)
     times = np.bincount(numbers, np.fromiter(counts.values(), float).clip(min=0.5))
     return Index.of(keys[firsts], 1 + (_STEPS_A_NAT * np.log(times.sum() / times)).astype(np.int64))
@@ -36,7 +42,7 @@ def no_costs() -> Index:
 @kernel
 def costs_of(costs: Index, table: Codes, codes: Codes, offsets: Offsets) -> Floats:
     """For each row of (start, end): its cost as one word, or UNKNOWN; and its `spelling_cost`."""
-    found = np.empty((2, len(offsets)))
+    found = empty(HEAP, (2, len(offsets)), np.float64)
     for row in range(len(offsets)):
         found[0, row] = word_cost(costs, table, codes, offsets[row, 0], offsets[row, 1])
         found[1, row] = spelling_cost(costs, table, codes, offsets[row, 0], offsets[row, 1])
@@ -45,7 +51,7 @@ def costs_of(costs: Index, table: Codes, codes: Codes, offsets: Offsets) -> Floa
 
 @inlined
 def word_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int) -> float:
-    steps = find(costs, _key(table, codes, start, end))
+    steps = find(costs, word_key(table, codes, start, end))
     return steps / _STEPS_A_NAT if steps else UNKNOWN
 
 
@@ -64,8 +70,9 @@ def spelling_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int
 
 
 @inlined
-def _key(table: Codes, codes: Codes, start: int, end: int) -> int:
-    key = 0
+def word_key(table: Codes, codes: Codes, start: int, end: int) -> int:
+    """Hashes the folded characters of `codes[start:end]`. The hash is never 0."""
+    key = mix(0, 0)
     for at in range(start, end):
         key = mix(key, folded(table, codes[at]))
     return key
@@ -73,7 +80,7 @@ def _key(table: Codes, codes: Codes, start: int, end: int) -> int:
 
 @kernel
 def _keys(table: Codes, codes: Codes, offsets: Offsets) -> Keys:
-    keys = np.empty(len(offsets), np.int64)
+    keys = empty(HEAP, len(offsets), np.int64)
     for row in range(len(offsets)):
-        keys[row] = _key(table, codes, offsets[row, 0], offsets[row, 1])
+        keys[row] = word_key(table, codes, offsets[row, 0], offsets[row, 1])
     return keys

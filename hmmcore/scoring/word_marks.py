@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uintp
 
-from hmmcore.native.arena import Arena, empty
+from hmmcore.native.arena import Arena, empty, full
 from hmmcore.native.compiled import allocating, inlined, kernel
 from hmmcore.native.integers import either
 from hmmcore.scoring.hashing import AT_ONCE, Keys, ask_for_slots, find, value_in
@@ -79,9 +79,7 @@ def _cut(cutter: Cutter, tokens: Tokens, arena: Arena) -> tuple[Codes, Flags]:
     pilots, rows, table = cutter
     size, offsets = len(tokens.offsets), tokens.offsets
     codes, places = empty(arena, size, np.uint32), empty(arena, size, np.int64)
-    lines, at = empty(arena, 2 * size, np.uint32), 0
-    for i in range(len(lines)):
-        lines[i] = _NEWLINE
+    lines, at = full(arena, 2 * size, _NEWLINE, np.uint32), 0
     for line in range(len(tokens.bounds) - 1):
         for t in range(tokens.bounds[line], tokens.bounds[line + 1]):
             codes[t] = tokens.codes[offsets[t, 0]]

@@ -102,7 +102,11 @@ def is_picture(code: int) -> bool:
 
 
 def fold(text: str) -> str:
-    return text_of(character_table()[codes_of(text)] & np.uint32((1 << _KIND_SHIFT) - 1))
+    return text_of(folded_codes(codes_of(text)))
+
+
+def folded_codes(codes: Codes) -> Codes:
+    return character_table()[codes] & np.uint32((1 << _KIND_SHIFT) - 1)
 
 
 def _derive_table() -> Arrays:

@@ -14,7 +14,8 @@ from numpy import uintp
 
 from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import holding_gil, inlined
-from hmmcore.native.strings import as_object, new_text, read_offsets
+from hmmcore.native.objects import text_object
+from hmmcore.native.strings import read_offsets
 from hmmcore.text.abbreviation_lookup import ALL_WORDS, is_among, is_letter
 from hmmcore.text.abbreviations import ABBREVIATION, LONGEST
 from hmmcore.text.addresses import ADDRESS
@@ -67,7 +68,7 @@ _TOKEN = regex.compile(
 
 
 find_tokens = _TOKEN.findall
-"""As strings. It takes as long as tagging them, so it is given only `knotty_parts`."""
+"""As strings. It takes as long as tagging them, so it is given only `irregular_parts`."""
 
 _BLANK, _POINT, _ZERO, _NINE = map(ord, " .09")
 _OPENERS, _CLOSERS = (tuple(map(ord, marks)) for marks in ('“"([', ',;:!?”")]'))
@@ -84,18 +85,18 @@ def token_offsets(text: str, sentences: Iterable[Sequence[int]]) -> Offsets:
     found, table = [np.empty((0, 2), np.int64)], character_table()
     for start, end in sentences:
         codes = codes_of(text[start:end])
-        knotty = find_tokens(knotty_parts(table, codes, HEAP))
-        found.append(start + locate_tokens(table, codes, id(knotty), HEAP))
+        irregular = find_tokens(irregular_parts(table, codes, HEAP))
+        found.append(start + locate_tokens(table, codes, id(irregular), HEAP))
     return np.concatenate(found)
 
 
 @holding_gil
-def knotty_parts(table: Codes, codes: Codes, arena: Arena) -> Any:
+def irregular_parts(table: Codes, codes: Codes, arena: Arena) -> Any:
     """A string of the stretches between spaces that are not plain words.
 
     Two spaces stand for whatever is left out, since no pattern looks across two.
     """
-    kept, count, at, follows_a_knot = empty(arena, len(codes), np.uint32), 0, 0, False
+    kept, count, at, follows_one = empty(arena, len(codes), np.uint32), 0, 0, False
     while at < len(codes):
         end = _plain_word(table, codes, at)[2]
         if end == at:
@@ -104,17 +105,17 @@ def knotty_parts(table: Codes, codes: Codes, arena: Arena) -> Any:
             ):
                 kept[uintp(count)] = codes[uintp(end)]
                 count, end = count + 1, end + 1
-            at, follows_a_knot = end, True
+            at, follows_one = end, True
         else:
             kept[uintp(count)] = _BLANK
-            at, count, follows_a_knot = end + 1, count + follows_a_knot, False
-    return as_object(new_text(kept[:count]))
+            at, count, follows_one = end + 1, count + follows_one, False
+    return text_object(kept[:count])
 
 
 @holding_gil
-def locate_tokens(table: Codes, codes: Codes, knotty: int, arena: Arena) -> Offsets:
-    """`knotty` is the `id` of what `find_tokens` gave for `knotty_parts`."""
-    offsets, given = empty(arena, (len(codes), 2), np.int64), read_offsets(knotty, arena)
+def locate_tokens(table: Codes, codes: Codes, irregular: int, arena: Arena) -> Offsets:
+    """`irregular` is the `id` of what `find_tokens` gave for `irregular_parts`."""
+    offsets, given = empty(arena, (len(codes), 2), np.int64), read_offsets(irregular, arena)
     count = at = taken = 0
     while at < len(codes):
         first = last = end = at

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 import hmmcore
 from hmmcore.corpus import Corpus, Sentence
 from hmmcore.jieba import posseg
-from hmmcore.pipeline.quick_words import analyze_plainly
+from hmmcore.model.miniature import miniature
+from hmmcore.native.dispatchers import Loop
 from hmmcore.pipeline.reader import Reader
-from hmmcore.scoring.packed.cutter import word_starts
+from hmmcore.pipeline.word_reader import WordReader
 
 PIECES = [
     *"南京市长王明的了。！？，”a1.% \n😀★@",
@@ -27,6 +28,7 @@ PIECES = [
 
 
 CHARACTERS = "山水风云天地日月星河林石花草鸟鱼"
+QUICK_LOOPS = "cut_short", "analyze_short", "label_"
 SENTENCE = "记者王小明昨天在北京大学采访了来自上海的专家。"
 
 
@@ -117,13 +119,35 @@ def test_nor_does_a_call_from_the_garbage_collector():
     assert inner and found == expected and gc.isenabled()
 
 
-def test_a_reader_without_tables_compiles_the_loops_that_one_with_them_calls():
-    model = hmmcore.load("zh-words")
-    model.segment(SENTENCE), model.analyze(SENTENCE)
-    before = word_starts.signatures, analyze_plainly.signatures
-    blank = model.word_reader.without_tables()
-    assert blank.segment("", " ", None) == "" and blank.analyze("", None, (), 1.0)[0] == []
-    assert (word_starts.signatures, analyze_plainly.signatures) == before
+@pytest.mark.parametrize("name", ["zh-words", "zh-news", "zh-pos", "en-news"])
+def test_a_miniature_runs_the_loops_that_its_model_does(name):
+    model = hmmcore.load(name)
+    small = miniature(model)
+    model.spans("a"), model.analyze("a")
+    before = set(Loop.files_used)
+    assert [span.text for span in small.analyze("a").spans] == [s.text for s in small.spans("a")]
+    assert not {file for file in Loop.files_used - before if file.startswith(QUICK_LOOPS)}
+
+
+@pytest.mark.parametrize("name", ["zh-words", "zh-news", "zh-pos", "en-news"])
+def test_the_quick_loops_take_ordinary_text(name, monkeypatch):
+    model = hmmcore.load(name)
+    text = "Mr. Li flew to São Paulo on 3 May." if name == "en-news" else SENTENCE * 2
+    tokens = model.reader.read(text).tokens.strings()
+
+    def general(*_):
+        pytest.fail("A quick loop declined an ordinary text.")
+
+    for reader, step in (Reader, "read"), (Reader, "read_tokens"), (WordReader, "_listed"):
+        monkeypatch.setattr(reader, step, general)
+    assert model.spans(text) and model.analyze(text).spans
+    if model.task == "words":
+        assert model.cut(text) and model.cut_for_search(text) and posseg.lcut(text + "  a")
+        assert model.cut(text, hmmcore.Dictionary(["北京大学"]))
+    else:
+        assert model.tag(tokens) and model.spans(f"{text}\n\n{text}")
+    if model.language == "zh" and model.task != "words":
+        assert model.analyze(f"{text} www.example.org").spans
 
 
 def test_names_are_split_only_once():

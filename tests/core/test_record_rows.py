@@ -54,7 +54,7 @@ def test_rows_that_were_read_are_not_written_again():
 
 
 def test_what_is_no_row_is_refused():
-    with pytest.raises(ValueError, match="too few"):
+    with pytest.raises(ValueError, match="shorter"):
         list(exports.stream_json({"spans": span_rows([(0, 1, "京")])}))
     with pytest.raises(InputError, match="JSON"):
         list(exports.stream_json({"spans": span_rows([Span(0, 1, "\ud800", None)])}))

@@ -61,11 +61,6 @@ class Cutter(NamedTuple):
     table: Codes
 
 
-def no_rows() -> Arrays:
-    """What can cut only an empty text."""
-    return {"pilots": np.zeros(0, np.uint32), "rows": np.zeros((1, _WIDTH), np.int64)}
-
-
 def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Arrays:
     _require_packable(layout)
     covers = np.zeros((layout.width, _EDGES), np.int64)
@@ -140,7 +135,7 @@ def word_starts(
         empty(arena, (size, _STATES), np.int32),
     )
     path, scores = empty(arena, size, np.int32), empty(arena, size, np.int32)
-    at, moves = np.int64(0), lanes.view(np.uint16)
+    at, moves = 0, lanes.view(np.uint16)
     for i in range(len(gaps)):
         starts[i] = gaps[i] != JOIN
     while at < len(codes):
