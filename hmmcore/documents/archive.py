@@ -70,7 +70,8 @@ class Archive:
         return archive
 
     def tree(self, path: str) -> Element:
-        return parse(self.markup(path))
+        # Excel leaves `<br>` unclosed in the drawings that hold its comments and buttons.
+        return parse(self.markup(path), forgives=path.endswith(".vml"))
 
     def links(self, path: str) -> dict[str, Link]:
         """Return by their ids the links from a part to other parts. The path "" is the file's."""
@@ -99,8 +100,10 @@ class Archive:
         return _path_of(self._members[found.lower()]) if found in self else found
 
 
-def parse(markup: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+def parse(markup: bytes, forgives: bool = False) -> Element:
+    parser = etree.XMLParser(
+        recover=forgives, resolve_entities=False, remove_comments=True, remove_pis=True
+    )
     return etree.fromstring(markup, parser)
 
 

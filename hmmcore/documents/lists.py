@@ -34,6 +34,8 @@ _TOTAL = re.compile(
     r"[\s,;]*([合总總共小][计計]|(?i:total))[:：]?"  # Only figures may follow it.
     r"(?:[\t,;][\s\d.,;条个项]*)?"
 )
+_PLAIN_VALUE = re.compile(r"[A-Z_]+|[a-z]{1,2}|\d.*")
+_NOTES = re.compile("note|comment|remark|descr|mean|source|[备備说說释釋来來]|拼音", re.IGNORECASE)
 _MOST_TITLE_LINES = 3
 
 
@@ -121,11 +123,17 @@ def _roles(cells: list[str], below: str) -> list[str | None]:
     values = set(re.split("[\n\t,;]", below))
     roles = [None if cell in values else column_role(cell) for cell in cells]
     unknown = [n for n, cell in enumerate(cells) if not (roles[n] or _NUMBERING.fullmatch(cell))]
-    if "word" in roles:
-        # "name,PER" is an entry, since nothing else in it is a heading.
-        is_header = len(set(roles) - {None}) > 1 or not unknown
-        return roles if is_header else []
-    if unknown and {"label", "frequency"} & set(roles) and not cells[-1].isupper():
+    found = set(roles) - {None}
+    if "word" in found and len(found) > 1:
+        return roles
+    if "word" in found:
+        # In "name,PER" or "name,5", what follows is plainly a value.
+        if any(cells[n] in values or _PLAIN_VALUE.fullmatch(cells[n]) for n in unknown):
+            return []
+        if len(unknown) == 1 and not _NOTES.search(cells[unknown[0]]):
+            roles[unknown[0]] = "label"  # As in "药品名称,大类".
+        return roles
+    if unknown and found - {"tag"} and not cells[-1].isupper():
         roles[unknown[0]] = "word"  # As in "药品,类别".
         return roles
     return []

@@ -242,6 +242,7 @@ TERMS = [["阿司匹林", "药品"], ["vitamin B 12", "营养"]]
     "rows",
     [
         [["药品名称", "类别"], *TERMS],
+        [["药品名称", "大类"], *TERMS],
         [["药品", "类别"], *TERMS, ["", "其他"]],
         [["常用药品表"], [], ["term", "label"], *TERMS, ["合计", "2"]],
         [["id", "类别", "药品名称"], *([str(n), *term[::-1]] for n, term in enumerate(TERMS))],
