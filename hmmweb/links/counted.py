@@ -1,4 +1,4 @@
-"""An index with its counts and none of its places, so that the text cannot be rebuilt from it."""
+"""A shared book's index keeps its counts and no places, so the text cannot be rebuilt from it."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
@@ -23,9 +23,9 @@ class CountedIndex(Index):
     outline: Outline
     first_pages: list[int]
     sections: list[np.ndarray]
-    """For each entry, the section of each occurrence."""
+    """This gives, for each entry, the section of each occurrence."""
     groups: list[list[int]]
-    """The entries that share a paragraph. Both the groups and their members are sorted."""
+    """Each group is the entries of one paragraph. The groups and their members are sorted."""
 
     @classmethod
     def of(cls, index: Index, with_company: bool) -> "CountedIndex":

@@ -75,6 +75,11 @@ def result_of(link: links.Link) -> Frozen:
 
 def settings_to_copy(query: Query) -> dict[str, Any]:
     """Return what a link of any view stores as "query", for `copy_of`."""
+    if not fits_a_link(query.text):
+        raise LimitError(
+            "The text is too long to share: the limit is %(limit)s characters.",
+            limit=f"{current_settings().max_link_characters:,}",
+        )
     copy = _portable(query)
     return {
         "chosen_model": query.chosen_model,
@@ -105,11 +110,6 @@ def _best_path(query: Query) -> list[Span]:
 
 
 def _with_text(query: Query, keywords: int) -> Frozen:
-    if not fits_a_link(query.text):
-        raise LimitError(
-            "The text is too long to share: the limit is %(limit)s characters.",
-            limit=f"{current_settings().max_link_characters:,}",
-        )
     settings, snapshot = settings_to_copy(query), analyse(query, keywords)
     return Frozen(
         snapshot.task,

@@ -15,7 +15,7 @@ from hmmweb.display.trellis.view import TrellisView
 from hmmweb.explain import panels
 from hmmweb.explain.focus import Focus, doubts_on
 from hmmweb.http.bodies import json_body
-from hmmweb.links.sharing import fits_a_link, settings_to_copy
+from hmmweb.links.sharing import settings_to_copy
 from hmmweb.pages.shared import announce
 from hmmweb.settings import current_settings
 from hmmweb.store import links
@@ -56,16 +56,10 @@ def show(panel: str) -> str:
 @blueprint.post("/explain/<panel>/share")
 def share(panel: str) -> ResponseReturnValue:
     focus = requested_focus(query_in_form())
-    if not fits_a_link(focus.text):
-        raise LimitError(
-            "The text is too long to share: the limit is %(limit)s characters.",
-            limit=f"{current_settings().max_link_characters:,}",
-        )
-    shown = _contents(panel, focus)
+    shown = {"query": settings_to_copy(focus.sentence_query)} | _contents(panel, focus)
     if view := shown.pop("view", None):
         shown |= panels.pack(view.tables) | {"cursor": str(view.cursor)}
     shown["built_in"] = focus.model_id if is_built_in(focus.model_id) else None
-    shown["query"] = settings_to_copy(focus.sentence_query)
     return announce(links.create("explanation", shown))
 
 

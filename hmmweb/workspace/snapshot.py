@@ -1,4 +1,4 @@
-"""A result computed in full: what a page shows and what a link stores."""
+"""A `Snapshot` is a result computed in full, as a page shows it and a link stores it."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ STORED_TYPES = {"offsets": "<i8", "path": "<i4", "posteriors": "<f8"}
 class Snapshot:
     analysis: Analysis
     search: list[Span] | None = None
-    """In search mode, each word and the words inside it."""
+    """In search mode this lists each word and the words inside it."""
     keywords: list[Keyword] | None = None
 
     @property
@@ -33,12 +33,12 @@ class Snapshot:
         return self.analysis.spans
 
     def record(self) -> dict[str, Any]:
-        """All of it at once, for a page to show."""
+        """Return the whole record at once, for a page to show."""
         search = {} if self.search is None else {"search": list(span_rows(self.search))}
         return self.analysis.to_dict() | search
 
     def excerpt(self, start: int, end: int) -> "Snapshot":
-        """The part that lies in `text[start:end]`, with offsets that count from `start`."""
+        """Return the part that lies in `text[start:end]`, with offsets that count from `start`."""
         whole = self.analysis
         part = with_tokens(whole, slice(*np.searchsorted(whole.offsets[:, 0], [start, end])))
         sentences = [
@@ -56,7 +56,7 @@ class Snapshot:
         return Snapshot(analysis, self.search and _clipped(self.search, start, end))
 
     def pack(self) -> dict[str, Any]:
-        """JSON data. The arrays go as bytes, which is exact, small and quick to open."""
+        """Return JSON data. The arrays go as bytes, which is exact, small and quick to open."""
         fields: dict[str, Any] = dict(vars(self.analysis), states=list(self.analysis.states))
         for name, stored_type in STORED_TYPES.items():
             fields[name] = pack_array(fields[name], stored_type)
