@@ -176,7 +176,8 @@ class OfficeRewriter:
         if key in _AUTHORS or (tag, key) == ("person", "displayName"):
             return self._author(value, is_name=key in ("author", "displayName"))
         if key in _PROSE or (key == "val" and tag in _PROSE_VALUES):
-            return self.editor.text(value, "aside")
+            is_path = re.search(r"\.(png|jpe?g|gif|svg|emf)$", value, re.IGNORECASE)
+            return self.editor.value(value) if is_path else self.editor.text(value, "aside")
         if tag in _FONTS or key in _LAYOUT:
             return value
         is_code = key in _CODES or (key == "val" and tag in _CODE_VALUES)

@@ -70,13 +70,12 @@ class WorkbookRewriter(OfficeRewriter):
         return self._sheets.pop(path) if path in self._sheets else super().tree(path)
 
     def edit_part(self, root: Element) -> None:
-        if root.tag.endswith("}sst"):
-            etree.strip_elements(root, "{*}rPh")
-        elif root.tag.endswith("}worksheet"):
+        """Edit all but the cells and their strings, which are done."""
+        if root.tag.endswith("}worksheet"):
             for child in root:
                 if not child.tag.endswith("}sheetData"):
                     super().edit_part(child)
-        else:
+        elif not root.tag.endswith("}sst"):
             super().edit_part(root)
 
     def edit_text(self, tag: str, text: str) -> str:
@@ -111,7 +110,9 @@ class WorkbookRewriter(OfficeRewriter):
     @cached_property
     def _strings(self) -> list[Element]:
         paths = self.archive.linked(self.archive.main_part, "sharedStrings")
-        return self.archive.tree(paths[0]).findall("{*}si") if paths else []
+        root = self.archive.tree(paths[0]) if paths else etree.Element("sst")
+        etree.strip_elements(root, "{*}rPh")  # The sound of a name gives it away.
+        return root.findall("{*}si")
 
     def _edited_sheet(self, title: str, path: str) -> Element:
         root, rows = self.archive.tree(path), self.book.rows(title)
@@ -133,32 +134,32 @@ class WorkbookRewriter(OfficeRewriter):
 
     def _edit_cell(self, cell: Element, value: Cell, heading: str) -> None:
         namespace, kind = cell.tag.removesuffix("c"), cell.get("t")
-        formula, stored, string = (cell.find(namespace + tag) for tag in ("f", "v", "is"))
+        children = {child.tag.removeprefix(namespace): child for child in cell}
+        formula, stored, string = children.get("f"), children.get("v"), children.get("is")
         if formula is not None and formula.text:
             formula.text = self._formula(formula.text)
         if kind == "s" and stored is not None and stored.text:
             string = self._strings[int(stored.text)]
         if string is not None:
-            old = [_unescaped(run.text or "") for run in _runs(string)]
+            old = [_unescaped(run.text or "") for run in string.iter("{*}t")]
         elif kind in ("b", "e") or stored is None:
             return
         else:
             is_small = type(value) is float and (value % 1 or abs(value) < _SMALLEST_SEARCHED)
             old = ["" if is_small else cell_text(value)]
         if (new := self.editor.runs(old, "cell", heading)) == old:
-            if kind == "s" and string is not None:
+            if kind == "s" and stored is not None:
                 self._used_strings.add(int(stored.text))
             return
         self._changed.setdefault("".join(old), "".join(new))
-        if formula is not None and string is None:
+        if formula is not None and stored is not None and string is None:
             cell.set("t", "str")
             stored.text = escaped(new[0])
             return
         # The cell gets a string of its own, with the same runs, in place of a shared one.
         own = etree.Element(f"{namespace}is")
         own.extend([etree.Element(f"{namespace}t")] if string is None else deepcopy(string))
-        etree.strip_elements(own, "{*}rPh")
-        set_texts(_runs(own), list(map(escaped, new)))
+        set_texts(list(own.iter("{*}t")), list(map(escaped, new)))
         cell[:] = [own] if formula is None else [formula, own]
         cell.set("t", "inlineStr")
 
@@ -185,11 +186,6 @@ class WorkbookRewriter(OfficeRewriter):
             if new_titles == titles
             else "'" + ":".join(new_titles).replace("'", "''") + "'"
         )
-
-
-def _runs(string: Element) -> list[Element]:
-    """Return the elements that hold a string's text, and not those with its pronunciation."""
-    return [run for run in string.iter("{*}t") if not run.getparent().tag.endswith("rPh")]
 
 
 def _unescaped(text: str) -> str:
