@@ -17,11 +17,13 @@ def open_document(
     used, guesses = document.choices, []
     if used.encoding and not choices.encoding:
         note_encoding(name, used.encoding)
+    # Only a command that asks for a table has the options for one.
+    hint = " --{} names another." if choices.as_table else ""
     if choices.header_row is None and used.header_row not in (None, 1):
         row = f"Row {used.header_row}" if used.header_row else "No row"
-        guesses.append(f"{row} of {name} was taken as its header. --header-row names another.")
+        guesses.append(f"{row} of {name} was taken as its header." + hint.format("header-row"))
     if used.column and not choices.column:
-        guesses.append(f"Reading the column “{used.column}” of {name}. --column names another.")
+        guesses.append(f"Reading the column “{used.column}” of {name}." + hint.format("column"))
     tell([*guesses, *document.notices])
     return document
 

@@ -136,3 +136,16 @@ def test_a_tables_column_is_counted_and_its_groups_compared():
     lines = run("frequencies in.csv --group-by stars -n 1 --format jsonl").splitlines()
     found = [(row["group"], row["word"], row["count"]) for row in map(json.loads, lines)]
     assert found == [("1", "失望", 1), ("5", "满意", 2)]
+
+
+def test_guesses_and_what_was_left_out_are_told_on_standard_error():
+    book = openpyxl.Workbook()
+    for row in ["三月"], ["id", "text"], [1, "我爱北京。"]:
+        book.active.append(row)
+    book.create_sheet("四月").append(["x"])
+    book.save("in.xlsx")
+    Path("terms.csv").write_text("药品表\n名称,类别\n我爱,X\n", encoding="utf-8")
+    result = CliRunner().invoke(main, "table in.xlsx --dict terms.csv -o -")
+    assert "我爱 北京 。" in result.stdout
+    for told in "Row 2 of", "column “text”", "also has: 四月", "药品表", "values of one sheet":
+        assert told in result.stderr
