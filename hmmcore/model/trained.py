@@ -15,6 +15,7 @@ from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmcore.inference.lattice import Floats
+from hmmcore.model.credit import credited
 from hmmcore.model.editions import EDITION
 from hmmcore.model.file import Description, file_bytes
 from hmmcore.pipeline import decoding
@@ -140,9 +141,9 @@ class Model:
         whole_names: bool = True,
     ) -> list[Span]:
         """Returns the spans of `analyze` several times faster, without their probabilities."""
-        return (self if whole_names else self._with_names_split).reader.spans(
-            text, dictionary, pins
-        )
+        reader = (self if whole_names else self._with_names_split).reader
+        spans = reader.spans(text, dictionary, pins)
+        return spans if dictionary is None else credited(spans, text, self.task, dictionary)
 
     def analyze(
         self,
@@ -154,6 +155,8 @@ class Model:
         reader = self.with_names(whole_names).reader
         spans, offsets, path, posteriors = reader.analyze(text, dictionary, pins, self.temperature)
         task, states = reader.scorers.task, reader.scorers.graph.shown_names
+        if dictionary is not None:
+            spans = credited(spans, text, task, dictionary)
         sentences = split_sentences(text)
         return Analysis(text, self.name, task, spans, sentences, states, offsets, path, posteriors)
 

@@ -29,7 +29,8 @@ class Column(NamedTuple):
     text: str
     drawing: Markup
     figures: str
-    is_pinned: bool
+    decided_by: str | None
+    """“pin” or “dictionary”, unless the model decided it alone."""
 
 
 class Picture(NamedTuple):
@@ -40,12 +41,20 @@ class Picture(NamedTuple):
 
 
 def draw(record: Mapping[str, Any], pins: Sequence[Pin]) -> Picture:
-    tokens = record["tokens"]
-    decided = [(span["start"], span["end"]) for span in record["spans"] if span["source"] == "pin"]
-    decided += [(start, end) for start, end, _ in pins]
-    pinned = {at for start, end in decided for at in range(start, end)}
+    given = [span for span in record["spans"] if span["source"] != "model"]
+    sources = {at: span["source"] for span in given for at in range(span["start"], span["end"])}
+    sources |= {at: "pin" for start, end, _ in pins for at in range(start, end)}
+    states = list(record["tokens"][0]["probabilities"])
+    # A dictionary may give a label that the model lacks. The model then reads its tokens as O.
+    foreign = {
+        at: {"state": span["label"], "probabilities": {span["label"]: 1.0}}
+        for span in given
+        if span["label"] and span["label"] not in states
+        for at in range(span["start"], span["end"])
+    }
+    states += dict.fromkeys(reading["state"] for reading in foreign.values())
+    tokens = [token | foreign.get(token["start"], {}) for token in record["tokens"]]
     dotted = [_dotted_states(token) for token in tokens]
-    states = list(tokens[0]["probabilities"])
     if record["task"] != "words":
         states = list(filter(set().union(*dotted).__contains__, states))
     rows = {state: index * ROW + ROW // 2 for index, state in enumerate(states)}
@@ -67,12 +76,12 @@ def draw(record: Mapping[str, Any], pins: Sequence[Pin]) -> Picture:
             f'<path d="{_piece_of_path(path, widths, index)}"/>{dots}</svg>'
         )
         figures = _figures(probabilities)
-        columns.append(Column(texts[index], Markup(drawing), figures, token["start"] in pinned))
+        columns.append(Column(texts[index], Markup(drawing), figures, sources.get(token["start"])))
     return Picture(rows, height, columns)
 
 
 def _dotted_states(token: Mapping[str, Any]) -> list[str]:
-    """The one on the best path comes first, which is how the stylesheet knows it."""
+    """Returns the states that get a dot. The stylesheet takes the first for the best path's."""
     best, probabilities = token["state"], token["probabilities"]
     rivals = [state for state, p in probabilities.items() if p >= SMALLEST_DOT and state != best]
     return [best, *sorted(rivals, key=probabilities.get, reverse=True)][:MOST_DOTS]
@@ -84,7 +93,7 @@ def _width(text: str) -> int:
 
 
 def _piece_of_path(path: Sequence[int], widths: Sequence[int], index: int) -> str:
-    """The straight lines to the dots before and after, as far as this column's edges."""
+    """Returns the straight lines to the dots before and after, within this column."""
     here, width = path[index], widths[index]
     left, right = (
         round(here + (path[other] - here) * width / (width + widths[other]))
@@ -96,7 +105,7 @@ def _piece_of_path(path: Sequence[int], widths: Sequence[int], index: int) -> st
 
 
 def _figures(probabilities: Mapping[str, float]) -> str:
-    """Few states are given in their order; of many, the likely ones, likeliest first."""
+    """Lists a few states in their order, or the likeliest of many."""
     shown = list(probabilities.items())
     if len(shown) > MOST_FIGURES:
         likely = [pair for pair in shown if pair[1] >= SMALLEST_FIGURE]

@@ -90,3 +90,19 @@ def test_a_panel_says_when_its_figures_rest_on_a_pin(client, panel):
     url = f"/explain/{panel}?start=0&end=1"
     assert "take the pin as given" in post(client, url, **JOINED).text
     assert "take the pin as given" not in post(client, url, text=TEXT).text
+
+
+@pytest.mark.parametrize(
+    ("task", "entry", "marked", "figures"),
+    [
+        ("entities", "冷香丸 DRUG", ["冷", "香", "丸"], "DRUG 100.00%"),
+        ("words", "喜|欢", ["喜", "欢"], "M 0.00%"),
+        ("tags", "冷香丸", ["冷香丸"], "%"),
+        ("tags", "喜|欢", ["喜", "欢"], "%"),
+    ],
+)
+def test_what_the_dictionary_decided_says_so_too(visit, task, entry, marked, figures):
+    visit.send(text="她喜欢冷香丸。", task=task, dictionary=entry)
+    assert visit.texts(".staves .pinned b") == marked
+    assert visit.texts("#reading [title$='From the dictionary']")
+    assert visit.texts(f".staves [aria-label*='{figures}'][aria-label$='given the dictionary']")
