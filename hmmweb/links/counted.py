@@ -28,7 +28,7 @@ class CountedIndex(Index):
     """Each group is the entries of one paragraph. The groups and their members are sorted."""
 
     @classmethod
-    def of(cls, index: Index, with_company: bool) -> "CountedIndex":
+    def counting(cls, index: Index, with_groups: bool) -> "CountedIndex":
         # Equal counts stood in the order of the text.
         ranked = sorted(index.entries, key=lambda e: (-e.occurrences, e.text, e.label or ""))
         entries = [
@@ -36,7 +36,7 @@ class CountedIndex(Index):
             for number, entry in enumerate(ranked)
         ]
         members: dict[int, set[int]] = {}
-        if with_company:
+        if with_groups:
             renumbered = {entry.number: number for number, entry in enumerate(ranked)}
             for paragraph, number in zip(*(each.tolist() for each in index.members), strict=True):
                 if number != UNLISTED:

@@ -47,7 +47,7 @@ def share_as_shown(live: Live, place: Place, name: str = "") -> str:
     if fits_a_link(live.text):
         frozen = replace(_with_text(live.query, KEYWORDS_SHOWN), packed_index=pack_index(index))
     else:
-        counted = CountedIndex.of(index, with_company=live.task == "entities")
+        counted = CountedIndex.counting(index, with_groups=live.task == "entities")
         numbers = {(entry.text, entry.label): entry.first for entry in counted.entries}
         opened = index.entry_at(place.entry)
         place = replace(place, entry=numbers[opened.text, opened.label] if opened else -1)

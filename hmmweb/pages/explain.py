@@ -56,7 +56,9 @@ def show(panel: str) -> str:
 @blueprint.post("/explain/<panel>/share")
 def share(panel: str) -> ResponseReturnValue:
     focus = requested_focus(query_in_form())
-    shown = {"query": settings_to_copy(focus.sentence_query)} | _contents(panel, focus)
+    settings = settings_to_copy(focus.sentence_query)
+    shown = _contents(panel, focus)
+    shown["query"] = settings
     if view := shown.pop("view", None):
         shown |= panels.pack(view.tables) | {"cursor": str(view.cursor)}
     shown["built_in"] = focus.model_id if is_built_in(focus.model_id) else None

@@ -68,6 +68,8 @@ def share(client, words):
         {"text": CHINESE, "model": "zh-words", "whole_names": True, "search": True},
     ]
     forms = [("/lab/share", fields()), (f"/models/{words}/inside/share", {})]
+    for text in CHINESE, CHINESE * 10_000:  # The second is shared without its text.
+        forms.append(("/share?view=index", {"text": text, "task": "entities"}))
     for panel in "why", "readings", "trellis":
         for model in "zh-words", "zh-news-textbook":
             form = {"text": CHINESE, "model": model, "start": 0, "end": 3}

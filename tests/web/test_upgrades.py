@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ import pytest
 import hmmcore
 from hmmcore.errors import InputError
 from hmmweb import database
+from tests.web.first_page import entries
 from tests.web.labelling import Shown, labelled, no_learner, projects_of  # noqa: F401
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/format-*.zip"))
@@ -41,6 +43,22 @@ def test_every_kind_of_link_opens_as_it_was(stored):
     listed = client.get("/kept").text
     assert all(urlsplit(url).path in listed for url in expected["links"])
     assert "Ada Lovelace lived in London." in listed
+
+
+def test_an_index_that_was_shared_with_or_without_its_text_opens_as_it_was(app, client):
+    """The last release without versions of links wrote these, and what it showed of them."""
+    samples = json.loads((RELEASES[0].parent / "index-links-1.json").read_bytes())
+    for number, sample in enumerate(samples):
+        payload = zlib.compress(json.dumps(sample["payload"]).encode())
+        with app.app_context():
+            database.insert("links", id=number, owner="", view="result", payload=payload)
+        assert entries(client.get(f"/r/{number}")) == sample["entries"]
+        record = client.get(f"/r/{number}.json").json
+        for span in record.get("spans", ()):
+            span.pop("entry", None)  # A merged name now also says what it is listed under.
+        assert rounded(record) == rounded(sample["record"])
+        for view in "text", "keywords", "overview":
+            assert client.get(f"/r/{number}?view={view}").status_code == 200
 
 
 def test_every_kind_of_model_reads_as_it_did(stored, tmp_path):
