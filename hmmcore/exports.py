@@ -18,6 +18,7 @@ from hmmcore.analysis import Span
 from hmmcore.analysis.json_values import json_of
 from hmmcore.analysis.rows import batches, span_rows, unread_batches
 from hmmcore.corpus.schemes import tags_from_spans
+from hmmcore.tables.delimited import FORMULA
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
 
@@ -29,8 +30,8 @@ Record = Mapping[str, Any]
 CSV_COLUMNS = ("start", "end", "text", "label", "probability", "source")
 _PIECE_BYTES = 1 << 16
 _SCHEMES = {"words": "BMES", "entities": "BIO", "tags": "plain"}
-FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -90,16 +91,27 @@ def json_lines(record: Record) -> str:
     return "".join(stream_json_lines(record))
 
 
-def stream_json_lines(record: Record) -> Iterator[str]:
-    return map("".join, batches(json_line(_for_doccano(each)) for each in _sentences(record)))
+def stream_json_lines(record: Record, change: Callable[[Record], Record] = dict) -> Iterator[str]:
+    """Yields `json_lines` in pieces. Each sentence's record passes through `change`."""
+    sentences = map(_for_doccano, map(change, _sentences(record)))
+    return map("".join, batches(map(json_line, sentences)))
 
 
 def _for_doccano(sentence: Record) -> Record:
     """doccano imports spans from `label`, and keeps the other fields as they are."""
-    if sentence["task"] == "words":
-        return sentence
-    rows = [[span["start"], span["end"], span["label"]] for span in sentence["spans"]]
-    return {**sentence, "label": rows}
+    return (
+        sentence if sentence["task"] == "words" else {**sentence, "label": doccano_rows(sentence)}
+    )
+
+
+def doccano_rows(record: Record) -> list[list[Any]]:
+    """Returns spans as doccano takes them: each with a label, and with offsets in UTF-16 units."""
+    wide = [match.start() for match in _TWO_UNITS.finditer(record["text"])]
+    places = ((span["start"], span["end"], span["label"]) for span in record["spans"])
+    return [
+        [start + bisect_left(wide, start), end + bisect_left(wide, end), label or "WORD"]
+        for start, end, label in places
+    ]
 
 
 def json_line(record: Record) -> str:

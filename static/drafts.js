@@ -3,6 +3,7 @@
 // Each entry of a tab's history has a draft in session storage, which ends with the tab. Fields are
 // filled in again by name. A form whose fields come and go has data-restore="<selector>" instead: all
 // of it is posted to its action, and that part of the reply replaces the same part of the page.
+// What is open but in no field, such as a panel, has data-reopen with the arguments that open it.
 // Nothing is kept of what is inside data-forget. A page with data-failed stands in for one that is
 // gone, such as a deleted link, and sends its draft on to the form's own address.
 "use strict";
@@ -45,6 +46,7 @@ function draftOfPage() {
   return {
     action: whole?.getAttribute("action"),
     whole: whole && [...new FormData(whole)].filter(([, value]) => typeof value === "string"),
+    reopen: document.querySelector("[data-reopen]")?.dataset.reopen,
     fields: Object.fromEntries(fields.map(({ field, name }) => [name, isTicked(field) ? field.checked : value(field)])),
     open: [...document.querySelectorAll("details[id][open]")].map(({ id }) => id),
     scrollY,
@@ -71,7 +73,7 @@ function save() {
 }
 
 // Resolves to whether the form is back. Until it is, the draft is all there is, and is not saved over.
-async function restoreForm(form, whole) {
+async function restoreForm(form, whole, reopen) {
   const selector = form.dataset.restore;
   const part = document.querySelector(selector);
   const values = new FormData();
@@ -79,7 +81,7 @@ async function restoreForm(form, whole) {
   restoring = true;
   part.dataset.restoring = "";
   const request = { target: part, select: selector, swap: "outerHTML", values };
-  await htmx.ajax("POST", form.getAttribute("action"), request).catch(() => {});
+  await htmx.ajax("POST", form.getAttribute("action") + (reopen ? `?${reopen}` : ""), request).catch(() => {});
   const restored = document.querySelector(selector);
   restoring = !restored || restored === part;
   if (restoring) offerDraft(form, whole, part);
@@ -106,7 +108,7 @@ function offerDraft(form, whole, part) {
 }
 
 async function restore(draft) {
-  const { action, whole, fields, open, scrollY: top } = draft;
+  const { action, whole, reopen, fields, open, scrollY: top } = draft;
   const form = document.querySelector("form[data-restore]");
   if (document.querySelector("[data-failed]")) {
     restoring = true;
@@ -114,7 +116,7 @@ async function restore(draft) {
     store(HANDOVER, JSON.stringify(draft));
     return location.replace(action);
   }
-  if (form && whole && !(await restoreForm(form, whole))) return;
+  if (form && whole && !(await restoreForm(form, whole, reopen))) return;
   const changed = namedFields().filter(({ field, group, name }) => {
     if (!(name in fields)) return false;
     touched.add(group);
@@ -142,7 +144,7 @@ on("click", "a.language", () => {
   store(HANDOVER, sessionStorage.getItem(draftKey) ?? "");
 });
 
-const ownEntry = () => history.replaceState({ draft: draftKey }, "");
+const ownEntry = () => history.replaceState({ ...history.state, draft: draftKey }, "");
 const draftKey = history.state?.draft ?? `draft-${Math.random()}`;
 ownEntry();
 for (const type of ["hashchange", "htmx:pushedIntoHistory", "htmx:replacedInHistory"]) addEventListener(type, ownEntry);

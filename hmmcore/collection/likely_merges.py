@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from hmmcore.collection.index import Entry
@@ -39,8 +39,13 @@ class _Name(NamedTuple):
     words: tuple[str, ...]
 
 
-def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
-    """Proposes at most one merge for each entry, those that would move the most mentions first."""
+def likely_merges(
+    entries: Sequence[Entry], text: str, apart: Collection[frozenset[str]] = ()
+) -> list[Merge]:
+    """Proposes at most one merge for each entry, those that would move the most mentions first.
+
+    No pair of names in `apart` is proposed.
+    """
     people = [entry for entry in entries if entry.label in PEOPLE][:MOST_COMPARED]
     chinese = {entry.text: entry for entry in people if HAN.match(entry.text)}
     english = [entry for entry in people if entry.text not in chinese]
@@ -51,7 +56,9 @@ def likely_merges(entries: Sequence[Entry], text: str) -> list[Merge]:
         *_english(english),
     ):
         into, entry = sorted([one, other], key=lambda each: each.number)
-        if into is not entry and (is_sure or (into.number, entry.number) not in merges):
+        if into is entry or frozenset([into.text, entry.text]) in apart:
+            continue
+        if is_sure or (into.number, entry.number) not in merges:
             merges[into.number, entry.number] = Merge(entry, into, is_sure)
     best: dict[int, Merge] = {}
     for merge in sorted(merges.values(), key=lambda each: (not each.is_sure, each.into.number)):

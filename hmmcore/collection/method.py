@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from hmmcore.analysis import Analysis, Span
 from hmmcore.analysis.likely import is_likely
-from hmmcore.collection.decisions import Decision, Decisions
+from hmmcore.collection.decisions import Decision, Decisions, decided_lists
 from hmmcore.collection.index import Index
 from hmmcore.collection.mentions import Mentions, listed_name
 from hmmcore.collection.outline import Outline
@@ -128,6 +128,6 @@ class Method:
 @lru_cache(4)
 def _decided(dictionary: Dictionary | None, decisions: Decisions) -> Dictionary:
     """Compiles a dictionary again with decisions. A page asks for the same one many times."""
-    lists = [source.split("\n") for source in dictionary.sources] if dictionary is not None else []
-    decided = Dictionary(map(Decision.line, decisions), other_lists=lists)
-    return decided.with_findings(dictionary.findings) if dictionary else decided
+    lists = decided_lists(decisions, [] if dictionary is None else dictionary.sources)
+    decided = Dictionary((), other_lists=lists)
+    return decided.with_findings(dictionary.findings) if dictionary is not None else decided

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import PurePath
 from typing import Any
 
 from hmmcore.documents import Section
@@ -16,7 +17,9 @@ MOST_STRETCHES, MOST_CHAPTERS = 60, 3_000
 SHORTEST_CHAPTER = 10
 """A heading with fewer characters after it is a line of the contents, or a part's title."""
 _LINE = re.compile(r"(?m)^.{1,120}$")
-_NUMBERING = re.compile(r"第\S{1,8}?[回章节節卷篇部]|[A-Za-z]+ [\dIVXLC]+\b")
+_NUMBER = r"(?:第 ?\S{1,8}? ?[回章节節卷篇部幕]|[A-Za-z]+ [\dIVXLC]+\b)"
+_NUMBERING = re.compile(rf"(?:.* · )?{_NUMBER}(?:[ ,.:]*{_NUMBER})?")
+_VOLUME = re.compile(r"(?i)第\S{1,8}?[卷部]|卷之?\S{1,8}|(?:volume|book|part) \w+")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Outline:
 
     @classmethod
     def of(cls, text: str, chapters: Sequence[Section]) -> "Outline":
-        edges = page_edges(text)
+        edges = page_edges(text, chapters)
         breaks = pairwise(split_sentences(text))
         paragraphs = [0, *(start for (_, end), (start, _) in breaks if "\n" in text[end:start])]
         if chapters:
@@ -55,18 +58,20 @@ class Outline:
         return bisect_right(self.sections, offset, key=lambda section: section.start) - 1
 
 
-def page_edges(text: str) -> list[int]:
+def page_edges(text: str, chapters: Sequence[Section] = ()) -> list[int]:
     """Returns 0, where each later page starts, and the text's length.
 
-    Pages end between sentences, so that one analysed alone reads as it does in the whole text.
-    Only a sentence longer than a page is broken.
+    A chapter starts a page. Pages end between sentences, so that one analysed alone reads as it
+    does in the whole text. Only a sentence longer than a page is broken.
     """
-    edges = [0]
-    if len(text) > PAGE_CHARACTERS:
-        for start, end in split_sentences(text):
-            if end - edges[-1] > PAGE_CHARACTERS:
-                first = edges[-1] + PAGE_CHARACTERS if start == edges[-1] else start
-                edges.extend(range(first, end, PAGE_CHARACTERS))
+    edges, openings = [0], [chapter.start for chapter in reversed(chapters)]
+    for start, end in split_sentences(text) if len(text) > PAGE_CHARACTERS else ():
+        while openings and openings[-1] < end:
+            if (opening := min(openings.pop(), start)) > edges[-1]:
+                edges.append(opening)
+        if end - edges[-1] > PAGE_CHARACTERS:
+            first = edges[-1] + PAGE_CHARACTERS if start == edges[-1] else start
+            edges.extend(range(first, end, PAGE_CHARACTERS))
     return [*edges, len(text)]
 
 
@@ -86,9 +91,45 @@ def chapters_of(
         repeats = chapters and short_title(chapters[-1].title) == short_title(title)
         if (has_body and not repeats) or start in later_files:
             chapters.append(by_start[start])
-    return chapters if 2 <= len(chapters) <= MOST_CHAPTERS else []
+    if not 2 <= len(chapters) <= MOST_CHAPTERS:
+        return []
+    volumes = [Section(name[0], h.start) for h in headings if (name := _VOLUME.match(h.title))]
+    named_files = [Section(PurePath(file.title).stem, file.start) for file in files]
+    return _told_apart(chapters, volumes, named_files, _restarts(chapters))
+
+
+def _told_apart(chapters: list[Section], *divisions: list[Section]) -> list[Section]:
+    """Where titles repeat, puts each chapter's volume before it, as in `Volume II · Chapter 3`.
+
+    The volumes are the first of `divisions` in which no two chapters of one volume are alike.
+    """
+    for volumes in ([], *divisions):
+        named, starts = [], [volume.start for volume in volumes]
+        for chapter in chapters:
+            number = bisect_right(starts, chapter.start)
+            volume = volumes[number - 1].title if number else ""
+            title = (
+                chapter.title
+                if short_title(chapter.title) == volume
+                else f"{volume} · {chapter.title}"
+            )
+            named.append(Section(title, chapter.start) if volume else chapter)
+        if len({short_title(chapter.title) for chapter in named}) == len(named):
+            break
+    return named
+
+
+def _restarts(chapters: list[Section]) -> list[Section]:
+    """Numbers the volumes of a book that names none. One starts wherever a title comes again."""
+    volumes, seen = [Section("1", 0)], set[str]()
+    for chapter in chapters:
+        if short_title(chapter.title) in seen:
+            volumes.append(Section(str(len(volumes) + 1), chapter.start))
+            seen.clear()
+        seen.add(short_title(chapter.title))
+    return volumes
 
 
 def short_title(title: str) -> str:
-    """Shortens a title to its `第三回` or `Chapter 3`, if it opens so."""
+    """Shortens a title to its `第三回` or `Volume 2 · Chapter 3`, if it opens so."""
     return numbering[0] if (numbering := _NUMBERING.match(title)) else title

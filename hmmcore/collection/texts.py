@@ -8,7 +8,7 @@ from hmmcore.analysis import Span
 from hmmcore.collection.index import Index
 from hmmcore.collection.mentions import Mentions
 from hmmcore.collection.method import Method
-from hmmcore.collection.outline import Outline, chapters_of
+from hmmcore.collection.outline import Outline, chapters_of, page_edges
 from hmmcore.collection.parts import PART_CHARACTERS, part_edges, pins_within
 from hmmcore.documents import Section
 from hmmcore.frequencies.words import require_known_tags, tagged_spans
@@ -42,6 +42,10 @@ class Collection:
     @cached_property
     def chapters(self) -> Sequence[Section]:
         return chapters_of(self.text) if self._chapters is None else self._chapters
+
+    @cached_property
+    def page_edges(self) -> list[int]:
+        return page_edges(self.text, self.chapters)
 
     @cached_property
     def outline(self) -> Outline:

@@ -39,4 +39,5 @@ def entities(
         color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     as_text = each_record(lambda record: marked_text(record, coloured if color else bracketed))
     method = method_of(load_model(model, "entities"))
-    write_lines(method, read_blocks(files, encoding), output_format, as_text)
+    blocks = read_blocks(files, encoding, with_sources=output_format == "csv")
+    write_lines(method, blocks, output_format, as_text)

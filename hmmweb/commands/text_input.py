@@ -2,11 +2,12 @@
 
 import io
 import os
+import re
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, tee
 from typing import Any
 
 import click
@@ -25,6 +26,7 @@ from hmmweb.commands.method_input import (
     with_method,
 )
 
+_DROPPED = re.compile(r"[\s\0\xad-]")
 _BLOCK_BYTES = 1 << 18
 _SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -64,10 +66,18 @@ def line_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
     return together(options, discover_option, min_probability_option, with_method)
 
 
-def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str]]:
-    """Lines without their ends, as many at a time as have arrived. A dash is standard input.
+class JoinedLine(str):
+    source: str
+    """The lines of the file that were joined into this one."""
 
-    A hard-wrapped paragraph is one line, unless the command was given `--keep-lines`.
+
+def read_blocks(
+    paths: Sequence[str], encoding: str | None, with_sources: bool = False
+) -> Iterator[list[str]]:
+    """Yields lines without their ends, as many as have arrived. A dash is standard input.
+
+    A hard-wrapped paragraph is one line, unless the command was given `--keep-lines`. With
+    `with_sources`, such a line is a `JoinedLine`.
     """
     paths = paths or ["-"]
     size = 0 if "-" in paths else sum(map(os.path.getsize, paths))
@@ -75,24 +85,47 @@ def read_blocks(paths: Sequence[str], encoding: str | None) -> Iterator[list[str
         for path in paths:
             with click.open_file(path, "rb") as stream:
                 name = "standard input" if path == "-" else path
-                yield from _read(_chunks(stream, advance), name, encoding)
+                yield from _read(_chunks(stream, advance), name, encoding, with_sources)
 
 
-def _read(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator[list[str]]:
+def _read(
+    chunks: Iterator[bytes], name: str, encoding: str | None, with_sources: bool
+) -> Iterator[list[str]]:
     """Plain text streams, and any other document is read whole."""
     first = next(chunks)
     chunks = chain([first], chunks)
     keeps_lines = click.get_current_context().meta.get("keep_lines")
     if is_plain_text(name, first):
         blocks = _lines(chunks, name, encoding)
-        yield from blocks if keeps_lines else unwrap_blocks(blocks)
+        unwrap = _unwrap_with_sources if with_sources else unwrap_blocks
+        yield from blocks if keeps_lines else unwrap(blocks)
         return
     choices = ReadingChoices(encoding, False if keeps_lines else None)
     yield open_document(name, b"".join(chunks), choices).text.split("\n")
 
 
+def _unwrap_with_sources(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
+    """Joining drops only white space and hyphens, so the other characters tell what was joined."""
+    blocks, again = tee(blocks)
+    originals = chain.from_iterable(again)
+
+    def with_source(line: str) -> str:
+        source = [next(originals)]
+        if source == [line]:
+            return line
+        missing = len(_DROPPED.sub("", line)) - len(_DROPPED.sub("", source[0]))
+        while missing > 0:
+            source.append(next(originals))
+            missing -= len(_DROPPED.sub("", source[-1]))
+        joined = JoinedLine(line)
+        joined.source = "\n".join(source)
+        return joined
+
+    return (list(map(with_source, lines)) for lines in unwrap_blocks(blocks))
+
+
 def _chunks(stream: Any, advance: Callable[[int], None]) -> Iterator[bytes]:
-    """Each stops at a line's end or the stream's, and the last is empty."""
+    """Yields chunks of bytes. Each stops at a line's end or the stream's, and the last is empty."""
     unfinished = bytearray()
     while chunk := stream.read1(_BLOCK_BYTES):
         if end := max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1:
@@ -126,7 +159,7 @@ def _lines(chunks: Iterator[bytes], name: str, encoding: str | None) -> Iterator
 
 @contextmanager
 def _progress(size: int) -> Iterator[Callable[[int], None]]:
-    """Shown on a terminal, unless the text itself is passing over it."""
+    """Shows the progress on a terminal, unless the text itself is passing over it."""
     shown = sys.stderr.isatty() and not sys.stdout.isatty() and (size or not sys.stdin.isatty())
     done, reported, line = 0, time.monotonic(), ""
 

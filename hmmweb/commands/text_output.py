@@ -1,15 +1,19 @@
 """What the commands that read raw text print: a result for each line, or a list of words."""
 
+import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, count, islice
 from typing import Any
 
 from hmmcore import Method, Span, exports
 from hmmcore.analysis import span_rows
 from hmmcore.analysis.likely import is_likely
 from hmmcore.collection.mentions import listed_name, with_entries
+from hmmcore.documents.alignment import Alignment
 from hmmcore.search import search_spans
+from hmmweb.commands.text_input import JoinedLine
 
 AsText = Callable[[Method, list[str]], str]
 """Gives the results of a block of lines, with a line break between them."""
@@ -33,20 +37,19 @@ def write_lines(
     if form == "csv":
         columns = ("line", *exports.CSV_COLUMNS, *(["entry"] if method.headings else []))
         write(exports.csv_table(columns, []).decode())
-    first = 1
+    numbers = count(1)
     for lines in blocks:
         if form == "text":
             write(as_text(method, lines) + "\n")
         elif form == "conll":
             write(each_record(exports.conll, "")(method, lines))
         elif form == "csv":
-            write(exports.csv_rows(_span_rows(method, lines, first)))
+            write(exports.csv_rows(_span_rows(method, lines, numbers)))
         else:  # In pieces, since a whole book may have come as one line.
             records = (_record(method, line, search) for line in lines)
             for piece in chain.from_iterable(map(exports.json_pieces, records)):
                 sys.stdout.buffer.write(piece)
             sys.stdout.buffer.flush()
-        first += len(lines)
 
 
 def each_record(show: Callable[[exports.Record], str], between: str = "\n") -> AsText:
@@ -72,14 +75,24 @@ def write_list(fields: Sequence[str], rows: Iterable[Sequence[Any]], output_form
         write("".join("\t".join(map(_shown, row)) + "\n" for row in rows))
 
 
-def _span_rows(method: Method, lines: list[str], first: int) -> Iterable[tuple[Any, ...]]:
-    for number, line in enumerate(lines, first):
-        for span in method.analyze(line).spans:
-            if method.headings:
-                name = listed_name(line, span.start, span.text, span.label)
-                yield number, *span, method.headings.get(name, name)
-            else:
-                yield number, *span
+def _span_rows(method: Method, lines: list[str], numbers: Iterator[int]) -> Iterator[tuple]:
+    """Yields a row for each span. `numbers` counts the input's own lines, before any joining."""
+    for line in lines:
+        spans: Sequence[Any] = method.analyze(line).spans
+        if method.headings:
+            names = (listed_name(line, span.start, span.text, span.label) for span in spans)
+            spans = [(*s, method.headings.get(n, n)) for s, n in zip(spans, names, strict=True)]
+        if not isinstance(line, JoinedLine):
+            number = next(numbers)
+            yield from ((number, *span) for span in spans)
+            continue
+        alignment = Alignment(line, line.source)
+        starts = [0, *(match.end() for match in re.finditer("\n", line.source))]
+        own_numbers = list(islice(numbers, len(starts)))
+        for span in spans:
+            start, end = alignment.span(*span[:2])
+            row = bisect_right(starts, start) - 1
+            yield own_numbers[row], start - starts[row], end - starts[row], *span[2:]
 
 
 def _record(method: Method, line: str, search: bool) -> exports.Record:

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from hmmcore.analysis import Analysis
-from hmmcore.collection.outline import page_edges
 from hmmcore.corrections import Doubt, least_certain
 from hmmcore.errors import InputError
 from hmmweb.workspace.paging import Page, page_of
@@ -30,7 +29,7 @@ class Focus:
     @classmethod
     def find(cls, query: Query, start: int | None, end: int | None, page_number: int) -> "Focus":
         """Without `start`, the least certain place on the page; without `end`, in that sentence."""
-        edges = page_edges(query.text)
+        edges = query.collection.page_edges
         page = page_of(edges, page_number if start is None else bisect_right(edges, start))
         found = query.prose.excerpt(page.start, page.end).sentences
         sentences = [(page.start + first, page.start + last) for first, last in found]

@@ -10,7 +10,7 @@ import numpy as np
 from hmmcore.analysis import Span
 from hmmcore.collection.index import Entry, Index
 from hmmcore.collection.mentions import Mentions
-from hmmcore.collection.outline import Outline, chapters_of
+from hmmcore.collection.outline import Outline, chapters_of, page_edges
 from hmmcore.documents import Section
 from hmmcore.frequencies.filters import DEFAULT_FILTER
 from hmmcore.frequencies.keywords import Keyword
@@ -59,6 +59,12 @@ class Frozen:
         if not self.packed_index:
             return chapters_of(self.text)
         return self.index.outline.sections if self.index.outline.has_chapters else []
+
+    @property
+    def edges(self) -> list[int]:
+        if self.packed_index or self.packed_counts:
+            return self.index.outline.edges
+        return page_edges(self.text, self.chapters)
 
     def parts(self) -> list[tuple[int, Snapshot]]:
         """A link is short enough to be its own only part."""

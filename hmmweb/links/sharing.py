@@ -9,7 +9,6 @@ from typing import Any
 from flask import abort
 
 from hmmcore.analysis import Span
-from hmmcore.collection.outline import page_edges
 from hmmcore.dictionary.entries import read_entries
 from hmmcore.dictionary.findings import Finding, set_findings_aside
 from hmmcore.dictionary.merges import headings_in
@@ -41,7 +40,7 @@ def share(query: Query, keywords: int = KEYWORDS_SHOWN, name: str = "") -> str:
 def share_as_shown(live: Live, place: Place, name: str = "") -> str:
     """Share a view. Of a text too long for a link, that is its page or else its index alone."""
     if not fits_a_link(live.text) and place.view == "text":
-        page = page_of(page_edges(live.text), place.page)
+        page = page_of(live.edges, place.page)
         return share(live.query.excerpt(page.start, page.end), name=name)
     index = live.index
     if fits_a_link(live.text):

@@ -22,7 +22,7 @@ _SAMPLE_CHARACTERS, _CONTEXT_CHARACTERS, _PLACES_A_ROW = 500, 60, 10
 
 def shown(opened: OpenedTable, view: str) -> dict[str, Any]:
     """Returns the context of the template tables/views/VIEW.html."""
-    part = request.args.get("part", 1, int)
+    part = request.values.get("part", 1, int)
     if view == "add":
         return _additions(opened)
     if view == "rows":

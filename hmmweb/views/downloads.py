@@ -12,6 +12,7 @@ from hmmcore.dictionary.findings import set_findings_aside
 from hmmcore.errors import Message
 from hmmweb.links.frozen import Result
 from hmmweb.settings import STATIC
+from hmmweb.views.offsets import files_of
 from hmmweb.views.publishing import company_table, entries_table
 from hmmweb.views.records import gather, record_of
 from hmmweb.workspace.live import Live
@@ -35,27 +36,39 @@ def _standalone_html(record: exports.Record) -> Iterator[str]:
 
 
 def _spans_csv(record: exports.Record) -> Iterator[str]:
-    columns = (*exports.CSV_COLUMNS, *(["entry"] if record["headings"] else []))
+    columns = [*exports.CSV_COLUMNS, *(["entry"] if record["source"].headings else [])]
+    if (files := files_of(record["source"])) and files.are_plain:
+        record = {**record, "spans": map(files.in_own_file, record["spans"])}
+        columns += ["file"] if files.are_several else []
     return exports.stream_spans_csv(record, columns)
+
+
+def _json_lines(record: exports.Record) -> Iterator[str]:
+    files = files_of(record["source"])
+    if files and files.are_plain:
+        return exports.stream_json_lines(record, files.sentence_in_own_file)
+    return exports.stream_json_lines(record)
 
 
 FORMATS = {
     "txt": Format(Message("Segmented text"), "text/plain", exports.stream_segmented_text, False),
     "csv": Format(Message("CSV for Excel"), "text/csv", _spans_csv),
     "conll": Format(Message("CoNLL columns"), "text/plain", exports.stream_conll, False),
-    "jsonl": Format(Message("JSON Lines"), "application/jsonl", exports.stream_json_lines),
+    "jsonl": Format(Message("JSON Lines"), "application/jsonl", _json_lines),
     "html": Format(Message("Standalone HTML"), "text/html", _standalone_html),
 }
 
 
 def download(source: Result, extension: str) -> Response:
+    if extension == "read":
+        return _attachment([source.text], "text/plain", "text.txt")
     _title, mimetype, write, has_probabilities = FORMATS.get(extension) or abort(404)
     content: Iterable[bytes] | Iterable[str]
     if has_probabilities:
         counts = Counter[str]()
         record = gather(source, tokens=False, label_counts=counts)
-        record |= {"label_counts": counts.most_common(), "headings": source.headings}
-        content = write(record | {"pins": source.pins})
+        record |= {"label_counts": counts.most_common(), "pins": source.pins, "source": source}
+        content = write(record)
     else:
         # These files are small. Written before the reply starts, a fault is still an error page.
         content = [piece.encode() for piece in write(record_of(source, source.spans()))]
@@ -63,12 +76,12 @@ def download(source: Result, extension: str) -> Response:
 
 
 def download_index(source: Result, name: str, place: Place) -> Response:
-    """The tables hold what the index lists under its present search and label."""
+    """Writes a table of the index, or of one label's entries. A search never narrows it."""
     if name == "dictionary" and isinstance(source, Live):
         return _attachment([_dictionary_file(source)], "text/plain", "dictionary.txt")
     index = source.index
     label = place.label if place.label in index.label_counts else ""
-    entries = index.search(place.find, label)
+    entries = index.search(label=label)
     match name:
         case "index":
             table = entries_table(index, entries, source.confidences)
@@ -82,7 +95,7 @@ def download_index(source: Result, name: str, place: Place) -> Response:
 
 
 def copied(source: Result, what: str) -> Response:
-    """For the clipboard: the whole text as the page marks it, or its words for a search index."""
+    """Gives the clipboard the whole text as the page marks it, or its words for a search index."""
     if what == "search":
         terms = gather(source, tokens=False).get("search", ())
         text = " ".join(span["text"] for span in terms)

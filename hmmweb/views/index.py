@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from hmmcore.collection.decisions import Decision, pairs_kept_apart
 from hmmcore.collection.index import Entry, Index
 from hmmcore.collection.likely_merges import PEOPLE, Merge, likely_merges
 from hmmcore.collection.outline import short_title
@@ -38,6 +39,7 @@ def entries(source: Result, place: Place) -> dict[str, Any]:
         "last_opened": index.entry_at(place.entry),
         "under_several_labels": {text for text in shown if texts.count(text) > 1},
         "merges": _merges(source)[:MERGES_OFFERED] if not label or label in PEOPLE else [],
+        "decided": _decided(source),
         "unlisted": (sought, source.text.count(sought)) if is_new else None,
         "labels": _labels(source),
     }
@@ -82,11 +84,12 @@ def occurrences(source: Result, place: Place, entry: Entry, other: str) -> dict[
 def overview(source: Result, place: Place) -> dict[str, Any]:
     index = source.index
     labels = index.label_counts
-    label = next(each for each in (place.label, *PEOPLE, *labels) if each in labels)
+    label = next(each for each in (place.overview, place.label, *PEOPLE, *labels) if each in labels)
     names = index.search(label=label)[:NAMES_IN_OVERVIEW]
     company = [index.shared_paragraphs(entry, names) for entry in names]
     return {
-        "place": replace(place, label=label),
+        "place": place,
+        "label": label,
         "label_counts": index.label_counts,
         "outline": index.outline,
         "names": [(entry, index.spread(entry)) for entry in names],
@@ -102,11 +105,26 @@ def keywords(source: Result, place: Place) -> dict[str, Any]:
 
 
 def _merges(source: Result) -> list[Merge]:
-    return likely_merges(source.index.entries, source.text) if isinstance(source, Live) else []
+    if not isinstance(source, Live):
+        return []
+    pairs = pairs_kept_apart(source.query.all_entries)
+    apart = {frozenset(source.headings.get(name, name) for name in pair) for pair in pairs}
+    return likely_merges(source.index.entries, source.text, apart)
+
+
+def _decided(source: Result) -> list[list[Decision]]:
+    """Groups the decisions, the latest first, so that those about one entry are undone as one."""
+    groups: dict[Decision, list[Decision]] = {}
+    for decision in source.method.decisions if isinstance(source, Live) else ():
+        heading = source.headings.get(decision.text, decision.text)
+        is_about_entry = decision.action in ("reject", "label")
+        key = decision._replace(text=heading) if is_about_entry else decision
+        groups.setdefault(key, []).append(decision)
+    return list(groups.values())[::-1]
 
 
 def _labels(source: Result) -> list[str]:
-    """Those that an entry can be given: the model's, and any that a dictionary brought."""
+    """Lists the labels that an entry can get: the model's, and any that a dictionary brought."""
     own = source.query.model.labels if isinstance(source, Live) else ()
     return list(dict.fromkeys([*source.index.label_counts, *own]))
 

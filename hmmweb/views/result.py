@@ -5,25 +5,31 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
+from flask import request
+
 from hmmcore.collection.mentions import with_entries
-from hmmcore.collection.outline import page_edges
 from hmmweb.links.frozen import Frozen, Result
 from hmmweb.views import index as index_views
 from hmmweb.views import picture
 from hmmweb.views.downloads import FORMATS
+from hmmweb.views.offsets import files_of
+from hmmweb.workspace.deciding import ticks_in_form
 from hmmweb.workspace.paging import page_of
-from hmmweb.workspace.place import Place
+from hmmweb.workspace.place import Place, landmarks_of
+from hmmweb.workspace.query import plain_newlines
 
 
 def shown(source: Result, place: Place, at: int | None = None, other: str = "") -> dict[str, Any]:
-    """The context of demo/result.html.
+    """Returns the context of demo/result.html.
 
     `at` is an offset to go to, and `other` what was typed to find an entry to merge with.
     """
     has_text = not isinstance(source, Frozen) or source.snapshot is not None
     if has_text and not source.text.strip():
         return {"place": Place(), "view": "empty"}
-    edges = page_edges(source.text) if has_text else source.index.outline.edges
+    edges, landmarks = source.edges, request.form.getlist("landmark")
+    if landmarks and not any(plain_newlines(each) in source.text for each in landmarks):
+        place, at = place.on_new_text(), None
     if place.view == "occurrences" and at is not None:
         place = replace(place, entry=at, section=-1, leaf=1)
     match place.view:
@@ -44,6 +50,9 @@ def shown(source: Result, place: Place, at: int | None = None, other: str = "") 
         "page": page_of(edges, context["place"].page),
         "has_text": has_text,
         "exports": FORMATS if has_text else {},
+        "files": files_of(source),
+        "landmarks": landmarks_of(source.text),
+        "ticks": ticks_in_form(),
     }
 
 
@@ -69,5 +78,5 @@ def _text(source: Result, place: Place, edges: list[int], at: int | None) -> dic
         "is_from_entry": at == place.entry,
         "is_pinned": bool(pins),
         "chapters": chapters,
-        "chapter": max(bisect_right(chapters, here, key=lambda each: each.start), 1),
+        "chapter": bisect_right(chapters, here, key=lambda each: each.start),
     }

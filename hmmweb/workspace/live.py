@@ -32,6 +32,10 @@ class Live:
         return self.query.collection.chapters
 
     @property
+    def edges(self) -> list[int]:
+        return self.query.collection.page_edges
+
+    @property
     def index(self) -> Index:
         return self.query.index
 

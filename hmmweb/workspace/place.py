@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 FURTHEST = 2**31 - 1
+_LANDMARK_CHARACTERS = 12
 
 
 @dataclass(frozen=True)
@@ -13,13 +14,16 @@ class Place:
     view: str = "text"
     page: int = 1
     label: str = ""
+    """The only label that the index lists."""
+    overview: str = ""
+    """The label that the overview shows."""
     find: str = ""
     part: int = 1
     """The page of the index."""
     entry: int = -1
     """Where an occurrence of the entry that was last opened starts."""
     section: int = -1
-    """The only one whose occurrences are listed."""
+    """The only section whose occurrences are listed."""
     leaf: int = 1
     """The page of the occurrences."""
 
@@ -32,10 +36,22 @@ class Place:
                 found[each.name] = value if each.type is str else max(-1, min(int(value), FURTHEST))
         return cls(**found)
 
+    def on_new_text(self) -> "Place":
+        """Returns the opening of the same view, with no page, label or search of the old text."""
+        return Place("index" if self.view == "occurrences" else self.view)
+
     def fields(self) -> dict[str, Any]:
         return asdict(self)
 
     def arguments(self, **changes: Any) -> dict[str, Any]:
-        """For a link to this place, with changes. What is as usual is left out."""
+        """Returns the arguments of a link to this place with changes, but for the usual ones."""
         usual = asdict(Place()) | {"view": None}
         return {k: v for k, v in (asdict(self) | changes).items() if v != usual.get(k)}
+
+
+def landmarks_of(text: str) -> list[str]:
+    """Returns a few stretches of a text. One edit leaves some of them, and a new text has none."""
+    size, last = min(_LANDMARK_CHARACTERS, len(text) // 2), len(text)
+    return [
+        text[at : at + size] for at in (0, last // 2, last - size) if text[at : at + size].strip()
+    ]

@@ -134,8 +134,8 @@ class Query:
 
     @property
     def all_entries(self) -> str:
-        """The whole dictionary. Decisions go first, where no header of a table applies to them."""
-        return "\n".join([*map(Decision.line, self.method.decisions), self.entries, *self.lists])
+        """The lines of the whole dictionary, with those of the decisions first."""
+        return "" if self.dictionary is None else "\n".join(self.dictionary.sources).strip("\n")
 
     @property
     def prose(self) -> Prose:

@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import request
 
-from hmmcore.collection.decisions import Decision, Decisions, with_decisions
+from hmmcore.collection.decisions import Decisions
 from hmmcore.collection.method import USUAL_MODELS
 from hmmcore.errors import InputError, LimitError
 from hmmcore.pipeline.pins import Pin
@@ -15,14 +15,13 @@ from hmmweb.settings import current_settings
 from hmmweb.store import uploads
 from hmmweb.store.uploads import KeptUpload
 from hmmweb.workspace import dictionary_files
+from hmmweb.workspace.deciding import as_pressed, decisions_in
 from hmmweb.workspace.opened_files import DOCUMENT, KeptDocument
 from hmmweb.workspace.pin_tracking import moved_pins
 from hmmweb.workspace.query import Query, plain_newlines
 from hmmweb.workspace.reading_form import ReadingForm
 from hmmweb.workspace.state import Pins, Workspace
 from hmmweb.workspace.word_choices import WordChoices
-
-MAX_DECISIONS = 2_000
 
 
 def query_in_json(body: Mapping[str, Any]) -> Query:
@@ -130,49 +129,12 @@ def _pins_in_form(workspace: Workspace, pinned_to: str) -> Pins:
 
 def _decisions_in_form() -> Decisions:
     """Return the decisions about the typed text. A button changes an open document's instead."""
-    typed = tuple(_decisions(request.form.get("decisions")))
+    typed = tuple(decisions_in(request.form.get("decisions")))
     if not request.form.get("document"):
-        return _as_pressed(typed)
+        return as_pressed(typed)
     if ("decide" in request.form or "undo" in request.form) and (upload := _open_document()):
-        KeptDocument(upload).change_decisions(_as_pressed)
+        KeptDocument(upload).change_decisions(as_pressed)
     return typed
-
-
-def _as_pressed(before: Decisions) -> Decisions:
-    """A button adds some as `decide` or drops some as `undo`.
-
-    The button that takes the offered merges has the value "ticked".
-    """
-    form = request.form
-    undone = set(_decisions(form.get("undo")))
-    made = (decision for decision in before if decision not in undone)
-    values = form.getlist("merge") if form.get("decide") == "ticked" else [form.get("decide")]
-    decisions = with_decisions(made, (each for value in values for each in _decisions(value)))
-    return _few_enough(decisions)
-
-
-def _decisions(source: str | None) -> list[Decision]:
-    rows = parse_json(source or "[]")
-    return list(map(_decision, _few_enough(rows) if isinstance(rows, list) else [rows]))
-
-
-def _decision(row: Any) -> Decision:
-    match row:
-        case [str(task), str(text), "reject" | "label" | "merge" as action, str(value)]:
-            text, value = " ".join(text.split()), " ".join(value.split())
-            if text and (value or action == "reject"):
-                return Decision(task, text, action, value)
-    raise InputError("That is not a decision about an entry.")
-
-
-def _few_enough(decisions: Any) -> Any:
-    if len(decisions) > MAX_DECISIONS:
-        raise LimitError(
-            "That is too many decisions: the limit is %(limit)s. Download them as a dictionary "
-            "file, add that, and undo them here.",
-            limit=f"{MAX_DECISIONS:,}",
-        )
-    return decisions
 
 
 def _pins(rows: Any) -> tuple[Pin, ...]:

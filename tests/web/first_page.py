@@ -52,6 +52,9 @@ class Visit:
             for each in self.page.select("button")
             if words in " ".join(each.get("aria-label", each.text).split())
         )
+        return self.push(button)
+
+    def push(self, button):
         pressed = {button["name"]: button["value"]} if button.has_attr("name") else {}
         return self.send(button.get("formaction", "/"), **pressed)
 

@@ -340,3 +340,83 @@ def test_a_shared_page_of_a_book_is_copied_with_what_the_whole_taught(make_app):
     copy = Visit(client, f"/?copy={link_id}")
     assert "蒯嘎妮 PER" in copy.texts("#dictionary")[0] and "尉迟" not in copy.response.text
     assert reading(copy.response) == reading(visit.response) and not copy.texts(".pin")
+
+
+def test_a_search_narrows_no_download_and_the_overview_filters_no_index(book):
+    def tables():
+        return [
+            rows(book.press(name)) for name in ("The index as a table", "Who appears with whom")
+        ]
+
+    whole, listed = tables(), book.counts
+    book.send(find="stone")
+    assert tables() == whole and len(whole[1]) > 1
+    book.press("Overview")
+    book.press("LOC")
+    assert rows(book.press("The index as a table")) == whole[0]
+    assert book.texts(".strips .entry") == ["Paris", "London"]
+    book.press("Index")
+    book.send(find="")
+    assert book.counts == listed
+    book.press("LOC")
+    assert len(rows(book.press("The index as a table (LOC)"))) == 2
+
+
+def test_a_chosen_chapter_opens_on_its_heading(book):
+    book.press("Text")
+    book.send(at=book.page.select("#choose-at option")[2]["value"])
+    assert reading(book.response).startswith("Chapter 3")
+
+
+def test_a_new_text_opens_at_its_start_and_an_edited_one_stays(client):
+    visit = Visit(client)
+    visit.send(text=FILLER * 2)
+    visit.send(page="3", find="day")
+    visit.send(text=f"Well. {FILLER * 2}")
+    assert visit.page.select_one("#page")["value"] == "3"
+    visit.send(text="Then Anna Weber met Peter Hall in Paris. " * 200)
+    assert visit.page.select_one("#page")["value"] == "1"
+    visit.press("Index")
+    assert "Paris" in visit.counts
+
+
+def test_a_link_without_the_text_promises_no_context(make_app):
+    book = Visit(client := make_app(max_link_characters=2_500).test_client())
+    book.send(text_file=files())
+    book.press("Index")
+    link = Visit(client, book.press("Share").location)
+    assert "but not the text" in link.texts("#summary")[0] and "part 1" in link.texts("h1")[0]
+
+
+def test_exported_offsets_fit_the_users_own_files(client):
+    line = "他们昨天一起去参观了博物馆和公园然后在晚上回到家里见到了记者王小"
+    wrapped = f"　　{line}\r\n明，{line}\r\n明，{line}\r\n明😀，也去了北京。\r\n" * 6
+    own = {"1.txt": wrapped, "2.txt": wrapped[2:]}
+    visit = Visit(client)
+    visit.send(
+        text_file=[(io.BytesIO(text.encode()), name) for name, text in own.items()],
+        task="entities",
+        dictionary="王小明\tPER",
+    )
+
+    def in_file(name, start, end):
+        return own[name][int(start) : int(end)]
+
+    exported = rows(visit.press("CSV for Excel"))
+    found = [in_file(row["file"], row["start"], row["end"]) for row in exported]
+    assert "王小\r\n明" in found and {row["file"] for row in exported} == own.keys()
+    assert [text.replace("\r\n", "") for text in found] == [row["text"] for row in exported]
+    sentences = list(map(json.loads, visit.press("JSON Lines").text.splitlines()))
+    spans = [(each["file"], span) for each in sentences for span in each["spans"]]
+    assert [in_file(name, span["file_start"], span["file_end"]) for name, span in spans] == found
+    for each in sentences:  # doccano counts the emoji as two.
+        units = each["text"].encode("utf-16-le")
+        labelled = [units[2 * a : 2 * b].decode("utf-16-le") for a, b, _ in each["label"]]
+        assert labelled == [span["text"] for span in each["spans"]]
+
+
+def test_exported_offsets_of_other_formats_fit_the_text_as_it_was_read(client):
+    visit = Visit(client)
+    visit.send(text_file=(io.BytesIO(epub(*(f"<p>{text}</p>" for text in CHAPTERS[:2]))), "a.epub"))
+    text, exported = visit.press("as it was read").text, rows(visit.press("CSV for Excel"))
+    assert exported and all(text[int(r["start"]) : int(r["end"])] == r["text"] for r in exported)

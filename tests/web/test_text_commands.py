@@ -184,3 +184,13 @@ def test_wide_encodings_are_refused_until_named(encoding):
     data = "Ada left.\n".encode(encoding)
     assert "--encoding" in run("segment", input=data).output
     assert run("segment", "--encoding", encoding, input=data).output == "Ada left .\n"
+
+
+def test_csv_rows_point_into_the_lines_of_a_hard_wrapped_file():
+    line = "他们昨天一起去参观了博物馆和公园然后在晚上回到家里见到了记者王小"
+    text = f"　　{line}\n明，{line}\n明，{line}\n明，也去了北京。\n\n" * 6
+    printed = CliRunner().invoke(main, ["entities", "--format", "csv"], input=text).stdout
+    rows = [row.split(",") for row in printed.splitlines()[1:]]
+    found = [text.split("\n", int(n) - 1)[-1][int(a) : int(b)] for n, a, b, *_ in rows]
+    assert "王小\n明" in found
+    assert [each.replace("\n", "") for each in found] == [row[3] for row in rows]
