@@ -1,4 +1,4 @@
-"""Reading corpus files, and saying how they were understood."""
+"""These functions read corpus files, and say how they were understood."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -41,7 +41,7 @@ class CorpusCheck:
     corpus: Corpus
     files: list[CheckedFile]
     tasks: tuple[Task, ...]
-    """What all the files can serve, the default first."""
+    """These are the tasks that all the files can serve, the default first."""
     problems: list[Problem]
     """Only the first thousand are listed."""
     problem_count: int

@@ -1,4 +1,4 @@
-"""A labelled corpus as flat arrays, whatever file it came from."""
+"""A `Corpus` holds labelled sentences as flat arrays, whatever file they came from."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from hmmcore.text.vocabulary import intern
 
 
 class Sentence(NamedTuple):
-    """Tokens, and spans over them as (first token, one past the last, label).
+    """A sentence has tokens, and spans over them as (first token, one past the last, label).
 
     For words the tokens are characters and the label is None. For tags every token is a span.
     """
@@ -29,15 +29,15 @@ class Corpus:
     task: Task
     vocabulary: Sequence[str]
     tokens: NDArray[np.int32]
-    """Indices into `vocabulary`, sentence after sentence."""
+    """The tokens are indices into `vocabulary`, sentence after sentence."""
     bounds: NDArray[np.int64]
     """Where each sentence starts in `tokens`, then the end of the last. No sentence is empty."""
     opens_document: NDArray[np.bool_]
-    """One flag a sentence. All false when the file marks no documents."""
+    """Each sentence has a flag. All are false if the file marks no documents."""
     labels: tuple[str, ...]
-    """Sorted. Empty for words."""
+    """The labels are sorted. A corpus of words has none."""
     spans: NDArray[np.int32]
-    """Rows of (start, end, index into `labels` or 0 for a word), sorted and not overlapping."""
+    """Each row is (start, end, index into `labels` or 0 for a word). They are sorted and apart."""
     scheme: str = "BIO"
 
     @classmethod
@@ -101,7 +101,7 @@ class Corpus:
         return [joiner.join(strings[start:end]) for start, end, _ in self.spans.tolist()]
 
     def select(self, keep: NDArray[np.bool_]) -> "Corpus":
-        """The sentences flagged in `keep`, with the same vocabulary and labels."""
+        """Returns the sentences flagged in `keep`, with the same vocabulary and labels."""
         if keep.all():
             return self
         lengths = np.diff(self.bounds)
@@ -121,7 +121,7 @@ class Corpus:
         )
 
     def blocks(self, size: int) -> Iterator["Corpus"]:
-        """Runs of whole sentences, each of about `size` tokens, for work that must stay small."""
+        """Yields runs of whole sentences of about `size` tokens, for work that must stay small."""
         marks = np.searchsorted(self.bounds, np.arange(0, len(self.tokens), size))
         edges = np.union1d(marks, [len(self)])
         span_edges = np.searchsorted(self.spans[:, 0], self.bounds[edges].astype(np.int32))
@@ -136,7 +136,7 @@ class Corpus:
             )
 
     def by_characters(self) -> "Corpus":
-        """The same text and spans with each character as a token, as Chinese models read it."""
+        """Makes each character a token, since that is how Chinese models read a text."""
         sizes = np.fromiter(map(len, self.vocabulary), np.int32)
         if (sizes == 1).all():
             return self
@@ -166,7 +166,7 @@ def relabel(corpus: Corpus, mapping: Mapping[str, str | None]) -> Corpus:
 def relabel_spans(
     labels: Sequence[str], spans: NDArray[np.int32], mapping: Mapping[str, str | None]
 ) -> tuple[tuple[str, ...], NDArray[np.int32]]:
-    """The new labels, sorted, and the spans with indices into them: -1 for a dropped label."""
+    """Returns the new labels, sorted, and the spans with indices into them, or -1 if dropped."""
     dropped = {label for label in labels if label in mapping and mapping[label] in (None, "O")}
     renamed = {label: mapping.get(label) or label for label in labels if label not in dropped}
     kept = tuple(sorted(set(renamed.values())))
@@ -175,7 +175,7 @@ def relabel_spans(
 
 
 def concatenate(corpora: Sequence[Corpus]) -> Corpus:
-    """Corpora of one task, one after another, in the scheme of the first."""
+    """Joins corpora of one task, one after another, in the scheme of the first."""
     if len(corpora) == 1:
         return corpora[0]
     vocabulary, ids = intern(chain.from_iterable(corpus.vocabulary for corpus in corpora))

@@ -1,4 +1,4 @@
-"""One file as text, and the problems met while reading it."""
+"""A `CorpusText` is one corpus file as text, with the problems met while reading it."""
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -29,7 +29,7 @@ class Problem(NamedTuple):
     row: str
     message: Message
     action: Message
-    """What was done about it."""
+    """This says what was done about the problem."""
 
     def to_dict(self, translate: Callable[[Message], str] = str) -> dict[str, Any]:
         texts = {"message": translate(self.message), "action": translate(self.action)}
@@ -43,13 +43,13 @@ class Problem(NamedTuple):
 class CorpusText:
     name: str
     text: str
-    """With every line ended by a line feed alone."""
+    """Every line of the text ends in a line feed alone."""
     encoding: str
     scheme: str | None = None
     """The user's choice, which outranks what the tags suggest."""
     max_json_depth: int = MAX_JSON_DEPTH
     is_prediction: bool = False
-    """Whether a tool wrote it, so that a line left whole is its answer and not a slip."""
+    """If a tool wrote the file, a line left whole is its answer and not a slip."""
     versions: dict[Hashable, list[Any]] = field(default_factory=dict)
     """The records of each annotated example, shared by all the files that are read together."""
     problem_count: int = 0
@@ -81,7 +81,7 @@ class CorpusText:
 
     @cached_property
     def head(self) -> list[str]:
-        """The first lines that are not blank, cut short: enough to tell the format by."""
+        """Returns the first lines that are not blank, cut short, to tell the format by."""
         lines = (line[:1_000] for line in self.lines() if line.strip())
         return list(islice(lines, 1_000))
 
@@ -100,5 +100,5 @@ class CorpusText:
 
 
 def is_unspaced(tokens: Sequence[str]) -> bool:
-    """Whether a fair share of the tokens are in a script written without spaces, as Chinese is."""
+    """Says whether a fair share of the tokens are in a script without spaces, such as Chinese."""
     return 3 * sum(bool(_UNSPACED.search(token)) for token in tokens) > len(tokens)

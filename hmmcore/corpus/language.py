@@ -1,4 +1,4 @@
-"""Which language a corpus is in."""
+"""This tells which language a corpus is in."""
 
 from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.document import is_unspaced

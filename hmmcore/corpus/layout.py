@@ -1,4 +1,4 @@
-"""Which column of a file holds what, worked out from its first rows."""
+"""This works out from a file's first rows which of its columns holds what."""
 
 import csv
 import re
@@ -25,7 +25,7 @@ _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 
 
 def split_cells(line: str, separator: str) -> list[str]:
-    """A row's cells. A cell of only whitespace stays, since that can be a token."""
+    """Splits a row into cells. A cell of only whitespace stays, since it can be a token."""
     if separator in ",;":
         try:
             cells = next(csv.reader([line], delimiter=separator))
@@ -53,7 +53,7 @@ class ColumnLayout:
     separator: str
     width: int
     regular: bool
-    """Whether most rows have that many cells."""
+    """This says whether most rows have the expected number of cells."""
     token: int = 0
     label: int | None = None
     marks_spans: bool = False
@@ -63,7 +63,7 @@ class ColumnLayout:
     sentence: int | None = None
     header: str | None = None
     has_long_labels: bool = False
-    """Whether words after a tag are the rest of its label, as in `Ann B-Person Name`."""
+    """Says whether words after a tag are the rest of its label: `Ann B-Person Name`."""
 
     def parse_row(self, line: str) -> FileRow | Mark:
         if self.width == 1 and line == "\u3000":
@@ -88,7 +88,7 @@ class ColumnLayout:
         return FileRow(token or " ", label, part_of_speech, index == self.first_index, sentence)
 
     def _joins_rows(self, cells: list[str]) -> bool:
-        """Whether a line end was lost, as in `新 M-ORG 华 M-ORG` and `新 M-ORG华 M-ORG`."""
+        """Says whether a line end was lost, as in `新 M-ORG 华 M-ORG` and `新 M-ORG华 M-ORG`."""
         if self.label is None or len(cells) < 2 * self.width - 1:
             return False
         if len(cells) == 2 * self.width - 1:
@@ -137,7 +137,7 @@ class ColumnLayout:
 
 
 def find_layout(head: Sequence[str]) -> ColumnLayout:
-    """The layout under the separator that finds labels, or one without labels if none does."""
+    """Finds the layout under the separator that shows labels, or else one without labels."""
     lines = [line for line in head if not Mark.of_line(line)]
     lines = [line for line in lines if not line.lstrip().startswith("#")] or lines
     spacing = "\t" if 2 * sum("\t" in line.strip() for line in lines) > len(lines) else " "
@@ -240,13 +240,13 @@ def _looks_like_spans(values: Sequence[str]) -> bool:
 
 
 def _looks_like_codes(values: Sequence[str]) -> bool:
-    """Tags such as NN, PROPN and ns."""
+    """Says whether the cells look like tags such as NN, PROPN and ns."""
     codes = [value for value in values if _CODE.fullmatch(value)]
     with_letters = sum(any(map(str.isalpha, code)) for code in codes)
     return len(values) > 1 and len(codes) > 0.7 * len(values) and 2 * with_letters >= len(values)
 
 
 def _looks_like_names(values: Sequence[str]) -> bool:
-    """Tags such as noun and 名词."""
+    """Says whether the cells look like tags such as noun and 名词."""
     names = [value for value in values if _NAME.fullmatch(value)]
     return len(names) > 0.7 * len(values) and len(set(names)) <= min(0.75 * len(names), 200)

@@ -1,4 +1,4 @@
-"""From texts with character offsets to tokens with spans, mending what annotation tools leave."""
+"""Texts with character offsets become tokens with spans here, and their slips are mended."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -25,7 +25,7 @@ _INSIDE_WORD = re.compile("[A-Za-zÀ-ɏ\u0300-\u036f]{2}|[0-9]{2}")
 
 
 def settle(document: CorpusText, records: list[Record], utf16: bool = False) -> list[Record]:
-    """Records whose mentions count code points, lie in the text, and are sorted and apart.
+    """Makes the records' mentions count code points, lie in the text, and be sorted and apart.
 
     `utf16` says how the tool usually counts, for a file that does not show it.
     """
@@ -74,7 +74,7 @@ def as_entities(document: CorpusText, records: Sequence[Record]) -> Extract:
 
 
 def _tokenized(record: Record) -> tuple[list[tuple[int, int]], list[int]]:
-    """The tokens' offsets, and where sentences start."""
+    """Returns the tokens' offsets, and where the sentences start."""
     text = record.text
     is_long = len(text) > _LONGEST_SENTENCE or "\n" in text
     breaks = [start for start, _ in split_sentences(text)] if is_long else []
@@ -192,7 +192,7 @@ def _from_utf16(record: Record) -> Record:
 
 
 def _fit(record: Record, names: Counter[str]) -> int:
-    """How much the mentions look like names, at these offsets."""
+    """Scores how much the record's mentions look like names at these offsets."""
     text, score = record.text, 0
     for mention in record.mentions:
         if not 0 <= mention.start < mention.end <= min(len(text), mention.start + _LONGEST_SPAN):

@@ -1,4 +1,4 @@
-"""Files of JSON records: one on each line, or all in one array."""
+"""This reads files of JSON records, which have one on each line or all in one array."""
 
 import json
 import re
@@ -24,7 +24,7 @@ class Mention(NamedTuple):
     end: int
     label: str | None
     quote: str | None = None
-    """Its text, in the formats that repeat it."""
+    """This is the span's text, in the formats that repeat it."""
 
 
 class Record(NamedTuple):
@@ -32,7 +32,7 @@ class Record(NamedTuple):
     text: str
     mentions: list[Mention]
     example: Hashable = None
-    """Equal for the records that annotate one example."""
+    """The key is equal for the records that annotate one example."""
     recency: int = 0
 
 
@@ -40,7 +40,7 @@ class Annotation(NamedTuple):
     text: str
     mentions: list[Mention]
     recency: int = 0
-    """Greater for one that was made later, where the tool says."""
+    """This is greater for a record that was made later, if the tool says when."""
 
 
 RecordReader = Callable[[dict[str, Any]], list[Annotation]]
@@ -56,7 +56,7 @@ def _has_record_per_line(document: CorpusText) -> bool:
 
 
 def first_objects(document: CorpusText, count: int = 50) -> list[dict[str, Any]]:
-    """Enough records to tell the format by."""
+    """Returns enough of the first records to tell the format by."""
     values = zip(range(count), _values(document), strict=False)
     return [value for _, (_, _, value) in values if isinstance(value, dict)]
 
@@ -98,7 +98,7 @@ def _label(value: Any) -> str | None:
 
 
 def _values(document: CorpusText) -> Iterator[tuple[int, str, Any]]:
-    """Each record's line, its first characters, and its value or the error that it has."""
+    """Yields each record's line, its first characters, and its value or its error."""
     text = document.text
     opening = _OPENING.match(text)
     if not opening and _has_record_per_line(document):

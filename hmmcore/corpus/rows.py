@@ -1,4 +1,4 @@
-"""Files with a token on each row and a blank row between sentences."""
+"""This reads files with a token on each row and a blank row between sentences."""
 
 import re
 from collections.abc import Callable
@@ -46,7 +46,7 @@ _NO_ROW = FileRow("", "")
 def read_rows(
     document: CorpusText, parse_row: Callable[[str], FileRow | Mark], skip: int = 0
 ) -> tuple[TokenTable, StringColumn, StringColumn]:
-    """The tokens after the first `skip` lines, their labels and their parts of speech."""
+    """Reads the tokens after the first `skip` lines, with their labels and parts of speech."""
     lines = StringColumn.of(document.lines())
     parsed = [parse_row(line) for line in lines.values]
     rows = [row if isinstance(row, FileRow) else _NO_ROW for row in parsed]

@@ -1,4 +1,4 @@
-"""Spans to one tag per token, and back.
+"""These functions turn spans into one tag for each token, and back.
 
 Tags of any scheme are read by conlleval's rule: a span opens at B or S, after E, S or O, and
 where the type changes. The scheme only decides which of those spans are well formed.
@@ -46,7 +46,7 @@ class Chunks:
     labels: tuple[str, ...]
     spans: NDArray[np.int32]
     prefixes: NDArray[np.bytes_]
-    """One letter a token."""
+    """There is one letter for each token."""
 
     @classmethod
     def find(
@@ -67,7 +67,7 @@ class Chunks:
         return cls(labels, spans[spans[:, 2] >= 0], prefixes)
 
     def scheme(self) -> str:
-        """The scheme that most spans follow, so that one slip does not decide it."""
+        """Returns the scheme that most spans follow, so that one slip does not decide it."""
         first, last = self.prefixes[self.spans[:, 0]], self.prefixes[self.spans[:, 1] - 1]
         half = len(self.spans) / 2
         if _among(last, "LU").sum() > half:
@@ -81,7 +81,7 @@ class Chunks:
         return "IOB1" if _among(free, "I").sum() > len(free) / 2 else "BIO"
 
     def faults(self, scheme: str) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Which spans lack the start that `scheme` requires, and which lack the end."""
+        """Flags the spans that lack the start that `scheme` requires, and those that lack the end."""
         first, middle, last, _ = SCHEMES[scheme]
         no_start = ~_among(self.prefixes[self.spans[:, 0]], "BSU") & (first != middle)
         no_end = ~_among(self.prefixes[self.spans[:, 1] - 1], "ELSU") & (last != middle)
@@ -95,7 +95,7 @@ def _among(prefixes: NDArray[np.bytes_], letters: str) -> NDArray[np.bool_]:
 def spans_from_tags(
     tags: Sequence[str], strict: bool = False, scheme: str | None = None
 ) -> list[tuple[int, int, str]]:
-    """(start, end, label) of each span. If `strict`, only those well formed in `scheme`.
+    """Lists each span's (start, end, label). If `strict`, it must be well formed in `scheme`.
 
     Strictness defaults to BIO, or to the tags' own scheme if they mark where spans end.
     """
@@ -112,7 +112,7 @@ def spans_from_tags(
 def tags_from_spans(
     spans: Iterable[tuple[int, int, str | None]], length: int, scheme: str
 ) -> list[str]:
-    """A tag for each of `length` tokens. A span without a label, a word, gets bare letters."""
+    """Tags each of `length` tokens. A word has no label, and so gets bare letters."""
     first, middle, last, only = SCHEMES[scheme]
     tags = ["O"] * length
     previous = None
@@ -131,7 +131,7 @@ def tags_from_spans(
 
 
 def numbered_tags(scheme: str, labels: Sequence[str]) -> list[str]:
-    """The scheme's name for each number that `mark_neighbours` gives."""
+    """Lists the scheme's name for each number that `mark_neighbours` gives."""
     names = ["O", "O"]
     for label in labels or [""]:
         for prefix in SCHEMES[scheme]:

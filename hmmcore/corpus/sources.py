@@ -1,4 +1,4 @@
-"""Files as users hand them over, and the plain files inside zip, gzip and tar archives."""
+"""This reads files as users hand them over, and unpacks zip, gzip and tar archives."""
 
 import gzip
 import io
@@ -35,7 +35,7 @@ class SourceFile(NamedTuple):
 
 
 def read_source(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> tuple[str, bytes]:
-    """A file's name and bytes: one more than `max_bytes` at most, for `unpack` to refuse."""
+    """Reads a file's name and bytes. It stops one past `max_bytes`, for `unpack` to refuse."""
     try:
         with Path(path).open("rb") as file:
             return str(path), file.read(max_bytes + 1)
@@ -46,7 +46,7 @@ def read_source(path: str | os.PathLike[str], max_bytes: int = MAX_BYTES) -> tup
 
 
 def unpack(files: Iterable[tuple[str, bytes]], max_bytes: int = MAX_BYTES) -> list[SourceFile]:
-    """The plain files. Nothing is written to disk, and nothing past the limits is inflated."""
+    """Returns the plain files. Nothing is written to disk, or inflated past the limits."""
     sources: list[SourceFile] = []
     room, visited = max_bytes, 0
 

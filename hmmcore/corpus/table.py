@@ -1,4 +1,4 @@
-"""What every format is parsed into: a row for each token, with the line that it came from.
+"""Every format is parsed into a table, with a row for each token and the line that it was on.
 
 A corpus repeats itself, so each distinct string is handled once in Python and the rest in numpy.
 """
@@ -30,18 +30,18 @@ class StringColumn:
         return self.values[self.ids[row]]
 
     def recode(self, values: Iterable[str]) -> "StringColumn":
-        """The column with a new string in place of each of its distinct values."""
+        """Returns the column with a new string in place of each of its distinct values."""
         distinct, ids = intern(values)
         if len(distinct) == len(self.values):
             return StringColumn(distinct, self.ids)
         return StringColumn(distinct, ids[self.ids])
 
     def spread(self, flags: Iterable[Any]) -> NDArray[np.bool_]:
-        """A flag for each row, given one for each distinct value."""
+        """Turns a flag for each distinct value into a flag for each row."""
         return np.fromiter(map(bool, flags), np.bool_)[self.ids]
 
     def select(self, keep: NDArray[np.bool_]) -> "StringColumn":
-        """The flagged rows, without the values that no longer occur."""
+        """Returns the flagged rows, without the values that no longer occur."""
         ids = self.ids[keep]
         used = np.zeros(len(self.values), np.bool_)
         used[ids] = True
@@ -57,7 +57,7 @@ class StringColumn:
 
 
 class Extract(NamedTuple):
-    """One file, read for one task."""
+    """An extract is one file, read for one task."""
 
     corpus: Corpus
     lines: NDArray[np.int32]
@@ -75,13 +75,13 @@ class TokenTable:
     tokens: StringColumn
     lines: NDArray[np.int32]
     sentences: NDArray[np.int32]
-    """A number that changes where a sentence starts."""
+    """Each token has a number, which changes where a sentence starts."""
     documents: NDArray[np.int32]
-    """Likewise for documents; 0 until the file marks one."""
+    """Each token has a number, which changes where a document starts and is 0 before the first."""
 
     @classmethod
     def of_lines(cls, document: CorpusText, split: Callable[[str], list[str]]) -> "TokenTable":
-        """For formats with a sentence on each line."""
+        """Reads a format that has a sentence on each line."""
         sizes: list[int] = []
 
         def counted(line: str) -> list[str]:
@@ -135,7 +135,7 @@ class TokenTable:
         return Extract(replace(corpus, spans=spans), lines)
 
     def as_tags(self, tags: StringColumn) -> Extract:
-        """Each token with its tag. Those whose tag is empty are left out."""
+        """Makes a corpus of tags, and leaves out the tokens whose tag is empty."""
         tagged = tags.spread(tags.values)
         tags = tags.select(tagged)
         labels = sorted(tags.values)
@@ -146,7 +146,7 @@ class TokenTable:
         return self.select(tagged).extract("tags", spans, labels, "plain")
 
     def as_entities(self, spans: Sequence[tuple[int, int, str]]) -> Extract:
-        """Entities given as (first row, one past the last, label), not overlapping."""
+        """Makes a corpus of entities from (first row, one past the last, label), none overlapping."""
         labels = sorted({label for _, _, label in spans})
         ranks = {label: rank for rank, label in enumerate(labels)}
         rows = sorted((start, end, ranks[label]) for start, end, label in spans)

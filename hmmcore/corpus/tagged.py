@@ -1,4 +1,4 @@
-"""What a column of tags can mean: entities, word boundaries, or plain tags."""
+"""A column of tags is read here as entities, as word boundaries or as plain tags."""
 
 from collections import Counter
 from functools import partial
@@ -16,7 +16,7 @@ OUTSIDE = ("O", "")
 
 
 def offer_tasks(document: CorpusText, table: TokenTable, tags: StringColumn) -> Offer:
-    """The tasks that tokens with a tag each can serve. A missing tag is the empty string."""
+    """Offers the tasks that tokens with a tag each can serve. A missing tag is the empty string."""
     if "0" in tags.values and any(len(tag) > 1 and split_tag(tag) for tag in tags.values):
         tags = tags.recode("O" if tag == "0" else tag for tag in tags.values)
     counts = Counter(tags.counts())
@@ -43,7 +43,7 @@ def words_first(offer: Offer) -> Offer:
 
 
 def _marks_spans(counts: Counter[str]) -> bool:
-    """Whether tags are of the kind `B-PER` and `O`, a few slips aside."""
+    """Says whether the tags are of the kind `B-PER` and `O`, a few slips aside."""
     marked = sum(count for tag, count in counts.items() if split_tag(tag))
     outside = counts["O"] + counts["o"]
     # Parts of speech such as m, u and e look like bare prefixes, and types such as PER have none.

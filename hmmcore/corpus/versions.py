@@ -1,4 +1,4 @@
-"""One record for each example, where several people, or one person twice, annotated it.
+"""One record is chosen for each example that was annotated more than once.
 
 doccano exports a file for each member of a team, each with every example. Label Studio exports
 every annotation of a task.
@@ -20,7 +20,7 @@ def register(document: CorpusText, records: Sequence[Record]) -> None:
 
 
 def chosen(document: CorpusText, records: Sequence[Record]) -> Iterator[Record]:
-    """Once every file is registered: the commonest annotation of each example, then the latest."""
+    """Chooses each example's commonest annotation, then its latest. Register every file first."""
     for record in records:
         versions = document.versions[record.example]
         if len(versions) > 1:

@@ -21,7 +21,7 @@ POSITIONS = ("B", "M", "E", "S")
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Gold and predicted spans over the same tokens, with one list of labels."""
+    """A comparison has gold and predicted spans over the same tokens, with one list of labels."""
 
     gold: Corpus
     predicted: NDArray[np.int32]
@@ -81,24 +81,24 @@ class Comparison:
 
     @cached_property
     def correct(self) -> NDArray[np.bool_]:
-        """Which predicted spans are gold."""
+        """Flags the predicted spans that are gold."""
         return _found_in(self.predicted, self.gold.spans)
 
     @cached_property
     def found(self) -> NDArray[np.bool_]:
-        """Which gold spans were predicted."""
+        """Flags the gold spans that were predicted."""
         return _found_in(self.gold.spans, self.predicted)
 
     @property
     def states(self) -> Sequence[str]:
-        """What a token can be: B, M, E or S in a word; else a label, or O."""
+        """Lists what a token can be: B, M, E or S in a word, and otherwise a label or O."""
         if self.gold.task == "words":
             return POSITIONS
         return self.gold.labels if self.gold.task == "tags" else (*self.gold.labels, "O")
 
     @cached_property
     def token_states(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """Each token's index into `states`: gold, and predicted."""
+        """Returns each token's gold and predicted index into `states`."""
         gold, predicted = self._token_tags
         field = 1 if self.gold.task == "words" else 0
         return gold[field], predicted[field]

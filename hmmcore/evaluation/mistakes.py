@@ -1,4 +1,4 @@
-"""Where a model went wrong: each stretch of text on which gold and predicted spans disagree."""
+"""A mistake is a stretch of text on which the gold and the predicted spans disagree."""
 
 from collections import Counter
 from typing import Any
@@ -13,7 +13,7 @@ _CONTEXT_TOKENS = 10
 
 
 def confusion_matrix(comparison: Comparison) -> dict[str, Any]:
-    """Tokens counted by gold state (rows) and predicted state (columns)."""
+    """Counts the tokens by gold state (rows) and predicted state (columns)."""
     gold, predicted = comparison.token_states
     size = len(comparison.states)
     counts = np.bincount(gold * size + predicted, minlength=size * size).reshape(size, size)

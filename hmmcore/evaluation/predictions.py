@@ -1,4 +1,4 @@
-"""Predictions kept in files: writing them row by row, and scoring them against a gold file."""
+"""Predictions are written to a file row by row here, or read from one and scored."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace

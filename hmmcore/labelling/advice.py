@@ -1,4 +1,4 @@
-"""What a model says to the person who teaches it: what to label next, and what to check."""
+"""A model tells the person who teaches it what to label next, and what to check."""
 
 import random
 from collections.abc import Sequence
@@ -22,15 +22,15 @@ class Suggestions(NamedTuple):
     doubts: NDArray[np.float64]
     """For each sentence, how many mistakes the model expects to have made in it."""
     lengths: NDArray[np.intp]
-    """In tokens."""
+    """This is each sentence's length in tokens."""
 
     def most_instructive(self) -> list[int]:
-        """The sentences' indices, from the most doubt for the effort to the least."""
+        """Orders the sentences' indices from the most doubt for the effort to the least."""
         return np.argsort(-self.doubts / (self.lengths + _OVERHEAD), kind="stable").tolist()
 
 
 def sample_size(labels: int, characters: int = 30_000) -> float:
-    """How many characters to read: fewer with many labels, as reading slows with their square."""
+    """Says how many characters to read. Reading slows with the square of the number of labels."""
     return characters / max(1, labels / _LABELS_AT_FULL_SAMPLE) ** 2
 
 
@@ -58,7 +58,7 @@ def suggest(model: Model, texts: Sequence[str]) -> Suggestions:
 
 
 def disagreements(model: Model, labelled: Sequence[Marked]) -> dict[int, tuple[float, Marked]]:
-    """By index, the sentences that the model reads otherwise: how sure it is, and its reading."""
+    """Maps each sentence that the model reads otherwise, by index, to its sureness and reading."""
     readings, doubts, _ = suggest(model, [sentence.text for sentence in labelled])
     return {
         index: (float(np.exp(-doubts[index])), reading)

@@ -1,4 +1,4 @@
-"""What the commands that read a corpus share: their options, files, model and warnings."""
+"""The commands that read a corpus share these options, readers and warnings."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -56,7 +56,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and bytes. No path, or a dash, is standard input."""
+    """Yields each file's name and bytes. No path, or a dash, means standard input."""
     from hmmcore.corpus.sources import MAX_BYTES, read_source
 
     limit = max_bytes or MAX_BYTES
@@ -96,7 +96,7 @@ def note_encoding(file: str, encoding: str) -> None:
 
 
 def note_encodings(check: "CorpusCheck") -> None:
-    """A line for each encoding, since an archive may hold a thousand files."""
+    """Prints one line for each encoding, since an archive may hold a thousand files."""
     for encoding in dict.fromkeys(file.encoding for file in check.files):
         first, *others = (file.name for file in check.files if file.encoding == encoding)
         note_encoding(f"{first} and {len(others):,} more" if others else first, encoding)

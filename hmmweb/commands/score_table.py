@@ -1,4 +1,4 @@
-"""Scores as a table for the terminal."""
+"""This lays out scores as a table for the terminal."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,7 +11,7 @@ _RULES = {
 
 
 def score_lines(scores: Mapping[str, Any]) -> Iterator[str]:
-    """From `Evaluation.to_dict()`."""
+    """Lays out the result of `Evaluation.to_dict()`."""
     rows = [*scores["labels"].items(), ("all spans", scores), ("all tokens", scores["tokens"])]
     width = max(_columns(name) for name, _ in rows)
     yield f"{'':{width}}  precision  recall      F1     gold"

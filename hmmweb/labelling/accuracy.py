@@ -1,4 +1,4 @@
-"""How right the suggestions were before they were corrected."""
+"""This measures how right a project's suggestions were before they were corrected."""
 
 import math
 from collections.abc import Sequence
@@ -14,12 +14,12 @@ _SMALLEST_BATCH, _MOST_BATCHES = 10, 20
 
 class Batch(NamedTuple):
     sentences: int
-    """How many had been labelled by its end."""
+    """This many sentences had been labelled by the end of the batch."""
     f1: float
 
 
 def f1_of(accepted: Sequence[ProjectSentence], labels: Labels) -> float | None:
-    """None where nothing was suggested and nothing marked."""
+    """Returns the suggestions' F1, or None if nothing was suggested and nothing marked."""
     shared = total = 0
     for sentence in accepted:
         if sentence.suggested is not None:
@@ -37,7 +37,7 @@ def batches(accepted: Sequence[ProjectSentence], labels: Labels) -> list[Batch]:
 
 
 def gain(points: Sequence[Batch]) -> float | None:
-    """What the last third of the labelling added to the third before it."""
+    """Returns how much F1 the last third of the labelling added to the third before it."""
     if (third := len(points) // 3) < 2:
         return None
     scores = [point.f1 for point in points]

@@ -1,4 +1,4 @@
-"""What the learner leaves for a project's pages."""
+"""The learner, which trains in the background, leaves its advice here for a project's pages."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,12 +12,12 @@ from hmmweb.store import messages
 
 @dataclass(frozen=True)
 class Advice:
-    """The model's marks by the number of their sentence, with the keys of labels."""
+    """Advice holds the model's marks by the number of their sentence, with the labels' keys."""
 
     suggestions: Mapping[int, list[Mark]] = field(default_factory=dict)
-    """For unlabelled sentences, from the one that would teach the model most."""
+    """These are for unlabelled sentences, starting with the one that would teach the model most."""
     disagreements: Mapping[int, list[Mark]] = field(default_factory=dict)
-    """For labelled sentences, from the one that it is surest of."""
+    """These are for labelled sentences, starting with the one that the model is surest of."""
     error: Message | None = None
 
 

@@ -1,4 +1,4 @@
-"""Two models on one text, sentence by sentence, with what only one of them finds marked."""
+"""This page shows two models on one text, and outlines what only one of them finds."""
 
 from typing import Any
 

@@ -49,7 +49,7 @@ def record(model_id: str) -> ResponseReturnValue:
 
 
 def _filtered(model: UserModel) -> list[dict[str, Any]]:
-    """By `kind`, and by a cell of the confusion matrix given as `gold` and `predicted`."""
+    """Filters the errors by `kind`, and by the confusion matrix's cell `gold`, `predicted`."""
     if model.status != "ready" or not (model.read("report") or {}).get("source"):
         abort(404)
     kind, *cell = (request.args.get(name) for name in FILTERS)

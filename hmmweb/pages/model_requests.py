@@ -1,4 +1,4 @@
-"""What the pages and the JSON API both read from a request about users' models."""
+"""The pages and the JSON API both read requests about users' models with these functions."""
 
 import io
 from typing import Any
@@ -24,7 +24,7 @@ _MOST_FIELDS = 500
 
 
 def linked_model(model_id: str) -> UserModel:
-    """For anyone who has its id. Looking moves the queue on, so a dead job shows as failed."""
+    """Returns the model to anyone with its id, and moves the queue on so that a dead job shows."""
     queue.advance()
     return user_models.get(model_id) or abort(404)
 
@@ -55,7 +55,7 @@ def expect_upload(max_bytes: int) -> None:
 
 
 def uploads_in(field: str) -> list[Upload]:
-    """The field's files, and its text if some was pasted."""
+    """Returns the field's files, and its text if some was pasted."""
     files: list[Upload] = [
         (user_models.tidy_name(file.filename), file.stream)
         for file in request.files.getlist(field)
@@ -96,7 +96,7 @@ def options_in_form() -> Options:
 
 
 def start_training(model: UserModel) -> UserModel:
-    """Starts it, or leads to the owner's model of the same corpus and options, and says so."""
+    """Starts training, or leads to the owner's model of the same corpus and options, and says so."""
     if (started := jobs.start(model)).id != model.id:
         flash(_("You have trained on the same corpus and options before. Here it is."))
     return started

@@ -1,4 +1,4 @@
-"""The list of models, each model's page, and what an owner can do to one."""
+"""These pages list the models, show each one, and let its owner change it."""
 
 from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -67,7 +67,7 @@ def show(model_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/<model_id>/progress")
 def progress(model_id: str) -> ResponseReturnValue:
-    """A fragment that polls for itself, and reloads its page when the job has ended."""
+    """Renders a fragment that polls for itself, and reloads its page when the job has ended."""
     model = linked_model(model_id)
     if model.work is None:
         return "", {"HX-Refresh": "true"}

@@ -1,4 +1,4 @@
-"""The upload form, and the step that shows how the files were read before anything is trained."""
+"""These pages take an upload, and show how its files were read before anything is trained."""
 
 from itertools import accumulate
 from typing import Any
@@ -83,14 +83,14 @@ def change(model_id: str) -> ResponseReturnValue:
 
 
 def _has_unseen_matches(check: dict[str, Any]) -> bool:
-    """Whether the base's labels would be renamed, though the form was not drawn for that base."""
+    """Says whether the base's labels would be renamed in a way that the form did not show."""
     renames = any(old != new for old, new in check.get("base", {}).get("labels", ()))
     return renames and request.form.get("labels-of") != request.form.get("base")
 
 
 @blueprint.app_template_filter()
 def as_text(sentence: dict[str, Any], task: str) -> tuple[str, list[Span]]:
-    """A previewed sentence, whose spans count tokens, as text with spans that count characters."""
+    """Turns a previewed sentence, whose spans count tokens, into text and character spans."""
     tokens = sentence["tokens"]
     joiner = "" if task == "words" or is_unspaced(tokens) else " "
     text = joiner.join(tokens)

@@ -1,4 +1,4 @@
-"""A token and its label on each row, and a blank row between sentences.
+"""This format has a token and its label on each row, and a blank row between sentences.
 
 The cells are separated by tabs, spaces, commas or semicolons. Other columns may stand beside them.
 """
@@ -32,7 +32,7 @@ def recognise(document: CorpusText) -> bool:
 def read(
     document: CorpusText, labelled: bool = False
 ) -> tuple[TokenTable, StringColumn, StringColumn]:
-    """Its tokens, and its labels and parts of speech, which are empty where it has none."""
+    """Returns the file's tokens, labels and parts of speech. A missing column is left empty."""
     layout = find_layout(document.head)
     if labelled and layout.label is None:
         if layout.token == layout.width - 1 or not layout.regular:
@@ -82,7 +82,7 @@ def _with_sentences(document: CorpusText, table: TokenTable, labels: StringColum
 
 
 def _title_lines(document: CorpusText, layout: ColumnLayout) -> int:
-    """How many lines stand before the data, with a problem noted for those that have text."""
+    """Counts the lines before the data, and notes a problem for each that has text."""
     lines = list(islice(document.lines(), _MAX_TITLE_LINES))
     titles = []
     for number, line in enumerate(lines, 1):

@@ -1,4 +1,4 @@
-"""Label Studio's two exports, JSON and JSON-MIN."""
+"""This reads Label Studio's two exports, JSON and JSON-MIN."""
 
 import re
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ def _annotation(fields: dict[str, Any], regions: list[dict[str, Any]], number: A
 
 
 def _finished(task: dict[str, Any]) -> Iterator[tuple[list[dict[str, Any]], Any]]:
-    """The regions and the id of each annotation, or of those marked as ground truth."""
+    """Returns the regions and id of each annotation, or of those marked as ground truth."""
     annotations = task.get("annotations") or task.get("completions") or []
     done = [annotation for annotation in annotations if not _is_skipped(annotation)]
     for annotation in [each for each in done if each.get("ground_truth")] or done:
@@ -65,12 +65,12 @@ def _finished(task: dict[str, Any]) -> Iterator[tuple[list[dict[str, Any]], Any]
 
 
 def _is_skipped(annotation: dict[str, Any]) -> bool:
-    """Older versions have the second name."""
+    """Older versions of Label Studio say “skipped” for “was_cancelled”."""
     return annotation.get("was_cancelled") is True or annotation.get("skipped") is True
 
 
 def _regions(task: dict[str, Any]) -> list[dict[str, Any]]:
-    """JSON-MIN keeps them under whatever name the project gave its labels."""
+    """JSON-MIN keeps the regions under whatever name the project gave its labels."""
     lists = [value for value in task.values() if isinstance(value, list)]
     return [
         item for items in lists for item in items if isinstance(item, dict) and "labels" in item
@@ -78,7 +78,7 @@ def _regions(task: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _text(fields: dict[str, Any], mentions: list[Mention]) -> str:
-    """The project names this field too. It is the one that has the quoted text."""
+    """Finds the text's field, which each project names itself, by the quotes in the spans."""
     if "text" in fields:
         return fields["text"]
     quote = next((mention.quote for mention in mentions if mention.quote), "")

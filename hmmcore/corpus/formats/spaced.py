@@ -1,4 +1,4 @@
-"""A sentence on each line, with spaces between its words: `他 来到 了 北京`."""
+"""This format has a sentence on each line, with spaces between its words: `他 来到 了 北京`."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A sentence on each line, with a tag on each word: `北京/ns` or `北京_NR`.
+"""This format has a sentence on each line, with a tag on each word: `北京/ns` or `北京_NR`.
 
 People's Daily adds a line id, and brackets around a name of several words:
 `19980101-01-001-001/m [华北/ns 电力/n 大学/n]nt 王/nr 晓/nr`. Later issues nest the
@@ -33,7 +33,7 @@ class Item(NamedTuple):
     tag: str
     groups_opened: int = 0
     group_tags: tuple[str, ...] = ()
-    """Of the groups that this word closes, the innermost first."""
+    """These are the tags of the groups that the word closes, the innermost first."""
 
 
 def recognise(document: CorpusText, separator: str) -> bool:
@@ -71,7 +71,7 @@ def _parse_item(item: str, separator: str) -> Item:
 
 
 def _tagged_lines(document: CorpusText, separator: str) -> TokenTable:
-    """The items as written, without line ids (which name the article) and untagged lines."""
+    """Reads the items as written, without untagged lines and the ids that name the articles."""
     table = TokenTable.of_lines(document, str.split)
     line_ids = [_LINE_ID.fullmatch(item) for item in table.tokens.values]
     is_id = table.tokens.spread(line_ids)
@@ -100,7 +100,7 @@ def _words(document: CorpusText, table: TokenTable, tags: StringColumn) -> Extra
 def _entities(
     document: CorpusText, table: TokenTable, items: list[Item]
 ) -> list[tuple[int, int, str]]:
-    """Named groups, and the names outside them."""
+    """Returns the bracketed groups that are names, and the names outside any group."""
     entities = _groups(document, table, items)
     is_name = table.tokens.spread(item.tag[:2] in ENTITY_TAGS for item in items)
     for start, end, _ in entities:
@@ -126,7 +126,7 @@ def _entities(
 
 
 def _name_length(first: str, second: str, third: str) -> int:
-    """How many of three words make one name. The corpus writes the surname as a word apart."""
+    """Says how many of three words make one name, since the corpus writes a surname apart."""
     if not 0 < len(second) <= 2 or not (len(first) == 1 or _DOUBLE_SURNAMES.fullmatch(first)):
         return 1
     # A married woman may put her husband's surname before her own: 陈 方 安生.
@@ -137,7 +137,7 @@ def _name_length(first: str, second: str, third: str) -> int:
 def _groups(
     document: CorpusText, table: TokenTable, items: list[Item]
 ) -> list[tuple[int, int, str]]:
-    """The outermost groups that are names."""
+    """Returns the outermost bracketed groups that are names."""
 
     def note_unmatched(rows: list[int]) -> None:
         for row in rows:
