@@ -93,12 +93,16 @@ class Corpus:
         uses = np.bincount(self.spans[:, 2], minlength=len(self.labels)).tolist()
         return Counter(dict(zip(self.labels, uses, strict=False)))
 
+    def span_sentences(self) -> NDArray[np.intp]:
+        """Returns the number of the sentence that each span is in."""
+        return np.searchsorted(self.bounds, self.spans[:, 0], "right") - 1
+
     def strings(self) -> list[str]:
         return np.array(self.vocabulary, object)[self.tokens].tolist()
 
-    def span_texts(self, joiner: str = "") -> list[str]:
+    def span_texts(self) -> list[str]:
         strings = self.strings()
-        return [joiner.join(strings[start:end]) for start, end, _ in self.spans.tolist()]
+        return ["".join(strings[start:end]) for start, end, _ in self.spans.tolist()]
 
     def select(self, keep: NDArray[np.bool_]) -> "Corpus":
         """Returns the sentences flagged in `keep`, with the same vocabulary and labels."""

@@ -81,7 +81,7 @@ class Chunks:
         return "IOB1" if _among(free, "I").sum() > len(free) / 2 else "BIO"
 
     def faults(self, scheme: str) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """Flags the spans that lack the start that `scheme` requires, and those that lack the end."""
+        """Flags the spans that lack the start that `scheme` requires, then those with no end."""
         first, middle, last, _ = SCHEMES[scheme]
         no_start = ~_among(self.prefixes[self.spans[:, 0]], "BSU") & (first != middle)
         no_end = ~_among(self.prefixes[self.spans[:, 1] - 1], "ELSU") & (last != middle)

@@ -146,7 +146,7 @@ class TokenTable:
         return self.select(tagged).extract("tags", spans, labels, "plain")
 
     def as_entities(self, spans: Sequence[tuple[int, int, str]]) -> Extract:
-        """Makes a corpus of entities from (first row, one past the last, label), none overlapping."""
+        """Makes a corpus of separate entities, each (first row, one past the last, label)."""
         labels = sorted({label for _, _, label in spans})
         ranks = {label: rank for rank, label in enumerate(labels)}
         rows = sorted((start, end, ranks[label]) for start, end, label in spans)

@@ -124,11 +124,12 @@ class Filling:
 def surest_labels(model: Model, raw: Corpus) -> Corpus:
     """Labels raw text without terms, and keeps the surer half of the sentences with an entity."""
     spans, probabilities = model.predict(raw)
-    homes = np.searchsorted(raw.bounds, spans[:, 0], "right") - 1
+    raw = replace(raw, labels=model.labels, spans=spans)
+    homes = raw.span_sentences()
     counts = np.bincount(homes, minlength=len(raw))
     sureness = np.bincount(homes, probabilities, len(raw)) / np.maximum(counts, 1)
     least = np.median(sureness[counts > 0]) if len(spans) else np.inf
-    return replace(raw, labels=model.labels, spans=spans).select(sureness >= least)
+    return raw.select(sureness >= least)
 
 
 def _seed(matches: Corpus, language: Language, plain_share: float) -> Corpus:
@@ -138,7 +139,7 @@ def _seed(matches: Corpus, language: Language, plain_share: float) -> Corpus:
     suspicion = np.add.reduceat(likeness**2 / (likeness**2 + 1), firsts)
     merit = np.add.reduceat(inside, firsts, dtype=int) / (suspicion + 1)
     chosen = merit >= np.quantile(merit[merit > 0], 1 - _SEED_SHARE)
-    homes = np.searchsorted(firsts, matches.spans[:, 0], "right") - 1
+    homes = matches.span_sentences()
     for label in range(len(matches.labels)):  # A rare label needs its examples too.
         own = np.unique(homes[matches.spans[:, 2] == label])
         count = max(_FEWEST_SEEDS, int(len(own) * _SEED_SHARE / 2))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hmmcore.corpus.data import Corpus
 from hmmcore.evaluation import Comparison
+from hmmcore.evaluation.mistakes import confusion_matrix
 from hmmcore.model import Model
 from hmmcore.model.loading import assemble
 from hmmcore.scoring.counts import add_counts
@@ -101,7 +102,5 @@ def _agreement(base: Model, corpus: Corpus) -> tuple[list[str], NDArray[np.int64
     """Returns the labels of both, and counts[the corpus's][the base's] of a sample of tokens."""
     step = len(corpus.tokens) // _SAMPLE_TOKENS + 1
     comparison = Comparison.of_model(base, corpus.select(np.arange(len(corpus)) % step == 0))
-    names = list(comparison.states)
-    counts = np.zeros((len(names), len(names)), np.int64)
-    np.add.at(counts, comparison.token_states, 1)
-    return names, counts
+    matrix = confusion_matrix(comparison)
+    return matrix["labels"], np.array(matrix["counts"])

@@ -151,12 +151,10 @@ def _folds(corpus: Corpus) -> list[NDArray[np.bool_]]:
     parts = max(_FOLDS, len(corpus.tokens) // _MOST_HELD_TOKENS)
     ranks = shuffled_ranks(np.cumsum(corpus.opens_document))[firsts[copies]]
     fold_of = ranks * parts // len(corpus)
-    spans_in = np.diff(np.searchsorted(corpus.spans[:, 0], corpus.bounds))
+    homes = corpus.span_sentences()
     folds = [fold_of == fold for fold in range(_FOLDS)]
-    folds = [held for held in folds if held.any() and spans_in[~held].any()]
-    return folds[
-        : 1 + np.cumsum([spans_in[held].sum() for held in folds]).searchsorted(_ENOUGH_SPANS)
-    ]
+    folds = [held for held in folds if held.any() and not held[homes].all()]
+    return folds[: 1 + np.cumsum([held[homes].sum() for held in folds]).searchsorted(_ENOUGH_SPANS)]
 
 
 def _outcomes(model: Model, held: Corpus, renamings: Renamings | None = None) -> Outcomes:

@@ -56,8 +56,7 @@ def split_for_scoring(corpus: Corpus, test: Corpus | None, base: Model | None) -
         ranks = shuffled_ranks(np.cumsum(corpus.opens_document)[fresh])
         held[fresh] = ranks < max(1, round(share * len(fresh)))
         trained, scored = ~np.isin(texts, texts[held]), corpus.select(held)
-        spans_in = np.diff(np.searchsorted(corpus.spans[:, 0], corpus.bounds))
-        if len(scored.spans) and spans_in[trained].any():
+        if len(scored.spans) and trained[corpus.span_sentences()].any():
             return Split("held-out", trained, scored, left_out)
     return Split(None, everything, None, left_out)
 

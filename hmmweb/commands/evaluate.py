@@ -63,6 +63,12 @@ def evaluate(
 
     if scores.gold and scores.predicted and len(scores.labels) > 1 and not scores.correct:
         click.echo("Warning: no span is right. If the labels differ in name, use --map.", err=True)
+    if scores.correct and (unmarked := [k for k, v in scores.labels.items() if not v.gold]):
+        click.echo(
+            f"Warning: GOLD marks no {', '.join(unmarked)}, so each counts as an error. "
+            "Choose what to score with --labels.",
+            err=True,
+        )
     summary = scores.to_dict()
     click.echo(
         json.dumps(summary, ensure_ascii=False) if as_json else "\n".join(score_lines(summary))

@@ -96,7 +96,7 @@ def options_in_form() -> Options:
 
 
 def start_training(model: UserModel) -> UserModel:
-    """Starts training, or leads to the owner's model of the same corpus and options, and says so."""
+    """Starts training, or says that the owner has such a model already and returns that."""
     if (started := jobs.start(model)).id != model.id:
         flash(_("You have trained on the same corpus and options before. Here it is."))
     return started
