@@ -20,6 +20,10 @@ def test_upload_check_train_read_the_report_and_try(page):
     press(page, "Upload and check")
     expect(page.get_by_label("Encoding")).to_have_attribute("placeholder", "gb18030 (automatic)")
     expect(page.locator(".figures dd").first).to_have_text("200")
+    page.get_by_label("Encoding").fill("gbk")
+    with page.expect_navigation():
+        page.get_by_label("Encoding").press("Enter")
+    expect(page.get_by_label("Encoding")).to_have_value("gbk")  # Read again, and not trained.
     press(page, "Train")
     expect(page.get_by_text("held out at random")).to_be_visible()
 
