@@ -88,6 +88,15 @@ def test_a_full_queue_refuses_until_a_job_is_cancelled(stalled):
     assert stalled.post(f"{first['url']}/retry").json["status"] == "queued"
 
 
+def test_a_retry_that_finds_the_same_model_says_so_and_removes_nothing(stalled):
+    first = upload(stalled).json
+    stalled.post(f"{first['url']}/cancel")
+    twin = upload(stalled).json
+    reply = stalled.post(f"{first['page']}/retry", follow_redirects=True)
+    assert reply.request.path.endswith(twin["id"]) and "same corpus and options" in reply.text
+    assert stalled.get(first["url"]).json["status"] == "cancelled"
+
+
 def test_waiting_jobs_all_run_after_a_restart(stalled, make_app):
     ids = [upload(stalled, words_corpus(seed=seed)).json["id"] for seed in (1, 2)]
     client = make_app().test_client()
