@@ -99,7 +99,13 @@ def _pins_aside() -> dict[str, Pins]:
     aside = parse_json(request.form.get("pins_aside") or "{}")
     if not (isinstance(aside, dict) and all(isinstance(each, dict) for each in aside.values())):
         return {}
-    return {key: {model: _pins(rows) for model, rows in own.items()} for key, own in aside.items()}
+    return {key: _pins_by_model(own) for key, own in aside.items()}
+
+
+def _pins_by_model(made: dict[str, Any]) -> dict[str, tuple[Pin, ...]]:
+    pins = {model: _pins(rows) for model, rows in made.items()}
+    _within_limit([pin for own in pins.values() for pin in own])
+    return pins
 
 
 def _pins_in_form(workspace: Workspace, pinned_to: str) -> Pins:
@@ -112,15 +118,14 @@ def _pins_in_form(workspace: Workspace, pinned_to: str) -> Pins:
     if is_edited and "pinned_text" not in form:
         return {}
     made = parse_json(form.get("pins") or "{}")
-    by_model = made if isinstance(made, dict) else {workspace.model_id: made}
-    pins = {model: _pins(rows) for model, rows in by_model.items()}
+    pins = _pins_by_model(made if isinstance(made, dict) else {workspace.model_id: made})
     if "pin" in form or "unpin" in form:
         dropped = _pins(parse_json(form.get("unpin", "[]")))
         own = tuple(pin for pin in pins.get(workspace.model_id, ()) if pin not in dropped)
         for added in _pins(parse_json(form.get("pin", "[]"))):
             own = (*(pin for pin in own if not _conflict(pin, added)), added)
         pins[workspace.model_id] = own
-    _within_limit([pin for own in pins.values() for pin in own])
+        _within_limit([pin for own in pins.values() for pin in own])
     if is_edited:
         old, new = plain_newlines(form["pinned_text"]), workspace.typed.text
         pins = {model: moved_pins(own, old, new) for model, own in pins.items()}
