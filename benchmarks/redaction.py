@@ -153,7 +153,8 @@ def timed(hiders: Sequence[Hider], texts: Sequence[MarkedText]) -> Iterator[tupl
     results: list[list[Sequence[Marked]]] = [[] for _ in hiders]
     seconds, step = [0.0] * len(hiders), len(texts) // 10 + 1
     for hide in hiders:
-        hide(texts[0].text + "Ask John Smith or 王建国 on 415-555-2671, js@example.com")
+        for text, _ in texts[:step]:  # This leaves out what either does only on first use.
+            hide(text)
     for first in range(0, len(texts), step):
         for number, hide in enumerate(hiders):
             start = process_time()

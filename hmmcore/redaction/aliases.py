@@ -9,18 +9,14 @@ from collections.abc import Iterator
 
 import regex
 
-from hmmcore.dictionary.surnames import DOUBLE_SURNAMES, SINGLE_SURNAMES
 from hmmcore.frequencies.stop_words import STOP_WORDS
 from hmmcore.redaction.commonness import chinese_cost, english_commonness
 from hmmcore.redaction.finders.street_words import PARTICLES
 from hmmcore.redaction.searching import EDGE, Occurrence, SearchableText, spelling_of
-from hmmcore.redaction.titles import CHINESE_TITLES
+from hmmcore.redaction.titles import CHINESE_TITLES, surname_of
+from hmmcore.text.characters import fold
 from hmmcore.text.sentences import HAN
 
-# The dictionary's list leaves out surnames that are mostly words. Here a name is already known.
-_SURNAMES = frozenset(
-    [*SINGLE_SURNAMES, *"于常成向时明全和来文连过", *re.findall("..", DOUBLE_SURNAMES)]
-)
 _BEFORE_A_SURNAME, _AFTER_A_SURNAME = "老小阿", "总工哥姐叔婶姨嫂伯爷老董局处队导氏某"
 _CHINESE_TITLE = re.compile(f"{CHINESE_TITLES}|姓|某")
 _COUNTING = frozenset("一二两三四五六七八九十百千几这那每哪半整多0123456789")
@@ -36,6 +32,13 @@ _USUAL = 2
 _SHORTEST_JOINED, _SHORTEST_AT_A_SEAM, _SURELY_NO_CHANCE = 5, 4, 8
 # These are the costs of a Chinese word that is one in nine million, and of one in 5,000.
 _RARE, _COMMON = 16.0, 8.5
+
+
+def looks_like_a_name(text: str) -> bool:
+    """Tells whether a doubtful name is so unlike a word that its other spellings mean it too."""
+    if HAN.match(text):
+        return len(text) == 3 and bool(surname_of(fold(text))) and chinese_cost(text) > _RARE
+    return len(text) > 2 and not english_commonness(text)
 
 
 def aliases_of(name: str) -> Iterator[str]:
@@ -58,8 +61,7 @@ def aliases_of(name: str) -> Iterator[str]:
 
 def _chinese_aliases(name: str) -> Iterator[str]:
     is_familiar = len(name) == 2 and name[0] in _BEFORE_A_SURNAME
-    openings = name[is_familiar:][:2], name[is_familiar:][:1]
-    surname = next((each for each in openings if each in _SURNAMES), "")
+    surname = surname_of(name[is_familiar:])
     given = name[is_familiar + len(surname) :]
     if not surname or len(given) > 2:
         return

@@ -9,16 +9,17 @@ import regex
 
 from hmmcore.analysis import Span
 from hmmcore.collection.decisions import Decision, Decisions
-from hmmcore.redaction.aliases import aliases_of, holds_together, names_somebody
+from hmmcore.redaction.aliases import aliases_of, holds_together, looks_like_a_name, names_somebody
 from hmmcore.redaction.care import likely_enough
 from hmmcore.redaction.finders.people import is_doubtful, is_too_common_to_follow
 from hmmcore.redaction.labels import PERSON, USUAL
 from hmmcore.redaction.searching import EDGE, Occurrence, SearchableText, spelling_of
 
 TASK = "redaction"
-"""The task of a `Decision` here: `reject` keeps a name, `label` hides it, `merge` joins two."""
+"""The task of a `Decision` here: `reject` keeps a name showing, and `label` hides it."""
 
-_SHORTEST_FOLLOWED_NUMBER = 5
+_SHORTEST_FOLLOWED_NUMBER, _LONGEST_FOLLOWED = 5, 100
+_HAS_ALIASES_FROM = 0.15
 _SPELLED = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?", regex.DOTALL)
 
 
@@ -42,13 +43,15 @@ def decide(
     breaks: Iterable[tuple[int, int]] = (),
 ) -> Decided:
     """Chooses what to hide. No span will cover the `breaks`, which lie between two texts."""
-    said = {spelling_of(d.text): d for d in choices.decisions if d.action != "merge"}
+    said = {spelling_of(d.text): d for d in choices.decisions if d.action in ("reject", "label")}
     said.pop("", None)
     kept = {spelling for spelling, decision in said.items() if decision.action == "reject"}
     added = [_as_found(decision) for decision in said.values() if decision.action == "label"]
     wanted = [s for s in found if s.label in choices.labels or s.source == "dictionary"]
     chosen = likely_enough(searched.text, wanted, choices.care)
-    sought = _Sought([*added, *(span for span in chosen if _is_followed(span))], kept, said)
+    if not (chosen or added):
+        return Decided([], {})
+    sought = _Sought([*added, *filter(_is_followed, chosen)], kept, said)
     places = searched.search([*{*sought.sources, *sought.kept}])
     followed = [*filter(None, (sought.span_at(searched, place) for place in places))]
     # A word such as 高 or `will` is followed only to where the model has some doubt of it.
@@ -102,8 +105,12 @@ def _outside(spans: list[Span], spared: list[tuple[int, int]]) -> Iterator[Span]
 
 def _is_followed(span: Span) -> bool:
     """Tells whether a hidden span is to be hidden wherever else it is spelled."""
+    if is_doubtful(span):
+        return looks_like_a_name(span.text)
+    if span.source == "model" and len(span.text) > _LONGEST_FOLLOWED:
+        return False
     if span.label == PERSON:
-        return not is_doubtful(span) and (len(span.text) > 1 or span.source != "model")
+        return len(span.text) > 1 or span.source != "model"
     is_short_number = len(span.text) < _SHORTEST_FOLLOWED_NUMBER and not span.text.isalpha()
     return span.source == "dictionary" or not (is_short_number or len(span.text) == 1)
 
@@ -128,9 +135,10 @@ class _Sought:
         self.owners: dict[str, list[str]] = {}
         """For each alias, the spellings of the people who have it."""
         people = [spelling for spelling, span in self.sources.items() if span.label == PERSON]
-        for spelling in sorted(people, key=len, reverse=True):
-            if spelling not in self.owners:
-                for alias in set(aliases_of(self.sources[spelling].text)) - {spelling}:
+        for spelling in sorted(people, key=lambda s: (is_doubtful(self.sources[s]), -len(s))):
+            source = self.sources[spelling]
+            if spelling not in self.owners and (source.probability or 0) >= _HAS_ALIASES_FROM:
+                for alias in set(aliases_of(source.text)) - {spelling}:
                     self.owners.setdefault(alias, []).append(spelling)
         self.kept = set(kept)
         for alias, owners in self.owners.items():
@@ -199,7 +207,7 @@ def _without_overlaps(
             if (start, at) == span[:2]:
                 own, name = span, span.text
             elif letters := _SPELLED.search(text, start, at):
-                own = Span(*letters.span(), letters[0], *span[3:])
+                own = Span(letters.start(), letters.end(), letters[0], *span[3:])
                 name = span.text if span.text in own.text else own.text
             else:
                 continue

@@ -10,6 +10,7 @@ from hmmcore.collection.texts import Collection
 from hmmcore.dictionary.labels import is_person
 from hmmcore.errors import InputError
 from hmmcore.native.compiled import kernel
+from hmmcore.redaction.finders.announced import find_announced
 from hmmcore.redaction.finders.chinese_streets import find_chinese_streets
 from hmmcore.redaction.finders.columns import Cell, with_columns
 from hmmcore.redaction.finders.entries import find_entries
@@ -46,6 +47,7 @@ def find(
     if searched.has_chinese:
         identifiers += find_chinese_streets(searched, places)
     found += (span for span in identifiers if span.start < len(prose.text) or _is_no_code(span))
+    found += (span for span in find_announced(searched) if span.start < len(prose.text))
     found += find_people(searched, named, chances)
     if methods[0].dictionary is not None:
         found += find_entries(searched, methods[0].dictionary)

@@ -168,7 +168,7 @@ def place_of(stand_in: str, text: str, start: int, end: int) -> str:
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
     """Returns a text with edits made, which are in order and do not overlap."""
-    pieces, at = [], 0
+    pieces, at = list[str](), 0
     for start, end, replacement in edits:
         pieces += text[at:start], replacement
         at = end

@@ -17,14 +17,14 @@ from hmmcore.redaction.keys import Edit, Key, numbers_after, place_of
 from hmmcore.redaction.labels import PERSON, word_for, words_like
 from hmmcore.redaction.searching import SearchableText
 from hmmcore.text.characters import fold
-from hmmcore.text.sentences import language_of
+from hmmcore.text.sentences import HAN, language_of
 
 BLACK = "████"
 """A blacked-out stretch is always this long, since a name's length is a clue to it."""
 
 _NO_OUTLINE = Outline([0, 0], [0], [], has_chapters=False)
 _SHOWS_THE_LANGUAGE = 5_000
-_INSIDE_A_NAME = ("", " ", "·", "-", "'", "’")
+_INSIDE_A_NAME = ("", " ", ".", "_", "·", "-", "'", "’")
 
 
 def merged(text: str, decided: Decided, decisions: Decisions) -> Decided:
@@ -35,19 +35,21 @@ def merged(text: str, decided: Decided, decisions: Decisions) -> Decided:
         for entry, into, is_sure in likely_merges(index_of(Decided(named, headings)).entries, text):
             if is_sure and "某" not in entry.text + into.text:
                 shorter, longer = sorted([entry.text, into.text], key=len)
-                merges[shorter] = longer
-    own = {decision.text: decision.value for decision in decisions if decision.action == "merge"}
-    if not (merges := merges | own):
+                # Three characters are a whole Chinese name, so a longer one has a word too many.
+                is_whole = len(shorter) > 2 and HAN.match(shorter)
+                merges.update({longer: shorter} if is_whole else {shorter: longer})
+    apart = {(d.text, d.value) for d in decisions if d.action == "apart"}
+    own = {d.text: d.value for d in decisions if d.action == "merge"}
+    if not (merges or apart or own):
         return decided
-    # A name that is merged into itself was parted from the one that it seemed to stand for.
-    merges = {name: heading for name, heading in merges.items() if name != heading}
-    return Decided(
-        decided.spans,
-        {
-            name: last_heading(name if name in own else heading, merges)
-            for name, heading in headings.items()
-        },
-    )
+
+    def heading_of(text: str) -> str:
+        name, guessed = " ".join(text.split()), last_heading(headings[text], merges)
+        if name in own or (name, guessed) in apart or (name, last_heading(guessed, own)) in apart:
+            return last_heading(name, own)
+        return last_heading(guessed, own)
+
+    return Decided(decided.spans, {text: heading_of(text) for text in headings})
 
 
 def index_of(decided: Decided, outline: Outline = _NO_OUTLINE) -> Index:

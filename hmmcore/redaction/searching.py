@@ -117,7 +117,7 @@ def _search(sought: Codes, table: Codes, codes: Codes, edges: bytes) -> Offsets:
     size = 64
     while size < 8 * len(sought):
         size *= 2
-    keys, numbers = np.zeros(size, np.int64), np.full(size, -1, np.int32)
+    keys, numbers = np.zeros(size, np.int64), np.full(size, -1, np.int64)
     key = line = 0
     for code in sought:
         if code == _NEWLINE:
@@ -140,7 +140,7 @@ def _search(sought: Codes, table: Codes, codes: Codes, edges: bytes) -> Offsets:
             while at < len(codes) and kind_of(table, codes[uintp(at)]) == CLUSTERING:
                 at += 1
             if numbers[slot] >= 0 and (may_end or edges[at] != INSIDE):
-                found.extend((start, at, np.int64(numbers[slot])))
+                found.extend((start, at, numbers[slot]))
             at = _past_marks(table, codes, at)
     return np.array(found).reshape(-1, 3)
 

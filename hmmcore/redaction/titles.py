@@ -1,4 +1,8 @@
-"""Words that stand beside a name and are no part of it, as patterns for folded text."""
+"""Surnames, and patterns for the titles that stand beside a name. All are for folded text."""
+
+import re
+
+from hmmcore.dictionary.surnames import DOUBLE_SURNAMES, SINGLE_SURNAMES
 
 TITLES = (
     "mr|mrs|ms|miss|mx|dr|doctor|prof|professor|sir|lady|lord|dame|madame?|mme|aunt|uncle|nurse"
@@ -12,3 +16,13 @@ CHINESE_TITLES = (
     "|(?:董事|[局处科院校厂所队部市县村组行会])长"
 )
 CHINESE_ROLES = "本院|[原被]告人?|被害人|证人|患者|家属|客户|客服|用户|受访者|访谈者|记者"
+
+# The dictionary's list leaves out surnames that are mostly words. Here a name is already known.
+_SURNAMES = frozenset(
+    [*SINGLE_SURNAMES, *"于常成向时明全和来文连过", *re.findall("..", DOUBLE_SURNAMES)]
+)
+
+
+def surname_of(name: str) -> str:
+    """Returns the Chinese surname that a name opens with, or nothing."""
+    return name[:2] if name[:2] in _SURNAMES else name[:1] if name[:1] in _SURNAMES else ""

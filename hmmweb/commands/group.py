@@ -24,6 +24,8 @@ COMMANDS = (
     "keywords",
     "frequencies",
     "table",
+    "redact",
+    "restore",
     "tag",
     "check",
     "train",

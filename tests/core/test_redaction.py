@@ -112,6 +112,23 @@ def test_a_chinese_person_is_hidden_by_surname_and_by_given_name():
     assert done.restore(done.text) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Pt: STONE, PEARL A  DOB 04/12/1956", ["STONE, PEARL A"]),
+        ("审判长方可，书记员安然", ["方可", "安然"]),
+        ("审　判　员　　高　山\n二〇二三年", ["高　山"]),
+        ("被告人孙某某伙同吴某甲盗窃，被害人欧阳某报案。", ["孙某某", "吴某甲", "欧阳某"]),
+    ],
+)
+def test_the_names_of_forms_and_judgments_are_hidden_whole(text, names):
+    assert set(names) <= {name for name, label in hidden(text) if label == "PER"}
+
+
+def test_a_speaker_is_hidden_in_small_letters_too():
+    assert "deshawn" not in redact("DESHAWN: Yes.\nGRACE: I told deshawn already.").text.lower()
+
+
 def test_people_who_share_a_surname_stay_apart():
     done = redact("Anna Kowalski and Peter Kowalski spoke. It was Kowalski who left.")
     assert done.text == "[PERSON 1] and [PERSON 2] spoke. It was [PERSON 3] who left."

@@ -28,11 +28,12 @@ _OF_A_DOOR = re.compile(r"[号弄栋幢座室组-]|单元|楼\d")
 _BUILDING = regex.compile(rf"\p{{Han}}{{1,8}}?(?:{_STREET})(?![\p{{Han}}a-z\d])")
 _RUN_BEFORE = regex.compile(r"(?r)[\p{Han}a-z\d×*]{0,40}")
 _LEADS_IN = re.compile(
-    "地址|住址|住所地?|[户籍住]地|位于|[住在到至往于是为的了去从系和与及给向把被对离将由]|经过|前往"
+    "改成|地址|住址|住所地?|[户籍住]地|位于|[住在到至往于是为的了去从系和与及给向把被对离将由]|经过|前往"
 )
 _REGION = regex.compile(r"\p{Han}{2,4}?(?:省|自治区|市|县|区|镇|乡)")
 _CUE = regex.compile(
-    r"(?:住址|住所地?|户籍地?|户籍所在地|居住地|地址|家住|[现暂租]住|(?<=[,。])住)[:为是在于 ]{0,3}"
+    r"(?:住址|住所地?|户籍地?|户籍所在地|居住地|地址|家住|[现暂租]住|(?<=[,。])住)"
+    r"[:为是在于改换成到 ]{0,3}"
     r"(?P<address>[\p{Han}a-z\d×*-]{4,50})"
 )
 _AFTER_AN_ADDRESS = re.compile("的|电话|手机|联系|邮编|收件|身份")
@@ -44,7 +45,7 @@ _LONGEST_BUILDING = 10
 def find_chinese_streets(searched: SearchableText, places: list[Span]) -> Iterator[Span]:
     """`places` are the names of places that the model found, in order."""
     text, folded, done = searched.text, searched.folded, 0
-    place_starts, joined = [place.start for place in places], []
+    place_starts, joined = [place.start for place in places], list[list[int]]()
     for door in _DOOR.finditer(folded):
         is_near = done > 0 and door.start() - done < _LONGEST_BUILDING
         if (

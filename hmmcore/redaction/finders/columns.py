@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from hmmcore.analysis import Span
 from hmmcore.redaction.finders.numbers import CUES
-from hmmcore.redaction.finders.people import NAMED
+from hmmcore.redaction.finders.people import is_doubtful
 from hmmcore.redaction.labels import PERSON
 from hmmcore.text.characters import fold
 
@@ -23,7 +24,7 @@ _AMOUNT = "AMOUNT"
 # The first that a heading matches is its label.
 _HEADINGS = {
     _AMOUNT: r"\b(?:amount|price|total|salary|revenue|cost|balance|quantity|population)\b"
-    "|金额|价|工资|收入|余额|数量|总额|合计|人口",
+    "|金额|价格|[单售总]价|工资|收入|余额|数量|总额|合计|人口",
     PERSON: r"\b(?:(?:first|last|full|given|family|middle|customer|patient|employee|student"
     r"|contact) ?|sur|fore)name\b|^author$|姓名|^[姓名]$|(?:联系|负责|经办|收件|申请|当事|监护)人$",
     "HANDLE": r"\b(?:user ?name|login|handle|nickname|wechat)\b|用户名|昵称|微信号?$",
@@ -35,38 +36,37 @@ _BLANK = re.compile(r"(?i)\W*|n/?a|none|null|unknown|无|不详|未知|暂无")
 _A_NUMBER = re.compile(r"(?=(?:\D*\d){3})[\w +()./#*-]{3,40}", re.ASCII)
 _A_DATE = re.compile(r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?\b.*)?|\d\d?/\d\d?(?:/\d\d+)?")
 _LONGEST_NAME, _FEWEST_CELLS, _MOSTLY = 40, 3, 0.6
+_SHORTEST_NUMBER = 7
 
 
 def with_columns(text: str, found: list[Span], cells: Sequence[Cell]) -> list[Span]:
     """Returns what was found, with whole columns of people and identifiers added.
 
-    A heading is no person, and a number under a heading such as Price is no identifier.
+    A heading is no person. A number under a heading such as Price is no identifier, and nor is a
+    short one just because the cell before it says Phone.
     """
     columns: dict[str, list[Cell]] = defaultdict(list)
-    spared, headers = set(), set()
     for cell in cells:
-        if text[cell.start : cell.end] == cell.heading:
-            headers.add(cell[:2])
-        elif not _BLANK.fullmatch(text, cell.start, cell.end):
+        if not _BLANK.fullmatch(text, cell.start, cell.end):
             columns[cell.heading].append(cell)
-    people = {span[:2] for span in found if span.label == PERSON and (span[4] or 0) >= NAMED}
-    added: list[Span] = []
+    people = {span[:2] for span in found if span.label == PERSON and not is_doubtful(span)}
+    added, spared = list[Span](), set[tuple[int, int]]()
     for heading, own in columns.items():
         label, is_numbered = _label_of(heading)
-        named = sum(cell[:2] in people for cell in own)
-        if label == _AMOUNT:
-            spared.update(cell[:2] for cell in own)
-        elif label or named >= max(_FEWEST_CELLS, _MOSTLY * len(own)):
-            added += (
-                span for cell in own for span in _read(text, cell, label or PERSON, is_numbered)
-            )
-    kept = (
-        span
-        for span in found
-        if span.source != "model"
-        or not (span[:2] in spared or (span[:2] in headers and (span[4] or 0) < NAMED))
-    )
-    return [*added, *kept]
+        spared.update(
+            (start, end)
+            for start, end, _ in own
+            if text[start:end].isdigit() and (label == _AMOUNT or end - start < _SHORTEST_NUMBER)
+        )
+        is_named = sum(cell[:2] in people for cell in own) >= max(_FEWEST_CELLS, _MOSTLY * len(own))
+        for cell in own if (label or is_named) and label != _AMOUNT else ():
+            added += _read(text, cell, label or PERSON, is_numbered)
+
+    def is_spared(span: Span) -> bool:
+        is_heading = span.text in columns and (is_doubtful(span) or _label_of(span.text)[0])
+        return span.source == "model" and bool(is_heading or span[:2] in spared)
+
+    return [*added, *filterfalse(is_spared, found)]
 
 
 @lru_cache(maxsize=256)

@@ -65,12 +65,14 @@ _OF_PHONES = re.compile(
 _ROUND = re.compile(r"\d{1,9}000|\d{1,3}(?:[ .]\d{3})*[ .]\d00")
 _CHINESE_MOBILE = re.compile(r"1[3-9]\d{9}(?<!00000)")
 _SOCIAL_SECURITY = re.compile(r"\d{3}([- ])\d\d\1\d{4}")
+_CARD = re.compile(r"\d+|\d{4,6}(?:[ -]\d{1,9})+")
 _NOT_DIGITS = re.compile(r"\D")
 # Each of these is tried only where a number stands, and may start a little before it.
 _IBAN = re.compile(
     r"[a-z]{2}\d\d(?: [a-z]{4}(?= ))?(?:[ -](?=[a-z]{0,3}\d)[a-z\d]{4}){2,7}(?: \d{1,3}\b)?"
 )
 _MASKED = re.compile(r"\d{3,6}[ -]?[*x×]{3,12}(?:[ -][*x×]{4}){0,2}[ -]?\d{2,4}x?")
+_UUID = re.compile(r"\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b")
 _INSURANCE = re.compile(r"(?<![A-Za-z])[A-Z]{2} \d\d \d\d \d\d [A-D]\b")
 _CHINESE_PLATE = re.compile(
     r"[京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼] ?[a-z][ ·.-]?"
@@ -109,6 +111,7 @@ def _read(searched: SearchableText, start: int, end: int, digits: int, shape: in
     text, folded = searched.text, searched.folded
     first, last, cued = _with_letters(searched, start, end)
     whole, probability = folded[first:last], SURE
+    is_found: object
     if shape == DATE_OR_AMOUNT:
         # A phone number may happen to stand before 元旦 or Europe.
         is_found = digits >= _FEWEST_ALONE and (cued or _CHINESE_MOBILE.fullmatch(whole))
@@ -142,7 +145,7 @@ def _with_letters(searched: SearchableText, start: int, end: int) -> tuple[int, 
     if letters := _LETTERS_BEFORE.match(folded, 0, start):
         is_word = letters["prefix"] and not text[letters.start() : start].isupper()
         first = start if is_word or _CUE.fullmatch(letters[0]) else letters.start()
-    last = letters.end() if (letters := _LETTERS_AFTER.match(folded, end)) else end
+    last = ending.end() if (ending := _LETTERS_AFTER.match(folded, end)) else end
     cue = _CUE.match(folded, 0, first)
     capitals = not cue and _CAPITALS_BEFORE.match(text, 0, first)
     if capitals and (cue := _CUE.match(folded, 0, capitals.start())):
@@ -157,6 +160,7 @@ def _special_shapes(searched: SearchableText, start: int, end: int) -> Iterator[
     text, folded, near = searched.text, searched.folded, max(start - 3, 0)
     matches = [
         (_IBAN.match(folded, max(start - 2, 0)), "ACCOUNT", SURE),
+        (_UUID.search(folded, max(start - 35, 0), end + 35), "NUMBER", UNSURE),
         (_MASKED.match(folded, start), "NUMBER", SURE),
         (_INSURANCE.match(text, near), "ID", SURE),
         (_LATIN_PLATE.search(text, near, end + 7), "PLATE", UNSURE),
@@ -210,9 +214,13 @@ def _kind_of(number: str, cued: str | None, in_chinese: bool) -> str:
     if _SOCIAL_SECURITY.fullmatch(number):
         return "ID"
     is_dialled = number[0] in "+(0"
-    is_long = not is_dialled and 12 <= len(digits) <= 19 and compact.isdigit()
+    is_long = not is_dialled and 12 <= len(digits) <= 19 and _CARD.fullmatch(number)
     if is_long and (len(digits) >= 15 or luhn.is_valid(digits)):
         return "CARD"
     regions = ("CN", "US") if in_chinese else ("US", "CN", "GB")
     is_phone = any(phonenumbers.is_possible_number_string(number, region) for region in regions)
-    return "PHONE" if is_phone and (len(digits) > 9 or not number.isdigit()) else "NUMBER"
+    return (
+        "PHONE"
+        if is_phone and len(digits) <= 15 and (len(digits) > 9 or not number.isdigit())
+        else "NUMBER"
+    )

@@ -88,9 +88,10 @@ def _urls(searched: SearchableText) -> Iterator[tuple[int, int, str]]:
     folded = searched.folded
     for ending in _SITE_ENDINGS.finditer(folded):
         host = _HOST_BEFORE.match(folded, 0, ending.start())
-        profile = host and _PROFILE.search(folded, host.start(), ending.end() + 100)
+        start = host.start() if host else ending.end()
+        profile = _PROFILE.search(folded, start, ending.end() + 100)
         if profile and searched.edges[profile.start()] and profile.start() < ending.start():
-            yield host.start(), profile.end(), "HANDLE"
+            yield start, profile.end(), "HANDLE"
     if "://" in folded or "www." in folded:
         for url in _URL.finditer(folded):
             yield *url.span(), "URL"

@@ -18,7 +18,7 @@ from hmmcore.native.compiled import kernel
 from hmmcore.redaction.labels import PERSON
 from hmmcore.redaction.searching import EDGE, SearchableText, is_spelled, spelling_of
 from hmmcore.redaction.titles import CHINESE_ROLES, CHINESE_TITLES, TITLES
-from hmmcore.text.characters import DIGIT, Codes, character_table, folded, kind_of
+from hmmcore.text.characters import DIGIT, Codes, character_table, kind_of
 from hmmcore.text.tokens import Offsets
 
 NAMED = 0.5
@@ -28,15 +28,19 @@ _LEAST = 0.01
 """What is less likely to be a name is not found at all."""
 # Two words are parts of one name only if neither is this many times as likely as the other.
 _MOST_UNLIKE = 2.5
-_LINKS = tuple(map(ord, " -'·"))
+_LINKS = tuple(map(ord, " -'’·•・"))
 _LONGEST_NAME = 40
 _ORDINARY = frozenset(STOP_WORDS)
 # A title or a little word is often doubted, since it stands beside a name.
-_TITLES = re.compile(rf"(?:(?:{TITLES})\.? (?=\w))*")
+_BEFORE_A_NAME = re.compile(
+    rf"(?:(?:{TITLES})(?:\.? |\Z)|\W|\d+(?=[^\W\d])"
+    rf"|老?(?:{CHINESE_TITLES}|{CHINESE_ROLES})(?=\w\w))*"
+)
+# A title or a little word is often doubted, since it stands beside a name.
+_LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很"
 _NO_NAME = re.compile(
-    rf"(?:(?:{TITLES}|the|and|but|they|she|his|her|this|that|with|dear|hi|hello|thanks)"
-    r"(?:\.? |\Z))*"
-    rf"(?:(?:{CHINESE_TITLES}|{CHINESE_ROLES}|[的了着也都就是在把被这那说道我你他她们])\Z)?"
+    rf"(?:(?:{TITLES}|the|and|but|they|she|his|her|this|that|with|dear|hi|hello|thanks|cc)"
+    rf"(?:\.? |\Z))*(?:(?:{CHINESE_TITLES}|{CHINESE_ROLES})\Z)?"
 )
 
 
@@ -48,16 +52,23 @@ def find_people(
     `named` are the people on the best path, and `chances` has for each character the probability
     that it is in a person's name. It is used up.
     """
-    text, edges, found = searched.text, searched.edges, []
+    text, folded, edges, found = searched.text, searched.folded, searched.edges, []
     totals = _running_totals(chances).data
     for start, end, *_ in named:
         chances[start:end] = 0
-        start = _TITLES.match(searched.folded, start, end).end()  # type: ignore[union-attr]
-        chance = (totals[end] - totals[start]) / (end - start)
-        found.append(Span(start, end, text[start:end], PERSON, min(max(chance, NAMED), 1.0)))
+        start = _BEFORE_A_NAME.match(folded, start, end).end()  # type: ignore[union-attr]
+        while end > start and not spelling_of(text[end - 1]) and edges[end - 1] == EDGE:
+            end -= 1
+        if start < end:
+            chance = (totals[end] - totals[start]) / (end - start)
+            found.append(Span(start, end, text[start:end], PERSON, min(max(chance, NAMED), 1.0)))
     places: dict[str, set[tuple[int, int]]] = defaultdict(set)
     for start, end in _likely_runs(character_table(), searched.codes, edges, chances).tolist():
-        start = _NO_NAME.match(searched.folded, start, end).end()  # type: ignore[union-attr]
+        while start < end and folded[start] in _LITTLE_WORDS and edges[start + 1] == EDGE:
+            start += 1
+        while start < end and folded[end - 1] in _LITTLE_WORDS and edges[end - 1] == EDGE:
+            end -= 1
+        start = _NO_NAME.match(folded, start, end).end()  # type: ignore[union-attr]
         if start < end:
             places[text[start:end]].add((start, end))
     followed = {name for name in places if not is_too_common_to_follow(name)}
@@ -105,7 +116,7 @@ def _likely_runs(table: Codes, codes: Codes, edges: bytes, chances: NDArray[np.f
         chance = total / (end - start)
         if chance >= _LEAST and not is_number and is_spelled(table, codes[uintp(start)]):
             gap = start - runs[-1] if runs else 2
-            is_linked = gap == 0 or (gap == 1 and folded(table, codes[start - 1]) in _LINKS)
+            is_linked = gap == 0 or (gap == 1 and np.int64(codes[start - 1]) in _LINKS)
             is_alike = max(chance, previous) < _MOST_UNLIKE * min(chance, previous)
             if is_linked and is_alike and end - runs[-2] <= _LONGEST_NAME:
                 runs[-1] = end
