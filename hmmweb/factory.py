@@ -17,6 +17,8 @@ PAGES = [
     "kept",
     "api",
     "tables",
+    "redact",
+    "redact_api",
     "train",
     "models",
     "models_api",

@@ -21,6 +21,17 @@ ENTITY_NAMES = {
     "TITLE": Message("job title"),
     "RACE": Message("ethnic group"),
     "PRO": Message("field of study"),
+    "ADDRESS": Message("street address"),
+    "PHONE": Message("phone number"),
+    "EMAIL": Message("e-mail address"),
+    "ID": Message("ID or passport"),
+    "CARD": Message("card number"),
+    "ACCOUNT": Message("account number"),
+    "PLATE": Message("number plate"),
+    "IP": Message("IP address"),
+    "HANDLE": Message("user name"),
+    "NUMBER": Message("other long number"),
+    "URL": Message("web address"),
 }
 
 

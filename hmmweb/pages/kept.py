@@ -16,6 +16,7 @@ OPENED_AT = {
     "document": ("demo.index", "open"),
     "dictionary": ("demo.index", "open"),
     "table": ("tables.show", "upload_id"),
+    "redaction": ("redact.show", "upload_id"),
 }
 """Each kind of upload is opened at this endpoint, with its id as this argument."""
 

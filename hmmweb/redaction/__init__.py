@@ -1,0 +1,1 @@
+"""What the redaction page keeps and shows."""

@@ -1,0 +1,152 @@
+"""Files that are kept while their owner reviews what is hidden in them.
+
+All of it is in the upload's folder, even the files' names, so closing the upload deletes it all.
+The key is never stored: it is worked out from the files and the decisions whenever it is needed.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from io import BytesIO
+from pathlib import PurePath
+
+from hmmcore.analysis import Span
+from hmmcore.collection.decisions import Decision, Decisions
+from hmmcore.collection.index import Index
+from hmmcore.collection.method import Method
+from hmmcore.documents import Document, ReadingChoices, is_table
+from hmmcore.documents.rewriting import Rewritten, Stretch
+from hmmcore.redaction.deciding import Decided, left_showing
+from hmmcore.redaction.files import read_whole, rewritten
+from hmmcore.redaction.replacing import index_of
+from hmmcore.redaction.secret_texts import Redaction, SecretTexts
+from hmmcore.tables.progress import Progress
+from hmmweb.redaction.options import RedactionOptions
+from hmmweb.store import uploads
+from hmmweb.store.reading import Meanwhile, reading_limits, under_caps
+from hmmweb.store.uploads import KeptUpload
+from hmmweb.workspace.memory import digest_of
+from hmmweb.workspace.opened_files import KeptDocument
+from hmmweb.workspace.reading_form import ReadingForm
+
+KIND = "redaction"
+MOST_STEPS_BACK = 30
+
+File = tuple[str, bytes]
+"""A file's name and its bytes."""
+
+
+def keep_for_review(files: Sequence[File]) -> KeptUpload:
+    """Keeps files under a name that tells only their kinds, since a file's name may be a secret."""
+    kinds = dict.fromkeys(PurePath(name).suffix[1:6].lower() for name, _ in files)
+    name = f"{len(files)} × {', '.join(kind for kind in kinds if kind.isascii())}"
+    streams = {str(number): BytesIO(data) for number, (_, data) in enumerate(files)}
+    upload = uploads.keep(KIND, name, streams)
+    upload.remember("names", [name for name, _ in files])
+    return upload
+
+
+def read_under_caps(
+    files: Sequence[File], choices: ReadingChoices, meanwhile: Meanwhile
+) -> tuple[list[Document], list[Stretch]]:
+    limits = reading_limits(any(is_table(name) for name, _ in files))
+    read = partial(read_whole, files, choices, limits)
+    return under_caps(read, sum(len(data) for _, data in files), meanwhile)
+
+
+@dataclass(frozen=True)
+class Review:
+    kept: KeptDocument
+    options: RedactionOptions
+
+    @classmethod
+    def of(cls, upload: KeptUpload, wait: bool = False) -> "Review":
+        options = RedactionOptions._make(upload.recall("options", RedactionOptions()))
+        return cls(KeptDocument(upload, ReadingForm(**upload.recall("reading", {})), wait), options)
+
+    @property
+    def names(self) -> list[str]:
+        return self.kept.upload.recall("names", [])
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return self.kept.saved_decisions()
+
+    @property
+    def can_step_back(self) -> bool:
+        return bool(self.kept.upload.recall("history"))
+
+    def decide(self, change: Callable[[Decisions], Decisions]) -> None:
+        upload = self.kept.upload
+
+        def remembering(before: Decisions) -> Decisions:
+            if (after := change(before)) != before:
+                upload.remember(
+                    "history", [*upload.recall("history", ()), before][-MOST_STEPS_BACK:]
+                )
+            return after
+
+        self.kept.change_decisions(remembering)
+
+    def step_back(self) -> None:
+        """Takes back the last press, and so brings back any decision that it overruled."""
+        upload = self.kept.upload
+
+        def earlier(now: Decisions) -> Decisions:
+            *history, last = upload.recall("history") or [now]
+            upload.remember("history", history)
+            return tuple(map(Decision._make, last))
+
+        self.kept.change_decisions(earlier)
+
+    @cached_property
+    def content(self) -> tuple[list[Document], list[Stretch]]:
+        def read(report: Progress) -> tuple[list[Document], list[Stretch]]:
+            folder = self.kept.upload.folder
+            files = [(name, (folder / str(at)).read_bytes()) for at, name in enumerate(self.names)]
+            return read_under_caps(files, self.kept.reading.choices, lambda: report(0))
+
+        return self.kept.worked_out("text", self.kept.key, read)
+
+    @cached_property
+    def secrets(self) -> SecretTexts:
+        return SecretTexts.in_files(self.content[1])
+
+    @cached_property
+    def methods(self) -> list[Method]:
+        return self.options.methods(self.secrets.whole.text)
+
+    @cached_property
+    def found(self) -> list[Span]:
+        key = digest_of(self.kept.key, self.options.model, self.options.dictionary)
+        return self.kept.worked_out("found", key, partial(self.secrets.find, self.methods))
+
+    @cached_property
+    def decided(self) -> Decided:
+        choices = self.options.choices(self.methods)._replace(decisions=self.decisions)
+        return self.secrets.decide(self.found, choices)
+
+    @cached_property
+    def hidden(self) -> Index:
+        return index_of(self.decided)
+
+    @cached_property
+    def left(self) -> Decided:
+        """The doubtful names that are not hidden."""
+        return left_showing(self.found, self.decided, len(self.secrets.whole.text))
+
+    @cached_property
+    def done(self) -> Redaction:
+        return self.secrets.replace(self.decided, self.options.black_out)
+
+    @property
+    def files(self) -> list[Rewritten]:
+        (documents, every), edits = self.content, self.done.edits
+        size = sum(len(document.data) for document in documents)
+
+        def write(report: Progress) -> list[Rewritten]:
+            return under_caps(partial(rewritten, documents, every, edits), size, lambda: report(0))
+
+        return self.kept.worked_out(
+            "output", digest_of(self.kept.key, self.options, self.decisions), write
+        )
