@@ -14,6 +14,7 @@ from hmmcore.redaction.care import likely_enough
 from hmmcore.redaction.finders.people import is_doubtful, is_too_common_to_follow
 from hmmcore.redaction.labels import PERSON, USUAL
 from hmmcore.redaction.searching import EDGE, Occurrence, SearchableText, spelling_of
+from hmmcore.redaction.titles import surname_of
 
 TASK = "redaction"
 """The task of a `Decision` here: `reject` keeps a name showing, and `label` hides it."""
@@ -110,7 +111,7 @@ def _is_followed(span: Span) -> bool:
     if span.source == "model" and len(span.text) > _LONGEST_FOLLOWED:
         return False
     if span.label == PERSON:
-        return len(span.text) > 1 or span.source != "model"
+        return len(span.text) > 1 or span.source != "model" or bool(surname_of(span.text))
     is_short_number = len(span.text) < _SHORTEST_FOLLOWED_NUMBER and not span.text.isalpha()
     return span.source == "dictionary" or not (is_short_number or len(span.text) == 1)
 
