@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+# ruff: noqa: F401
 if TYPE_CHECKING:
     from hmmcore.analysis import Analysis, Reading, Span
     from hmmcore.collection.decisions import Decision
@@ -22,31 +23,6 @@ if TYPE_CHECKING:
     from hmmcore.model.loading import BUILT_IN, load
     from hmmcore.redaction.redacting import redact
     from hmmcore.training import train
-
-__all__ = [
-    "BUILT_IN",
-    "HMM",
-    "Analysis",
-    "Collection",
-    "Corpus",
-    "Decision",
-    "Dictionary",
-    "Index",
-    "InputError",
-    "Method",
-    "Model",
-    "Reading",
-    "Span",
-    "WordFilter",
-    "count_words",
-    "evaluate",
-    "explain",
-    "keywords",
-    "load",
-    "read_corpus",
-    "redact",
-    "train",
-]
 
 _HOMES = {
     "BUILT_IN": "model.loading",
@@ -72,6 +48,7 @@ _HOMES = {
     "redact": "redaction.redacting",
     "train": "training",
 }
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -99,15 +99,15 @@ def stream_json_lines(record: Record, change: Callable[[Record], Record] = dict)
 
 def _for_doccano(sentence: Record) -> Record:
     """doccano imports spans from `label`, and keeps the other fields as they are."""
-    return (
-        sentence if sentence["task"] == "words" else {**sentence, "label": doccano_rows(sentence)}
-    )
+    if sentence["task"] == "words":
+        return sentence
+    places = ((span["start"], span["end"], span["label"]) for span in sentence["spans"])
+    return {**sentence, "label": doccano_rows(sentence["text"], places)}
 
 
-def doccano_rows(record: Record) -> list[list[Any]]:
+def doccano_rows(text: str, places: Iterable[tuple[int, int, str | None]]) -> list[list[Any]]:
     """Returns spans as doccano takes them: each with a label, and with offsets in UTF-16 units."""
-    wide = [match.start() for match in _TWO_UNITS.finditer(record["text"])]
-    places = ((span["start"], span["end"], span["label"]) for span in record["spans"])
+    wide = [match.start() for match in _TWO_UNITS.finditer(text)]
     return [
         [start + bisect_left(wide, start), end + bisect_left(wide, end), label or "WORD"]
         for start, end, label in places

@@ -11,14 +11,10 @@ from hmmweb.store.catalog import find_model
 
 
 def doccano_corpus(project: Project) -> str:
-    """doccano needs a label on every span, and counts as a browser does, in UTF-16."""
-    lines = []
-    for text, marks in _required(_labelled(project)):
-        spans = [
-            [_in_utf16(text[:a]), _in_utf16(text[:b]), label or "WORD"] for a, b, label in marks
-        ]
-        lines.append(exports.json_line({"text": text, "label": spans}))
-    return "".join(lines)
+    return "".join(
+        exports.json_line({"text": text, "label": exports.doccano_rows(text, marks)})
+        for text, marks in _required(_labelled(project))
+    )
 
 
 def text_corpus(project: Project) -> str:
@@ -54,7 +50,3 @@ def _as_text(project: Project, marked: Sequence[Marked]) -> str:
     if project.task == "words":
         return "".join(exports.segmented_text(record) + "\n" for record in records)
     return "".join(map(exports.conll, records))
-
-
-def _in_utf16(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2

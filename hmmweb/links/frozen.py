@@ -52,7 +52,7 @@ class Frozen:
 
     @property
     def text(self) -> str:
-        return self.snapshot.text if self.snapshot else ""
+        return self.snapshot.analysis.text if self.snapshot else ""
 
     @property
     def chapters(self) -> list[Section]:
@@ -71,7 +71,7 @@ class Frozen:
         return [(0, self.snapshot)] if self.snapshot else []
 
     def spans(self) -> list[tuple[int, list[Span]]]:
-        return [(start, part.spans) for start, part in self.parts()]
+        return [(start, part.analysis.spans) for start, part in self.parts()]
 
     def excerpt(self, start: int, end: int) -> Snapshot:
         assert self.snapshot

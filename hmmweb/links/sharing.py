@@ -111,7 +111,7 @@ def _best_path(query: Query) -> list[Span]:
 def _with_text(query: Query, keywords: int) -> Frozen:
     settings, snapshot = settings_to_copy(query), analyse(query, keywords)
     return Frozen(
-        snapshot.task,
+        query.model.task,
         packed_snapshot=snapshot.pack(),
         query=settings,
         pins=query.pins,

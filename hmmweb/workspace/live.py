@@ -60,7 +60,7 @@ class Live:
 def analyse(query: Query, keywords: int = 0) -> Snapshot:
     """Computes the whole result of a query whose text is short enough for a page or a link."""
     snapshot = _snapshot(query.method, query.text, query.pins, query.search)
-    if keywords and snapshot.task == "words":
+    if keywords and query.model.task == "words":
         return replace(snapshot, keywords=query.method.keywords(query.text, keywords, query.pins))
     return snapshot
 

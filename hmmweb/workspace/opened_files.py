@@ -6,7 +6,7 @@ The pickles here are this server's own work. They lie in the upload's folder, an
 import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,7 +55,7 @@ class KeptDocument:
     def key(self) -> str:
         return key_of(self.upload.id, self.reading)
 
-    @property
+    @cached_property
     def content(self) -> DocumentText:
         return self.loaded(lambda content: content)
 
@@ -75,12 +75,8 @@ class KeptDocument:
 
     def worked_out(self, name: str, key: str, make: Callable[[work.Report], Value]) -> Value:
         """Return what `make` gives, which is made once for each key, whichever worker asks."""
-
-        def load() -> Value:
-            file = work.result(self.upload, name, key, partial(_write_pickle, make), self.wait)
-            return pickle.loads(file.read_bytes())
-
-        return _loaded.recall(digest_of(self.upload.id, name, key), load)
+        file = work.result(self.upload, name, key, partial(_write_pickle, make), self.wait)
+        return pickle.loads(file.read_bytes())
 
     def saved_decisions(self) -> Decisions:
         """Return the decisions, which belong to the file, so that every tab has the same."""

@@ -1,10 +1,7 @@
 """Long texts and long lists, a page at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
-
-Item = TypeVar("Item")
+from typing import Any, NamedTuple
 
 
 class Page(NamedTuple):
@@ -14,12 +11,11 @@ class Page(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
-class Listing(Generic[Item]):
+class Listing(NamedTuple):
     number: int
     pages: int
     total: int
-    rows: Sequence[Item]
+    rows: Sequence[Any]
 
 
 def page_of(edges: Sequence[int], number: int) -> Page:
@@ -29,6 +25,6 @@ def page_of(edges: Sequence[int], number: int) -> Page:
     return Page(number, pages, edges[number - 1], edges[number])
 
 
-def listing(items: Sequence[Item], number: int, size: int) -> Listing[Item]:
+def listing(items: Sequence[Any], number: int, size: int) -> Listing:
     page = page_of([*range(0, len(items) or 1, size), len(items)], number)
     return Listing(page.number, page.pages, len(items), items[page.start : page.end])

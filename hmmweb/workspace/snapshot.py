@@ -20,18 +20,6 @@ class Snapshot:
     """In search mode this lists each word and the words inside it."""
     keywords: list[Keyword] | None = None
 
-    @property
-    def text(self) -> str:
-        return self.analysis.text
-
-    @property
-    def task(self) -> str:
-        return self.analysis.task
-
-    @property
-    def spans(self) -> list[Span]:
-        return self.analysis.spans
-
     def record(self) -> dict[str, Any]:
         """Return the whole record at once, for a page to show."""
         search = {} if self.search is None else {"search": list(span_rows(self.search))}
@@ -40,18 +28,20 @@ class Snapshot:
     def excerpt(self, start: int, end: int) -> "Snapshot":
         """Return the part that lies in `text[start:end]`, with offsets that count from `start`."""
         whole = self.analysis
-        part = with_tokens(whole, slice(*np.searchsorted(whole.offsets[:, 0], [start, end])))
+        rows = slice(*np.searchsorted(whole.offsets[:, 0], [start, end]))
         sentences = [
             (max(first, start) - start, min(last, end) - start)
             for first, last in whole.sentences
             if first < end and last > start
         ]
         analysis = replace(
-            part,
+            whole,
             text=whole.text[start:end],
             spans=_clipped(whole.spans, start, end),
             sentences=sentences,
-            offsets=part.offsets - start,
+            offsets=whole.offsets[rows] - start,
+            path=whole.path[rows],
+            posteriors=whole.posteriors[rows],
         )
         return Snapshot(analysis, self.search and _clipped(self.search, start, end))
 
@@ -83,10 +73,6 @@ def pack_array(array: np.ndarray, stored_type: str) -> str:
 
 def unpack_array(packed: str, stored_type: str) -> np.ndarray:
     return np.frombuffer(b64decode(packed), stored_type)
-
-
-def with_tokens(analysis: Analysis, rows: slice) -> Analysis:
-    return replace(analysis, **{name: getattr(analysis, name)[rows] for name in STORED_TYPES})
 
 
 def _clipped(spans: Sequence[Span], start: int, end: int) -> list[Span]:

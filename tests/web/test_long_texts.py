@@ -48,7 +48,7 @@ def test_a_long_text_is_parted_between_sentences_but_not_inside_an_entry(app, mo
     in_small_pieces(monkeypatch)
     with app.test_request_context():
         query = Query("他来了。好。图书馆。", entries="好。图书")
-        found = [(start, part.text) for start, part in Live(query).parts()]
+        found = [(start, part.analysis.text) for start, part in Live(query).parts()]
     assert found == [(0, "他来了。"), (4, "好。图书馆。")]
 
 
@@ -116,7 +116,9 @@ def test_pages_and_panels_read_as_the_whole_text_does(app, monkeypatch, text, si
     with app.test_request_context():
         query = Query(text, task="entities")
         pages = pairwise(outline.page_edges(text))
-        on_pages = [s.shifted(a)[:4] for a, b in pages for s in Live(query).excerpt(a, b).spans]
+        on_pages = [
+            s.shifted(a)[:4] for a, b in pages for s in Live(query).excerpt(a, b).analysis.spans
+        ]
         panels = [Focus.find(query, a, a, 1) for a, _ in query.prose.sentences]
         in_panels = [s.shifted(p.offset)[:4] for p in panels for s in p.analysis.spans]
     assert expected and on_pages == in_panels == expected
