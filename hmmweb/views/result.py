@@ -8,6 +8,7 @@ from typing import Any
 from flask import request
 
 from hmmcore.collection.mentions import with_entries
+from hmmcore.documents.word import PARTS
 from hmmweb.links.frozen import Frozen, Result
 from hmmweb.views import index as index_views
 from hmmweb.views import picture
@@ -51,6 +52,7 @@ def shown(source: Result, place: Place, at: int | None = None, other: str = "") 
         "has_text": has_text,
         "exports": FORMATS if has_text else {},
         "files": files_of(source),
+        "part_titles": {str(title): title for title in PARTS.values()},
         "landmarks": landmarks_of(source.text),
         "ticks": ticks_in_form(),
     }

@@ -62,7 +62,10 @@ class KeptDocument:
     @property
     def collection(self) -> Collection:
         content = self.content
-        return Collection(content.text, chapters_of(content.text, content.headings, content.files))
+        chapters = chapters_of(content.text, content.headings, content.files)
+        # Footnotes follow the last chapter in the text, but are no part of it.
+        parts = content.parts if chapters else ()
+        return Collection(content.text, sorted([*chapters, *parts], key=lambda each: each.start))
 
     def loaded(self, part: Callable[[Any], Value]) -> Value:
         """Return a part of what `file` holds. Only that part stays in memory."""

@@ -14,6 +14,7 @@ from hmmcore.collection.index import Entry
 from hmmcore.collection.likely_merges import likely_merges
 from hmmweb.store import links, uploads
 from hmmweb.workspace import query
+from tests.core.made_files import paragraph, word_file
 from tests.core.test_documents import epub
 from tests.web.first_page import Visit, post, reading
 
@@ -420,3 +421,13 @@ def test_exported_offsets_of_other_formats_fit_the_text_as_it_was_read(client):
     visit.send(text_file=(io.BytesIO(epub(*(f"<p>{text}</p>" for text in CHAPTERS[:2]))), "a.epub"))
     text, exported = visit.press("as it was read").text, rows(visit.press("CSV for Excel"))
     assert exported and all(text[int(r["start"]) : int(r["end"])] == r["text"] for r in exported)
+
+
+def test_footnotes_are_no_part_of_the_last_chapter(client):
+    body = "".join(paragraph(f"Chapter {n}") + paragraph(CHAPTERS[2]) for n in (1, 2))
+    file = io.BytesIO(word_file(body, footnotes=paragraph("Anna Weber wrote this.")))
+    visit = Visit(client)
+    visit.send(text_file=(file, "book.docx"), dictionary=NAMES)
+    for button in "Index", "Anna Weber PER":
+        visit.press(button)
+    assert visit.texts(".through title") == ["Chapter 1: 1", "Chapter 2: 1", "Footnotes: 1"]
