@@ -27,9 +27,10 @@ def test_a_workbook_comes_back_right_and_its_words_lead_to_its_rows(page, tmp_pa
 
     page.goto("/tables")
     page.get_by_label("A CSV, TSV or xlsx file").set_input_files(tmp_path / "评论.xlsx")
-    expect(page.get_by_label("Column of texts")).to_have_value("note")
-    page.get_by_label("Sheet").select_option("三月")
     expect(page.get_by_label("Column of texts")).to_have_value("评论")
+    for sheet, column in ("Sheet", "note"), ("三月", "评论"):
+        page.get_by_label("Sheet", exact=True).select_option(label=sheet)
+        expect(page.get_by_label("Column of texts")).to_have_value(column)
     page.get_by_text("Dictionary and options").click()
     page.get_by_label("Dictionary", exact=True).fill("北京天气")
     page.get_by_role("button", name="Add to every row").click()
