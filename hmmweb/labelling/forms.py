@@ -1,24 +1,23 @@
 """From the forms that bring text, labels and terms to a project."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import PurePath
 
 from flask import request
 
 from hmmcore import documents
-from hmmcore.errors import InputError
+from hmmcore.documents.refusals import naming
+from hmmcore.errors import InputError, Message
 from hmmcore.labelling.marks import main_language
-from hmmcore.labelling.sources import terms_in
 from hmmcore.labelling.terms import matched, read_terms
 from hmmweb.database import require_room, transaction
 from hmmweb.http.security import owner, rate_limit, require_uploads
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.labels import Labels, typed_names
-from hmmweb.labelling.new_text import NewText
+from hmmweb.labelling.new_text import NewText, tell_next_page
 from hmmweb.labelling.projects import Project
 from hmmweb.labelling.sentences import ProjectSentence
-from hmmweb.store.reading import reading_limits, under_caps
+from hmmweb.store.reading import read_word_list
 from hmmweb.store.user_models import tidy_name
 
 SUFFIXES = ",".join(documents.SUFFIXES)
@@ -57,7 +56,7 @@ def new_project() -> Project:
         project.labels.within_limit()
         projects.replace_terms(project, terms)
         sentences.add(project, [ProjectSentence(0, text) for text in texts])
-    new_text.tell_next_page()
+    new_text.tell_guesses()
     return projects.own(project.id)
 
 
@@ -69,17 +68,21 @@ def add_text(project: Project) -> int:
     rate_limit("train")
     with transaction():
         added = sentences.add(project, [ProjectSentence(0, text) for text in texts])
-    new_text.tell_next_page()
+    new_text.tell_guesses()
     return added
 
 
 def terms_in_form(labels: Sequence[str], inherited: Sequence[str] = ()) -> dict[str, str]:
     typed = request.form.get("terms", "").splitlines()
     terms: dict[str, str] = {}
-    if given := list(filter(None, request.files.getlist("terms"))):
-        files = [(tidy_name(str(file.filename)), file.read()) for file in given]
-        read = partial(terms_in, files, labels, None, reading_limits(has_table=True), inherited)
-        terms = under_caps(read, sum(len(data) for _, data in files))
+    notices: list[Message] = []
+    for file in filter(None, request.files.getlist("terms")):
+        listed = read_word_list(file)
+        with naming(tidy_name(str(file.filename))):
+            if not (found := read_terms(listed.text.split("\n"), labels, inherited=inherited)):
+                raise InputError("There are no terms in it.")
+        terms, notices = terms | found, [*notices, *listed.notices]
+    tell_next_page(notices)
     terms |= read_terms(typed, labels, inherited=inherited)
     require_room(sum(map(len, terms)))
     return terms

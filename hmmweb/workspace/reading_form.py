@@ -21,9 +21,14 @@ class ReadingForm:
     order: str = ""
     """This lists the files' numbers, with spaces between them."""
 
-    def as_requested(self) -> "ReadingForm":
-        """Return these fields with any that the request has in their place."""
-        return ReadingForm(*(request.form.get(name, own) for name, own in asdict(self).items()))
+    def as_requested(self, names: Sequence[str] = ()) -> "ReadingForm":
+        """Return these fields with the request's in their place, and any file moved up."""
+        asked = ReadingForm(*(request.form.get(name, own) for name, own in asdict(self).items()))
+        if not 0 < (position := request.form.get("move_up", 0, int)) < len(names):
+            return asked
+        order = asked.order_of(names)
+        order.insert(position - 1, order.pop(position))
+        return replace(asked, order=" ".join(map(str, order)))
 
     @property
     def choices(self) -> ReadingChoices:
@@ -40,13 +45,6 @@ class ReadingForm:
         if sorted(chosen := self.order.split()) == sorted(map(str, range(len(names)))):
             return list(map(int, chosen))
         return in_reading_order(names)
-
-    def with_swap(self, names: Sequence[str], position: int) -> "ReadingForm":
-        """Return the fields with the file at this position moved before the one above it."""
-        order = self.order_of(names)
-        if 0 < position < len(order):
-            order.insert(position - 1, order.pop(position))
-        return replace(self, order=" ".join(map(str, order)))
 
 
 ALL_GUESSED = ReadingForm()

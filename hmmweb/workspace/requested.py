@@ -83,9 +83,7 @@ def workspace_in_form(wait: bool = False) -> Workspace:
 def _reading_in_form() -> ReadingForm:
     if not (upload := _open_document()):
         return ReadingForm()
-    reading = ReadingForm(**upload.recall("reading", {})).as_requested()
-    if position := request.form.get("move_up", type=int):
-        reading = reading.with_swap(upload.details["names"], position)
+    reading = ReadingForm(**upload.recall("reading", {})).as_requested(upload.details["names"])
     upload.remember_options("reading", asdict(reading))
     return reading
 

@@ -138,3 +138,12 @@ def test_labelling_has_the_same_limits_and_shows_its_guesses(make_app):
     for lines, count in ("keep", 3), ("", 1):
         preview = client.post("/label/preview", data={"text": WRAPPED, "lines": lines}).text
         assert f"Sentences: {count}" in preview
+
+
+def test_a_new_project_says_what_was_guessed_and_left_out(client):
+    files = [file("再见。", "1.txt"), file(WRAPPED, "2.txt")]
+    terms = file("药品名称,类别\n北京,X\n合计,1\n", "terms.csv")
+    project = client.post("/label", data={"text": files, "order": "1 0", "terms": terms}).location
+    notices = Visit(client, f"{project}/sentences").texts(".notice")
+    assert "wrapped were joined" in notices[1] and "合计" in notices[0]
+    assert client.get(f"{project}/project.json").json["sentences"][0]["text"] == JOINED
