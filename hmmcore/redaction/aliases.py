@@ -5,15 +5,19 @@ John Smith is also `Smith`, `JOHN`, `J. Smith` and `jsmith`. 王建国 is also �
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
 import regex
 
+from hmmcore.analysis import Span
 from hmmcore.frequencies.stop_words import STOP_WORDS
 from hmmcore.redaction.commonness import chinese_cost, english_commonness
+from hmmcore.redaction.finders.people import is_doubtful
 from hmmcore.redaction.finders.street_words import PARTICLES
+from hmmcore.redaction.labels import PERSON
 from hmmcore.redaction.searching import EDGE, Occurrence, SearchableText, spelling_of
-from hmmcore.redaction.titles import CHINESE_TITLES, surname_of
+from hmmcore.redaction.titles import CHINESE_TITLES, surname_of, without_title
 from hmmcore.text.characters import fold
 from hmmcore.text.sentences import HAN
 
@@ -28,6 +32,7 @@ holds_together = regex.compile(r"(?:[\w\s\p{Cf}+'·-]|\.(?! )|(?<=\b\w)\.)*+").f
 _OPENS_A_SENTENCE = regex.compile(r"""(?r)(?:\A|[.!?:\n"“‘(])\s{0,3}""")
 _BESIDE_A_NUMBER = re.compile(r"\d (?!\d)\w+|\w+ \d")
 _USUAL = 2
+_HAS_ALIASES_FROM = 0.15
 # These count the letters of a spelling.
 _SHORTEST_JOINED, _SHORTEST_AT_A_SEAM, _SURELY_NO_CHANCE = 5, 4, 8
 # These are the costs of a Chinese word that is one in nine million, and of one in 5,000.
@@ -41,7 +46,38 @@ def looks_like_a_name(text: str) -> bool:
     return len(text) > 2 and not english_commonness(text)
 
 
-def aliases_of(name: str) -> Iterator[str]:
+def owners_of_aliases(hidden: Mapping[str, Span]) -> dict[str, list[str]]:
+    """Returns, for each alias, the people who have it. `hidden` has spans by their spellings.
+
+    The fullest names go first, so that a name which is another's alias gets no aliases of its own.
+    """
+    people = {
+        spelling: span
+        for spelling, span in hidden.items()
+        if span.label == PERSON and (span.probability or 0) >= _HAS_ALIASES_FROM
+    }
+    bare = {spelling: without_title(spelling) for spelling in people if not spelling.isascii()}
+    titled = Counter(name for spelling, name in bare.items() if name != spelling)
+
+    def fullness(spelling: str) -> tuple[bool, float]:
+        name = bare.get(spelling, spelling)
+        length = len(name) if name == spelling else max(len(name) - 0.5, 1.5)
+        return not is_doubtful(people[spelling]), length
+
+    owners: dict[str, list[str]] = {}
+    for spelling in sorted(people, key=fullness, reverse=True):
+        name, text = bare.get(spelling, spelling), people[spelling].text
+        is_known = name in owners or (name in people and len(name) > 1)
+        # 王先生 is the one 王 who is named in full, unless there is a 王女士 too.
+        if name != spelling and is_known and titled[name] == 1:
+            owners[spelling] = owners.get(name, [name]).copy()
+        elif spelling not in owners:
+            for alias in {name, *_aliases_of(text if name == spelling else name)} - {spelling}:
+                owners.setdefault(alias, []).append(spelling)
+    return owners
+
+
+def _aliases_of(name: str) -> Iterator[str]:
     """Yields the other spellings of a person's name, as `spelling_of` gives them."""
     spelling = spelling_of(name)
     if HAN.match(spelling) and len(spelling) == len("".join(name.split())):
@@ -68,7 +104,7 @@ def _chinese_aliases(name: str) -> Iterator[str]:
     yield surname
     yield from [before + surname for before in _BEFORE_A_SURNAME]
     yield from [surname + after for after in (*_AFTER_A_SURNAME, "某某")]
-    if not given or "某" in given or given in _AFTER_A_SURNAME or _CHINESE_TITLE.match(given):
+    if not given or "某" in given or given in _AFTER_A_SURNAME:
         return
     if len(given) == 2:
         yield given

@@ -9,7 +9,12 @@ import regex
 
 from hmmcore.analysis import Span
 from hmmcore.collection.decisions import Decision, Decisions
-from hmmcore.redaction.aliases import aliases_of, holds_together, looks_like_a_name, names_somebody
+from hmmcore.redaction.aliases import (
+    holds_together,
+    looks_like_a_name,
+    names_somebody,
+    owners_of_aliases,
+)
 from hmmcore.redaction.care import likely_enough
 from hmmcore.redaction.finders.people import is_doubtful, is_too_common_to_follow
 from hmmcore.redaction.labels import PERSON, USUAL
@@ -20,7 +25,6 @@ TASK = "redaction"
 """The task of a `Decision` here: `reject` keeps a name showing, and `label` hides it."""
 
 _SHORTEST_FOLLOWED_NUMBER, _LONGEST_FOLLOWED = 5, 100
-_HAS_ALIASES_FROM = 0.15
 _SPELLED = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?", regex.DOTALL)
 
 
@@ -133,14 +137,7 @@ class _Sought:
                 self.sources.setdefault(spelling_of(span.text), span)
         self.sources.pop("", None)
         self.whole = set(self.sources)
-        self.owners: dict[str, list[str]] = {}
-        """For each alias, the spellings of the people who have it."""
-        people = [spelling for spelling, span in self.sources.items() if span.label == PERSON]
-        for spelling in sorted(people, key=lambda s: (is_doubtful(self.sources[s]), -len(s))):
-            source = self.sources[spelling]
-            if spelling not in self.owners and (source.probability or 0) >= _HAS_ALIASES_FROM:
-                for alias in set(aliases_of(source.text)) - {spelling}:
-                    self.owners.setdefault(alias, []).append(spelling)
+        self.owners = owners_of_aliases(self.sources)
         self.kept = set(kept)
         for alias, owners in self.owners.items():
             if hidden_owners := [owner for owner in owners if owner not in kept]:

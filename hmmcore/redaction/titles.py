@@ -15,6 +15,7 @@ CHINESE_TITLES = (
     "|叔叔|爷爷|奶奶|大[爷妈哥姐叔娘]|经理|主任|主管|总监|书记|秘书|会计|教练"
     "|(?:董事|[局处科院校厂所队部市县村组行会])长"
 )
+_LAST_TITLE = re.compile(rf"(?:{CHINESE_TITLES})\Z")
 CHINESE_ROLES = "本院|[原被]告人?|被害人|证人|患者|家属|客户|客服|用户|受访者|访谈者|记者"
 
 # The dictionary's list leaves out surnames that are mostly words. Here a name is already known.
@@ -26,3 +27,8 @@ _SURNAMES = frozenset(
 def surname_of(name: str) -> str:
     """Returns the Chinese surname that a name opens with, or nothing."""
     return name[:2] if name[:2] in _SURNAMES else name[:1] if name[:1] in _SURNAMES else ""
+
+
+def without_title(name: str) -> str:
+    """Returns 王 for 王先生, and any name that ends in no Chinese title as it is."""
+    return name[: title.start()] if (title := _LAST_TITLE.search(name, 1)) else name

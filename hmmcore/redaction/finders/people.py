@@ -31,7 +31,6 @@ _MOST_UNLIKE = 2.5
 _LINKS = tuple(map(ord, " -'’·•・"))
 _LONGEST_NAME = 40
 _ORDINARY = frozenset(STOP_WORDS)
-_AFTER_A_NAME = re.compile(rf"(?:{CHINESE_TITLES})\Z")
 # A title or a little word is often doubted, since it stands beside a name.
 _BEFORE_A_NAME = re.compile(
     rf"(?:(?:{TITLES})(?:\.? |\Z)|\W|\d+(?=[^\W\d])"
@@ -60,8 +59,6 @@ def find_people(
         start = _BEFORE_A_NAME.match(folded, start, end).end()  # type: ignore[union-attr]
         while end > start and not spelling_of(text[end - 1]) and edges[end - 1] == EDGE:
             end -= 1
-        if title := _AFTER_A_NAME.search(folded, start + 1, end):
-            end = title.start()
         if start < end:
             chance = (totals[end] - totals[start]) / (end - start)
             found.append(Span(start, end, text[start:end], PERSON, min(max(chance, NAMED), 1.0)))
