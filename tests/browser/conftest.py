@@ -15,6 +15,8 @@ BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
 # Long enough for the first request of a fresh clone, which compiles the kernels.
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
+# Otherwise each new visitor starts a second renderer, for an address bar that nobody sees.
+LIGHTER = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI"]
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +26,7 @@ def browser():
         reason = "Chromium is not on PATH; install it, or set CHROMIUM to its executable"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=LIGHTER)
 
 
 @pytest.fixture(scope="session")
