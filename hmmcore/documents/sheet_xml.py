@@ -81,9 +81,9 @@ class SheetXml:
         row_start, cell_start, row_end = (tag % self.prefix for tag in _ROW_AND_CELL_TAGS)
         rows, number = _SPANS.sub(b"", self.xml[self._start : self._end]).split(row_end), -1
         for index, row in enumerate(rows[:-1]):
+            last = _place(row, row.rfind(cell_start))
             # Empty rows, as in `<row r="3"/>`, stand at the start of the next piece.
-            opening, last = row.rfind(row_start), _place(row, row.rfind(cell_start))
-            given = last or _place(row, opening)
+            given = last or _place(row, row.rfind(row_start))
             number = given[0] if given else number + row.count(row_start)
             if not (new := added.get(number)):
                 continue
@@ -91,12 +91,14 @@ class SheetXml:
             if last and last[1] < first and not is_header:
                 rows[index] = row + new
             else:
-                start = row.index(b">", opening) + 1
+                start = row.index(b">", row.rfind(row_start)) + 1
                 taken = range(first, first + len(columns))
                 rows[index] = row[:start] + self._inserted(row[start:], new, taken, is_header)
         frame.find("{*}sheetData").text = "ROWS"
         head, _, tail = serialised(frame).partition(b"sheetData>ROWS")
-        return b"".join([head, b"sheetData>", row_end.join(rows), tail])
+        rows[0] = head + b"sheetData>" + rows[0]
+        rows[-1] += tail
+        return row_end.join(rows)
 
     def _inserted(self, cells: bytes, new: bytes, taken: range, copies_style: bool) -> bytes:
         """Return a row's cells with the new ones among them, in place of any empty ones there."""
