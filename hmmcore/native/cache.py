@@ -1,8 +1,10 @@
 """Arrays that are slow to derive, kept on disk and shared between processes."""
 
+import ctypes
 import hashlib
 import json
 import shutil
+import sys
 import tempfile
 import zlib
 from collections.abc import Callable
@@ -44,6 +46,12 @@ def cached_arrays(
         with suppress(OSError):
             _store(arrays, folder)
     return _mapped(folder) or arrays
+
+
+def return_freed_memory() -> None:
+    """Gives the system what has been freed, which glibc would keep."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 @cache

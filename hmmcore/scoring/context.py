@@ -21,6 +21,7 @@ from hmmcore.native.compiled import inlined, kernel
 from hmmcore.scoring.graph import Graph, open_sequence
 from hmmcore.scoring.lexicon import Lexicon, Spellings
 from hmmcore.scoring.observing import Observed, observe
+from hmmcore.scoring.packed.cutter import keys_of_rows, pack_rows
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, Packed, pack, sum_rows
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.tables import UNIT, TermLayout, TermTable
@@ -50,9 +51,8 @@ class ContextScorer:
     family: Family
     graph: Graph
     arrays: Arrays
-    """What `derive` returned."""
-    segmenter: Segmenter | None
-    cached: Callable[[str, Callable[[], Arrays]], Arrays]
+    """What `derive` returned, or what `with_packed` made of that."""
+    segmenter: Segmenter | None = None
 
     @cached_property
     def layout(self) -> TermLayout:
@@ -60,12 +60,27 @@ class ContextScorer:
 
     @cached_property
     def table(self) -> TermTable:
-        return TermTable.among(self.arrays, "table")
+        """The table of terms. Once it is packed, it reads its keys from the packed form."""
+        if "keys" in self.arrays:
+            return TermTable.among(self.arrays, self.arrays["keys"])
+        if "rows" in self.arrays:
+            return TermTable.among(self.arrays, keys_of_rows(self.arrays["rows"]))
+        return TermTable.among(self.arrays, self.arrays["packed_slots"][:, 0])
+
+    def with_packed(self, as_rows: bool) -> Arrays:
+        """Adds to `arrays` the form that decoding reads: a `Cutter`'s rows, or else `Packed`."""
+        if as_rows:
+            arrays = self.arrays | {"rows": pack_rows(self.table, self.layout, self.family.span_cost)}
+        else:
+            arrays = self.arrays | self.pack(self.factors, self.span_scores)
+            del arrays["packed_pilots"]
+        del arrays["keys"]
+        return arrays
 
     @property
     def is_pruned(self) -> bool:
         """Whether its table is large enough that some terms may have been left out."""
-        return len(self.table.extents.slots) > (self.family.most_keys or np.inf)
+        return len(self.table.keys) > (self.family.most_keys or np.inf)
 
     @cached_property
     def lexicon(self) -> Lexicon | None:
@@ -87,8 +102,10 @@ class ContextScorer:
 
     @cached_property
     def scores(self) -> Scores:
-        arrays = self.cached("packed", lambda: self.pack(self.factors, self.span_scores))
-        return self.weighted(arrays, self.family.weights)
+        if "packed_slots" not in self.arrays:  # Only tools ask a word model for these.
+            return self.weighted(self.pack(self.factors, self.span_scores), self.family.weights)
+        packed = self.arrays | {"packed_pilots": self.arrays["pilots"]}
+        return self.weighted(packed, self.family.weights)
 
     @cached_property
     def moves_vary(self) -> bool:

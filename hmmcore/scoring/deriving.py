@@ -8,10 +8,10 @@ from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.graph import Graph
+from hmmcore.scoring.hashing import chunks
 from hmmcore.scoring.lexicon import learn_lexicon
 from hmmcore.scoring.streams import Column, Family, Stream
 from hmmcore.scoring.tables import Evidence, TermLayout, build_table, stored_counts
-from hmmcore.scoring.tags import Tags
 from hmmcore.scoring.views import CASELESS, character_views, word_views
 from hmmcore.text.characters import character_table
 from hmmcore.text.tokens import Tokens
@@ -35,20 +35,22 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
             {},
             character_views(items, marks, character_table(), family.marks_digits, HEAP),
         )
-    views, edges = views.T.copy(), _edges_by_place(graph, tags[counts.trigrams])
-    far_from_spans = ~tags[counts.trigrams].any(axis=0)
+    # There are millions of trigrams, so they are kept in the fewest bytes that hold them.
+    trigrams, times, tags = map(_narrowed, (counts.trigrams, counts.times, tags))
+    del counts
+    views, far_from_spans = views.T.copy(), ~tags[trigrams].any(axis=0)
 
     def evidence_for(stream: Stream) -> Evidence:
         _require_counted(stream, len(views))
         place = 2 - stream.ahead
-        scored = counts.trigrams[place]
+        scored = trigrams[place]
         wanted = scored != 0
         if stream.caseless == 0:
             wanted &= marks[scored] != CASELESS
         events = np.flatnonzero(wanted).astype(np.int32)
 
         def observed(column: Column, events: Events) -> NDArray[np.int64]:
-            return views[column.view][counts.trigrams[place + column.offset][events]]
+            return views[column.view][trigrams[place + column.offset][events]]
 
         def spelled(events: Events) -> Floats:
             return spelling[scored[events]]
@@ -57,14 +59,13 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
             return far_from_spans[events]
 
         base = spelled if stream.spelled else None
-        return Evidence(
-            events, counts.times[events].astype(float), observed, edges[place], base, dull
-        )
+        edges = _edges_at(place, graph, tags, trigrams)
+        return Evidence(events, times[events], observed, edges, base, dull)
 
     table, entry_counts = build_table(
         TermLayout.of(family.streams, graph.facets()), evidence_for, family.most_keys
     )
-    return arrays | table.named("table") | stored_counts(entry_counts)
+    return arrays | table._asdict() | stored_counts(entry_counts)
 
 
 def _require_counted(stream: Stream, views: int) -> None:
@@ -77,11 +78,20 @@ def _require_counted(stream: Stream, views: int) -> None:
         raise ValueError(f"“{stream.formula}” reads a view that this kind of token lacks.")
 
 
-def _edges_by_place(graph: Graph, tags: Tags) -> dict[int, Tags]:
-    """The edge into a trigram's last token, and one with the right state for its middle token."""
+def _narrowed(numbers: np.ndarray) -> np.ndarray:
+    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
+
+
+def _edges_at(place: int, graph: Graph, tags: np.ndarray, trigrams: np.ndarray) -> np.ndarray:
+    """Returns the edge into each trigram's token at `place`. For the middle one, whose edge the
+    trigram does not settle, it is some edge into the right state."""
     some_state = np.full(len(graph.state_after), graph.origin, np.int32)
     some_state[graph.tags[::-1]] = np.arange(len(graph.tags))[::-1]
-    second = graph.state_after[tags[0], tags[1]]
-    second = np.where(second < 0, graph.origin, second)
-    third = graph.state_after[tags[1], tags[2]]
-    return {1: graph.edges(some_state[tags[0]], second), 2: graph.edges(second, third)}
+    edges = np.empty(trigrams.shape[1], np.min_scalar_type(-int(graph.first_edge[-1]) - 1))
+    for part in chunks(len(edges)):
+        first, middle, last = tags[trigrams[:, part]]
+        state = graph.state_after[first, middle]
+        state[state < 0] = graph.origin
+        ends = (some_state[first], state) if place == 1 else (state, graph.state_after[middle, last])
+        edges[part] = graph.edges(*ends)
+    return edges

@@ -3,13 +3,14 @@
 Keys are 64-bit hashes and are trusted not to collide.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.native.arena import HEAP, empty
+from hmmcore.native.cache import return_freed_memory
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.integers import scrambled, signed, unsigned
 from hmmcore.native.prefetching import prefetch
@@ -20,7 +21,8 @@ Pilots = NDArray[np.uint32]
 
 AT_ONCE = 8
 """Keys in a vector."""
-_KEYS_A_BUCKET, _SLOTS_A_KEY = 3, 1.15
+_KEYS_A_BUCKET, _SLOTS_A_KEY = 3, 1.06
+_CHUNK, _MANY = 1 << 15, 1 << 21
 
 
 class Index(NamedTuple):
@@ -95,10 +97,27 @@ def ask_for_slots(index: Index, keys: Keys, slots: Keys, count: int) -> None:
 
 
 def group(keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """Numbers the distinct keys: each key's number, and where each number first occurs."""
-    slots = np.full(2 << len(keys).bit_length(), -1, np.int32)
-    numbers, firsts = np.empty((2, len(keys)), np.int32)
-    return numbers, firsts[: _group(keys, slots, numbers, firsts)].copy()
+    """Numbers the distinct keys. Returns each key's number, and where each number first occurs."""
+    if len(keys) > _MANY:
+        return_freed_memory()
+    slots = np.full(1 << (len(keys) * 5 // 4 + 1).bit_length(), -1, np.int32)
+    numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
+    count = _group(keys, slots, numbers, firsts)
+    del slots
+    return numbers, firsts[:count].copy()
+
+
+def chunks(length: int) -> Iterator[slice]:
+    """Parts a long array, so that arithmetic on it needs no copies of the whole."""
+    return (slice(start, start + _CHUNK) for start in range(0, length, _CHUNK))
+
+
+def sums_by(groups: NDArray[np.int32], values: np.ndarray, count: int) -> NDArray[np.float64]:
+    """Adds up the values of each group, as `np.bincount` does after copying both arrays."""
+    sums = np.zeros(count)
+    for part in chunks(len(groups)):
+        np.add.at(sums, groups[part], values[part].astype(np.float64, copy=False))
+    return sums
 
 
 @kernel

@@ -13,7 +13,7 @@ from hmmcore.scoring.context import ContextScorer
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.deriving import derive
 from hmmcore.scoring.graph import Graph, graph_for
-from hmmcore.scoring.packed.cutter import Cutter, pack_rows, word_scores
+from hmmcore.scoring.packed.cutter import Cutter, word_scores
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.surnames import split_names
 from hmmcore.scoring.tags import MIDDLE, OUTSIDE, has_place, label_of
@@ -62,16 +62,16 @@ class Scorers:
 
     @cached_property
     def context(self) -> ContextScorer:
-        arrays = self.keep("scores", lambda: derive(self.family, self.graph, self.read_counts()))
-        segmenter = self.segmenter() if self.segmenter else None
-        return ContextScorer(self.family, self.graph, arrays, segmenter, self.keep)
+        def derive_packed() -> Arrays:
+            arrays = derive(self.family, self.graph, self.read_counts())
+            return ContextScorer(self.family, self.graph, arrays).with_packed(self.task == "words")
+
+        arrays = self.keep("scores", derive_packed)
+        return ContextScorer(self.family, self.graph, arrays, self.segmenter and self.segmenter())
 
     @cached_property
     def cutter(self) -> Cutter:
-        def pack() -> Arrays:
-            return pack_rows(self.context.table, self.context.layout, self.family.span_cost)
-
-        return Cutter(**self.keep("cutter", pack), table=character_table())
+        return Cutter(self.context.arrays["pilots"], self.context.arrays["rows"], character_table())
 
     @cached_property
     def with_names_split(self) -> "Scorers":

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.scoring.hashing import Keys, group
+from hmmcore.scoring.hashing import Keys, chunks, group, sums_by
 
 Events = NDArray[np.integer]
 
@@ -38,28 +38,42 @@ class Terms(NamedTuple):
 
 def kneser_ney(
     levels: Sequence[Level], events: Events, times: np.ndarray, base: Callable[[Events], Floats]
-) -> Iterator[tuple[Terms, Terms]]:
-    """The bonuses and the log γ of each level, last level first.
+) -> Iterator[Terms]:
+    """Yields the bonuses and then the log γ of each level, last level first.
 
-    Each level's context must be a function of the one before; `base` ends the chain.
+    Each level's context must be a function of the one before; `base` ends the chain. The first
+    level has millions of rows, so its arrays are reused, and let go as soon as they can be.
     """
     stages: list[tuple[Level, Events, np.ndarray, np.ndarray, Events]] = []
-    evidence = times
     for level in levels:
         parents, firsts = group(level.outcome_keys(events))
-        events, counts = events[firsts], np.bincount(parents, evidence, len(firsts))
-        times, evidence = np.bincount(parents, times, len(firsts)), np.ones(len(events))
-        stages.append((level, events, counts, times, parents))
+        events, times = events[firsts], sums_by(parents, times, len(firsts))
+        if stages:
+            stages.append((level, events, np.bincount(parents), times, parents))
+        else:
+            stages.append((level, events, times, times, np.empty(0, np.int32)))
 
+    del firsts
     lower = base(events)
-    for level, events, counts, times, parents in reversed(stages):
+    while stages:
+        level, events, counts, times, parents = stages.pop()
         contexts, firsts = group(level.context_keys(events))
-        totals = np.bincount(contexts, counts, len(firsts)) + level.prior
-        discounts = level.discounts(events, counts)
-        gamma = (np.bincount(contexts, discounts) + level.prior) / totals
-        own, inherited = (counts - discounts) / totals[contexts], gamma[contexts] * lower
-        yield (
-            Terms(events, np.log1p(own / inherited), times),
-            Terms(events[firsts], np.log(gamma), np.bincount(contexts, times, len(firsts))),
-        )
-        lower = (own + inherited)[parents]
+        gamma = sums_by(contexts, level.discounts(events, counts), len(firsts))
+        totals = sums_by(contexts, counts, len(firsts))
+        totals += level.prior
+        gamma += level.prior
+        gamma /= totals
+        bonuses = np.empty(len(events)) if stages else lower
+        for part in chunks(len(events)):
+            own = counts[part] - level.discounts(events[part], counts[part])
+            own /= totals[contexts[part]]
+            inherited = gamma[contexts[part]] * lower[part]
+            lower[part], bonuses[part] = own + inherited, np.log1p(own / inherited)
+        lower = lower[parents]
+        del totals, counts, parents
+        yield Terms(events, bonuses, times)
+        del bonuses
+        times, events = sums_by(contexts, times, len(firsts)), events[firsts]
+        del contexts, firsts
+        yield Terms(events, np.log(gamma, out=gamma), times)
+        del gamma

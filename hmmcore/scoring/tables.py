@@ -5,7 +5,7 @@ apart. A look-up of the tokens ending at a position gives entries to add to the 
 Explanations read this table, which keeps the streams apart; decoding reads it packed.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import inlined
-from hmmcore.scoring.hashing import Index, Keys, find, group, mix, mix_all, order_by
+from hmmcore.scoring.hashing import Index, Keys, Pilots, chunks, group, mix, mix_all, order_by, slot_of, sums_by
 from hmmcore.scoring.smoothing import Events, Level, Terms, kneser_ney
 from hmmcore.scoring.streams import Column, Stream
 
@@ -34,16 +34,17 @@ _LARGE_COUNT = 255
 
 
 class TermTable(NamedTuple):
-    extents: Index
-    """A key's value is its first entry × 2³² + one past its last."""
+    """The pilots and the two columns of a hash table, and the entries that its values point to."""
+
+    pilots: Pilots
+    keys: Keys
+    extents: NDArray[np.int64]
+    """For each slot, its first entry × 2³² + one past its last."""
     entries: np.ndarray
 
     @classmethod
-    def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "TermTable":
-        return cls(Index.among(arrays, name), arrays[f"{name}_entries"])
-
-    def named(self, name: str) -> dict[str, np.ndarray]:
-        return self.extents.named(name) | {f"{name}_entries": self.entries}
+    def among(cls, arrays: Mapping[str, np.ndarray], keys: Keys) -> "TermTable":
+        return cls(arrays["pilots"], keys, arrays["extents"], arrays["entries"])
 
 
 def stored_counts(counts: NDArray[np.uint32]) -> dict[str, np.ndarray]:
@@ -81,7 +82,7 @@ class Evidence(NamedTuple):
     """The training events of one stream."""
 
     events: Events
-    times: Floats
+    times: np.ndarray
     observed: Callable[[Column, Events], NDArray[np.int64]]
     hidden: Integers
     """Each event's index into the facets."""
@@ -142,41 +143,43 @@ def build_table(
 
     Past `most_keys`, the keys whose terms are the smallest are left out.
     """
-    keys: list[np.ndarray] = []
-    entries: list[np.ndarray] = []
-    counts: list[np.ndarray] = []
+    is_narrow = (2 * REACH + 1) * layout.width <= 1 << 16 and len(layout.parts) <= 1 << 8
+    # Unlike a list of arrays, these grow in place, and need not be joined.
+    keys, entries, counts = bytearray(), bytearray(), bytearray()
+    entry = _NARROW_ENTRY if is_narrow else ENTRY
     for number, stream in enumerate(layout.streams):
         evidence = evidence_for(stream)
-        if not len(evidence.events):
-            continue
         for part_number, terms in _smooth(layout, number, evidence):
             part = layout.parts[part_number]
-            values = np.rint(terms.values * (stream.weight / UNIT)).clip(-32767, 32767)
-            events = terms.events[values != 0]
-            found = np.empty(len(events), ENTRY)
-            found["cell"] = layout.entry_cells(part, evidence.hidden[events])
-            found["part"], found["value"] = part_number, values[values != 0]
-            keys.append(layout.keys(part, evidence, events))
-            entries.append(found.view(np.int64))
-            counts.append(terms.counts[values != 0].clip(max=2**32 - 1).astype(np.uint32))
+            for chunk in chunks(len(terms.events)):
+                values = np.rint(terms.values[chunk] * (stream.weight / UNIT)).clip(-32767, 32767)
+                events = terms.events[chunk][values != 0]
+                found = np.empty(len(events), entry)
+                found["cell"] = layout.entry_cells(part, evidence.hidden[events])
+                found["part"], found["value"] = part_number, values[values != 0]
+                entries += found.tobytes()
+                keys += layout.keys(part, evidence, events).tobytes()
+                times = terms.counts[chunk][values != 0].clip(max=2**32 - 1)
+                counts += times.astype(np.uint32).tobytes()
+            del terms
+        del evidence
 
     # These arrays are the peak of a training's memory, so each is let go as soon as it can be.
-    all_keys = _joined(keys)
-    rows, firsts = group(all_keys)
-    all_keys = all_keys[firsts]
-    sizes, packed = np.bincount(rows), _joined(entries)
-    order = order_by(rows, np.cumsum(sizes) - sizes)
+    rows, firsts = group(np.frombuffer(keys, np.int64))
+    all_keys = np.frombuffer(keys, np.int64)[firsts]
+    del keys, firsts
+    sizes = sums_by(rows, np.broadcast_to(1, len(rows)), len(all_keys)).astype(np.int32)
+    order, packed = order_by(rows, np.cumsum(sizes) - sizes), np.frombuffer(entries, entry)
     if most_keys and len(sizes) > most_keys:
-        kept = _largest(np.bincount(rows, np.abs(packed.view(ENTRY)["value"])), most_keys)
+        kept = _largest(sums_by(rows, np.abs(packed["value"]), len(sizes)), most_keys)
         order, all_keys, sizes = order[np.repeat(kept, sizes)], all_keys[kept], sizes[kept]
-    del rows, firsts
-    packed, counts_in_order = packed[order].view(ENTRY), _joined(counts)[order]
+    del rows
+    packed, counts_in_order = packed.take(order), np.frombuffer(counts, np.uint32)[order]
     extents = np.cumsum(sizes)
     extents |= (extents - sizes) << 32
-    del order, sizes
-    if (2 * REACH + 1) * layout.width <= 1 << 16 and len(layout.parts) <= 1 << 8:
-        packed = packed.astype(_NARROW_ENTRY)
-    return TermTable(Index.of(all_keys, extents), packed), counts_in_order
+    del order, sizes, entries, counts
+    pilots, slots = Index.of(all_keys, extents)
+    return TermTable(pilots, *slots.T.copy(), packed), counts_in_order
 
 
 def _largest(values: np.ndarray, most: int) -> NDArray[np.bool_]:
@@ -184,20 +187,18 @@ def _largest(values: np.ndarray, most: int) -> NDArray[np.bool_]:
     return values > np.partition(values, -most - 1)[-most - 1]
 
 
-def _joined(parts: list[np.ndarray]) -> np.ndarray:
-    """Empties the list."""
-    whole = np.concatenate(parts)
-    parts.clear()
-    return whole
-
-
-def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> list[tuple[int, Terms]]:
+def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> Iterator[tuple[int, Terms]]:
+    if not len(evidence.events):
+        return
     stream, (even, *parts) = layout.streams[number], layout.parts_of(number)
 
     def identify(part_number: int, events: Events) -> Keys:
         part = layout.parts[part_number]
-        cells = layout.cells[part.hidden][evidence.hidden[events]]
-        return mix_all(layout.keys(part, evidence, events), cells)
+        keys = np.empty(len(events), np.int64)
+        for chunk in chunks(len(events)):
+            cells = layout.cells[part.hidden][evidence.hidden[events[chunk]]]
+            keys[chunk] = mix_all(layout.keys(part, evidence, events[chunk]), cells)
+        return keys
 
     found = []
 
@@ -225,13 +226,16 @@ def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> list[tuple[i
         for depth, (outcomes, contexts) in enumerate(pairs)
     ]
     smoothed = kneser_ney(levels, evidence.events, evidence.times, evidence.base or even_share)
-    for pair, terms in zip(reversed(pairs), smoothed, strict=True):
-        found += zip(pair, terms, strict=True)
-    return found
+    for pair in reversed(pairs):
+        for part_number in pair:
+            found.append((part_number, next(smoothed)))  # The first also finds the even share.
+            while found:
+                yield found.pop(0)
 
 
 def entries_under(table: TermTable, key: int) -> slice:
-    return slice(*divmod(find(table.extents, key), 1 << 32))
+    slot = slot_of(table.pilots, len(table.keys), key)
+    return slice(*divmod(int(table.extents[slot]) if table.keys[slot] == key else 0, 1 << 32))
 
 
 @inlined

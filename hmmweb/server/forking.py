@@ -22,9 +22,9 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
+from hmmcore.native.cache import return_freed_memory
 from hmmweb.server.preparation import Preparation
 from hmmweb.server.warming import warm
-from hmmweb.store.model_tables import return_freed_memory
 
 THREADS = 256
 """At most, in a worker. A stalled client holds one, but no turn to work."""

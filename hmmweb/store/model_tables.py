@@ -5,7 +5,6 @@ derive. So they are derived once, into the model's folder, and mapped from there
 used last keep their pages and their Python objects. Any other is quickly put together again.
 """
 
-import ctypes
 import mmap
 import shutil
 import sys
@@ -24,7 +23,7 @@ from hmmcore import Model
 from hmmcore.errors import LimitError
 from hmmcore.model.file import read_counts, read_description
 from hmmcore.model.loading import assemble, keeper
-from hmmcore.native.cache import Arrays
+from hmmcore.native.cache import Arrays, return_freed_memory
 from hmmweb.database import require_room, size_of
 from hmmweb.settings import current_settings
 
@@ -99,12 +98,6 @@ def prepare(file: Path) -> None:
     """Derive the tables that any request needs, so that the first does not wait for them."""
     if not _is_small(file):
         _Tables(file).model("").analyze("北京 a", hmmcore.Dictionary(["北京 5"]))
-
-
-def return_freed_memory() -> None:
-    """Give freed memory back to the system, where glibc would keep it."""
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-        libc.malloc_trim(0)
 
 
 @lru_cache(1000)

@@ -59,7 +59,7 @@ def test_smoothed_probabilities_sum_to_one_in_every_context():
     views = [contexts, contexts // 2, 0 * contexts]
     terms = kneser_ney(list(map(level, views)), np.arange(60), np.ones(60), lambda e: 0 * e + 1 / 8)
     table = np.full((4, 8), np.log(1 / 8))
-    for divisor, (bonuses, backoffs) in zip([4, 2, 1], terms, strict=True):
+    for divisor, bonuses, backoffs in zip([4, 2, 1], terms, terms, strict=True):
         alike = np.arange(4)[:, None] // divisor == contexts // divisor
         for event, value in zip(bonuses.events, bonuses.values, strict=True):
             table[alike[:, event], outcomes[event]] += value

@@ -15,7 +15,6 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import NEVER, BestOverWords
 from hmmcore.native.arena import Arena, empty, mark_of, rewind
-from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.integers import either, signed
 from hmmcore.native.prefetching import prefetch
@@ -61,23 +60,28 @@ class Cutter(NamedTuple):
     table: Codes
 
 
-def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Arrays:
+def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Rows:
     _require_packable(layout)
     covers = np.zeros((layout.width, _EDGES), np.int64)
     for cells in layout.cells.values():
         covers[cells, np.arange(_EDGES)] = 1
-    rows = np.zeros((_DIRECT + len(table.extents.slots) + 1, _WIDTH), np.int64)
+    rows = np.zeros((_DIRECT + len(table.keys) + 1, _WIDTH), np.int64)
     _pack_rows(table, _in_lanes(covers), rows)
 
     def row_of(key: int) -> Rows:
-        row = rows[_row_for(table.extents.pilots, rows, key)]
+        row = rows[_row_for(table.pilots, rows, key)]
         return row * (row[0] == key)
 
     opens = ~_CONTINUES[_GRAPH.ends[1]]
     rows[-1, 1:3] = row_of(NO_KEY)[1:3] + _in_lanes(LANE_ZERO - round(span_cost / UNIT) * opens)
     padding = extend_key(NO_KEY, SYMBOL, 0, 0)
     rows[-1, 3:] = row_of(padding)[3:] + row_of(extend_key(padding, SYMBOL, 1, 0))[3:]
-    return {"pilots": table.extents.pilots, "rows": rows}
+    return rows
+
+
+def keys_of_rows(rows: Rows) -> Rows:
+    """Returns the key in each slot of the table that these rows were packed from."""
+    return rows[_DIRECT:-1, 0]
 
 
 def _in_lanes(scores: Rows) -> Rows:
@@ -100,9 +104,8 @@ def _require_packable(layout: TermLayout) -> None:
 
 @kernel
 def _pack_rows(table: TermTable, covers: Rows, rows: Rows) -> None:
-    slots = table.extents.slots
-    for slot in range(_DIRECT, _DIRECT + len(slots)):
-        rows[slot, 0], extent = slots[slot - _DIRECT, 0], slots[slot - _DIRECT, 1]
+    for slot in range(_DIRECT, _DIRECT + len(table.keys)):
+        rows[slot, 0], extent = table.keys[slot - _DIRECT], table.extents[slot - _DIRECT]
         for number in range(extent >> 32, extent & 0xFFFFFFFF):
             entry = table.entries[number]
             shift, cell = divmod(entry.cell, len(covers))
@@ -110,7 +113,7 @@ def _pack_rows(table: TermTable, covers: Rows, rows: Rows) -> None:
                 rows[slot, 1 + 2 * (shift - REACH) + half] += entry.value * covers[cell, half]
     for symbol in range(1, _DIRECT):
         key = extend_key(NO_KEY, SYMBOL, 0, symbol)
-        row = _row_for(table.extents.pilots, rows, key)
+        row = _row_for(table.pilots, rows, key)
         if rows[row, 0] == key:
             for word in range(rows.shape[1]):
                 rows[symbol, word] = rows[row, word]

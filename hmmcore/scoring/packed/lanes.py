@@ -66,18 +66,18 @@ def pack(
     fixed = np.pad(fixed, ((0, 0), (0, -fixed.shape[1] % (2 * _LINE))))
     words, lanes = fixed.shape[1] // 2, spread[:, 1].copy()
     starts = np.searchsorted(spread[:, 0], np.arange(layout.width + 1))
-    order = np.argsort(table.extents.slots[:, 1])
+    order = np.argsort(table.extents)
     slots, addends = _pack(table, order, starts, lanes, factors, words)
     constants = (fixed + LANE_ZERO).astype(np.uint16).view(np.uint32)
     for row, extent in zip(
-        constants, slots[slot_of(table.extents.pilots, len(slots), NO_KEY), 1:], strict=True
+        constants, slots[slot_of(table.pilots, len(slots), NO_KEY), 1:], strict=True
     ):
         _add_addends(addends, np.array([-REACH * words]), np.array([extent]), row[None], HEAP)
     templates = np.zeros((len(layout.templates) - 1, 3 + 2 * len(layout.templates[-1])), np.int64)
     for row, template in zip(templates, layout.templates[1:], strict=True):
         lasts = [part.last for part in layout.parts if part.template == template]
         row[: 3 + 2 * len(template)] = min(lasts), max(lasts), len(template), *np.ravel(template)
-    return Packed(table.extents.pilots, slots, addends.copy(), constants, templates)
+    return Packed(table.pilots, slots, addends.copy(), constants, templates)
 
 
 @kernel
@@ -99,7 +99,7 @@ def _pack(
     filled = full(HEAP, len(sums) // _LINE, 0, np.int64)
     for style in range(len(factors)):
         for slot in order:
-            size, extent, turn = 0, table.extents.slots[slot, 1], style * len(order) + slot
+            size, extent, turn = 0, table.extents[slot], style * len(order) + slot
             for number in range(extent >> 32, extent & _LOW):
                 entry = table.entries[number]
                 value = np.int64(np.rint(entry.value * factors[style, entry.part]))
@@ -110,7 +110,7 @@ def _pack(
                         owner[word], touched[size] = turn, word
                         size += 1
                     sums[word] += value << 16 * (lanes[k] & 1)
-            slots[slot, 0] = table.extents.slots[slot, 0]
+            slots[slot, 0] = table.keys[slot]
             slots[slot, 1 + style], count = _write_addends(
                 sums, touched[:size], filled, addends, count
             )
