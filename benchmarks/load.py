@@ -1,4 +1,4 @@
-"""`python -m benchmarks.load start|stalls|class|types [CORPORA]` tries the server under strain.
+"""`python -m benchmarks.load stalls|class|types [CORPORA]` tries the server under strain.
 
 Each starts its own server on loopback.
 """
@@ -27,27 +27,6 @@ STALLED_UPLOAD = (
     b"POST /api/models HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999\r\n"
     b"Content-Type: multipart/form-data; boundary=b\r\n\r\n--b\r\n"
 )
-
-
-def first_start(folder: Path) -> Iterator[str]:
-    """With empty caches, as after installing, and then with full ones."""
-    server = Server(folder, "--workers", "2")
-    server.environment |= {
-        name: str(folder / name) for name in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME")
-    }
-    for caches in "empty", "full":
-        began = time.perf_counter()
-        server.start(until_ready=False)
-        try:
-            yield f"{caches} caches: listening after {time.perf_counter() - began:.1f} s"
-            client = Client(server.port)
-            assert client.get("/").status == 200
-            yield f"  the first page after {time.perf_counter() - began:.1f} s"
-            while client.get("/health").json.get("preparing"):
-                time.sleep(0.5)
-            yield f"  every model after {time.perf_counter() - began:.1f} s"
-        finally:
-            server.kill()
 
 
 def stalls(folder: Path) -> Iterator[str]:
@@ -113,7 +92,6 @@ def many_types(folder: Path, corpora: Path) -> Iterator[str]:
 
 
 TRIALS: dict[str, Callable[..., Iterator[str]]] = {
-    "start": first_start,
     "stalls": stalls,
     "class": classroom,
     "types": many_types,

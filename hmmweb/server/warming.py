@@ -89,6 +89,8 @@ def _calls(name: str, _: Flask) -> None:
             for dictionary in None, hmmcore.Dictionary(["北京"]):
                 each.cut(text, dictionary), each.cut_for_search(text, dictionary)
             each.segment(text), hmmcore.keywords(text, model=each)
+    if name == "zh-news":
+        hmmcore.redact("王建国 John Smith, tel 139-2468-1357, ring smith")
     if name == "zh-pos":
         from hmmcore.jieba import posseg
 

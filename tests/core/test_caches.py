@@ -2,7 +2,9 @@
 
 import ast
 import gc
+import os
 import pickle
+import stat
 import subprocess
 import sys
 import weakref
@@ -132,3 +134,70 @@ def test_a_model_that_is_sent_again_is_not_derived_again(mine):
     first, second = (pickle.loads(pickle.dumps(model.cut)).__self__ for _ in range(2))
     assert first is second is not model
     assert first.cut("我们学习语言") == ["我们", "学习", "语言"]
+
+
+SMALL_LIBRARY = """
+import numpy as np
+from hmmcore.native import folders, machine_code
+from hmmcore.native.cache import cached_arrays
+from hmmcore.native.compiled import kernel, subroutine
+from hmmcore.native.dispatchers import Loop
+
+@subroutine
+def total(numbers):
+    result = 0
+    for number in numbers:
+        result += number
+    return result
+
+@kernel
+def twice(numbers):
+    return 2 * total(numbers)
+
+def derive():
+    print("derived")
+    return {"table": np.arange(100)}
+
+table = cached_arrays("small", b"", derive, "native")["table"]
+print(twice(table), twice(table[::2]), "compiled" * bool(twice.stats.cache_misses))
+for name in Loop.files_used:
+    machine_code.make_portable(name)
+"""
+
+
+@pytest.fixture
+def run_small_library(tmp_path):
+    """Runs it with a cache of its own. Root may write anywhere, unless it gives up the right."""
+    (tmp_path / "small.py").write_text(SMALL_LIBRARY)
+    (tmp_path / "cache").mkdir()
+    as_plain_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+
+    def run(**environment):
+        done = subprocess.run(
+            [*as_plain_user, sys.executable, tmp_path / "small.py"],
+            env=os.environ | {"TRELLIS_CACHE": str(tmp_path / "cache")} | environment,
+            capture_output=True,
+            text=True,
+        )
+        return done.stdout.split(), done.stderr
+
+    yield run
+    subprocess.run(["chmod", "-R", "u+w", tmp_path], check=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It takes away the right to write.")
+def test_a_read_only_cache_serves_another_user_on_another_processor(run_small_library, tmp_path):
+    assert run_small_library() == (["derived", "9900", "4900", "compiled"], "")
+    files = list((tmp_path / "cache").rglob("*"))
+    assert all(file.stat().st_mode & stat.S_IROTH for file in files if file.suffix != ".lock")
+    subprocess.run(["chmod", "-R", "a-w", tmp_path / "cache"], check=True)
+    elsewhere = {"NUMBA_CPU_NAME": "generic", "HOME": str(tmp_path / "nobody")}
+    assert run_small_library(**elsewhere) == (["9900", "4900"], "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It takes away the right to write.")
+def test_it_says_once_that_nothing_can_be_kept(run_small_library, tmp_path):
+    (tmp_path / "cache").chmod(0o555)
+    printed, notice = run_small_library()
+    assert printed == ["derived", "9900", "4900", "compiled"]
+    assert notice.count("\n") == 1 and "`trellis prepare`" in notice
