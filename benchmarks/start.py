@@ -67,7 +67,10 @@ def memory(python: str, folder: Path) -> Figures:
 
 
 def main(*checkouts: str) -> None:
-    pythons = [sys.executable, *(str(Path(each, ".venv/bin/python").absolute()) for each in checkouts)]
+    pythons = [
+        sys.executable,
+        *(str(Path(each, ".venv/bin/python").absolute()) for each in checkouts),
+    ]
     print("| | this |", *(f"{each} |" for each in checkouts), "ratio |" * bool(checkouts))
     for trial in server, commands, memory:
         columns = []
@@ -76,7 +79,9 @@ def main(*checkouts: str) -> None:
                 columns.append(dict(trial(python, Path(folder))))
         for name, own in columns[0].items():
             ratio = f"{own / columns[-1][name]:.2f}x |" * bool(checkouts)
-            print(f"| {name} |", *(f"{column[name]:.1f} |" for column in columns), ratio, flush=True)
+            print(
+                f"| {name} |", *(f"{column[name]:.1f} |" for column in columns), ratio, flush=True
+            )
 
 
 if __name__ == "__main__":

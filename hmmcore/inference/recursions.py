@@ -294,8 +294,9 @@ def stretch_probabilities(
     result = empty(arena, len(stretches), np.float64)
     inside = empty(arena, (2, len(classes)), np.float64)
     for index in range(len(stretches)):
-        start, last = stretches[index, 0], stretches[index, 1] - 1
-        for t in range(start, last + 1):
+        start, last = uintp(stretches[index, 0]), uintp(stretches[index, 1] - 1)
+        for t in range(start, last + uintp(1)):
+            scale = inverse(ring, scales[t]) if t > start else zero(ring)
             for j in range(len(classes)):
                 if classes[j] != wanted[t]:
                     score = zero(ring)
@@ -303,13 +304,13 @@ def stretch_probabilities(
                     score = alpha[t, j]
                 else:
                     moves = lattice.moves[lattice.rows[t]]
-                    score = _arrive(ring, lattice, j, inside[(t - 1) % 2], moves)
+                    score = _arrive(ring, lattice, j, inside[~t & uintp(1)], moves)
                     score = times(ring, score, lattice.emissions[lattice.symbols[t], j])
-                    score = times(ring, score, inverse(ring, scales[t]))
-                inside[t % 2, j] = score
+                    score = times(ring, score, scale)
+                inside[t & uintp(1), j] = score
         total = zero(ring)
         for j in range(len(classes)):
-            total = plus(ring, total, times(ring, inside[last % 2, j], beta[last, j]))
+            total = plus(ring, total, times(ring, inside[last & uintp(1), j], beta[last, j]))
         result[index] = min(
             1.0, probability(ring, times(ring, total, inverse(ring, overlaps[last])))
         )

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.c_api import LIST_ITEMS, clear_error, copy_codes, count_items, length_of
-from hmmcore.native.compiled import holding_gil, inlined
+from hmmcore.native.compiled import allocating, inlined
 from hmmcore.native.memory import read_word
 
 Codes = NDArray[np.uint32]
@@ -28,14 +28,14 @@ def is_text(thing: int, limit: int) -> bool:
     return 0 <= length < limit
 
 
-@holding_gil
+@allocating
 def read_codes(text: int, arena: Arena) -> Codes:
     codes = empty(arena, length_of(text), np.uint32)
     copy_codes(text, np.intp(codes.ctypes.data), len(codes), np.intc(0))
     return codes
 
 
-@holding_gil
+@allocating
 def read_offsets(strings: int, arena: Arena) -> Integers:
     """Returns where each of a list of strings starts and ends, once they are joined."""
     offsets, at = empty(arena, (count_items(strings), 2), np.int64), 0

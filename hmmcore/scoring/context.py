@@ -70,7 +70,9 @@ class ContextScorer:
     def with_packed(self, as_rows: bool) -> Arrays:
         """Adds to `arrays` the form that decoding reads: a `Cutter`'s rows, or else `Packed`."""
         if as_rows:
-            arrays = self.arrays | {"rows": pack_rows(self.table, self.layout, self.family.span_cost)}
+            arrays = self.arrays | {
+                "rows": pack_rows(self.table, self.layout, self.family.span_cost)
+            }
         else:
             arrays = self.arrays | self.pack(self.factors, self.span_scores)
             del arrays["packed_pilots"]

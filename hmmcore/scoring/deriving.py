@@ -92,6 +92,8 @@ def _edges_at(place: int, graph: Graph, tags: np.ndarray, trigrams: np.ndarray) 
         first, middle, last = tags[trigrams[:, part]]
         state = graph.state_after[first, middle]
         state[state < 0] = graph.origin
-        ends = (some_state[first], state) if place == 1 else (state, graph.state_after[middle, last])
+        ends = (
+            (some_state[first], state) if place == 1 else (state, graph.state_after[middle, last])
+        )
         edges[part] = graph.edges(*ends)
     return edges

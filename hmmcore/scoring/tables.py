@@ -15,7 +15,18 @@ from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import inlined
-from hmmcore.scoring.hashing import Index, Keys, Pilots, chunks, group, mix, mix_all, order_by, slot_of, sums_by
+from hmmcore.scoring.hashing import (
+    Index,
+    Keys,
+    Pilots,
+    chunks,
+    group,
+    mix,
+    mix_all,
+    order_by,
+    slot_of,
+    sums_by,
+)
 from hmmcore.scoring.smoothing import Events, Level, Terms, kneser_ney
 from hmmcore.scoring.streams import Column, Stream
 
