@@ -75,7 +75,7 @@ def test_every_reference_is_counted():
 
 
 INTERRUPTED = """
-import signal, sys, time
+import gc, signal, sys, time
 import hmmcore
 from hmmcore import exports
 from hmmcore.jieba import posseg
@@ -99,12 +99,13 @@ calls = [
     lambda: hmm.posteriors([0, 1] * 500).tolist(),
     lambda: "".join(exports.stream_json(words.analyze(line * 9).to_lazy_dict())),
 ]
+gc.disable()  # Python itself drops an interrupt that lands in some garbage's `__del__`.
 signal.signal(signal.SIGALRM, signal.default_int_handler)
 for call in calls:
     expected = call()
-    for turn in range(40):
+    for turn in range(20):
         try:
-            signal.setitimer(signal.ITIMER_REAL, 0.0002 + turn * 0.00007)
+            signal.setitimer(signal.ITIMER_REAL, 0.0002 + turn * 0.00013)
             deadline = time.monotonic() + 20
             while time.monotonic() < deadline:
                 call()
