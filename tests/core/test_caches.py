@@ -96,7 +96,7 @@ def test_a_stages_digest_covers_all_that_it_imports(stage):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("hmmcore."):
                 path = LIBRARY.parent.joinpath(*node.module.split("."))
                 # These hold no number and no loop.
-                if path.name not in ("errors", "tasks"):
+                if path.name not in ("errors", "tasks", "lists"):
                     assert {path.with_suffix(".py"), path / "__init__.py"} & covered, file
 
 
