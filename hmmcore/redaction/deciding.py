@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 import regex
@@ -25,6 +26,7 @@ TASK = "redaction"
 """The task of a `Decision` here: `reject` keeps a name showing, and `label` hides it."""
 
 _SHORTEST_FOLLOWED_NUMBER, _LONGEST_FOLLOWED = 5, 100
+_MOST_LEFT = 3_000
 _SPELLED = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?", regex.DOTALL)
 
 
@@ -79,11 +81,13 @@ def decide(
 
 
 def left_showing(found: Sequence[Span], decided: Decided, length: int) -> Decided:
-    """Returns the doubtful people of a text of this length that are not hidden."""
-    taken, left = bytearray(length), []
+    """Returns the likeliest of the people that are not hidden, in a text of this length."""
+    taken, left = bytearray(length), list[Span]()
     for start, end, *_ in decided.spans:
         taken[start:end] = b"\1" * (end - start)
-    for span in sorted(filter(is_doubtful, found), key=lambda span: -(span.probability or 0)):
+    for span in sorted(filter(is_doubtful, found), key=itemgetter(4), reverse=True):
+        if len(left) >= _MOST_LEFT and span.probability != left[-1].probability:
+            break
         if taken.find(1, span.start, span.end) < 0:
             taken[span.start : span.end] = b"\1" * len(span.text)
             left.append(span)

@@ -92,8 +92,8 @@ class SecretTexts:
         key = Key() if black_out else key_to(chosen, self.texts, edits, redacted, earlier)
         return Redaction(redacted, spans, key, edits)
 
-    def put_at(self, done: Redaction, offset: int) -> str:
-        """Returns what `replace` put in the place of the hidden character at this offset."""
-        number = bisect_right(self.whole.starts, offset) - 1
-        edits, within = done.edits[number], offset - self.whole.starts[number]
-        return edits[bisect_right(edits, within, key=lambda edit: edit[0]) - 1][2]
+    def stand_ins_by_start(self, decided: Decided) -> list[tuple[int, str]]:
+        """Returns where each stand-in of `replace` starts, without the work of making a key."""
+        hidden, headings = with_names_joined(self.searched.text, decided)
+        chosen = stand_ins(self.searched, hidden, headings, Key())
+        return [(span.start, chosen[name]) for span, name in zip(hidden, headings, strict=True)]

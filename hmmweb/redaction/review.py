@@ -4,11 +4,14 @@ All of it is in the upload's folder, even the files' names, so closing the uploa
 The key is never stored: it is worked out from the files and the decisions whenever it is needed.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from io import BytesIO
+from operator import itemgetter
 from pathlib import PurePath
+from typing import Any
 
 from hmmcore.analysis import Span
 from hmmcore.collection.decisions import Decision, Decisions
@@ -18,7 +21,7 @@ from hmmcore.documents import Document, ReadingChoices, is_table
 from hmmcore.documents.rewriting import Rewritten, Stretch
 from hmmcore.redaction.deciding import Decided, left_showing
 from hmmcore.redaction.files import read_whole, rewritten
-from hmmcore.redaction.replacing import index_of
+from hmmcore.redaction.replacing import BLACK, index_of
 from hmmcore.redaction.secret_texts import Redaction, SecretTexts
 from hmmcore.tables.progress import Progress
 from hmmweb.redaction.options import RedactionOptions
@@ -119,7 +122,13 @@ class Review:
     @cached_property
     def found(self) -> list[Span]:
         key = digest_of(self.kept.key, self.options.model, self.options.dictionary)
-        return self.kept.worked_out("found", key, partial(self.secrets.find, self.methods))
+        secrets, methods = self.secrets, self.methods
+
+        def find(report: Progress) -> list[tuple[Any, ...]]:
+            """Returns the spans' columns, which a book's next request loads in half the time."""
+            return list(zip(*secrets.find(methods, report), strict=True))
+
+        return list(map(Span._make, zip(*self.kept.worked_out("found", key, find), strict=True)))
 
     @cached_property
     def decided(self) -> Decided:
@@ -138,6 +147,15 @@ class Review:
     @cached_property
     def done(self) -> Redaction:
         return self.secrets.replace(self.decided, self.options.black_out)
+
+    def stand_in_at(self, offset: int) -> str:
+        if self.options.black_out:
+            return BLACK
+        return self._stand_ins[bisect_right(self._stand_ins, offset, key=itemgetter(0)) - 1][1]
+
+    @cached_property
+    def _stand_ins(self) -> list[tuple[int, str]]:
+        return self.secrets.stand_ins_by_start(self.decided)
 
     @property
     def files(self) -> list[Rewritten]:

@@ -140,7 +140,7 @@ def _in_context(review: Review, index: Index, name: NameToReview) -> NameToRevie
     starts, ends = index.places(name.entry)
     chosen = sorted({0, len(starts) // 2})[:CONTEXTS_A_ROW]
     contexts = tuple(_context(review, int(starts[each]), int(ends[each])) for each in chosen)
-    stand_in = review.secrets.put_at(review.done, int(starts[0])) if name.is_hidden else ""
+    stand_in = review.stand_in_at(int(starts[0])) if name.is_hidden else ""
     return name._replace(contexts=contexts, stand_in=stand_in)
 
 
