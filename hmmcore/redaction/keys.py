@@ -16,7 +16,7 @@ _FORMAT, _VERSION = "trellis-key", 1
 _STAND_IN = re.compile(r"\[(?P<word>.+?) ?(?P<number>[0-9]{1,9})\]")
 _BRACKETS = dict(zip("[【〔〖{<〈《(", "]】〕〗}>〉》)", strict=True))
 _OPENING, _CLOSING = (re.escape("".join(marks)) for marks in (_BRACKETS, _BRACKETS.values()))
-_NUMBER = r"(?:\s{1,3}|\\?_|-|\s?#)?(?P<number>[0-9]{1,9})(?![0-9])"
+_NUMBER = r"(?:[^\S\n]{1,3}|[ \r]?\n|\\?_|-| ?#)?(?P<number>[0-9]{1,9})(?![0-9])"
 _NEIGHBOURS = 24
 
 Edit = tuple[int, int, str]
