@@ -28,15 +28,18 @@ _LABELS = {word: label for words in (_CHINESE, _ENGLISH) for label, word in word
 
 
 def word_for(label: str, language: Language) -> str:
-    """Returns the word of a label's stand-ins, such as PERSON in `[PERSON 1]`."""
+    """Returns the word of a label's stand-ins, such as PERSON in `[PERSON 1]`.
+
+    A dictionary's `org` and 机构 get the word of ORG, since restoring could not tell them apart.
+    """
+    label = _LABELS.get(label.upper(), label.upper())
     return (_CHINESE if language == "zh" else _ENGLISH).get(label, label)
 
 
 @lru_cache(maxsize=256)
 def words_like(word: str) -> tuple[str, ...]:
     """Returns a stand-in's word in both languages, folded, since a text may get translated."""
-    label = _LABELS.get(word, word)
-    return fold(word_for(label, "en")), fold(word_for(label, "zh"))
+    return fold(word_for(word, "en")), fold(word_for(word, "zh"))
 
 
 def checked_labels(asked: str | Iterable[str], known: Iterable[str]) -> set[str]:

@@ -64,6 +64,7 @@ def not_people(text, **options):
         ("It is at ", "14 rue de la Paix", ".", "ADDRESS"),
         ("Send it to ", "P.O. Box 4410", ". Thank you.", "ADDRESS"),
         ("他住在", "北京市朝阳区建国路88号3号楼2单元502室", "，很少出门。", "ADDRESS"),
+        ("收货：", "广东省 深圳市 南山区 科苑路15号", "", "ADDRESS"),
         ("请寄到", "文三路 259 号昌地大厦", "。", "ADDRESS"),
         ("男，汉族，住", "河南省滑县留固镇东留固村", "。", "ADDRESS"),
         ("我家在", "阳光小区5栋301", "，你来吧。", "ADDRESS"),
@@ -191,6 +192,12 @@ def test_the_entries_of_a_dictionary_are_hidden_with_or_without_a_label():
         dictionary=dictionary,
     )
     assert done.text == "[词语1]就是[词语2]，与[DRUG1]无关。[词语1]已经结束。"
+
+
+def test_labels_that_restoring_cannot_tell_apart_share_their_numbers():
+    dictionary = Dictionary(["Falcon\torg", "Heron\t机构", "Osprey\tORG"])
+    done = redact("Falcon, Heron and Osprey", dictionary=dictionary)
+    assert done.text == "[ORG 1], [ORG 2] and [ORG 3]"
 
 
 def test_a_users_model_reads_beside_the_built_in_ones():

@@ -26,7 +26,7 @@ _DOOR = re.compile(
 )
 _OF_A_DOOR = re.compile(r"[号弄栋幢座室组-]|单元|楼\d")
 _BUILDING = regex.compile(rf"\p{{Han}}{{1,8}}?(?:{_STREET})(?![\p{{Han}}a-z\d])")
-_RUN_BEFORE = regex.compile(r"(?r)[\p{Han}a-z\d×*]{0,40}")
+_RUN_BEFORE = regex.compile(r"(?r)(?:[\p{Han}a-z\d×*]|(?<=[省市县区镇乡]) ){0,40}")
 _LEADS_IN = re.compile(
     "改成|地址|住址|住所地?|[户籍住]地|位于|[住在到至往于是为的了去从系和与及给向把被对离将由]|经过|前往"
 )
