@@ -1,8 +1,8 @@
 """Every word or name of a text and where it stands, in arrays: a book has half a million."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -56,6 +56,18 @@ class Mentions:
             columns.append(np.array([own, offset + starts, offset + ends], np.int32))
         listed = [(form, None) if isinstance(form, str) else form for form in numbers]
         return cls(listed, *np.concatenate(columns, axis=1))
+
+    def counts(self, headings: Mapping[str, str], tags: Container[str] = ()) -> Counter[str]:
+        """Counts the words under their headings, for a list that needs no index.
+
+        If there are `tags`, a word counts only where it has one of them.
+        """
+        counts = Counter[str]()
+        for (text, label), own in zip(self.forms, np.bincount(self.numbers).tolist(), strict=True):
+            if not tags or label in tags:
+                text = headings.get(text, text)
+                counts[text] = counts.get(text, 0) + own
+        return counts
 
     @property
     def firsts(self) -> Integers:

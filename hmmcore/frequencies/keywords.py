@@ -42,6 +42,8 @@ def keywords(
 ) -> list[Keyword]:
     """Finds the words that best tell `text` from the training text of `model`, or of `zh-words`."""
     model = model or _built_in()
+    if dictionary is None and not keep.pos:  # For a sentence, one call more would cost a tenth.
+        return rank_keywords(model.cut(text, None, whole_names), model, n, keep)
     words = counted_words(text, model.with_names(whole_names), dictionary, keep)
     return rank_keywords(words, model, n, keep)
 

@@ -99,17 +99,10 @@ def _batch(body: dict[str, Any], tokens: bool) -> list[Query]:
             'A batch with tokens is limited to %(limit)s characters. Add "tokens": false.',
             limit=f"{settings.max_batch_characters:,}",
         )
-    queries = [replace(together, text=text) for text in texts]
-    return _read_as_one(queries) if together.discover else queries
-
-
-def _read_as_one(queries: list[Query]) -> list[Query]:
-    """A batch is one collection, from which each model learns once."""
-    collections: dict[str, list[str]] = {}
-    for query in queries:
-        collections.setdefault(query.model_id, []).append(query.text)
-    wholes = {
-        model: replace(queries[0], text="\n\n".join(texts), chosen_model=model)
-        for model, texts in collections.items()
-    }
-    return [wholes[query.model_id].reading(query.text) for query in queries]
+    # The texts that one model reads are one collection, from which it learns once.
+    models, by_model = list(map(together.model_for, texts)), {}
+    for model in set(models):
+        own = (text for text, its in zip(texts, models, strict=True) if its == model)
+        joined = "\n\n".join(own) if together.discover else ""
+        by_model[model] = replace(together, text=joined, chosen_model=model)
+    return [by_model[model].reading(text) for text, model in zip(texts, models, strict=True)]

@@ -39,11 +39,12 @@ def word_list(
 ) -> tuple[tuple[str, ...], list[Any]]:
     """Returns the fields and all the rows of a view's list."""
     query = opened.query()
-    if view == "keywords":
-        ranked = rank_keywords(query.index.counts, query.model, keywords, query.method.keep)
-        return Keyword._fields, ranked
-    if not opened.form.group_by:
-        return WordCount._fields, list(query.index.counts.items())
+    if view == "keywords" or not opened.form.group_by:
+        keep = query.method.keep
+        counts = query.mentions().counts(query.method.headings, keep.tags)
+        if view == "keywords":
+            return Keyword._fields, rank_keywords(counts, query.model, keywords, keep)
+        return WordCount._fields, [(word, count) for word, _, count in keep.tally.rank(counts)]
     found = distinctive_words(query.index, _groups(opened), None)
     return ("group", *DistinctiveWord._fields), [(k, *word) for k in found for word in found[k]]
 

@@ -69,6 +69,8 @@ def download(source: Result, extension: str) -> Response:
         record = gather(source, tokens=False, label_counts=counts)
         record |= {"label_counts": counts.most_common(), "pins": source.pins, "source": source}
         content = write(record)
+    elif extension == "txt":
+        content = [_segmented(source, " ")]
     else:
         # These files are small. Written before the reply starts, a fault is still an error page.
         content = [piece.encode() for piece in write(record_of(source, source.spans()))]
@@ -100,10 +102,14 @@ def copied(source: Result, what: str) -> Response:
         terms = gather(source, tokens=False).get("search", ())
         text = " ".join(span["text"] for span in terms)
     else:
-        text = exports.segmented_text(
-            record_of(source, source.spans()), "|" if source.task == "words" else " "
-        )
+        text = _segmented(source, "|" if source.task == "words" else " ")
     return Response(text, mimetype="text/plain")
+
+
+def _segmented(source: Result, separator: str) -> str:
+    if isinstance(source, Live) and source.task == "words" and not source.pins:
+        return source.method.model.segment(source.text, separator, source.method.dictionary)
+    return exports.segmented_text(record_of(source, source.spans()), separator)
 
 
 def _dictionary_file(live: Live) -> str:

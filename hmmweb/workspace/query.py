@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Protocol, TypeVar, cast
 
 from hmmcore import Collection, Decision, Dictionary, Index, Method, Model
+from hmmcore.collection.mentions import Mentions
 from hmmcore.collection.method import USUAL_MODELS
 from hmmcore.collection.parts import PART_CHARACTERS, pins_within
 from hmmcore.dictionary.entries import too_many_entries
@@ -81,11 +82,12 @@ class Query:
 
     @cached_property
     def model_id(self) -> str:
-        if self.chosen_model:
-            return self.chosen_model
+        return self.model_for(self.text)
+
+    def model_for(self, text: str) -> str:
         # English comes in words already, so its entities are all there is to find.
-        is_english = LATIN.search(self.text) and not HAN.search(self.text)
-        return USUAL_MODELS["entities" if is_english else self.task]
+        is_english = not self.chosen_model and LATIN.search(text) and not HAN.search(text)
+        return self.chosen_model or USUAL_MODELS["entities" if is_english else self.task]
 
     @cached_property
     def model(self) -> Model:
@@ -114,23 +116,23 @@ class Query:
 
         return _findings.recall(self._key, lambda: self._worked_out("findings", self._key, find))
 
+    def mentions(self) -> Mentions:
+        method = self.method
+
+        def read(progress: Progress) -> Mentions:
+            return self.collection.mentions(method, self.pins, progress)
+
+        return self._worked_out("mentions", self._mentions_key, read)
+
     @cached_property
     def index(self) -> Index:
-        method = self.method
-        # Merges and filters only list the same mentions in another way.
-        rules = sorted(each for each in method.decisions if each.action in ("reject", "label"))
-        tagging = self.choices.pos and (self.tagger or "usual")
-        key = digest_of(self._key, self.discover, self.pins, rules, tagging, self.min_probability)
-
         def make() -> Index:
-            mentions = self._worked_out(
-                "mentions", key, lambda report: self.collection.mentions(method, self.pins, report)
-            )
-            return method.index(mentions, self.collection.outline)
+            return self.method.index(self.mentions(), self.collection.outline)
 
         if len(self.text) <= PART_CHARACTERS and not self.kept:
             return make()
-        return _indexes.recall(digest_of(key, method.headings, self.choices), make)
+        key = digest_of(self._mentions_key, self.method.headings, self.choices)
+        return _indexes.recall(key, make)
 
     @property
     def all_entries(self) -> str:
@@ -182,6 +184,13 @@ class Query:
         """A digest of all that discovery depends on."""
         text = self.kept.key if self.kept else self.text
         return digest_of(text, self.model_id, self.whole_names, self.entries, *self.lists)
+
+    @property
+    def _mentions_key(self) -> str:
+        """Merges and filters are no part of this, since they only list mentions in another way."""
+        rules = sorted(each for each in self.method.decisions if each.action in ("reject", "label"))
+        tagging = self.choices.pos and (self.tagger or "usual")
+        return digest_of(self._key, self.discover, self.pins, rules, tagging, self.min_probability)
 
     def _worked_out(self, name: str, key: str, make: Callable[[Progress], Value]) -> Value:
         return self.kept.worked_out(name, key, make) if self.kept else make(while_wanted)
