@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
+from hmmcore.documents import read_list
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmcore.text.encodings import decode
 from hmmweb.commands.corpus_input import encoding_option
 from hmmweb.commands.method_input import dictionary_option, load_dictionary, load_model
 from hmmweb.commands.rewritten_files import (
@@ -87,7 +87,8 @@ def redact(
     except InputError as error:
         raise click.UsageError(f"{key_file} would be written over. {error}") from None
     methods = methods_for(own_model, load_dictionary(dictionaries))
-    kept = [line for file in keep_files for line in decode(file.read_bytes())[0].splitlines()]
+    lists = [read_list(str(file), file.read_bytes()).text for file in keep_files]
+    kept = [line.partition("\t")[0] for line in "\n".join(lists).split("\n")]
     choices = choices_for(methods, ",".join(hide), ",".join(show), kept, care)
     documents = read_files(files, output, encoding)
     every = stretches_in(documents)
