@@ -18,7 +18,7 @@ def test_by_keyboard_from_two_files_to_a_corrected_index(page, monkeypatch):
     may_finish, discover = threading.Event(), Model.discover
 
     def slowly(model, text, dictionary=None, progress=None):
-        if progress:
+        if "Chapter" in text:  # The example, which is read first, is not held up.
             progress(0.5)
             may_finish.wait(60)
         return discover(model, text, dictionary, progress)
