@@ -26,6 +26,7 @@ def test_upload_check_train_read_the_report_and_try(page):
     expect(page.get_by_label("Encoding")).to_have_value("gbk")  # Read again, and not trained.
     press(page, "Train")
     expect(page.get_by_text("held out at random")).to_be_visible()
+    expect(page.get_by_role("link", name="Try it")).to_be_in_viewport()
 
     page.get_by_title("LOC → PER").click()
     expect(page.locator("#mistakes .tabs")).to_contain_text("LOC → PER")
@@ -114,7 +115,7 @@ def test_by_keyboard_on_a_slow_network_a_name_survives_and_a_double_click_trains
     assert failed and not re.search("Bad|Waiting", page.locator("main").inner_text())
     network.send("Network.emulateNetworkConditions", slow | {"latency": 0})
     page.unroute("**/progress")
-    expect(page.get_by_text("NAME → person")).to_be_visible()
+    expect(page.locator("td.rival", has_text="zh-resume")).to_be_visible()
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     name_survives("typed meanwhile")
