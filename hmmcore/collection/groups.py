@@ -22,7 +22,7 @@ class DistinctiveWord(NamedTuple):
     score: float
     count: int  # type: ignore[assignment]
     elsewhere: int
-    """Its count in the other groups."""
+    """The word occurs this often in the other groups."""
 
 
 def rows_by_group(names: Iterable[str]) -> dict[str, list[int]]:

@@ -17,14 +17,14 @@ UNLISTED = -1
 
 class Entry(NamedTuple):
     number: int
-    """Its place in the index, from 0."""
+    """The entries are numbered from 0, in the order of the index."""
     text: str
     label: str | None
     occurrences: int
     first: int
-    """Where it first occurs. Links name an entry by this, so that no text is put in a URL."""
+    """The entry first occurs at this offset. Links name it by this, so no text is in a URL."""
     spellings: dict[str, int]
-    """All that is listed under it, with counts, the commonest first."""
+    """The entry gathers these spellings, each with its count, the commonest first."""
 
     @property
     def others(self) -> list[str]:
@@ -88,7 +88,7 @@ class Index:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        """How often each entry's text occurs, under all its labels together."""
+        """This counts each entry's text, under all its labels together."""
         counts = Counter[str]()
         for entry in self.entries:
             counts[entry.text] = counts.get(entry.text, 0) + entry.occurrences
@@ -96,7 +96,7 @@ class Index:
 
     @cached_property
     def label_counts(self) -> dict[str, int]:
-        """How often each label occurs, the commonest first."""
+        """This counts the occurrences of each label, the commonest first."""
         counts = Counter[str]()
         for entry in self.entries:
             if entry.label:
@@ -144,7 +144,7 @@ class Index:
 
     @cached_property
     def members(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each mention, the number of its paragraph, and that of its entry."""
+        """These two arrays give each mention the number of its paragraph, and of its entry."""
         paragraphs = np.searchsorted(self.outline.paragraphs, self.mentions.starts, "right") - 1
         return paragraphs, self.numbers
 

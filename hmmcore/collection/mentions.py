@@ -27,9 +27,9 @@ _LONGEST_TITLE = 20
 @dataclass(frozen=True)
 class Mentions:
     forms: list[Form]
-    """The different forms, in the order of their first mention."""
+    """The different forms stand in the order of their first mention."""
     numbers: Integers
-    """For each mention, the place of its form in `forms`."""
+    """Each mention has here the place of its form in `forms`."""
     starts: Integers
     ends: Integers
 
@@ -71,7 +71,7 @@ class Mentions:
 
     @property
     def firsts(self) -> Integers:
-        """Where each form first stands."""
+        """Each form has here the offset of its first mention."""
         return self.starts[np.diff(np.maximum.accumulate(self.numbers), prepend=-1) > 0]
 
 

@@ -1,4 +1,4 @@
-"""The parts of a text by which its index is told: pages, chapters and paragraphs."""
+"""An `Outline` divides a text into the pages, chapters and paragraphs that its index cites."""
 
 import re
 from bisect import bisect_right
@@ -25,11 +25,11 @@ _VOLUME = re.compile(r"(?i)第\S{1,8}?[卷部]|卷之?\S{1,8}|(?:volume|book|par
 @dataclass(frozen=True)
 class Outline:
     edges: list[int]
-    """0, where each later page starts, and the text's length."""
+    """The edges are 0, the start of each later page, and the text's length."""
     paragraphs: list[int]
-    """Where each paragraph starts."""
+    """Each paragraph starts at one of these offsets."""
     sections: list[Section]
-    """Chapters or files, or for want of those, runs of pages. The first starts at 0."""
+    """The sections are chapters or files, or else runs of pages. The first starts at 0."""
     has_chapters: bool
 
     @classmethod

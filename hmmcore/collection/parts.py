@@ -41,7 +41,7 @@ def pins_within(pins: Iterable[Pin], start: int, end: int) -> tuple[Pin, ...]:
 def _may_part(
     text: str, end: int, start: int, dictionary: Dictionary | None, pins: Sequence[Pin]
 ) -> bool:
-    """Whether every model starts afresh between two sentences, and nothing given links them."""
+    """Tells whether every model starts afresh at a break, and no pin or entry lies across it."""
     # A word model reads on after a closing quote.
     is_fresh = "\n" in text[end:start] or (text[end - 1] in "。！？" and HAN.match(text, start))
     if not is_fresh or any(first <= start and end <= last for first, last, _ in pins):

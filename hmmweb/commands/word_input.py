@@ -107,7 +107,7 @@ def open_table(path: str, progress: Progress = untold, **choices: Any) -> Docume
 def read_texts(
     paths: Sequence[str], encoding: str | None, column: str | None, **options: Any
 ) -> Iterator[str]:
-    """The cells of a table's column, and any other file in blocks of lines."""
+    """Yields the cells of a table's column, and any other file in blocks of lines."""
     for path in paths or ["-"]:
         if column or is_table(path):
             yield from open_table(path, column=column, encoding=encoding, **options).texts

@@ -22,7 +22,7 @@ from hmmweb.workspace.requested import query_in_json
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
 _WRITTEN_AT_ONCE = 100_000
-"""Characters. A longer text's record is written as it is sent, in less memory."""
+"""The record of a text with more characters is written as it is sent, in less memory."""
 
 
 @blueprint.get("")

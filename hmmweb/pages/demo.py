@@ -141,7 +141,7 @@ def _result_alone(
 def _whole_page(
     workspace: Workspace, place: Place, refusal: InputError | None = None
 ) -> ResponseReturnValue:
-    """The form with its result. A fault takes the result's place, so that nothing typed is lost."""
+    """Draws the form and its result. A fault takes the result's place, so nothing typed is lost."""
     try:
         result = _result(workspace, place)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""A result as a file to keep."""
+"""These functions write a result as a file to download."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,7 @@ from hmmcore.errors import Message
 from hmmweb.links.frozen import Result
 from hmmweb.settings import STATIC
 from hmmweb.views.offsets import files_of
-from hmmweb.views.publishing import company_table, entries_table
+from hmmweb.views.publishing import entries_table, pairs_table
 from hmmweb.views.records import gather, record_of
 from hmmweb.workspace.live import Live
 from hmmweb.workspace.place import Place
@@ -88,7 +88,7 @@ def download_index(source: Result, name: str, place: Place) -> Response:
         case "index":
             table = entries_table(index, entries, source.confidences)
         case "company":
-            table = company_table(index, entries)
+            table = pairs_table(index, entries)
         case "keywords" if source.task == "words":
             table = exports.csv_table(("word", "weight", "count"), source.keywords)
         case _:

@@ -73,7 +73,7 @@ def occurrences(source: Result, place: Place, entry: Entry, other: str) -> dict[
         "rows": rows,
         "outline": outline,
         "spread": spread,
-        "company": _company(index, entry) if source.task == "entities" else [],
+        "companions": _companions(index, entry) if source.task == "entities" else [],
         "other": other,
         "partners": [each for each in partners if each is not entry][:NEIGHBOURS_SHOWN],
         "namesakes": [e for e in index.entries if e.text == entry.text and e is not entry],
@@ -86,15 +86,15 @@ def overview(source: Result, place: Place) -> dict[str, Any]:
     labels = index.label_counts
     label = next(each for each in (place.overview, place.label, *PEOPLE, *labels) if each in labels)
     names = index.search(label=label)[:NAMES_IN_OVERVIEW]
-    company = [index.shared_paragraphs(entry, names) for entry in names]
+    shared = [index.shared_paragraphs(entry, names) for entry in names]
     return {
         "place": place,
         "label": label,
         "label_counts": index.label_counts,
         "outline": index.outline,
         "names": [(entry, index.spread(entry)) for entry in names],
-        "company": company,
-        "closest": max((n for i, row in enumerate(company) for n in row[:i]), default=0),
+        "shared_paragraphs": shared,
+        "closest": max((n for i, row in enumerate(shared) for n in row[:i]), default=0),
     }
 
 
@@ -129,7 +129,7 @@ def _labels(source: Result) -> list[str]:
     return list(dict.fromkeys([*source.index.label_counts, *own]))
 
 
-def _company(index: Index, entry: Entry) -> list[tuple[Entry, int]]:
+def _companions(index: Index, entry: Entry) -> list[tuple[Entry, int]]:
     others = [each for each in index.search(label=entry.label or "") if each is not entry]
     shared = zip(others, index.shared_paragraphs(entry, others), strict=True)
     return sorted((pair for pair in shared if pair[1]), key=lambda pair: -pair[1])[

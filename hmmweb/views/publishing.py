@@ -1,4 +1,4 @@
-"""An index as tables to publish from."""
+"""These functions write an index as CSV tables: of its entries, and of pairs of them."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -49,7 +49,7 @@ def entries_table(
     return csv_table(header, map(row, entries))
 
 
-def company_table(index: Index, entries: Sequence[Entry]) -> bytes:
+def pairs_table(index: Index, entries: Sequence[Entry]) -> bytes:
     """Gives a row to each two of the commonest that share paragraphs, as Gephi reads a network."""
 
     paired = entries[:MOST_PAIRED]

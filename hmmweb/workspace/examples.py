@@ -50,7 +50,7 @@ EXAMPLES = {key: each for key, each in _OF_ANY_EDITION.items() if each.model in 
 
 
 def example_for(model: "Model") -> str:
-    """A text on which the model has something to show."""
+    """Returns a text on which the model has something to show."""
     for example in EXAMPLES.values():
         if example.model == model.name.removesuffix("-textbook"):
             return example.text

@@ -1,4 +1,4 @@
-"""What one request worked out, for the next: a page sends its text and dictionary every time."""
+"""A page sends its text and dictionary every time, so a request keeps its work for the next."""
 
 import hashlib
 from collections.abc import Callable
@@ -9,7 +9,7 @@ Value = TypeVar("Value")
 
 
 class Memory:
-    """The values for the keys last asked for. It holds only a digest of each key."""
+    """A memory holds the values of the keys last asked for, and only a digest of each key."""
 
     def __init__(self, size: int) -> None:
         self._slot: Callable[[str], list[Any]] = lru_cache(size)(lambda _digest: [])

@@ -7,11 +7,11 @@ from operator import ne
 from hmmcore.pipeline.pins import Pin
 
 CONTEXTS = (24, 8, 3, 1)
-"""Characters on each side by which a pin between two edits is found again."""
+"""A pin between two edits is found again by this many characters on each side of it."""
 
 
 def moved_pins(pins: Iterable[Pin], old: str, new: str) -> tuple[Pin, ...]:
-    """Those whose text was not touched, at their places in `new`."""
+    """Returns the pins whose text was not touched, at their places in `new`."""
     head = _shared_opening(old, new)
     tail = _shared_opening(old[head:][::-1], new[head:][::-1])
     moved: list[Pin] = []

@@ -1,4 +1,4 @@
-"""Where in a result the reader is. Each view keeps the others' places, to come back to."""
+"""A `Place` says where in a result the reader is, in this view and in those that were left."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,18 +14,18 @@ class Place:
     view: str = "text"
     page: int = 1
     label: str = ""
-    """The only label that the index lists."""
+    """The index lists only this label."""
     overview: str = ""
-    """The label that the overview shows."""
+    """The overview shows this label."""
     find: str = ""
     part: int = 1
-    """The page of the index."""
+    """The index is open at this page."""
     entry: int = -1
-    """Where an occurrence of the entry that was last opened starts."""
+    """An occurrence of the entry that was last opened starts at this offset."""
     section: int = -1
-    """The only section whose occurrences are listed."""
+    """An entry lists only its occurrences in this section."""
     leaf: int = 1
-    """The page of the occurrences."""
+    """The list of occurrences is open at this page."""
 
     @classmethod
     def read(cls, values: Mapping[str, Any]) -> "Place":

@@ -141,7 +141,7 @@ def _decisions_in_form() -> Decisions:
 
 
 def _pins(rows: Any) -> tuple[Pin, ...]:
-    """From one pin or from a list of them."""
+    """Reads one pin, or a list of them."""
     is_list = isinstance(rows, list) and all(isinstance(row, list) for row in rows)
     return tuple(map(_pin, _within_limit(rows) if is_list else [rows]))
 
@@ -160,7 +160,7 @@ def _pin(row: Any) -> Pin:
 
 
 def _conflict(one: Pin, other: Pin) -> bool:
-    """Whether two pins speak of the same place, so that the newer must replace the older."""
+    """Tells whether two pins are about one place, so that the newer must replace the older."""
     for gap, span in (one, other), (other, one):
         if gap[2] == "join" and gap[0] == gap[1] and gap[0] in span[:2]:
             return True

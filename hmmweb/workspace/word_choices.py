@@ -1,4 +1,4 @@
-"""Which words to count, as a JSON body or the form in `macros/word_counts.html` says it."""
+"""`WordChoices` says which words to count, as read from a JSON body or a page's form."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
