@@ -17,7 +17,7 @@ from pathlib import Path
 import hmmcore
 from benchmarks.server import CHARACTERS, fragment, summary
 from benchmarks.serving import Client, Server
-from hmmweb.database import size_of
+from hmmweb.database.room import size_of
 from hmmweb.settings import STATIC
 
 STUDENTS = 30

@@ -26,3 +26,9 @@ class InputError(Message, ValueError):
 
 class LimitError(InputError):
     """An input past a stated limit."""
+
+
+def require_at_most(amount: int, limit: int, template: str) -> None:
+    """Raise a `LimitError` if the amount is past the limit, which fills the slot `%(limit)s`."""
+    if amount > limit:
+        raise LimitError(template, limit=f"{limit:,}")

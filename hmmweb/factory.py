@@ -4,7 +4,7 @@ from importlib import import_module
 
 from flask import Flask
 
-from hmmweb import database
+from hmmweb.database import connection
 from hmmweb.display import formatting
 from hmmweb.http import i18n, replies, security
 from hmmweb.jobs import queue
@@ -30,7 +30,6 @@ PAGES = [
     "corrections",
     "label",
     "label_editor",
-    "label_text",
     "inside",
 ]
 
@@ -45,7 +44,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     )
     app.ensure_sync = lambda func: func  # type: ignore[method-assign]  # No view is async.
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    database.init_app(app, settings)
+    connection.init_app(app, settings)
     security.init_app(app, settings)
     i18n.init_app(app)
     replies.init_app(app)

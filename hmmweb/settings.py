@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from configparser import ConfigParser
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -31,7 +32,7 @@ class Settings:
     max_compared_characters: int = 20_000
     max_batch_texts: int = 10_000
     max_batch_characters: int = 100_000
-    """Of a batch whose records include their tokens."""
+    """This limits a batch whose records include their tokens."""
     max_readings: int = 100
     max_pins: int = 1_000
     max_lab_states: int = 12
@@ -40,10 +41,10 @@ class Settings:
     max_lab_iterations: int = 200
     max_corpus_bytes: int = 64 * MEGABYTE
     max_model_trigrams: int = 5_000_000
-    """Different runs of three tokens, by which memory grows."""
+    """A trigram is a run of three tokens. A model's memory grows with its different ones."""
     max_model_bytes: int = 256 * MEGABYTE
     max_table_bytes: int = 256 * MEGABYTE
-    """Of what an xlsx unpacks to."""
+    """This limits what an xlsx unpacks to."""
     max_table_cells: int = 5_000_000
     max_table_characters: int = 50_000_000
     max_reading_seconds: int = 10
@@ -56,10 +57,10 @@ class Settings:
     max_project_characters: int = 2_000_000
     max_project_terms: int = 100_000
     max_request_bytes: int = 64 * MEGABYTE
-    """Of any request but an upload of a corpus or a model."""
+    """This limits any request but an upload of a corpus or a model."""
     max_json_depth: int = 32
     max_running_analyses: int = 2
-    """Of whole documents and tables, in all the workers together."""
+    """This many documents and tables are analysed at once, in all the workers together."""
     max_running_jobs: int = 1
     max_waiting_jobs: int = 8
     max_data_bytes: int = 10 * 1024 * MEGABYTE
@@ -85,7 +86,7 @@ class Settings:
         return cls(**values)
 
     def to_environment(self) -> dict[str, str]:
-        """These settings as a child process will read them."""
+        """Return these settings as the variables that a child process will read."""
         return {
             f"TRELLIS_{name.upper()}": ",".join(value) if isinstance(value, tuple) else str(value)
             for name, value in vars(self).items()
@@ -98,12 +99,9 @@ def _count(text: str) -> int:
     return number
 
 
-SWITCH = dict.fromkeys(["1", "true", "on", "yes"], True) | dict.fromkeys(
-    ["0", "false", "off", "no"], False
-)
 PARSERS: dict[Any, Callable[[str], Any]] = {
     int: _count,
-    bool: lambda text: SWITCH[text.lower()],
+    bool: lambda text: ConfigParser.BOOLEAN_STATES[text.lower()],
     Path: lambda text: Path(text).expanduser().resolve(),
     tuple[str, ...]: lambda text: tuple(text.lower().replace(",", " ").split()),
 }

@@ -16,8 +16,8 @@ from filelock import BaseFileLock
 from flask import Flask
 
 from hmmcore.errors import InputError, LimitError
-from hmmweb import database
 from hmmweb.background.locks import GLANCE_SECONDS, is_held, try_lock
+from hmmweb.database import connection
 from hmmweb.failures import out_of_memory_error
 from hmmweb.settings import Settings, current_settings
 
@@ -100,7 +100,7 @@ def call(
 def in_data_folder(function: Callable[..., Value], *arguments: Any) -> Value:
     """Call a function in a child process so that it can use the data folder, as a view would."""
     app = Flask("hmmweb")
-    database.init_app(app, Settings.from_environment())
+    connection.init_app(app, Settings.from_environment())
     with app.app_context():
         return function(*arguments)
 

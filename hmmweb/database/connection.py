@@ -92,6 +92,12 @@ def insert(table: str, **columns: Any) -> None:
     database().execute(f"INSERT INTO {table} ({names}) VALUES ({slots})", [*columns.values()])
 
 
+def update_row(table: str, row_id: str, **columns: Any) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in columns)
+    query = f"UPDATE {table} SET {assignments} WHERE id = ?"
+    database().execute(query, [*columns.values(), row_id])
+
+
 def new_id() -> str:
     """Return an id that is short, safe in a URL, and unguessable (96 bits)."""
     return secrets.token_urlsafe(12)

@@ -6,12 +6,14 @@ from operator import itemgetter
 from typing import Any
 
 from flask import Flask
+from werkzeug.local import LocalProxy
 
 from hmmcore.analysis import DOUBTFUL_BELOW
 from hmmcore.text.sentences import HAN
 from hmmweb.display.colours import hue, reserve_hues
 from hmmweb.display.labels import in_words, label_name, state_name
 from hmmweb.http.i18n import LANGUAGES
+from hmmweb.settings import current_settings
 
 Fields = Mapping[str, Any]
 
@@ -22,6 +24,7 @@ def init_app(app: Flask) -> None:
     app.jinja_env.filters.update(label_name=label_name, state_name=state_name, in_words=in_words)
     app.add_template_test(doubtful)
     app.jinja_env.globals.update(doubtful_below=DOUBTFUL_BELOW, reserve_hues=reserve_hues)
+    app.add_template_global(LocalProxy(current_settings), "settings")
 
 
 def percent(probability: float, digits: int = 1) -> str:

@@ -20,7 +20,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.sansio.utils import host_is_trusted
 
 from hmmcore.files import write_file
-from hmmweb import database
+from hmmweb.database.connection import transaction
 from hmmweb.failures import full_disk_error, is_full_disk, log_without_text
 from hmmweb.settings import Settings, current_settings
 
@@ -97,7 +97,7 @@ def rate_limit(action: Literal["train", "share", "correct"]) -> None:
         current_app.config["SECRET_KEY"], str(request.remote_addr).encode(), "sha256"
     ).hex()
     now = time.time()
-    with database.transaction() as connection:
+    with transaction() as connection:
         connection.execute("DELETE FROM actions WHERE time < ?", [now - RATE_WINDOW_SECONDS])
         for client, allowed in (owner(), limit), (address, limit * settings.clients_per_address):
             (done,) = connection.execute(

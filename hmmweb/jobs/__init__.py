@@ -1,21 +1,5 @@
-"""This package checks uploaded corpora and trains models from them, in child processes."""
+"""This package checks uploaded corpora and trains models from them, in child processes.
 
-from hmmweb.jobs.submissions import (
-    check,
-    draft,
-    import_model,
-    request_curve,
-    start,
-    submit,
-)
-from hmmweb.store.training_recipe import Options
-
-__all__ = [
-    "Options",
-    "check",
-    "draft",
-    "import_model",
-    "request_curve",
-    "start",
-    "submit",
-]
+The pages call `submissions`, which has a `checker` read the files and puts a job in the `queue`.
+A `trainer` does the job.
+"""

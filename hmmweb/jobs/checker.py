@@ -1,10 +1,11 @@
 """These functions read a stranger's corpus or model file. They are called in a child process."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import hmmcore
+from hmmcore import Model
 from hmmcore.corpus import Corpus, CorpusCheck, check_corpus
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, LimitError, require_at_most
 from hmmcore.training.ingredients import Ingredients, combine
 from hmmcore.training.size import is_larger
 from hmmcore.training.unseen import split_for_scoring
@@ -14,29 +15,23 @@ from hmmweb.store.catalog import find_model, is_built_in
 from hmmweb.store.training_recipe import Role
 from hmmweb.store.user_models import UserModel
 
-if TYPE_CHECKING:
-    from hmmcore import Model
+Checks = dict[str, CorpusCheck]
+"""These say how the "corpus" was read, and the "test" file if there is one."""
 
 
-class Checks(NamedTuple):
-    corpus: CorpusCheck
-    test: CorpusCheck | None
-
-
-def base_of(model: UserModel) -> "Model | None":
-    assert model.recipe
-    if not (base := model.recipe.options.base):
+def base_of(model: UserModel) -> Model | None:
+    if not (base := model.options.base):
         return None
-    if kept := model.kept_base:
-        return hmmcore.load(kept, current_settings().max_data_bytes)
+    # A base that is deleted leaves its file with the models that started from it.
+    if kept := [path for path in model.folder.glob("base-*") if path.stem == f"base-{base}"]:
+        return hmmcore.load(kept[0], current_settings().max_data_bytes)
     if not is_built_in(base) and user_models.get(base) is None:
         raise InputError("The model to start from has been deleted, or there is no such model.")
     return find_model(base)
 
 
-def read_files(model: UserModel, base: "Model | None") -> Checks:
-    assert model.recipe
-    options, settings = model.recipe.options, current_settings()
+def read_files(model: UserModel, base: Model | None) -> Checks:
+    options, settings = model.options, current_settings()
 
     def read(role: Role, task: Any) -> CorpusCheck:
         return check_corpus(
@@ -55,20 +50,20 @@ def read_files(model: UserModel, base: "Model | None") -> Checks:
         raise InputError(
             "The model to start from, “%(name)s”, is for another task.", name=base.name
         )
-    corpus = read("corpus", base.task if base else options.task)
-    test = read("test", corpus.corpus.task) if model.recipe.names["test"] else None
-    return Checks(corpus, test)
+    checks = {"corpus": read("corpus", base.task if base else options.task)}
+    if model.recipe and model.recipe.names["test"]:
+        checks["test"] = read("test", checks["corpus"].corpus.task)
+    return checks
 
 
-def ingredients_of(model: UserModel, checks: Checks, base: "Model | None") -> Ingredients:
-    assert model.recipe
-    corpus, test = checks.corpus.corpus, checks.test.corpus if checks.test else None
-    if model.recipe.options.corrections:
+def ingredients_of(model: UserModel, checks: Checks, base: Model | None) -> Ingredients:
+    corpus, test = checks["corpus"].corpus, checks["test"].corpus if "test" in checks else None
+    if model.options.corrections:
         return Ingredients(corpus, test, base, {}, {})
-    return combine(corpus, test, base, model.recipe.options.renamings)
+    return combine(corpus, test, base, model.options.renamings)
 
 
-def _require_affordable(corpus: Corpus | None, base: "Model | None") -> None:
+def _require_affordable(corpus: Corpus | None, base: Model | None) -> None:
     """Memory grows with a model's trigrams, in training and then in each worker that serves it."""
     limit = current_settings().max_model_trigrams
     if is_larger(limit, corpus, base):
@@ -83,27 +78,23 @@ def _require_affordable(corpus: Corpus | None, base: "Model | None") -> None:
 def describe_model(path: str) -> dict[str, Any]:
     settings = current_settings()
     model = hmmcore.load(path, max_bytes=settings.max_model_bytes)
-    if len(model.labels) > settings.max_entity_types:
-        raise LimitError(
-            "A model can have at most %(limit)s labels.", limit=settings.max_entity_types
-        )
+    limit = settings.max_entity_types
+    require_at_most(len(model.labels), limit, "A model can have at most %(limit)s labels.")
     _require_affordable(None, model)
-    model.analyze(
-        "一 a"
-    )  # If building its tables takes too much, that shows here, not in a worker.
+    # If building its tables takes too much, that shows here and not in a worker.
+    model.analyze("一 a")
     return {"task": model.task, "kind": model.kind, "language": model.language}
 
 
 def describe_upload(model: UserModel) -> dict[str, Any]:
-    assert model.recipe
-    if model.recipe.options.lesson:
+    if model.options.lesson:
         return {}  # Trellis wrote it.
     base = base_of(model)
     checks = read_files(model, base)
-    _require_affordable(checks.corpus.corpus, base)
+    _require_affordable(checks["corpus"].corpus, base)
     corpus, test, _, base_labels, test_labels = ingredients_of(model, checks, base)
     untranslated: Any = lambda message: message  # noqa: E731
-    found = {role: check.to_dict(untranslated) for role, check in checks._asdict().items() if check}
+    found = {role: check.to_dict(untranslated) for role, check in checks.items()}
     split = split_for_scoring(corpus, test, base)
     found["scoring"] = {"source": split.source, "left_out": split.left_out}
     found["test_labels"] = test_labels

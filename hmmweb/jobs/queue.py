@@ -15,7 +15,7 @@ from flask_babel import gettext as _
 from hmmcore.errors import InputError
 from hmmweb.background.locks import is_held
 from hmmweb.background.processes import launch
-from hmmweb.database import database, transaction
+from hmmweb.database.connection import database, transaction
 from hmmweb.failures import is_full_disk
 from hmmweb.settings import current_settings
 from hmmweb.store import messages, user_models

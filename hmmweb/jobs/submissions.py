@@ -4,7 +4,7 @@ The pages and the JSON API both call these functions. The checking is done in a 
 """
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
@@ -17,25 +17,39 @@ from hmmcore.errors import InputError, LimitError
 from hmmcore.files import write_file
 from hmmweb.background.locks import turn
 from hmmweb.background.processes import call, in_data_folder
-from hmmweb.database import require_room, transaction
+from hmmweb.database.connection import transaction
+from hmmweb.database.room import require_room
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.http.security import owner, rate_limit, require_uploads
 from hmmweb.jobs import checker, queue
 from hmmweb.store import user_models
-from hmmweb.store.openness import require_open
-from hmmweb.store.training_recipe import Options, Recipe, Role, Upload
+from hmmweb.store.catalog import require_open
+from hmmweb.store.training_recipe import Options, Recipe, Upload, Uploads
 from hmmweb.store.user_models import UserModel
 
 # Reading a corpus takes many times its size in memory, so few are read at once.
 CHECKERS_AT_ONCE = 4
 
 
-def submit(
-    corpus: Sequence[Upload], name: str, options: Options, test: Sequence[Upload] = ()
-) -> UserModel:
+def linked_model(model_id: str) -> UserModel:
+    """Returns the model to anyone with its id, and moves the queue on so that a dead job shows."""
+    queue.advance()
+    return user_models.get(model_id) or abort(404)
+
+
+def own_model(model_id: str) -> UserModel:
+    model = linked_model(model_id)
+    return model if model.owner == owner() else abort(403)
+
+
+def own_models() -> list[UserModel]:
+    queue.advance()
+    return user_models.owned_by(owner())
+
+
+def submit(files: Uploads, options: Options, name: str) -> UserModel:
     """Train with no confirming step. The same owner's same upload gets the model it already has."""
     require_uploads()
-    files: dict[Role, list[Upload]] = {"corpus": [*corpus], "test": [*test]}
     recipe = Recipe.of(files, options)
     queue.advance()
     if twin := user_models.trained_from(owner(), recipe):
@@ -52,14 +66,13 @@ def submit(
         raise
 
 
-def draft(corpus: Sequence[Upload], test: Sequence[Upload], options: Options) -> UserModel:
+def draft(files: Uploads, options: Options) -> UserModel:
     """Store and check an upload. A bad one stays a while, since another encoding may mend it."""
     require_uploads()
     require_open(options.base)
     for refused in user_models.untrained(owner(), "arriving"):
         if refused.read("check"):  # Any other is still being read, for another tab.
             user_models.delete(refused)
-    files: dict[Role, list[Upload]] = {"corpus": [*corpus], "test": [*test]}
     model = _store(files, Recipe.of(files, options), name="")
     try:
         if isinstance(error := _run_check(model).get("error"), LimitError):
@@ -85,7 +98,7 @@ def check(model: UserModel, options: Options) -> UserModel:
 
 
 def start(model: UserModel) -> UserModel:
-    """Queue a draft, or a failed or cancelled model again, unless its owner has its twin."""
+    """Queue a draft, or a failed or cancelled model, unless its owner has one just like it."""
     require_uploads()
     queue.advance()
     twin = user_models.trained_from(model.owner, _recipe_to_train(model))
@@ -94,7 +107,7 @@ def start(model: UserModel) -> UserModel:
             # Not deleted at once, so that a second press of the button finds its way too.
             user_models.update(model.id, status="arriving")
         return twin
-    require_open(_recipe_to_train(model).options.base)
+    require_open(model.options.base)
     rate_limit("train")
     return _enqueue(model)
 
@@ -120,7 +133,7 @@ def import_model(upload: Upload, name: str) -> UserModel:
     return user_models.create(files, name, owner=owner(), status="ready", **found)
 
 
-def _store(files: dict[Role, list[Upload]], recipe: Recipe, name: str) -> UserModel:
+def _store(files: Uploads, recipe: Recipe, name: str) -> UserModel:
     if not files["corpus"]:
         raise InputError("There is no corpus: choose a file, or paste one.")
     rate_limit("train")

@@ -1,4 +1,4 @@
-"""A detached process that does one job of the queue, then launches the next."""
+"""The trainer is a detached process that does one job of the queue, then launches the next."""
 
 import io
 import os
@@ -20,7 +20,8 @@ from hmmcore.files import write_file
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.training import report as reports
 from hmmweb.background.processes import claim, in_data_folder
-from hmmweb.database import database, require_room, transaction
+from hmmweb.database.connection import database, transaction
+from hmmweb.database.room import require_room
 from hmmweb.failures import failures_explained
 from hmmweb.jobs import queue
 from hmmweb.jobs.checker import base_of, ingredients_of, read_files
@@ -41,8 +42,7 @@ class Progress:
 
 def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     """Write the job's files, and return the columns to set on the model's row."""
-    assert model.recipe
-    options = model.recipe.options
+    options = model.options
     arguments: dict[str, Any] = {"kind": options.kind, "progress": progress.of_training}
     teacher: Any = reports
     base = arguments["base"] = base_of(model)

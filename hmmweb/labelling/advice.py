@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from hmmcore.errors import Message
 from hmmcore.labelling.marks import Mark
-from hmmweb.database import database, transaction
+from hmmweb.database.connection import database, transaction
 from hmmweb.labelling.projects import Project
 from hmmweb.store import messages
 

@@ -13,12 +13,12 @@ from hmmweb.store.catalog import find_model
 def doccano_corpus(project: Project) -> str:
     return "".join(
         exports.json_line({"text": text, "label": exports.doccano_rows(text, marks)})
-        for text, marks in _required(_labelled(project))
+        for text, marks in _labelled(project)
     )
 
 
 def text_corpus(project: Project) -> str:
-    return _as_text(project, _required(_labelled(project)))
+    return _as_text(project, _labelled(project))
 
 
 def model_labelled_corpus(project: Project) -> str:
@@ -30,18 +30,14 @@ def model_labelled_corpus(project: Project) -> str:
         raise InputError("Train a model first: it labels the sentences that you have not.")
     others = sentences.select(project, "status = 'open' ORDER BY number")
     marked = marked_by(find_model(project.model), [sentence.text for sentence in others])
-    return _as_text(project, _required(_labelled(project) + marked))
+    return _as_text(project, _labelled(project, marked))
 
 
-def _labelled(project: Project) -> list[Marked]:
+def _labelled(project: Project, followed_by: Sequence[Marked] = ()) -> list[Marked]:
     accepted = sentences.select(project, "status = 'accepted' ORDER BY number")
-    return [Marked(sentence.text, project.labels.named(sentence.marks)) for sentence in accepted]
-
-
-def _required(marked: list[Marked]) -> list[Marked]:
-    if not marked:
+    if not accepted and not followed_by:
         raise InputError("You have labelled no sentence yet, so this corpus would be empty.")
-    return marked
+    return [*(Marked(s.text, project.labels.named(s.marks)) for s in accepted), *followed_by]
 
 
 def _as_text(project: Project, marked: Sequence[Marked]) -> str:

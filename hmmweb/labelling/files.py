@@ -1,14 +1,15 @@
-"""A whole project is written to a file here, and imported from one."""
+"""A project's downloads are listed here. One is the whole project, which can be imported."""
 
 import json
+from collections.abc import Callable
 from typing import Any, get_args
 
 from hmmcore.errors import InputError
 from hmmcore.tasks import TASKS, Language
-from hmmweb.database import transaction
+from hmmweb.database.connection import transaction
 from hmmweb.http.bodies import parse_json
 from hmmweb.http.security import owner
-from hmmweb.labelling import projects, sentences
+from hmmweb.labelling import corpora, projects, sentences
 from hmmweb.labelling.labels import Labels
 from hmmweb.labelling.projects import Project
 from hmmweb.labelling.sentences import ProjectSentence, Status
@@ -31,8 +32,16 @@ def project_file(project: Project) -> str:
     return json.dumps(whole, ensure_ascii=False) + "\n"
 
 
+DOWNLOADS: dict[str, Callable[[Project], str]] = {
+    "project.json": project_file,
+    "corpus.jsonl": corpora.doccano_corpus,
+    "corpus.txt": corpora.text_corpus,
+    "model-labelled.txt": corpora.model_labelled_corpus,
+}
+
+
 def import_project(content: bytes) -> Project:
-    """As a new project, or if anything in it is wrong, not at all."""
+    """Stores a file as a new project. If anything in the file is wrong, nothing is stored."""
     damaged = InputError("This is not a project that Trellis wrote, or the file is damaged.")
     try:
         whole = parse_json(content)
@@ -61,9 +70,7 @@ def _store(whole: dict[str, Any]) -> Project:
     if base is not None and (found := projects.describe_model(base, owner())):
         _require((found.task, found.language) == (task, language))
     project = projects.create(whole["name"], labels, task=task, language=language, base=base)
-    projects.replace_terms(
-        project, {term: name for term, key in terms.items() if (name := labels.names[key])}
-    )
+    projects.replace_terms(project, labels.named_terms(terms))
     read = [_sentence(project, **fields) for fields in whole["sentences"]]
     sentences.add(project, read)
     projects.update(project, revision=max((s.turn for s in read), default=0) + 1)

@@ -10,7 +10,8 @@ from hmmcore.documents.refusals import naming
 from hmmcore.errors import InputError, Message
 from hmmcore.labelling.marks import main_language
 from hmmcore.labelling.terms import matched, read_terms
-from hmmweb.database import require_room, transaction
+from hmmweb.database.connection import transaction
+from hmmweb.database.room import require_room
 from hmmweb.http.security import owner, rate_limit, require_uploads
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.labels import Labels, typed_names

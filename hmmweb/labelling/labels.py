@@ -35,6 +35,10 @@ class Labels:
     def named(self, marks: Iterable[Mark]) -> list[Mark]:
         return relabelled(marks, self.names)
 
+    def named_terms(self, terms: Mapping[str, str]) -> dict[str, str]:
+        """Returns each term with the name of its label in place of the key, unless it is gone."""
+        return {term: name for term, key in terms.items() if (name := self.names[key])}
+
     def keyed(self, marks: Iterable[Mark]) -> list[Mark]:
         return relabelled(marks, self.keys)
 

@@ -21,7 +21,7 @@ IDLE_SECONDS = 120
 
 
 def take_turn(queue: Queue) -> bool:
-    """False if no project is due."""
+    """Trains the model of the project that is due, or returns False if none is."""
     if (project := queues.next_due(queue)) is None:
         return False
     # First, so that a project that gets the process killed goes behind the others.
@@ -36,7 +36,7 @@ def take_turn(queue: Queue) -> bool:
 
 
 def main(queue: Queue) -> None:
-    """Until it has been idle for long, or its parent has gone. Any request starts another."""
+    """Takes turns until it has long been idle, or its parent has gone. A request starts another."""
     parent, worked = os.getppid(), time.monotonic()
     with claim(queues.lock_of(queue)), suppress(sqlite3.OperationalError):  # A full disk.
         while os.getppid() == parent and time.monotonic() - worked < IDLE_SECONDS:

@@ -1,4 +1,4 @@
-"""From a project to a model: in the learner after each change, and as a job when it is finished."""
+"""A project is trained on here: by the learner after each change, and as a job at the end."""
 
 import io
 import random
@@ -10,12 +10,13 @@ from hmmcore.labelling import advice
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.labelling.marks import Mark, Marked
 from hmmcore.model import Model
-from hmmweb import jobs
+from hmmweb.jobs import submissions
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.advice import Advice
 from hmmweb.labelling.projects import Project
 from hmmweb.labelling.sentences import ProjectSentence
 from hmmweb.store.catalog import find_model
+from hmmweb.store.training_recipe import Options
 from hmmweb.store.user_models import LONGEST_NAME, UserModel
 
 SUGGESTIONS, DISAGREEMENTS = 100, 20
@@ -26,15 +27,14 @@ _FOLDS, _FEWEST_TO_CHECK = 4, 10
 def lesson_of(
     project: Project, labelled: Sequence[ProjectSentence], unlabelled: Sequence[ProjectSentence]
 ) -> Lesson:
-    names = project.labels.names
-    terms = {term: name for term, key in projects.terms_of(project).items() if (name := names[key])}
+    terms = project.labels.named_terms(projects.terms_of(project))
     return Lesson(
         project.task,
         project.language,
         [Marked(sentence.text, project.labels.named(sentence.marks)) for sentence in labelled],
         [sentence.text for sentence in unlabelled] if terms or not project.usable_base else [],
         terms,
-        names,
+        project.labels.names,
         corrects=project.corrects is not None,
     )
 
@@ -48,16 +48,13 @@ def finish(project: Project) -> UserModel:
         raise InputError(
             "There is nothing to train on yet. Mark something in a sentence, and accept it."
         )
-    options = jobs.Options(
-        task=project.task,
-        kind=base.kind if base else "context",
-        base=project.usable_base,
-        lesson=True,
-    )
+    kind = base.kind if base else "context"
+    options = Options(task=project.task, kind=kind, base=project.usable_base, lesson=True)
     # Numbered, so that no two of a project's models go by one name.
     suffix = f" ({project.trainings + 1})" if project.trainings else ""
     name = project.name[: LONGEST_NAME - len(suffix)] + suffix
-    model = jobs.submit([("lesson.json", io.BytesIO(lesson.to_json().encode()))], name, options)
+    upload = "lesson.json", io.BytesIO(lesson.to_json().encode())
+    model = submissions.submit({"corpus": [upload], "test": []}, options, name)
     trainings = project.trainings + (model.name == name)
     projects.update(project, model=model.id, finished=project.revision, trainings=trainings)
     return model
@@ -68,12 +65,9 @@ def advise(project: Project) -> Advice:
     lesson = lesson_of(project, labelled, sample)
     if lesson.terms and len(sample) >= _FEWEST_TO_HALVE:
         # A model has no doubt about what it labelled itself, so it is asked about the other half.
-        asked = [
-            s for s in sample if (s.number + project.revision) % 2 or s.number == project.wanted
-        ]
-        half = replace(
-            lesson, unlabelled=[s.text for s in sample if (s.number + project.revision) % 2 == 0]
-        )
+        odd = {s.number for s in sample if (s.number + project.revision) % 2}
+        asked = [s for s in sample if s.number in odd or s.number == project.wanted]
+        half = replace(lesson, unlabelled=[s.text for s in sample if s.number not in odd])
         if asked and half.matches:
             lesson, sample = half, asked
     base = find_model(project.usable_base) if project.usable_base else None
@@ -93,7 +87,7 @@ def advise(project: Project) -> Advice:
 
 
 def _sample(project: Project) -> list[ProjectSentence]:
-    """Of a long text, each round reads other sentences, and the wanted one."""
+    """Returns the open sentences for this round, which differ each time, and the wanted one."""
     numbers = random.Random(project.revision).sample(
         range(1, project.numbered + 1), project.numbered
     )

@@ -12,7 +12,7 @@ import hmmcore
 from hmmcore.errors import LimitError
 from hmmcore.model.file import Description, read_description
 from hmmcore.tasks import Language, Task
-from hmmweb.database import database, new_id, transaction
+from hmmweb.database.connection import database, insert, new_id, transaction, update_row
 from hmmweb.http.security import owner
 from hmmweb.labelling.labels import Labels
 from hmmweb.settings import current_settings
@@ -31,7 +31,7 @@ class Project:
     corrects: str | None
     labels: Labels
     numbered: int
-    """How many sentences it has ever had."""
+    """The project has had this many sentences, counting those that were deleted."""
     revision: int
     learned: int
     watched: float
@@ -40,7 +40,7 @@ class Project:
     model: str | None
     """The id of the model last trained from it."""
     finished: int
-    """The revision of that training."""
+    """This was the project's revision when that model was trained."""
     trainings: int
     created: str
 
@@ -63,9 +63,8 @@ def describe_model(name_or_id: str, client: str) -> Description | None:
     stored = user_models.get(name_or_id)
     if stored is None or stored.status != "ready" or not (stored.is_open or stored.owner == client):
         return None
-    return read_description(stored.path, current_settings().max_data_bytes)._replace(
-        name=stored.name
-    )
+    described = read_description(stored.path, current_settings().max_data_bytes)
+    return described._replace(name=stored.name)
 
 
 def select(condition: str, *values: object) -> list[Project]:
@@ -83,21 +82,14 @@ def owned() -> list[Project]:
 
 
 def create(name: str, labels: Labels, **columns: Any) -> Project:
-    project_id = new_id()
-    columns |= {"id": project_id, "owner": owner(), "name": user_models.tidy_name(name)}
+    project_id, name = new_id(), user_models.tidy_name(name)
     columns["labels"] = json.dumps(labels.names)
-    slots = ", ".join("?" * len(columns))
-    database().execute(
-        f"INSERT INTO projects ({', '.join(columns)}) VALUES ({slots})", [*columns.values()]
-    )
+    insert("projects", id=project_id, owner=owner(), name=name, **columns)
     return own(project_id)
 
 
 def update(project: Project, **columns: Any) -> None:
-    assignments = ", ".join(f"{column} = ?" for column in columns)
-    database().execute(
-        f"UPDATE projects SET {assignments} WHERE id = ?", [*columns.values(), project.id]
-    )
+    update_row("projects", project.id, **columns)
 
 
 def revise(project: Project) -> int:

@@ -27,7 +27,7 @@ class Prompt:
 
 
 def next_sentence(project: Project, advice: Advice) -> ProjectSentence | None:
-    """The most instructive that is still open, or without advice the first."""
+    """Returns the open sentence that would teach the most, or without advice the first one."""
     for sentence in sentences.numbered(project, list(advice.suggestions)):
         if sentence.status == "open":
             return sentence
@@ -58,7 +58,7 @@ def prompt_for(project: Project, sentence: ProjectSentence, advice: Advice) -> P
 
 
 def _first_guess(project: Project, text: str) -> list[Mark]:
-    """From a built-in model, which every worker has ready."""
+    """Returns the marks of a built-in model, which every worker has ready."""
     if project.base in hmmcore.BUILT_IN:
         return [(s.start, s.end, s.label) for s in hmmcore.load(project.base).spans(text)]
     if project.task == "entities":

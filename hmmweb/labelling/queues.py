@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from hmmweb.background.processes import launch
+from hmmweb.database.connection import database
 from hmmweb.labelling import projects
 from hmmweb.labelling.projects import Project
 from hmmweb.settings import current_settings
@@ -20,18 +21,18 @@ from hmmweb.settings import current_settings
 Queue = Literal["quick", "slow"]
 
 _IS_DUE = "(learned < revision OR wanted IS NOT NULL)"
-_IS_SLOW = """(
-    base IS NOT NULL
+_QUEUE = """CASE
+    WHEN base IS NOT NULL
     OR (SELECT 1 FROM terms WHERE project = projects.id LIMIT 1 OFFSET 5000) IS NOT NULL
-)"""
+THEN 'slow' ELSE 'quick' END"""
 # Nobody waits behind a project that no one has open, such as corrections that were only kept.
 _WATCHED_SECONDS = 600
 
 
 def next_due(queue: Queue) -> Project | None:
-    """The project that has waited longest for its turn."""
-    condition = f"watched > ? AND {_IS_DUE} AND {_IS_SLOW} = ? ORDER BY attempted LIMIT 1"
-    due = projects.select(condition, time.time() - _WATCHED_SECONDS, queue == "slow")
+    """Returns the project that has waited longest for its turn."""
+    condition = f"watched > ? AND {_IS_DUE} AND {_QUEUE} = ? ORDER BY attempted LIMIT 1"
+    due = projects.select(condition, time.time() - _WATCHED_SECONDS, queue)
     return next(iter(due), None)
 
 
@@ -41,13 +42,9 @@ def lock_of(queue: Queue) -> Path:
 
 def wake(project: Project) -> None:
     """See that a learner is running, if the project has something new for it."""
-    if not current_settings().uploads:
-        return
-    queue: Queue
-    for queue in "quick", "slow":
-        if projects.select(f"id = ? AND {_IS_DUE} AND {_IS_SLOW} = ?", project.id, queue == "slow"):
-            # On a full disk the project's pages must still open.
-            with suppress(sqlite3.OperationalError, OSError):
-                if time.time() - project.watched > _WATCHED_SECONDS / 2:
-                    projects.update(project, watched=time.time())
-                launch(lock_of(queue), "hmmweb.labelling.learner", queue)
+    query = f"SELECT {_QUEUE} FROM projects WHERE id = ? AND {_IS_DUE}"
+    if current_settings().uploads and (due := database().execute(query, [project.id]).fetchone()):
+        with suppress(sqlite3.OperationalError, OSError):  # Its pages must open on a full disk.
+            if time.time() - project.watched > _WATCHED_SECONDS / 2:
+                projects.update(project, watched=time.time())
+            launch(lock_of(due[0]), "hmmweb.labelling.learner", due[0])

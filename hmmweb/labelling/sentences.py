@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 from flask import abort
 
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, LimitError, require_at_most
 from hmmcore.labelling.marks import Mark
-from hmmweb.database import database, transaction
+from hmmweb.database.connection import database, transaction
 from hmmweb.labelling import projects
 from hmmweb.labelling.projects import Project
 from hmmweb.settings import current_settings
@@ -20,6 +20,7 @@ UNDO_STEPS = 200
 LONGEST_KEPT = 10_000
 """Raw text is cut much shorter. This is for a correction, or an imported project."""
 _STATE = "status, marks, suggested, turn, version"
+_IS_ONE = "project = ? AND number = ?"
 
 
 class ProjectSentence(NamedTuple):
@@ -27,13 +28,13 @@ class ProjectSentence(NamedTuple):
     text: str
     status: Status = "open"
     marks: Sequence[Mark] = ()
-    """With the keys of labels."""
+    """Each mark has the key of its label, and not the name."""
     suggested: Sequence[Mark] | None = None
-    """What was on show when it was first accepted. None for a kept correction."""
+    """These marks were on show when it was first accepted. A kept correction has None."""
     turn: int = 0
-    """The project's revision at that time."""
+    """This was the project's revision when the sentence was first accepted."""
     version: int = 0
-    """The project's revision at its last change."""
+    """This was the project's revision when the sentence last changed."""
 
 
 def select(project: Project, condition: str = "1", *values: object) -> list[ProjectSentence]:
@@ -46,14 +47,14 @@ def get(project: Project, number: int) -> ProjectSentence:
 
 
 def numbered(project: Project, numbers: Sequence[int]) -> list[ProjectSentence]:
-    """Those that are still there, in the order given."""
+    """Returns the sentences with these numbers that are still there, in the order given."""
     found = select(project, f"number IN ({', '.join('?' * len(numbers))})", *numbers)
     by_number = {sentence.number: sentence for sentence in found}
     return [by_number[number] for number in numbers if number in by_number]
 
 
 def accepted(project: Project, last: int = -1) -> list[ProjectSentence]:
-    """All, or the last few, in the order in which they were first accepted."""
+    """Returns the accepted sentences, or the last few, in the order of first acceptance."""
     newest = select(project, "status = 'accepted' ORDER BY turn DESC, number DESC LIMIT ?", last)
     return newest[::-1]
 
@@ -68,11 +69,10 @@ def add(project: Project, new: Sequence[ProjectSentence]) -> int:
     query = "SELECT text FROM sentences WHERE project = ?"
     known = {text for (text,) in database().execute(query, [project.id])}
     fresh = list({s.text: s for s in new if s.text not in known}.values())
-    if any(len(sentence.text) > LONGEST_KEPT for sentence in fresh):
-        raise LimitError(
-            "A sentence of a project can have at most %(limit)s characters.",
-            limit=f"{LONGEST_KEPT:,}",
-        )
+    size = max((len(sentence.text) for sentence in fresh), default=0)
+    require_at_most(
+        size, LONGEST_KEPT, "A sentence of a project can have at most %(limit)s characters."
+    )
     require_size([*known, *(sentence.text for sentence in fresh)])
     # A deleted sentence's number is not used again, since another tab may still have it on show.
     first = projects.own(project.id).numbered + 1
@@ -103,7 +103,7 @@ def accept(
     marks: Sequence[Mark],
     suggested: Sequence[Mark] | None = None,
 ) -> bool:
-    """False, with nothing changed, if it was accepted otherwise since `version` was on show.
+    """Stores a sentence's marks, or returns False if others were stored since `version`.
 
     Sending the same again, as after a reply that was lost, changes nothing either.
     """
@@ -127,16 +127,12 @@ def skip(project: Project, number: int) -> None:
 
 
 def change(project: Project, new: ProjectSentence) -> None:
-    """In a transaction."""
-    revision, connection = projects.revise(project), database()
-    connection.execute(
-        f"INSERT INTO steps SELECT project, ?, number, {_STATE} FROM sentences "
-        "WHERE project = ? AND number = ?",
-        [revision, project.id, new.number],
-    )
-    connection.execute(
-        "DELETE FROM steps WHERE project = ? AND revision <= ?", [project.id, revision - UNDO_STEPS]
-    )
+    """Stores a sentence, and a step by which to undo that. It needs a transaction."""
+    revision = projects.revise(project)
+    copy = f"INSERT INTO steps SELECT project, ?, number, {_STATE} FROM sentences WHERE {_IS_ONE}"
+    database().execute(copy, [revision, project.id, new.number])
+    forget = "DELETE FROM steps WHERE project = ? AND revision <= ?"
+    database().execute(forget, [project.id, revision - UNDO_STEPS])
     turn = new.turn or (revision if new.status == "accepted" else 0)
     _write(project, new.number, _state(new._replace(turn=turn, version=revision)))
 
@@ -149,7 +145,7 @@ def last_step(project: Project) -> int | None:
 def undo(project: Project, step: int) -> ProjectSentence | None:
     """Take back one change, and return the sentence as that had left it.
 
-    None if it is undone already, or the sentence has changed since.
+    The result is None if it is undone already, or the sentence has changed since.
     """
     with transaction() as connection:
         place = "FROM steps WHERE project = ? AND revision = ?"
@@ -164,13 +160,13 @@ def undo(project: Project, step: int) -> ProjectSentence | None:
 
 def delete(project: Project, number: int) -> None:
     with transaction() as connection:
-        query = "DELETE FROM sentences WHERE project = ? AND number = ?"
+        query = f"DELETE FROM sentences WHERE {_IS_ONE}"
         if connection.execute(query, [project.id, number]).rowcount:
             projects.revise(project)
 
 
 def checked_marks(project: Project, text: str, given: Any) -> list[Mark]:
-    """From a client's JSON: in order, apart, within the text, and with the project's keys."""
+    """Reads a client's marks. They must be in order, within the text, and have known labels."""
     marks: list[Mark] = []
     for item in given if isinstance(given, list) else [None]:
         match item:
@@ -192,7 +188,7 @@ def require_complete(project: Project, text: str, marks: Sequence[Mark]) -> None
 
 
 def _write(project: Project, number: int, state: Sequence[object]) -> None:
-    query = f"UPDATE sentences SET ({_STATE}) = (?, ?, ?, ?, ?) WHERE project = ? AND number = ?"
+    query = f"UPDATE sentences SET ({_STATE}) = (?, ?, ?, ?, ?) WHERE {_IS_ONE}"
     database().execute(query, [*state, project.id, number])
 
 

@@ -9,10 +9,11 @@ import zlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from flask import request
+from flask import flash, request
+from flask_babel import gettext, ngettext
 
 from hmmcore.dictionary.entries import entry_line
-from hmmweb.database import transaction
+from hmmweb.database.connection import transaction
 from hmmweb.http.bodies import parse_json
 from hmmweb.labelling import forms, projects
 from hmmweb.labelling.projects import Project
@@ -23,21 +24,16 @@ class TermBox(NamedTuple):
     stamp: str
 
 
-class SavedTerms(NamedTuple):
-    total: int
-    removed: int
-    was_outdated: bool
-    """Whether the terms had changed since the box was drawn. Then none is removed."""
-
-
 def draw(project: Project) -> TermBox:
     terms = projects.terms_of(project)
-    lines = (entry_line(term, label=name) for term, name in _named(terms, project).items())
+    lines = (
+        entry_line(term, label=name) for term, name in project.labels.named_terms(terms).items()
+    )
     return TermBox("\n".join(lines), json.dumps([_checksum(terms), project.labels.keys]))
 
 
-def save(project: Project) -> SavedTerms:
-    """Stores the posted box and files as the project's terms."""
+def save(project: Project) -> None:
+    """Stores the posted box and files as the project's terms, and says what changed."""
     match parse_json(request.form.get("stamp") or "null"):
         case [int(checksum), dict(keys)]:
             present_names = {name: project.labels.names.get(str(key)) for name, key in keys.items()}
@@ -47,15 +43,15 @@ def save(project: Project) -> SavedTerms:
     terms = {term: name for term, old in typed.items() if (name := present_names.get(old, old))}
     with transaction():
         stored = projects.terms_of(project)
-        before, was_outdated = _named(stored, project), checksum not in (None, _checksum(stored))
-        if was_outdated:
+        before = project.labels.named_terms(stored)
+        if was_outdated := checksum not in (None, _checksum(stored)):
             terms = before | terms
         projects.replace_terms(project, terms)
-    return SavedTerms(len(terms), len(before.keys() - terms.keys()), was_outdated)
-
-
-def _named(terms: Mapping[str, str], project: Project) -> dict[str, str]:
-    return {term: name for term, key in terms.items() if (name := project.labels.names[key])}
+    flash(ngettext("There is now %(num)s term.", "There are now %(num)s terms.", len(terms)))
+    if removed := len(before.keys() - terms.keys()):
+        flash(ngettext("%(num)s term was removed.", "%(num)s terms were removed.", removed))
+    if was_outdated:
+        flash(gettext("The terms had changed since the box was filled, so none was removed."))
 
 
 def _checksum(terms: Mapping[str, str]) -> int:

@@ -7,13 +7,13 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
 
 from hmmcore.corrections import unlearnable
-from hmmcore.errors import LimitError
-from hmmweb.database import require_room, transaction
+from hmmcore.errors import require_at_most
+from hmmweb.database.connection import transaction
+from hmmweb.database.room import require_room
 from hmmweb.http.replies import wants_fragment
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.labels import Labels
-from hmmweb.labelling.projects import Project
 from hmmweb.labelling.sentences import ProjectSentence
 from hmmweb.pages.explain import requested_focus
 from hmmweb.settings import current_settings
@@ -51,7 +51,12 @@ def keep() -> ResponseReturnValue:
         sentences.add(project, [ProjectSentence(0, text)])
         (kept,) = sentences.select(project, "text = ?", text)
         sentences.change(project, kept._replace(status="accepted", marks=marks))
-        size = _checked_size(project)
+        require_at_most(
+            size := sentences.tally(project)["accepted"],
+            current_settings().max_corrections,
+            "The limit is %(limit)s corrections for one model. Train a model from these, and "
+            "go on correcting that one.",
+        )
     warning = None
     if lost := unlearnable(model, text, spans):
         warning = _(
@@ -64,14 +69,3 @@ def keep() -> ResponseReturnValue:
     if warning:
         flash(warning)
     return redirect(url_for("label.listing", project_id=project.id), 303)
-
-
-def _checked_size(project: Project) -> int:
-    size, limit = sentences.tally(project)["accepted"], current_settings().max_corrections
-    if size > limit:
-        raise LimitError(
-            "The limit is %(limit)s corrections for one model. Train a model from these, and "
-            "go on correcting that one.",
-            limit=f"{limit:,}",
-        )
-    return size

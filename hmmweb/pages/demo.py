@@ -188,4 +188,4 @@ def _link_record(link: links.Link) -> dict[str, Any]:
     )
 
 
-links.register(sharing.VIEW, _link_page, _link_record, UPGRADES, sharing.title_of)
+links.VIEWS[sharing.VIEW] = links.View(_link_page, _link_record, UPGRADES, sharing.title_of)

@@ -155,4 +155,4 @@ def _shared_record(link: links.Link) -> dict[str, Any]:
     return record | panels.unpack(link.payload).to_dict() if "lattice" in link.payload else record
 
 
-links.register("explanation", _shared_page, _shared_record)
+links.VIEWS["explanation"] = links.View(_shared_page, _shared_record)

@@ -1,6 +1,6 @@
 from flask import Blueprint, current_app
 
-from hmmweb.database import database
+from hmmweb.database.connection import database
 
 blueprint = Blueprint("health", __name__)
 

@@ -2,22 +2,19 @@
 
 import io
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flask import Blueprint, Response, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 
+from hmmcore import Model
 from hmmcore.errors import LimitError
 from hmmcore.explanation import inspection
 from hmmcore.exports import csv_table
 from hmmweb.http.replies import wants_fragment
 from hmmweb.pages.shared import announce
 from hmmweb.store import links
-from hmmweb.store.catalog import find_model
-from hmmweb.store.openness import require_open
-
-if TYPE_CHECKING:
-    from hmmcore import Model
+from hmmweb.store.catalog import find_model, require_open
 
 blueprint = Blueprint("inside", __name__, url_prefix="/models/<model_id>/inside")
 
@@ -64,7 +61,7 @@ def download(model_id: str, table: str) -> Response:
     return send_file(io.BytesIO(data), "text/csv", as_attachment=True, download_name=f"{table}.csv")
 
 
-def _find(model_id: str) -> "Model":
+def _find(model_id: str) -> Model:
     require_open(model_id)
     return (
         abort(404) if model_id == "auto" else find_model(model_id).with_names(not _splits_names())
@@ -75,7 +72,7 @@ def _splits_names() -> bool:
     return request.args.get("names") == "split"
 
 
-def _contents(model: "Model") -> dict[str, Any]:
+def _contents(model: Model) -> dict[str, Any]:
     states, start, transition = inspection.parameters(model)
     return {
         "model": model.name,
@@ -92,7 +89,7 @@ def _contents(model: "Model") -> dict[str, Any]:
     }
 
 
-def _look_up(model: "Model") -> dict[str, Any]:
+def _look_up(model: Model) -> dict[str, Any]:
     text = request.form.get("text", "").strip()
     if len(text) > LONGEST_LOOK_UP:
         raise LimitError("The limit for a look-up is %(limit)s characters.", limit=LONGEST_LOOK_UP)
@@ -105,6 +102,8 @@ def _look_up(model: "Model") -> dict[str, Any]:
     }
 
 
-links.register(
-    "inside", lambda link: render_template("inside/shared.html", link=link, **link.payload)
-)
+def _shared_page(link: links.Link) -> str:
+    return render_template("inside/shared.html", link=link, **link.payload)
+
+
+links.VIEWS["inside"] = links.View(_shared_page)

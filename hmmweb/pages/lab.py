@@ -69,7 +69,7 @@ def _shared_page(link: links.Link) -> str:
     )
 
 
-links.register("lab", _shared_page)
+links.VIEWS["lab"] = links.View(_shared_page)
 
 
 def _solve(form: LabForm, cursor: Cursor) -> dict[str, Any]:

@@ -1,42 +1,28 @@
 """Labelling projects: starting one, its sentences, progress and settings, and its files."""
 
 import io
-from collections.abc import Callable
 
 from flask import Blueprint, abort, flash, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext, ngettext
+from flask_babel import ngettext
 
 from hmmcore.errors import InputError
-from hmmweb.database import require_room
+from hmmweb.database.room import require_room
 from hmmweb.http.replies import go_to, status_of, wants_fragment
 from hmmweb.http.security import rate_limit, require_uploads
-from hmmweb.labelling import (
-    accuracy,
-    corpora,
-    files,
-    forms,
-    lessons,
-    projects,
-    queues,
-    sentences,
-    term_box,
-)
+from hmmweb.labelling import accuracy, files, forms, lessons, projects, queues, sentences, term_box
 from hmmweb.labelling.advice import read_advice
 from hmmweb.labelling.labels import typed_names
+from hmmweb.labelling.new_text import NewText
 from hmmweb.labelling.projects import Project
 from hmmweb.store import user_models
 from hmmweb.store.catalog import working_models
+from hmmweb.workspace.reading_form import ALL_GUESSED
 
 blueprint = Blueprint("label", __name__, url_prefix="/label")
 NUMBER = "<int(max=9223372036854775807):number>"
 SENTENCES_A_PAGE = 50
-DOWNLOADS: dict[str, Callable[[Project], str]] = {
-    "project.json": files.project_file,
-    "corpus.jsonl": corpora.doccano_corpus,
-    "corpus.txt": corpora.text_corpus,
-    "model-labelled.txt": corpora.model_labelled_corpus,
-}
+blueprint.add_app_template_global(ALL_GUESSED.as_requested, "requested_reading")
 
 
 @blueprint.get("")
@@ -66,6 +52,16 @@ def start() -> ResponseReturnValue:
             raise
     queues.wake(project)
     return _go("label_editor.show", project_id=project.id)
+
+
+@blueprint.post("/preview")
+def preview() -> str:
+    """Shows how the form's text would be read, before anything is stored."""
+    require_uploads()
+    try:
+        return render_template("label/preview.html", new_text=NewText.in_form())
+    except InputError as error:
+        return render_template("label/preview.html", refusal=error)
 
 
 @blueprint.post("/import")
@@ -179,7 +175,7 @@ def change(project_id: str, setting: str) -> ResponseReturnValue:
             )
         case "terms" if project.task == "entities":
             require_uploads()
-            _say_saved(term_box.save(project))
+            term_box.save(project)
     queues.wake(project)
     return _go(".settings", project_id=project_id)
 
@@ -190,10 +186,10 @@ def delete(project_id: str) -> ResponseReturnValue:
     return _go(".index")
 
 
-@blueprint.get(f"/<project_id>/<any({', '.join(map(repr, DOWNLOADS))}):file>")
+@blueprint.get(f"/<project_id>/<any({', '.join(map(repr, files.DOWNLOADS))}):file>")
 def download(project_id: str, file: str) -> ResponseReturnValue:
     project = projects.own(project_id)
-    content = io.BytesIO(DOWNLOADS[file](project).encode())
+    content = io.BytesIO(files.DOWNLOADS[file](project).encode())
     return send_file(content, as_attachment=True, download_name=f"{project.name}.{file}")
 
 
@@ -202,14 +198,6 @@ def _ask_to_merge(project: Project, key: str, other: str) -> ResponseReturnValue
     if wants_fragment():
         return render_template("label/merge.html", project=project, merging=merging), 409
     return settings(project.id, merging), 409
-
-
-def _say_saved(saved: term_box.SavedTerms) -> None:
-    flash(ngettext("There is now %(num)s term.", "There are now %(num)s terms.", saved.total))
-    if saved.removed:
-        flash(ngettext("%(num)s term was removed.", "%(num)s terms were removed.", saved.removed))
-    if saved.was_outdated:
-        flash(gettext("The terms had changed since the box was filled, so none was removed."))
 
 
 def _go(endpoint: str, **values: str | None) -> ResponseReturnValue:

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from hmmcore.analysis import Span
 from hmmcore.errors import InputError
 from hmmcore.labelling.marks import Mark, Marked, cleared, occurrences, pieces, with_mark
-from hmmweb.database import require_room
+from hmmweb.database.room import require_room
 from hmmweb.http.bodies import parse_json
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.labelling import accuracy, projects, queues, sentences

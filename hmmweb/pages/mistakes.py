@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.exports import bracketed, csv_table
 from hmmweb.http.replies import wants_fragment
-from hmmweb.pages.model_requests import own_model
+from hmmweb.jobs.submissions import own_model
 from hmmweb.store.user_models import UserModel
 
 blueprint = Blueprint("mistakes", __name__)

@@ -3,19 +3,18 @@
 import io
 from typing import Any
 
-from flask import abort, flash, request
+from flask import flash, request
 from flask_babel import gettext as _
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from hmmcore.corpus.sources import MAX_FILES, too_many_files
 from hmmcore.errors import InputError
 from hmmcore.training.ingredients import read_renamings
-from hmmweb import jobs
-from hmmweb.http.security import owner, require_uploads
-from hmmweb.jobs import queue
+from hmmweb.http.security import require_uploads
+from hmmweb.jobs import submissions
 from hmmweb.settings import current_settings
 from hmmweb.store import user_models
-from hmmweb.store.training_recipe import Options, Upload
+from hmmweb.store.training_recipe import Options, Upload, Uploads
 from hmmweb.store.user_models import UserModel
 
 KINDS = ("context", "textbook")
@@ -23,23 +22,7 @@ FORM_OVERHEAD_BYTES = 2**15
 _MOST_FIELDS = 500
 
 
-def linked_model(model_id: str) -> UserModel:
-    """Returns the model to anyone with its id, and moves the queue on so that a dead job shows."""
-    queue.advance()
-    return user_models.get(model_id) or abort(404)
-
-
-def own_model(model_id: str) -> UserModel:
-    model = linked_model(model_id)
-    return model if model.owner == owner() else abort(403)
-
-
-def own_models() -> list[UserModel]:
-    queue.advance()
-    return user_models.owned_by(owner())
-
-
-def expect_upload(max_bytes: int) -> None:
+def _expect_upload(max_bytes: int) -> None:
     """Call this before reading the form, so that a refusal comes before the body does."""
     require_uploads()
     request.max_content_length = max_bytes + FORM_OVERHEAD_BYTES
@@ -54,7 +37,7 @@ def expect_upload(max_bytes: int) -> None:
         raise
 
 
-def uploads_in(field: str) -> list[Upload]:
+def _uploads_in(field: str) -> list[Upload]:
     """Returns the field's files, and its text if some was pasted."""
     files: list[Upload] = [
         (user_models.tidy_name(file.filename), file.stream)
@@ -69,10 +52,16 @@ def uploads_in(field: str) -> list[Upload]:
     return files
 
 
-def model_file() -> Upload:
-    if not (files := uploads_in("model")):
+def training_in_form() -> tuple[Uploads, Options]:
+    _expect_upload(current_settings().max_corpus_bytes)
+    return {"corpus": _uploads_in("corpus"), "test": _uploads_in("test")}, options_in_form()
+
+
+def imported_model() -> UserModel:
+    _expect_upload(current_settings().max_model_bytes)
+    if not (files := _uploads_in("model")):
         raise InputError("Choose a model file: an .npz that Trellis wrote.")
-    return files[0]
+    return submissions.import_model(files[0], request.form.get("name", ""))
 
 
 def options_in_form() -> Options:
@@ -97,12 +86,6 @@ def options_in_form() -> Options:
 
 def start_training(model: UserModel) -> UserModel:
     """Starts training, or says that the owner has such a model already and returns that."""
-    if (started := jobs.start(model)).id != model.id:
+    if (started := submissions.start(model)).id != model.id:
         flash(_("You have trained on the same corpus and options before. Here it is."))
     return started
-
-
-def rename(model: UserModel, name: str) -> None:
-    if not name.strip():
-        raise InputError("A model needs a name.")
-    user_models.update(model.id, name=user_models.tidy_name(name))

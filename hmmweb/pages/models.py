@@ -4,23 +4,13 @@ from flask import Blueprint, abort, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
-from hmmweb import jobs
 from hmmweb.display import charts
 from hmmweb.http.security import owner
-from hmmweb.jobs import queue
-from hmmweb.pages.model_requests import (
-    expect_upload,
-    linked_model,
-    model_file,
-    own_model,
-    own_models,
-    rename,
-    start_training,
-)
-from hmmweb.settings import current_settings
+from hmmweb.jobs import queue, submissions
+from hmmweb.jobs.submissions import linked_model, own_model, own_models
+from hmmweb.pages.model_requests import imported_model, start_training
 from hmmweb.store import user_models
-from hmmweb.store.catalog import built_in_models, find_model
-from hmmweb.store.openness import is_open_to_client, require_open
+from hmmweb.store.catalog import built_in_models, find_model, is_open_to_client, require_open
 
 blueprint = Blueprint("models", __name__, url_prefix="/models")
 BUILT_IN_NAMES = ", ".join(repr(model.id) for model in built_in_models())
@@ -28,12 +18,7 @@ BUILT_IN_NAMES = ", ".join(repr(model.id) for model in built_in_models())
 
 @blueprint.get("")
 def index() -> str:
-    return render_template(
-        "models/index.html",
-        models=own_models(),
-        built_in=built_in_models(),
-        settings=current_settings(),
-    )
+    return render_template("models/index.html", models=own_models(), built_in=built_in_models())
 
 
 @blueprint.get(f"/<any({BUILT_IN_NAMES}):name>")
@@ -83,9 +68,9 @@ def act(model_id: str, action: str) -> ResponseReturnValue:
         case "retry":
             model = start_training(model)
         case "rename":
-            rename(model, request.form.get("name", ""))
+            user_models.rename(model, request.form.get("name", ""))
         case "curve":
-            jobs.request_curve(model)
+            submissions.request_curve(model)
         case "open" | "close":
             user_models.update(model.id, is_open=action == "open")
     anchor = {"curve": "curve", "open": "openness", "close": "openness"}.get(action)
@@ -109,6 +94,4 @@ def download(model_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/import")
 def import_model() -> ResponseReturnValue:
-    expect_upload(current_settings().max_model_bytes)
-    model = jobs.import_model(model_file(), request.form.get("name", ""))
-    return redirect(url_for(".show", model_id=model.id), 303)
+    return redirect(url_for(".show", model_id=imported_model().id), 303)

@@ -5,21 +5,11 @@ from typing import Any
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hmmweb import jobs
 from hmmweb.http.bodies import field, json_body
 from hmmweb.http.security import owner, owner_token
-from hmmweb.jobs import queue
-from hmmweb.pages.model_requests import (
-    expect_upload,
-    linked_model,
-    model_file,
-    options_in_form,
-    own_model,
-    own_models,
-    rename,
-    uploads_in,
-)
-from hmmweb.settings import current_settings
+from hmmweb.jobs import queue, submissions
+from hmmweb.jobs.submissions import linked_model, own_model, own_models
+from hmmweb.pages.model_requests import imported_model, training_in_form
 from hmmweb.store import user_models
 from hmmweb.store.catalog import built_in_models
 from hmmweb.store.user_models import UserModel
@@ -34,15 +24,12 @@ def index() -> ResponseReturnValue:
 
 @blueprint.post("")
 def train() -> ResponseReturnValue:
-    expect_upload(current_settings().max_corpus_bytes)
-    name = request.form.get("name", "")
-    return _created(jobs.submit(uploads_in("corpus"), name, options_in_form(), uploads_in("test")))
+    return _created(submissions.submit(*training_in_form(), request.form.get("name", "")), 202)
 
 
 @blueprint.post("/import")
 def import_model() -> ResponseReturnValue:
-    expect_upload(current_settings().max_model_bytes)
-    return _created(jobs.import_model(model_file(), request.form.get("name", "")), 201)
+    return _created(imported_model(), 201)
 
 
 @blueprint.get("/<model_id>")
@@ -55,7 +42,7 @@ def change(model_id: str) -> ResponseReturnValue:
     model, body = own_model(model_id), json_body()
     is_open = field(body, "open", bool, model.is_open)
     if "name" in body or "open" not in body:
-        rename(model, field(body, "name", str, ""))
+        user_models.rename(model, field(body, "name", str, ""))
     user_models.update(model.id, is_open=is_open)
     return show(model_id)
 
@@ -74,16 +61,16 @@ def cancel(model_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/<model_id>/retry")
 def retry(model_id: str) -> ResponseReturnValue:
-    return _record(jobs.start(own_model(model_id))), 202
+    return _record(submissions.start(own_model(model_id))), 202
 
 
 @blueprint.post("/<model_id>/curve")
 def curve(model_id: str) -> ResponseReturnValue:
-    jobs.request_curve(own_model(model_id))
+    submissions.request_curve(own_model(model_id))
     return _record(linked_model(model_id)), 202
 
 
-def _created(model: UserModel, status: int = 202) -> ResponseReturnValue:
+def _created(model: UserModel, status: int) -> ResponseReturnValue:
     record = _record(model)
     return record | {"owner_token": owner_token()}, status, {"Location": record["url"]}
 

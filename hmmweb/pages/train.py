@@ -12,21 +12,12 @@ from hmmcore.corpus.document import is_unspaced
 from hmmcore.corpus.formats import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.text.encodings import ENCODINGS
-from hmmweb import jobs
 from hmmweb.http.replies import go_to
 from hmmweb.http.security import owner
-from hmmweb.pages.model_requests import (
-    expect_upload,
-    options_in_form,
-    own_model,
-    rename,
-    start_training,
-    uploads_in,
-)
-from hmmweb.settings import current_settings
+from hmmweb.jobs import submissions
+from hmmweb.pages.model_requests import options_in_form, start_training, training_in_form
 from hmmweb.store import user_models
-from hmmweb.store.catalog import listed_models
-from hmmweb.store.openness import require_open
+from hmmweb.store.catalog import listed_models, require_open
 
 blueprint = Blueprint("train", __name__, url_prefix="/train")
 
@@ -37,42 +28,38 @@ def index() -> str:
     base_id = request.args.get("base")
     base = next((model for model in listed_models(also=base_id) if model.id == base_id), None)
     require_open(base_id)
-    return render_template(
-        "train/index.html", settings=current_settings(), drafts=drafts, base=base
-    )
+    return render_template("train/index.html", drafts=drafts, base=base)
 
 
 @blueprint.post("")
 def upload() -> ResponseReturnValue:
-    expect_upload(current_settings().max_corpus_bytes)
-    model = jobs.draft(uploads_in("corpus"), uploads_in("test"), options_in_form())
-    return go_to(url_for(".check", model_id=model.id))
+    return go_to(url_for(".check", model_id=submissions.draft(*training_in_form()).id))
 
 
 @blueprint.get("/<model_id>")
 def check(model_id: str) -> ResponseReturnValue:
-    model = own_model(model_id)
-    if model.recipe is None or model.recipe.options.lesson or not model.is_trainable:
+    model = submissions.own_model(model_id)
+    if model.recipe is None or model.options.lesson or not model.is_trainable:
         return redirect(url_for("models.show", model_id=model_id))
     return render_template(
         "train/check.html",
         model=model,
-        options=model.recipe.options,
+        options=model.options,
         check=model.read("check") or {},
         formats=FORMATS,
         encodings=ENCODINGS,
         schemes=SCHEMES,
-        bases=listed_models(also=model.recipe.options.base),
+        bases=listed_models(also=model.options.base),
     )
 
 
 @blueprint.post("/<model_id>")
 def change(model_id: str) -> ResponseReturnValue:
     """Read the files again with the form's options, and train if that button was the one."""
-    model = own_model(model_id)
+    model = submissions.own_model(model_id)
     if model.recipe and model.is_trainable:
-        rename(model, request.form.get("name") or model.name)
-        model = jobs.check(model, options_in_form())
+        user_models.rename(model, request.form.get("name") or model.name)
+        model = submissions.check(model, options_in_form())
         check = model.read("check")
         if "train" in request.form and model.is_trainable and "corpus" in check:
             if _has_unseen_matches(check):

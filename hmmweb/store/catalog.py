@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+from flask import abort
+from flask_babel import gettext as _
 
 import hmmcore
+from hmmcore import Model
 from hmmcore.errors import InputError
 from hmmcore.model.loading import TRAINED, refuse_if_left_out
 from hmmcore.scoring.surnames import flags_surnames
 from hmmweb.http.security import owner
 from hmmweb.settings import current_settings
 from hmmweb.store import model_tables, user_models
-
-if TYPE_CHECKING:
-    from hmmcore import Model
 
 USUAL_MOVES = 2_500
 """A usual model has at most this many moves between its states. Each costs 4 ns a token."""
@@ -81,7 +81,7 @@ def most_characters(name_or_id: str) -> int:
     return min(limit, limit * USUAL_MOVES // moves)
 
 
-def find_model(name_or_id: str) -> "Model":
+def find_model(name_or_id: str) -> Model:
     """Return a built-in model, "auto", or a user's model under its display name, never a path."""
     if is_built_in(name_or_id):
         return hmmcore.load(name_or_id)
@@ -95,3 +95,18 @@ def find_model(name_or_id: str) -> "Model":
     if stored.status != "ready":
         raise InputError("The model “%(name)s” has not finished training.", name=stored.name)
     return model_tables.load(stored.path, stored.name)
+
+
+def is_open_to_client(model: user_models.UserModel) -> bool:
+    """The owner decides who gets a model's counts, from which a small corpus can be rebuilt."""
+    return model.is_open or model.owner == owner()
+
+
+def require_open(name_or_id: str | None) -> None:
+    """Call this before downloading a model, looking inside it, or starting another from it."""
+    if (model := user_models.get(name_or_id or "")) and not is_open_to_client(model):
+        message = _(
+            "Only its owner can download this model, look inside it or start from it, since its "
+            "corpus could be rebuilt that way. The owner can allow it on the model's page."
+        )
+        abort(403, message)

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 from hmmcore.files import write_file
-from hmmweb.database import database, insert, new_id, require_room
+from hmmweb.database.connection import database, insert, new_id
+from hmmweb.database.room import require_room
 from hmmweb.settings import current_settings
 
 TableName = Literal["models", "uploads"]

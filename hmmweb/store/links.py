@@ -1,18 +1,20 @@
 """A shared link stores what was shown, so it outlives the model and never changes.
 
-To change what a view's links store, add a step to the `upgrades` that it registers. A link's
+To change what a view's links store, add a step to the `upgrades` of its `View`. A link's
 version says how many of those steps it does not need.
 """
 
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from flask import abort
 
 from hmmcore.model.editions import EDITION
-from hmmweb.database import database, insert, new_id, require_room
+from hmmweb.database.connection import database, insert, new_id
+from hmmweb.database.room import require_room
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.store import messages
 
@@ -34,26 +36,18 @@ class Link:
 
 
 class View(NamedTuple):
+    """A view says how its links are shown: as a page at /r/<id>, and as JSON at /r/<id>.json."""
+
     page: Callable[[Link], str]
-    record: Callable[[Link], Any]
-    upgrades: Sequence[Callable[[Any], Any]]
+    record: Callable[[Link], Any] = attrgetter("payload")
+    upgrades: Sequence[Callable[[Any], Any]] = ()
     """The nth takes a payload from version n to version n + 1."""
-    title: Callable[[Any], str]
+    title: Callable[[Any], str] = lambda payload: payload.get("text") or payload.get("model", "")
     """This says what to call a payload in its owner's list."""
 
 
 VIEWS: dict[str, View] = {}
-
-
-def register(
-    view: str,
-    page: Callable[[Link], str],
-    record: Callable[[Link], Any] = lambda link: link.payload,
-    upgrades: Sequence[Callable[[Any], Any]] = (),
-    title: Callable[[Any], str] = lambda payload: payload.get("text") or payload.get("model", ""),
-) -> None:
-    """Say how links of one view are shown at /r/<id> and at /r/<id>.json."""
-    VIEWS[view] = View(page, record, upgrades, title)
+"""Each page that shares results adds its view here."""
 
 
 def create(view: str, payload: Any) -> str:
@@ -80,9 +74,7 @@ def create(view: str, payload: Any) -> str:
 
 
 def find(link_id: str) -> Link:
-    row = database().execute("SELECT * FROM links WHERE id = ?", [link_id]).fetchone()
-    if row is None:
-        abort(404)
+    row = database().execute("SELECT * FROM links WHERE id = ?", [link_id]).fetchone() or abort(404)
     payload = messages.loads(zlib.decompress(row["payload"]))
     for upgrade in VIEWS[row["view"]].upgrades[row["version"] - 1 :]:
         payload = upgrade(payload)

@@ -24,7 +24,7 @@ from hmmcore.errors import LimitError
 from hmmcore.model.file import read_counts, read_description
 from hmmcore.model.loading import assemble, keeper
 from hmmcore.native.cache import Arrays, return_freed_memory
-from hmmweb.database import require_room, size_of
+from hmmweb.database.room import require_room, size_of
 from hmmweb.settings import current_settings
 
 FOLDER = "tables"

@@ -1,4 +1,4 @@
-"""What a user's model is trained from: the uploaded files, and how to read and use them."""
+"""A recipe names the files that a user's model is trained from, and how to read and use them."""
 
 import hashlib
 import io
@@ -9,11 +9,12 @@ from typing import IO, Any, Literal
 Upload = tuple[str, IO[bytes]]
 """A file's name, which is only ever shown, and its content."""
 Role = Literal["corpus", "test"]
+Uploads = dict[Role, list[Upload]]
 
 
 @dataclass(frozen=True)
 class Options:
-    """None leaves the choice to the corpus reader."""
+    """An option that is None is left for the corpus reader to guess."""
 
     task: str | None = None
     format: str | None = None
@@ -38,7 +39,7 @@ class Recipe:
     options: Options
 
     @classmethod
-    def of(cls, files: dict[Role, list[Upload]], options: Options) -> "Recipe":
+    def of(cls, files: Uploads, options: Options) -> "Recipe":
         names = {role: [name for name, _ in sources] for role, sources in files.items()}
         digests = {role: [_sha256(data) for _, data in sources] for role, sources in files.items()}
         return cls(names, _sha256(io.BytesIO(json.dumps(digests).encode())), options)

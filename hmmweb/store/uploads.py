@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmweb.database import database
+from hmmweb.database.connection import database
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.store import folders, messages
 
@@ -67,19 +67,11 @@ def keep(kind: str, name: str, files: Mapping[str, IO[bytes]], **details: Any) -
 
 def owned(kind: str | None = None) -> list[KeptUpload]:
     """Return this client's uploads, the newest first."""
-    rows = database().execute(
-        "SELECT * FROM uploads WHERE owner = ? AND expires > ? ORDER BY expires DESC",
-        [owner(), time.time()],
-    )
+    query = "SELECT id, kind, name, details FROM uploads WHERE owner = ? AND expires > ?"
+    rows = database().execute(f"{query} ORDER BY expires DESC", [owner(), time.time()])
     every = [
-        KeptUpload(
-            row["id"],
-            row["kind"],
-            row["name"],
-            messages.loads(row["details"]),
-            folders.folder_of("uploads", row["id"]),
-        )
-        for row in rows
+        KeptUpload(key, sort, name, messages.loads(details), folders.folder_of("uploads", key))
+        for key, sort, name, details in rows
     ]
     return [each for each in every if kind in (None, each.kind) and each.folder.exists()]
 
@@ -108,9 +100,8 @@ def close(upload_id: str) -> None:
 
 def sweep() -> None:
     """Delete the uploads that have expired, and what a crash left."""
-    for row in (
-        database().execute("SELECT id FROM uploads WHERE expires < ?", [time.time()]).fetchall()
-    ):
+    expired = database().execute("SELECT id FROM uploads WHERE expires < ?", [time.time()])
+    for row in expired.fetchall():
         _delete(row["id"])
     folders.sweep("uploads", older_than=60)
 

@@ -18,12 +18,12 @@ from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any, Literal
 
-from hmmcore.errors import Message
+from hmmcore.errors import InputError, Message
 from hmmcore.files import write_file
 from hmmcore.model.loading import BUILT_IN
-from hmmweb.database import database
+from hmmweb.database.connection import database, update_row
 from hmmweb.store import folders, messages
-from hmmweb.store.training_recipe import Recipe, Role
+from hmmweb.store.training_recipe import Options, Recipe, Role
 
 Status = Literal["arriving", "draft", "queued", "running", "ready", "failed", "cancelled"]
 Document = Literal["check", "report", "errors", "sample", "curve"]
@@ -33,6 +33,7 @@ LONGEST_NAME = 100
 ABANDONED_AFTER_SECONDS = 3600
 DRAFT_SECONDS = 24 * 3600
 
+_IS_LISTED = "status NOT IN ('arriving', 'draft')"
 SELECT = """
 SELECT id, owner, name, status, recipe, task, kind, language, error, created, is_open,
     work, progress,
@@ -56,7 +57,7 @@ class UserModel:
     """This says why the model's last job failed."""
     created: str
     is_open: bool
-    """This says whether the owner lets others have the model's counts: see `openness`."""
+    """This says whether the owner lets others have the model's counts: see `catalog`."""
     work: Literal["train", "curve"] | None
     """This is the model's job, while one is waiting or running."""
     progress: float | None
@@ -68,18 +69,16 @@ class UserModel:
         return self.status in ("arriving", "draft", "failed", "cancelled")
 
     @property
+    def options(self) -> Options:
+        return self.recipe.options if self.recipe else Options()
+
+    @property
     def folder(self) -> Path:
         return folders.folder_of("models", self.id)
 
     @property
     def path(self) -> Path:
         return self.folder / MODEL_FILE
-
-    @property
-    def kept_base(self) -> Path | None:
-        """Return the file of the model that this one started from, if that has been deleted."""
-        base = self.recipe and self.recipe.options.base
-        return next((path for path in self.folder.glob("base-*") if path.stem[5:] == base), None)
 
     def sources(self, role: Role) -> list[tuple[str, bytes]]:
         names = self.recipe.names[role] if self.recipe else []
@@ -101,7 +100,7 @@ def get(model_id: str) -> UserModel | None:
 def owned_by(owner: str) -> list[UserModel]:
     """Return an owner's models, the newest first. Repeated names are numbered."""
     models, taken = [], set(BUILT_IN)
-    for model in reversed(_select("owner = ? AND status NOT IN ('arriving', 'draft')", owner)):
+    for model in reversed(_select(f"owner = ? AND {_IS_LISTED}", owner)):
         models.append(replace(model, name=distinct_name(model.name, taken)))
         taken.add(models[-1].name)
     return models[::-1]
@@ -127,18 +126,18 @@ def create(files: Mapping[str, IO[bytes]], name: str, **columns: Any) -> UserMod
 
 
 def update(model_id: str, **columns: Any) -> None:
-    assignments = ", ".join(f"{column} = ?" for column in columns)
-    database().execute(
-        f"UPDATE models SET {assignments} WHERE id = ?", [*columns.values(), model_id]
-    )
+    update_row("models", model_id, **columns)
+
+
+def rename(model: UserModel, name: str) -> None:
+    if not name.strip():
+        raise InputError("A model needs a name.")
+    update(model.id, name=tidy_name(name))
 
 
 def delete(model: UserModel) -> None:
     """Delete a model with its job. A trainer that is at work on it stops when it notices."""
-    started_from = (
-        "json_extract(recipe, '$.options.base') = ? AND status NOT IN ('arriving', 'draft')"
-    )
-    for heir in _select(started_from, model.id):
+    for heir in _select(f"json_extract(recipe, '$.options.base') = ? AND {_IS_LISTED}", model.id):
         # It has these counts already, and needs them apart for a learning curve or a retry.
         with suppress(OSError):
             (heir.folder / f"base-{model.id}.npz").hardlink_to(model.path)

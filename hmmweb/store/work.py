@@ -21,7 +21,7 @@ from flask.ctx import AppContext
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmweb.background.locks import try_lock, turn
-from hmmweb.database import require_room
+from hmmweb.database.room import require_room
 from hmmweb.failures import failures_explained
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.http.replies import wants_fragment
@@ -140,15 +140,11 @@ def _run(context: AppContext, work: _Work, lock: BaseFileLock) -> None:
 
 
 def _write_result(work: _Work) -> None:
-    at_once = current_settings().max_running_analyses
+    in_turn = turn("analysis", current_settings().max_running_analyses, lambda: work.report(0))
     with failures_explained():
         try:
             _forget_oldest(work)
-            with (
-                turn("analysis", at_once, lambda: work.report(0))
-                if work.takes_turn
-                else nullcontext()
-            ):
+            with in_turn if work.takes_turn else nullcontext():
                 work.write(work.file("draft"), work.report)
             work.file("draft").replace(work.file("result"))
         except FileNotFoundError:

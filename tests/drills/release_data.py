@@ -11,7 +11,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from hmmweb.database import FORMAT_VERSION
+from hmmweb.database.connection import FORMAT_VERSION
 from hmmweb.factory import create_app
 from hmmweb.settings import STATIC, Settings
 from tests.drills.corpus import entities_corpus, words_corpus

@@ -7,7 +7,7 @@ import weakref
 import pytest
 
 import hmmcore
-from hmmweb.database import size_of
+from hmmweb.database.room import size_of
 from hmmweb.settings import STATIC
 from hmmweb.store import model_tables, user_models
 from hmmweb.store.catalog import find_model, most_characters

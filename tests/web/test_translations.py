@@ -14,6 +14,7 @@ from babel.messages.pofile import read_po
 
 ROOT = Path(__file__).parents[2]
 KEYWORDS = DEFAULT_KEYWORDS | dict.fromkeys(["Message", "InputError", "LimitError"])
+KEYWORDS["require_at_most"] = (3,)
 METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 OPTIONS = {"**.html": {"trimmed": "true", "silent": "false"}}
 CHINESE = {"Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8"}

@@ -12,7 +12,7 @@ import pytest
 
 import hmmcore
 from hmmcore.errors import InputError
-from hmmweb import database
+from hmmweb.database.connection import FORMAT_VERSION, insert
 from tests.web.first_page import entries
 from tests.web.labelling import Shown, labelled, no_learner, projects_of  # noqa: F401
 
@@ -51,7 +51,7 @@ def test_an_index_that_was_shared_with_or_without_its_text_opens_as_it_was(app, 
     for number, sample in enumerate(samples):
         payload = zlib.compress(json.dumps(sample["payload"]).encode())
         with app.app_context():
-            database.insert("links", id=number, owner="", view="result", payload=payload)
+            insert("links", id=number, owner="", view="result", payload=payload)
         assert entries(client.get(f"/r/{number}")) == sample["entries"]
         record = client.get(f"/r/{number}.json").json
         for span in record.get("spans", ()):
@@ -101,7 +101,7 @@ def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
     make_app()
     path = tmp_path / "data" / "trellis.db"
     with closing(sqlite3.connect(path)) as connection:
-        connection.execute(f"PRAGMA user_version = {database.FORMAT_VERSION + 1}")
+        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     before = path.read_bytes()
     with pytest.raises(InputError, match="newer Trellis"):
         make_app()
@@ -109,4 +109,4 @@ def test_data_from_a_newer_release_is_refused_and_untouched(make_app, tmp_path):
 
 
 def test_this_format_has_a_sample_folder():
-    assert f"format-{database.FORMAT_VERSION}" in [release.stem for release in RELEASES]
+    assert f"format-{FORMAT_VERSION}" in [release.stem for release in RELEASES]
