@@ -92,6 +92,8 @@ def _leave_only_entries(lines: list[str], is_surely_table: bool) -> list[str]:
     for number in [n for n in top if not lines[n].startswith("# ")][: _MOST_TITLE_LINES + 1]:
         separator = max("\t,;", key=lines[number].count)
         cells = [cell.strip() for cell in next(csv.reader([lines[number]], delimiter=separator))]
+        if [cell.lower() for cell in cells[2:5]] == ["count", "confidence", "weight"]:
+            return []  # `trellis discover` wrote it, and a dictionary knows these columns.
         below = "\n".join(lines[number + 1 : HEADER_WITHIN])
         # A lone "name" is a heading only where there is no other column for it to be the title of.
         is_lone = len(list(filter(None, cells))) == 1

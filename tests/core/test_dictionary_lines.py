@@ -137,3 +137,10 @@ def test_a_written_line_reads_back(word, frequency, label):
 def test_an_entry_with_a_space_and_a_frequency_is_one_word():
     entries = hmmcore.Dictionary(["Blue Sky计划 2000"])
     assert "Blue Sky计划" in hmmcore.load("zh-words").cut("参加了Blue Sky计划的学生", entries)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_table_of_findings_is_read_as_findings(separator):
+    rows = "text,label,count,confidence,weight\r\n宝玉,PER,38,0.99,4.5\r\n".replace(",", separator)
+    found = hmmcore.Dictionary.read(rows.encode("utf-8-sig")).findings
+    assert [tuple(finding) for finding in found] == [("宝玉", "PER", 38, 0.99, 4.5)]

@@ -146,8 +146,8 @@ def test_keywords_and_search_words_are_on_the_page(client):
     ids=["words", "entities", "tags"],
 )
 def test_copy_takes_every_page_of_any_task(client, form, copied):
-    assert 'data-copy-from="/export/copy"' in post(client, **form).text
-    assert client.post("/export/copy", data=form).text == copied
+    address = re.search(r'data-copy-from="(/export/copy[^"]*)"', post(client, **form).text)[1]
+    assert client.post(address, data=form).text == copied
 
 
 def test_the_csv_has_every_page_and_no_formula(client):

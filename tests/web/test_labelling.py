@@ -125,7 +125,7 @@ def test_labels_are_added_renamed_merged_and_removed_under_an_open_tab(client):
     shown.accept([[0, 3, "who"], *right_marks(NOTE)])
     assert change(name="DRUG") == ["who", "药物", "DISEASE"]
     assert change(key="DISEASE", name="药物", merge="on") == ["who", "药物", "药物"]
-    assert change(key="DRUG", name="drug") == ["who", "DRUG", "DRUG"]
+    assert change(key="DRUG", name="drug", merge="on") == ["who", "DRUG", "DRUG"]
     assert change(key="who", remove="on") == ["DRUG", "DRUG"]
 
 
