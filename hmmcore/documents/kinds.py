@@ -57,8 +57,10 @@ def kind_of(name: str, data: bytes, as_table: bool | None, limits: ReadingLimits
 
 
 def _is_html(name: str, data: bytes) -> bool:
-    named = PurePath(name).suffix.lower() in (".html", ".htm", ".xhtml")
-    return named or bool(_HTML.match(data[:4096]))
+    suffix = PurePath(name).suffix.lower()
+    # Many sites export a table as markup under the name of a workbook.
+    is_export = suffix == ".xls" and data[:100].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+    return is_export or suffix in (".html", ".htm", ".xhtml") or bool(_HTML.match(data[:4096]))
 
 
 def _kind_of_archive(name: str, data: bytes, limits: ReadingLimits) -> str:

@@ -92,6 +92,8 @@ class PageReader:
                 self._in_hidden_text = tag not in _NOT_SHOWN
         elif tag == "br":
             self.pieces.append(" " if self.open_headings else BREAK)
+        elif tag == "sup" or (tag == "a" and "noteref" in " ".join(attributes.values())):
+            self.pieces.append("")  # This becomes a space if a number follows.
         else:
             self._cross(tag, 1)
 
@@ -103,6 +105,8 @@ class PageReader:
 
     def data(self, text: str) -> None:
         if not self.depth_unseen:
+            if self.pieces[-1:] == [""] and text[:1].isdigit():
+                self.pieces[-1] = " "  # A note's number is no part of the name before it.
             self.pieces.append(text)
         elif self._in_hidden_text and text.strip():
             self.hides_text = True

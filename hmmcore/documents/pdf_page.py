@@ -18,6 +18,9 @@ _UNPRINTED = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff]")
 _WIDE = "[\u3001-\u9fff\uff01-\uff5e“”‘’]"
 _SPACED_CHINESE = re.compile(rf"(?<!{_WIDE}){_WIDE}(?: {_WIDE}){{2,}}(?!{_WIDE})")
 _SPACED_LETTERS = re.compile(r"(?<!\S)(?:[^\W\d] ){5}")
+_LETTER = re.compile(r"[^\W\d]")
+_BREAK = re.compile(r"(?<=[^\s\0])( *)\r\n(?=[^\s\0])")
+_ATTACHED_NUMBER = re.compile(r"(?<=[^\s\0\d])\d")
 _REMOVED = "\0"
 """This stands for a removed character, so that the others keep their indices."""
 
@@ -37,11 +40,14 @@ class PageText:
         is_doubled = any(line[: len(line) // 4] in line[1:] for line in lines if len(line) > 3)
         if is_doubled or len(set(lines)) < len(lines):
             self._remove_overprinting()
+        self._text = _BREAK.sub(self._true_break, self._text)
 
     def lines(self) -> list[str]:
         """Return the lines. One that ends a block, such as a paragraph, ends with a line feed."""
         found = list(_LINE.finditer(self._text))
-        places = [self._baseline_and_height(line.start()) for line in found]
+        # A footnote's raised number does not tell where its line is.
+        letters = (_LETTER.search(self._text, *line.span()) or line for line in found)
+        places = [self._baseline_and_height(letter.start()) for letter in letters]
         drops = [above - below for (above, _), (below, _) in pairwise(places)]
         lines = list(map(self._cleaned, found))
         for number, (drop, (_, height)) in enumerate(zip(drops, places, strict=False)):
@@ -58,6 +64,19 @@ class PageText:
         _, bottom, _, top = self._layer.get_charbox(index, loose=True)
         return y.value, top - bottom
 
+    def _true_break(self, found: re.Match[str]) -> str:
+        """PDFium also breaks a line after a raised character. Such a break is removed here."""
+        _, bottom, right, top = self._layer.get_charbox(found.start() - 1, loose=True)
+        left, below, _, above = self._layer.get_charbox(found.end(), loose=True)
+        gap = (left - right) / (above - below or 1)
+        if not (below < (bottom + top) / 2 < above and -0.2 < gap < 4):
+            return found[0]
+        return (" " * bool(found[1] or gap > 0.15)).ljust(len(found[0]), _REMOVED)
+
+    def _is_raised(self, index: int) -> bool:
+        (low, large), (high, small) = map(self._baseline_and_height, (index - 1, index))
+        return small < 0.9 * large and 0.15 * large < high - low < 0.7 * large
+
     def _remove_overprinting(self) -> None:
         """Bold is sometimes faked by printing the text again, less than a point away."""
         characters, places = list(self._text), dict[tuple[str, int, int], int]()
@@ -73,7 +92,11 @@ class PageText:
         self._text = "".join(characters)
 
     def _cleaned(self, line: re.Match[str]) -> str:
-        text = self._unspaced(line) if _SPACED_LETTERS.search(line[0]) else line[0]
+        # A note's number is no part of the name before it.
+        text = _ATTACHED_NUMBER.sub(
+            lambda digit: " " * self._is_raised(line.start() + digit.start()) + digit[0], line[0]
+        )
+        text = self._unspaced(line) if _SPACED_LETTERS.search(line[0]) else text
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         text = _UNPRINTED.sub("", _LAST_HYPHEN.sub("-", text)).strip()
         text = _LOOKALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)

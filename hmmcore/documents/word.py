@@ -105,7 +105,10 @@ def _runs(parent: Element) -> Iterator[Run]:
     for element in parent:
         tag = local(element.tag)
         if tag == "t":
-            yield Run(element.text or "", element)
+            text = element.text or ""
+            if text[:1].isdigit() and _is_raised(parent) and not _is_raised(parent.getprevious()):
+                yield Run(" ")  # A note's number is no part of the name before it.
+            yield Run(text, element)
         elif tag == "d":  # An equation's brackets.
             yield from (Run("("), *_runs(element), Run(")"))
         elif tag == "sym":
@@ -114,6 +117,10 @@ def _runs(parent: Element) -> Iterator[Run]:
             if tag in _SIGNS:
                 yield Run(_SIGNS[tag])
             yield from _runs(element)
+
+
+def _is_raised(run: Element | None) -> bool:
+    return run is not None and attribute(run.find("{*}rPr/{*}vertAlign"), "val") == "superscript"
 
 
 def _with_one_copy(root: Element) -> Element:

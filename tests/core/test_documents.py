@@ -273,6 +273,27 @@ def chinese(text, x=50, y=700, spacing=0):
     return f"BT /Song 12 Tf {spacing} Tc {x} {y} Td <{text.encode('utf-16-be').hex()}> Tj ET "
 
 
+def test_the_raised_number_of_a_note_is_no_part_of_a_name():
+    up = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>{}</w:t></w:r>'.format
+    page = "<p>To Godwin{} on the 1<sup>st</sup>.".format
+    drawn = "BT /F {} Tf {} {} Td ({}) Tj ET ".format
+    files = [
+        ("a.html", page("<sup><a>1</a>2</sup>").encode()),
+        ("a.html", page('<a epub:type="noteref">12</a>').encode()),
+        ("a.docx", word_file(paragraph("To Godwin", up(1), up(2), " on the 1", up("st"), "."))),
+        (
+            "a.pdf",
+            pdf_file(
+                drawn(12, 50, 700, "To Godwin")
+                + drawn(7, 108, 705, 12)
+                + drawn(12, 116, 700, " on the 1st.")
+            ),
+        ),
+    ]
+    for name, data in files:
+        assert read_document(name, data).text == "To Godwin 12 on the 1st."
+
+
 def test_a_pdf_gives_ordinary_characters_once_each():
     lines = chinese("加粗的标题") + chinese("王小明到北京。", y=650, spacing=8)
     lines += "".join(chinese(f"第{n}行。", y=600 - 20 * n) for n in range(6))
