@@ -39,6 +39,10 @@ class SheetXml:
         """Return how many cells are stored, those that have only a style included."""
         return self.xml.count(b"<%bc" % self.prefix, self._start, self._end)
 
+    def merges_rows(self) -> bool:
+        pattern = self._pattern(rb'<~mergeCell ref="[A-Z]+(\d+):[A-Z]+(?!\1")\d')
+        return bool(pattern.search(self.xml, self._end))
+
     def grid_size(self, limit: int) -> int:
         """Return the size of the smallest grid that holds every value, if it may pass `limit`."""
         last = self._place_before(self.xml.rfind(b"</%bc>" % self.prefix))

@@ -35,7 +35,8 @@ class Workbook:
     def __init__(self, name: str, data: bytes, kind: str, limits: ReadingLimits) -> None:
         self.name, self.limits = name, limits
         self.archive = Archive(name, data, limits) if kind == "xlsx" else None
-        self._data = data
+        self._data, self._kind = data, kind
+        self._merged: dict[str, list[tuple[tuple[int, int], tuple[int, int]]]] = {}
         self._uncomputed: dict[str, frozenset[int]] = {}
 
     @cached_property
@@ -78,7 +79,10 @@ class Workbook:
                     columns=", ".join(map(column_letter, sorted(uncomputed))),
                 )
             )
-        return replace(table, sheet=title, sheets=tuple(titles), uncomputed=uncomputed)
+        merged = tuple((left, top, end[0]) for (top, left), end in self._merged.get(title, ()))
+        return replace(
+            table, sheet=title, sheets=tuple(titles), uncomputed=uncomputed, merged=merged
+        )
 
     def rows(self, title: str) -> list[Row]:
         """Return a sheet's rows from the cell A1 on, all of one width."""
@@ -86,7 +90,10 @@ class Workbook:
         if xml:
             require_cells(xml.cell_count(), self.limits.cells)
             require_cells(xml.grid_size(self.limits.cells), self.limits.cells)
-        sheet = self._book.get_sheet_by_name(title, load_merged_cells=False)
+        # To find the merged cells, calamine reads an xlsx sheet a second time.
+        has_merged = xml.merges_rows() if xml else self._kind == "xls"
+        sheet = self._book.get_sheet_by_name(title, load_merged_cells=has_merged)
+        self._merged[title] = sheet.merged_cell_ranges if has_merged else []
         last_row, last_column = sheet.end or (0, 0)
         require_cells((last_row + 1) * (last_column + 1), self.limits.cells)
         rows: list = sheet.to_python(skip_empty_area=False, preserve_errors=True)

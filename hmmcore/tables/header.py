@@ -64,7 +64,7 @@ def find_header(rows: list[Row], column: str | None) -> int:
     if named := row_naming(top, column):
         return start + named
     # Of a header in two rows, the first groups the columns and the second names each.
-    if top[first + 2 :] and _names(top[first + 1]) > _names(top[first]):
+    if top[first + 2 :] and _names(top[first + 1]) > _names(top[first][:usual]):
         first += _is_header(top, first + 1, surely=True)
     # If that row is data, a narrower one above it may still name some of the columns.
     for number in range(first, -1, -1):

@@ -32,6 +32,8 @@ class Table:
     """This says whether quotation marks enclosed the cells of a CSV, or were part of them."""
     uncomputed: frozenset[int] = frozenset()
     """These columns have formulas for which the file holds no value."""
+    merged: tuple[tuple[int, int, int], ...] = ()
+    """Each merged cell has here its column, its first row and its last, counted from 0."""
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -78,6 +80,15 @@ class Table:
                 name=self.columns[index],
             )
         return texts
+
+    def groups(self, column: str) -> list[str]:
+        """Return the column's texts, with that of a merged cell in every row that it covers."""
+        names, index = self.texts(column), self.index(column)
+        for own, top, bottom in self.merged:
+            if own == index and top >= self.header_row:
+                rows = slice(top - self.header_row, bottom - self.header_row + 1)
+                names[rows] = names[rows][:1] * len(names[rows])
+        return names
 
     def text_column(self) -> str:
         """Return the name of the column that most looks like prose."""

@@ -45,7 +45,7 @@ def frequencies(
         counts = method.count_words(read_texts(files, **reading))
         return write_list(WordCount._fields, counts[:top], output_format)
     documents = [open_table(path, **reading) for path in files or ["-"]]
-    groups = rows_by_group(name for d in documents if d.table for name in d.table.texts(group_by))
+    groups = rows_by_group(name for d in documents if d.table for name in d.table.groups(group_by))
     index = Collection(text for each in documents for text in each.texts).index(method)
     found = distinctive_words(index, groups, top or _WORDS_A_GROUP)
     rows = [(group, *word) for group, own in found.items() for word in own]

@@ -63,7 +63,7 @@ def _additions(opened: OpenedTable) -> dict[str, Any]:
 
 
 def _groups(opened: OpenedTable) -> dict[str, list[int]]:
-    return rows_by_group(opened.table.texts(opened.form.group_by))
+    return rows_by_group(opened.table.groups(opened.form.group_by))
 
 
 def _rows(opened: OpenedTable, part: int) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import date, datetime, timedelta
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -233,6 +234,31 @@ def test_ods_comes_back_as_xlsx_with_every_sheet():
     assert written.table.rows == [["好", "<0>"]]
     assert read_table(written.data, "a", sheet="b", header_row=0).rows == [[date(2024, 3, 1)]]
     assert "without formulas" in str(*lost_in_writing(document, "xlsx"))
+
+
+def test_xls_comes_back_as_xlsx_with_every_sheet():
+    """LibreOffice saved this file, since no library that the tests use can write xls."""
+    data = (Path(__file__).parents[1] / "data" / "reviews.xls").read_bytes()
+    document = read_document("a.xls", data)
+    assert document.table.groups("地区") == ["华北", "华北"]
+    written = with_added(document).table
+    assert written.columns == ("地区", "日期", "评论", "new")
+    assert written.rows[0] == ["华北", date(2024, 3, 1), "北京的门店很好。", "<0>"]
+    assert written.sheets == ("明细", "汇总")
+
+
+def test_markup_under_the_name_of_a_workbook_is_not_read_as_rows():
+    with pytest.raises(InputError, match="Save its table as xlsx"):
+        read_table(b"<table>\n<tr><td>Fine</td></tr>\n</table>", "export.xls")
+
+
+def test_a_merged_cell_names_the_group_of_every_row_that_it_covers():
+    rows = [[area, "很好。"] for area in ("华北", None, None, "华东", None)]
+    book = workbook(a=[["标题", None, None, "单位：元"], ["地区", "评论"], *rows])
+    for area in "A1:B1", "A3:A4", "A6:A9":
+        book["a"].merge_cells(area)
+    table = read_table(saved(book), "a.xlsx")
+    assert table.groups("地区") == ["华北", "华北", "", "华东", "华东"]
 
 
 TERMS = [["阿司匹林", "药品"], ["vitamin B 12", "营养"]]
