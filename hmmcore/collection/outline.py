@@ -85,12 +85,15 @@ def chapters_of(
     by_start = {section.start: section for section in (*(files if files[1:] else ()), *headings)}
     later_files = {file.start for file in files[1:]}
     chapters: list[Section] = []
+    last = ""
     for start, end in pairwise([*sorted(by_start), len(text)]):
         title = by_start[start].title
         has_body = len(text[start:end].partition("\n")[2].strip()) >= SHORTEST_CHAPTER
-        repeats = chapters and short_title(chapters[-1].title) == short_title(title)
-        if (has_body and not repeats) or start in later_files:
+        if (has_body and short_title(title) != last) or start in later_files:
             chapters.append(by_start[start])
+            last = short_title(title)
+        elif short_title(title) != last and _VOLUME.match(title):
+            last = ""  # A new volume may open with a chapter like the last.
     if not 2 <= len(chapters) <= MOST_CHAPTERS:
         return []
     volumes = [Section(name[0], h.start) for h in headings if (name := _VOLUME.match(h.title))]

@@ -26,6 +26,8 @@ def test_chapters_of_several_volumes_are_told_apart():
     assert titles(book=f"VOLUME I\n\n{volume}VOLUME II\n\n{volume}") == within(
         "VOLUME I", "VOLUME II"
     )
+    single = f"Preface{BODY}VOLUME I\n\nCHAPTER I{BODY}VOLUME II\n\nCHAPTER I{BODY}"
+    assert titles(book=single) == ["Preface", "VOLUME I · CHAPTER I", "VOLUME II · CHAPTER I"]
     assert titles(first=volume, second=volume) == within("first", "second")
     assert titles(book=volume * 3) == within("1", "2", "3")
     chinese = ["第一卷 第三回", "第一卷 第四回", "第二卷 第三回"]
