@@ -69,7 +69,7 @@ def write_table(
     if document.kind != "csv":
         book = Workbook(document.name, document.data, document.kind, document.limits)
         if document.kind == "xlsx":
-            extend_workbook(book, table, added, file, progress)
+            extend_workbook(book, table, added, file)
             return
         sheets = {name: NewSheet(book.rows(name), 0, shown) for name, shown in book.sheets.items()}
     rows = [[*row, *new] for row, new in _joined(table, added, progress)]

@@ -36,6 +36,7 @@ _TOTAL = re.compile(
 )
 _PLAIN_VALUE = re.compile(r"[A-Z_]+|[a-z]{1,2}|\d.*")
 _NOTES = re.compile("note|comment|remark|descr|mean|source|[备備说說释釋来來]|拼音", re.IGNORECASE)
+_HEADER_OF_ROLES = re.compile(r"(?m)^(?=.*word)(?:(?:word|frequency|tag|label|-)([\t,;]))+label$")
 _MOST_TITLE_LINES = 3
 
 
@@ -44,6 +45,16 @@ class WordList(NamedTuple):
     """The text has the lines of a dictionary file. A workbook's cells are parted by tabs."""
     encoding: str | None
     notices: tuple[Message, ...]
+
+    @property
+    def words(self) -> str:
+        """This is the text with only its column of words, if a header names one."""
+        if not (header := _HEADER_OF_ROLES.search(self.text)):
+            return self.text
+        column = header[0].split(header[1]).index("word")
+        lines = self.text[header.end() :].split("\n")
+        rows = (next(csv.reader([line], delimiter=header[1])) for line in lines)
+        return "\n".join(row[column] for row in rows if row[column:])
 
 
 def read_list(

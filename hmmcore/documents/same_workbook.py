@@ -11,16 +11,11 @@ from hmmcore.documents.new_workbook import column_width
 from hmmcore.documents.refusals import refusing_damage
 from hmmcore.documents.sheet_xml import SheetXml, escaped
 from hmmcore.documents.workbooks import Workbook
-from hmmcore.tables.progress import Progress
 from hmmcore.tables.table import Table, column_index, column_letter
 
 
 def extend_workbook(
-    book: Workbook,
-    table: Table,
-    added: Mapping[str, list[str]],
-    file: IO[bytes],
-    progress: Progress,
+    book: Workbook, table: Table, added: Mapping[str, list[str]], file: IO[bytes]
 ) -> None:
     archive, path = book.archive, book.paths[table.sheet or ""]
     assert archive
@@ -41,7 +36,6 @@ def extend_workbook(
     # Sorting by a filter that stopped short of the new columns would part them from their rows.
     _widen(frame.findall("{*}autoFilter"), table, first, len(added))
     changed = {path: sheet.extended(frame, first, len(table.above), columns, has_header)}
-    progress(0.5)
     for part in archive.linked(path, "table"):
         root = archive.tree(part)
         if _widen([root, *root.findall("{*}autoFilter")], table, first, len(added)):

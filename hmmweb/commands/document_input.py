@@ -1,10 +1,12 @@
 """The commands open a file here, which tells each guess and notice on standard error."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
 from hmmcore.documents import Document, ReadingChoices, read_document, read_list
+from hmmcore.documents.lists import WordList
 from hmmcore.errors import Message
 from hmmcore.tables.progress import Progress, untold
 from hmmweb.commands.corpus_input import note_encoding
@@ -28,12 +30,12 @@ def open_document(
     return document
 
 
-def open_list(name: str, data: bytes) -> list[str]:
-    """Return the lines of a dictionary or of a list of terms."""
-    text, encoding, notices = read_list(name, data)
-    note_encoding(name, encoding or "utf-8")
-    tell(notices)
-    return text.split("\n")
+def open_list(path: Path) -> WordList:
+    """Read a dictionary or a list of stop words."""
+    listed = read_list(str(path), path.read_bytes())
+    note_encoding(str(path), listed.encoding or "utf-8")
+    tell(listed.notices)
+    return listed
 
 
 def tell(notices: Iterable[Message | str]) -> None:

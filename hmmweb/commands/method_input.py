@@ -67,4 +67,4 @@ def load_dictionary(paths: Sequence[Path]) -> "Dictionary | None":
     from hmmcore.dictionary import Dictionary
     from hmmweb.commands.document_input import open_list
 
-    return Dictionary((), other_lists=[open_list(str(p), p.read_bytes()) for p in paths])
+    return Dictionary((), other_lists=[open_list(path).text.split("\n") for path in paths])

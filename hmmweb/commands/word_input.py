@@ -74,11 +74,13 @@ def filter_options(command: Command) -> Command:
         **others: Any,
     ) -> None:
         from hmmcore.frequencies.filters import WordFilter
-        from hmmcore.frequencies.stop_words import STOP_WORDS, read_stop_words
+        from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
+        from hmmweb.commands.document_input import open_list
 
         built_in = () if stop_words or keep_stop_words else STOP_WORDS
+        own = "\n".join(open_list(path).words for path in (*stop_words, *more_stop_words))
         keep = WordFilter(
-            stop_words=[*built_in, *read_stop_words(*stop_words, *more_stop_words)],
+            stop_words=[*built_in, *listed_words(own)],
             pos=listed(pos),
             min_length=min_length,
             max_length=max_length,

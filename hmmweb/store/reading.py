@@ -1,12 +1,15 @@
 """The server reads every visitor's file here: in a child process, under the same limits."""
 
+import pickle
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from werkzeug.datastructures import FileStorage
 
 from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, is_table, read_collection
+from hmmcore.documents.columns import Added, write_table
 from hmmcore.documents.lists import WordList, read_list
 from hmmweb.background.locks import turn
 from hmmweb.background.processes import Caps, call
@@ -33,6 +36,12 @@ def read_word_list(file: FileStorage, encoding: str | None = None) -> WordList:
     """Read an uploaded dictionary, or a list of terms or stop words."""
     data, limits = file.read(), reading_limits(has_table=True)
     return under_caps(partial(read_list, str(file.filename), data, encoding, limits), len(data))
+
+
+def write_workbook_back(pickled: Path, added: Added, path: Path) -> None:
+    """Add columns to a kept workbook. This reads its file again, so call it `under_caps`."""
+    with path.open("wb") as file:
+        write_table(pickle.loads(pickled.read_bytes()), added, "xlsx", file)
 
 
 def reading_limits(has_table: bool) -> ReadingLimits:

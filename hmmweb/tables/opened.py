@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from hmmcore import Collection, Method
@@ -17,6 +17,7 @@ from hmmcore.tables.table import cell_text
 from hmmweb.settings import current_settings
 from hmmweb.store import work
 from hmmweb.store.catalog import most_characters
+from hmmweb.store.reading import under_caps, write_workbook_back
 from hmmweb.store.uploads import KeptUpload
 from hmmweb.tables.form import TableForm
 from hmmweb.workspace import dictionary_files
@@ -116,6 +117,10 @@ class OpenedTable:
             middle = 0.5 if form.extension == "xlsx" else 0.8
             analysing, writing = portion(report, 0, middle), portion(report, middle, 1)
             added = added_columns(self.table, form.column, methods, progress=analysing)
+            if self.top.sheet and form.extension == "xlsx":
+                write_back = partial(write_workbook_back, self.file, added, path)
+                under_caps(write_back, len(self.document.data), partial(report, middle))
+                return
             with path.open("wb") as file:
                 write_table(self.document, added, form.extension, file, writing)
 

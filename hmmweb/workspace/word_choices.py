@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from flask import g
 from werkzeug.datastructures import FileStorage, MultiDict
 
 from hmmcore.errors import InputError, LimitError
@@ -32,10 +33,11 @@ class WordChoices:
     def in_form(
         cls, form: MultiDict[str, str], files: Mapping[str, FileStorage] | None = None
     ) -> "WordChoices":
-        """A file of stop words joins those that were typed."""
+        """A file of stop words joins those that were typed. The page shows its notices."""
         own = form.get("stop_words", "").replace("\r\n", "\n")
         if file := (files or {}).get("stop_words_file"):
-            own = f"{own.rstrip()}\n{read_word_list(file).text}".strip()
+            listed = read_word_list(file)
+            own, g.stop_word_notices = f"{own.rstrip()}\n{listed.words}".strip(), listed.notices
         return cls(
             own,
             form.get("stop_list") == "own",

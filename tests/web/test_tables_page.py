@@ -7,7 +7,9 @@ import re
 import openpyxl
 import pytest
 
+from hmmweb.background.processes import Caps
 from hmmweb.store import work
+from tests.core.made_files import saved, workbook
 
 REVIEWS = """id,stars,review
 007,5,酒店很满意，位置满意。
@@ -94,6 +96,21 @@ def test_words_are_counted_filtered_and_downloaded(client, table):
     assert listed(client.post(f"{table}?view=keywords", data={"pos": "places"})) == ["北京"]
     words = rows_of(client.post(f"{table}/words.csv", data={"view": "counts"}))
     assert words[:2] == [["word", "count"], ["失望", "3"]]
+
+
+def test_what_a_file_of_stop_words_left_out_is_told_and_stops_nothing(client, table):
+    file = io.BytesIO("停用词,备注\n失望,满意\n".encode()), "stop.csv"
+    reply = client.post(f"{table}?view=counts", data={"stop_words_file": file})
+    assert "were not read as entries: 备注" in reply.text
+    assert "失望" not in listed(reply)
+    assert "满意" in listed(reply)
+
+
+def test_a_workbook_is_written_back_under_the_caps(client, monkeypatch):
+    table = opened(client, saved(workbook(a=[["review"], ["很好"]])), "a.xlsx")
+    client.get(table)
+    monkeypatch.setattr("hmmweb.store.reading.Caps", lambda seconds, _: Caps(seconds, 1))
+    assert "memory" in client.post(f"{table}?run=1").text
 
 
 def test_groups_are_compared_and_a_word_leads_to_its_rows(client, table):
