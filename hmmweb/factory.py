@@ -1,8 +1,9 @@
-"""Builds the Flask app. A new page is a module of `hmmweb.pages`, named in `PAGES`."""
+"""This module builds the Flask app, with the blueprint of each module in `hmmweb.pages`."""
 
 from importlib import import_module
 
 from flask import Flask
+from werkzeug.utils import find_modules
 
 from hmmweb.database import connection
 from hmmweb.display import formatting
@@ -10,28 +11,6 @@ from hmmweb.http import i18n, replies, security
 from hmmweb.jobs import queue
 from hmmweb.settings import STATIC, TEMPLATES, Settings
 from hmmweb.store import sweeping
-
-PAGES = [
-    "demo",
-    "shared",
-    "kept",
-    "api",
-    "tables",
-    "redact",
-    "redact_api",
-    "train",
-    "models",
-    "models_api",
-    "mistakes",
-    "compare",
-    "health",
-    "lab",
-    "explain",
-    "corrections",
-    "label",
-    "label_editor",
-    "inside",
-]
 
 
 def create_app(settings: Settings | None = None) -> Flask:
@@ -50,8 +29,8 @@ def create_app(settings: Settings | None = None) -> Flask:
     replies.init_app(app)
     formatting.init_app(app)
     sweeping.init_app(app)
-    for page in PAGES:
-        app.register_blueprint(import_module(f"hmmweb.pages.{page}").blueprint)
+    for page in find_modules("hmmweb.pages"):
+        app.register_blueprint(import_module(page).blueprint)
     with app.app_context():
         queue.advance()  # Jobs may have been waiting when the server stopped.
     return app

@@ -3,16 +3,14 @@
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from hmmcore import Model
 from hmmcore.analysis import Analysis
 from hmmcore.corrections import Doubt, least_certain
 from hmmcore.errors import InputError
 from hmmweb.workspace.paging import Page, page_of
 from hmmweb.workspace.query import Pin, Query
-
-if TYPE_CHECKING:
-    from hmmcore import Model
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Focus:
         return self.query.prose.excerpt(*self.sentences[self.number])
 
     @cached_property
-    def model(self) -> "Model":
+    def model(self) -> Model:
         return self.query.model.choose(self.text)
 
     @property

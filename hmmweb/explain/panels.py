@@ -78,11 +78,11 @@ def unpack(fields: Fields) -> Tables:
 
 def _reading(focus: Focus, reading: Reading, other: Reading) -> Fields:
     """Returns a reading with how it differs from `other`: its own spans, and those it lacks."""
-    theirs, ours = ({_identity(span) for span in each.spans} for each in (other, reading))
-    added = [span for span in reading.spans if _identity(span) not in theirs]
-    dropped = [span for span in other.spans if _identity(span) not in ours]
-    differences = [*map(_identity, added), *(pin for s in dropped for pin in _uncovered(s, added))]
-    differences.sort(key=lambda pin: pin[0])
+    theirs, ours = ({span.place for span in each.spans} for each in (other, reading))
+    added = [span for span in reading.spans if span.place not in theirs]
+    dropped = [span for span in other.spans if span.place not in ours]
+    uncovered = [pin for span in dropped for pin in _uncovered(span, added)]
+    differences = sorted([*(span.place for span in added), *uncovered], key=lambda pin: pin[0])
     window = 0, len(focus.text)
     if differences:
         window = _window(focus, reading, differences[0][0], differences[-1][1])
@@ -98,10 +98,6 @@ def _window(focus: Focus, reading: Reading, start: int, end: int) -> tuple[int, 
     last = int(ends[min(len(ends) - 1, ends.searchsorted(end) + CONTEXT_TOKENS)])
     touched = [span for span in reading.spans if span.start < last and span.end > first]
     return min([first, *(s.start for s in touched)]), max([last, *(s.end for s in touched)])
-
-
-def _identity(span: Span) -> tuple[int, int, str | None]:
-    return span.start, span.end, span.label
 
 
 def _uncovered(span: Span, covers: Sequence[Span]) -> list[tuple[int, int, None]]:

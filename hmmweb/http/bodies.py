@@ -1,12 +1,12 @@
 """JSON from a client is refused unless it is well-formed text of bounded depth."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any
 
 from flask import request
 
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, LimitError, require_at_most
 from hmmcore.text.encodings import SURROGATE
 from hmmcore.text.nesting import json_levels
 from hmmweb.settings import current_settings
@@ -29,6 +29,19 @@ def field(body: Mapping[str, Any], name: str, kind: type, default: Any) -> Any:
         json_type = {str: "string", int: "integer", bool: "boolean", list: "array"}[kind]
         raise InputError("“%(name)s” must be of type %(type)s.", name=name, type=json_type)
     return value
+
+
+def strings(body: Mapping[str, Any], name: str) -> tuple[str, ...]:
+    """Reads an optional field that is a list of strings."""
+    listed = body.get(name) or []
+    if not (isinstance(listed, list) and all(isinstance(each, str) for each in listed)):
+        raise InputError("“%(name)s” must be a list of strings.", name=name)
+    return tuple(listed)
+
+
+def require_small_batch(texts: Sized) -> None:
+    limit = current_settings().max_batch_texts
+    require_at_most(len(texts), limit, "The batch is too large: the limit is %(limit)s texts.")
 
 
 def parse_json(source: str | bytes) -> Any:

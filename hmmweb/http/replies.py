@@ -19,7 +19,6 @@ def init_app(app: Flask) -> None:
     app.json = _ReadableJSON(app)
     app.register_error_handler(InputError, _refuse_input)
     app.register_error_handler(HTTPException, _explain_http_error)
-    app.after_request(_say_what_varies)
 
 
 def wants_fragment() -> bool:
@@ -84,10 +83,4 @@ def _error_reply(message: str, status: int | None) -> Response:
     else:
         response = make_response(render_template("error.html", message=message, status=status))
     response.status_code = status or 500
-    return response
-
-
-def _say_what_varies(response: Response) -> Response:
-    """Tell caches which headers decide a reply's form and its language."""
-    response.headers["Vary"] = "HX-Request, Accept-Language, Cookie"
     return response

@@ -32,6 +32,7 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     # The address of a link or a model is its key, so other sites must not be told it.
     "Referrer-Policy": "same-origin",
+    "Vary": "HX-Request, Accept-Language, Cookie",  # These decide a reply's form and language.
     "X-Content-Type-Options": "nosniff",
 }
 STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -85,14 +86,10 @@ def owner() -> str:
     return hashlib.sha256(owner_token().encode()).hexdigest()
 
 
-def rate_limit(action: Literal["train", "share", "correct"]) -> None:
+def rate_limit(action: Literal["trainings", "shares", "corrections"]) -> None:
     """Count one action, or refuse it. Dropping the cookie escapes only to the address's limit."""
     settings = current_settings()
-    limit = {
-        "train": settings.trainings_per_minute,
-        "share": settings.shares_per_minute,
-        "correct": settings.corrections_per_minute,
-    }[action]
+    limit = getattr(settings, f"{action}_per_minute")
     address = hmac.digest(
         current_app.config["SECRET_KEY"], str(request.remote_addr).encode(), "sha256"
     ).hex()

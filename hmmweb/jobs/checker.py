@@ -94,7 +94,7 @@ def describe_upload(model: UserModel) -> dict[str, Any]:
     _require_affordable(checks["corpus"].corpus, base)
     corpus, test, _, base_labels, test_labels = ingredients_of(model, checks, base)
     untranslated: Any = lambda message: message  # noqa: E731
-    found = {role: check.to_dict(untranslated) for role, check in checks.items()}
+    found: dict[str, Any] = {role: check.to_dict(untranslated) for role, check in checks.items()}
     split = split_for_scoring(corpus, test, base)
     found["scoring"] = {"source": split.source, "left_out": split.left_out}
     found["test_labels"] = test_labels

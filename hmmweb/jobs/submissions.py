@@ -91,7 +91,7 @@ def check(model: UserModel, options: Options) -> UserModel:
     require_open(recipe.options.base)
     if recipe == model.recipe and "corpus" in (model.read("check") or ()):
         return model
-    rate_limit("train")
+    rate_limit("trainings")
     model = replace(model, recipe=recipe)
     _run_check(model)
     return user_models.get(model.id) or abort(404)
@@ -108,7 +108,7 @@ def start(model: UserModel) -> UserModel:
             user_models.update(model.id, status="arriving")
         return twin
     require_open(model.options.base)
-    rate_limit("train")
+    rate_limit("trainings")
     return _enqueue(model)
 
 
@@ -117,13 +117,13 @@ def request_curve(model: UserModel) -> None:
     if model.status != "ready" or model.read("report") is None:
         abort(409, _("Only a model with a report has a learning curve."))
     if model.read("curve") is None:
-        rate_limit("train")
+        rate_limit("trainings")
         queue.add(model, "curve")
 
 
 def import_model(upload: Upload, name: str) -> UserModel:
     require_uploads()
-    rate_limit("train")
+    rate_limit("trainings")
     file_name, content = upload
     with tempfile.TemporaryDirectory() as folder:
         write_file(path := Path(folder) / user_models.MODEL_FILE, content)
@@ -136,7 +136,7 @@ def import_model(upload: Upload, name: str) -> UserModel:
 def _store(files: Uploads, recipe: Recipe, name: str) -> UserModel:
     if not files["corpus"]:
         raise InputError("There is no corpus: choose a file, or paste one.")
-    rate_limit("train")
+    rate_limit("trainings")
     contents = {
         f"{role}-{number}": content
         for role, uploads in files.items()

@@ -13,7 +13,7 @@ PATHS = 5
 Result = TypeVar("Result")
 
 
-class Decoded(NamedTuple):
+class Decoding(NamedTuple):
     tables: Tables
     paths: list[Path]
 
@@ -25,13 +25,13 @@ def attempt(work: Callable[[LabForm], Result], form: LabForm) -> Result | InputE
         return error
 
 
-def decode(form: LabForm) -> Decoded | None:
+def decode(form: LabForm) -> Decoding | None:
     model, observed = form.model(), form.observed()
     if not observed:
         return None
     tokens = [form.symbols[symbol] for symbol in observed]
     tables = Tables.of(tokens, form.states, model.lattice(observed))
-    return Decoded(tables, model.n_best(observed, PATHS))
+    return Decoding(tables, model.n_best(observed, PATHS))
 
 
 def count(form: LabForm) -> Counts | None:

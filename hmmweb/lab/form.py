@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 from werkzeug.datastructures import MultiDict
 
-from hmmcore.errors import InputError, LimitError, Message
+from hmmcore.errors import InputError, LimitError, Message, require_at_most
 from hmmcore.hmm import HMM, check_rows
 from hmmweb.settings import current_settings
 
@@ -73,8 +73,8 @@ class LabForm:
 
     def _renamed(self) -> "LabForm":
         """Returns the form with its sequences in the present names, where those are valid."""
-        states = self.states if _are_valid(self.states) else self.earlier_states
-        symbols = self.symbols if _are_valid(self.symbols) else self.earlier_symbols
+        states = self.earlier_states if _fault_in(self.states) else self.states
+        symbols = self.earlier_symbols if _fault_in(self.symbols) else self.symbols
         if (states, symbols) == (self.earlier_states, self.earlier_symbols):
             return self
         new_state = _renaming(self.earlier_states, states)
@@ -94,8 +94,8 @@ class LabForm:
         )
 
     def model(self) -> HMM:
-        _check_names(self.states)
-        _check_names(self.symbols)
+        if fault := _fault_in(self.states) or _fault_in(self.symbols):
+            raise fault
         start, transition, emission = self.numbers()
         check_rows(start[None], lambda _: Message("π"))
         check_rows(transition, lambda i: Message("Row “%(state)s” of A", state=self.states[i]))
@@ -132,12 +132,12 @@ class LabForm:
         return replace(self, start=start, transition=transition, emission=emission)
 
     def rescaled(self) -> "LabForm":
-        """Every row divided by its sum. A row of zeros becomes uniform."""
+        """Divides every row by its sum. A row of zeros becomes uniform."""
         tables = [np.where(t.any(axis=-1, keepdims=True), t, 1.0) for t in self.numbers()]
         return self.with_probabilities(*(t / t.sum(axis=-1, keepdims=True) for t in tables))
 
     def sampled(self) -> "LabForm":
-        """The same sequences for both ways of learning, with their states and without."""
+        """Fills in the same sequences for both ways of learning, with their states and without."""
         limit = current_settings().max_lab_observations
         sequences, length = (whole_number(text, 1, limit) for text in (self.sequences, self.length))
         _check_observations(sequences * length)
@@ -152,7 +152,7 @@ class LabForm:
         return replace(self, labelled="\n".join(labelled), unlabelled="\n".join(unlabelled))
 
     def with_new_state(self) -> "LabForm":
-        """Nothing leads to it yet, so the results stay as they are."""
+        """Adds a state that nothing leads to yet, so that the results stay as they are."""
         states, symbols = len(self.states) + 1, len(self.symbols)
         _check_size(states, symbols)
         name = _unused_name("S", [*self.states, *self.earlier_states], states)
@@ -176,30 +176,24 @@ class LabForm:
         )
 
     def without_state(self, index: int) -> "LabForm":
-        return (
-            replace(
-                self,
-                states=_without(self.states, index),
-                earlier_states=_without(self.earlier_states, index),
-                start=_without(self.start, index),
-                transition=[_without(row, index) for row in _without(self.transition, index)],
-                emission=_without(self.emission, index),
-            )
-            ._renamed()
-            .rescaled()
+        smaller = replace(
+            self,
+            states=_without(self.states, index),
+            earlier_states=_without(self.earlier_states, index),
+            start=_without(self.start, index),
+            transition=[_without(row, index) for row in _without(self.transition, index)],
+            emission=_without(self.emission, index),
         )
+        return smaller._renamed().rescaled()
 
     def without_symbol(self, index: int) -> "LabForm":
-        return (
-            replace(
-                self,
-                symbols=_without(self.symbols, index),
-                earlier_symbols=_without(self.earlier_symbols, index),
-                emission=[_without(row, index) for row in self.emission],
-            )
-            ._renamed()
-            .rescaled()
+        smaller = replace(
+            self,
+            symbols=_without(self.symbols, index),
+            earlier_symbols=_without(self.earlier_symbols, index),
+            emission=[_without(row, index) for row in self.emission],
         )
+        return smaller._renamed().rescaled()
 
 
 def whole_number(text: str, lowest: int, highest: int) -> int:
@@ -215,7 +209,7 @@ def whole_number(text: str, lowest: int, highest: int) -> int:
 
 
 def _probability(text: str) -> float:
-    """A decimal or a fraction, as any keyboard types it. An empty cell is 0."""
+    """Reads a decimal or a fraction, as any keyboard types it. An empty cell is 0."""
     plain = unicodedata.normalize("NFKC", text).strip().replace(",", ".").replace("。", ".")
     numerator, _, denominator = plain.replace("%", "/100").partition("/")
     try:
@@ -231,10 +225,8 @@ def _probability(text: str) -> float:
 
 def _check_size(states: int, symbols: int) -> None:
     settings = current_settings()
-    if states > settings.max_lab_states:
-        raise LimitError("The lab’s limit is %(limit)s states.", limit=settings.max_lab_states)
-    if symbols > settings.max_lab_symbols:
-        raise LimitError("The lab’s limit is %(limit)s symbols.", limit=settings.max_lab_symbols)
+    require_at_most(states, settings.max_lab_states, "The lab’s limit is %(limit)s states.")
+    require_at_most(symbols, settings.max_lab_symbols, "The lab’s limit is %(limit)s symbols.")
 
 
 def _check_observations(number: int) -> None:
@@ -248,25 +240,18 @@ def _within_limit(text: str) -> str:
     return text
 
 
-def _check_names(names: Sequence[str]) -> None:
+def _fault_in(names: Sequence[str]) -> InputError | None:
     for index, name in enumerate(names):
         if not ITEM.fullmatch(name) or "/" in name or len(name) > LONGEST_NAME:
-            raise InputError(
+            return InputError(
                 "“%(name)s” cannot be a name. Use 1 to %(limit)s characters, with no space, "
                 "comma or slash.",
                 name=name[:LONGEST_NAME],
                 limit=LONGEST_NAME,
             )
         if name in names[:index]:
-            raise InputError("The name “%(name)s” is used twice.", name=name)
-
-
-def _are_valid(names: Sequence[str]) -> bool:
-    try:
-        _check_names(names)
-    except InputError:
-        return False
-    return True
+            return InputError("The name “%(name)s” is used twice.", name=name)
+    return None
 
 
 def _renaming(earlier: Sequence[str], names: Sequence[str]) -> Callable[[str], str]:

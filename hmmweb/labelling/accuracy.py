@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hmmweb.display.charts import Chart
+from hmmweb.display.charts import Chart, percent_ticks
 from hmmweb.labelling.labels import Labels
 from hmmweb.labelling.sentences import ProjectSentence
 
@@ -47,4 +47,4 @@ def gain(points: Sequence[Batch]) -> float | None:
 def chart(points: Sequence[Batch]) -> Chart:
     step = _SMALLEST_BATCH * math.ceil(points[-1].sentences / _SMALLEST_BATCH / 5)
     x_ticks = [(count, f"{count:,}") for count in range(0, points[-1].sentences + step, step)]
-    return Chart(points, x_ticks, [(share / 100, f"{share}%") for share in range(0, 101, 20)])
+    return Chart(points, x_ticks, percent_ticks(0, 1))

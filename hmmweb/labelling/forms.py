@@ -48,7 +48,7 @@ def new_project() -> Project:
         raise InputError("Name at least one label, such as DRUG, DISEASE.")
     if "train" in form and not any(sentence.marks for sentence in matched(texts, terms)):
         raise InputError("To train without labelling, give terms that occur in the text.")
-    rate_limit("train")
+    rate_limit("trainings")
     file = next((file.filename for file in request.files.getlist("text") if file.filename), "")
     name = form.get("name", "").strip() or PurePath(file).stem or _opening(texts[0])
     with transaction():
@@ -66,7 +66,7 @@ def add_text(project: Project) -> int:
     texts = (new_text := _checked_text()).sentences
     if main_language(texts) != project.language:
         raise InputError("The text is not in the language of this project.")
-    rate_limit("train")
+    rate_limit("trainings")
     with transaction():
         added = sentences.add(project, [ProjectSentence(0, text) for text in texts])
     new_text.tell_guesses()

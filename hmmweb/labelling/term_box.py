@@ -34,6 +34,7 @@ def draw(project: Project) -> TermBox:
 
 def save(project: Project) -> None:
     """Stores the posted box and files as the project's terms, and says what changed."""
+    checksum: int | None
     match parse_json(request.form.get("stamp") or "null"):
         case [int(checksum), dict(keys)]:
             present_names = {name: project.labels.names.get(str(key)) for name, key in keys.items()}

@@ -68,7 +68,7 @@ def title_of(payload: dict[str, Any]) -> str:
     return frozen.name or frozen.text
 
 
-def result_of(link: links.Link) -> Frozen:
+def result_of(link: links.SharedLink) -> Frozen:
     return Frozen(**link.payload) if link.view == VIEW else abort(404)
 
 
@@ -120,7 +120,7 @@ def _with_text(query: Query, keywords: int) -> Frozen:
     )
 
 
-def copy_of(link: links.Link) -> Query:
+def copy_of(link: links.SharedLink) -> Query:
     """Return a link's query. Only the sharer gets a trained model, whose id grants its use."""
     settings = dict(link.payload.get("query") or abort(404))
     text = result_of(link).text if link.view == VIEW else link.payload["text"]

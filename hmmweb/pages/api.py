@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.exports import Record, json_pieces
-from hmmweb.http.bodies import field, json_body
+from hmmweb.http.bodies import field, json_body, require_small_batch
 from hmmweb.http.security import owner_token
 from hmmweb.links import sharing
 from hmmweb.settings import current_settings
@@ -27,7 +27,7 @@ _WRITTEN_AT_ONCE = 100_000
 
 @blueprint.get("")
 def docs() -> str:
-    return render_template("api/docs.html", settings=current_settings())
+    return render_template("api/docs.html")
 
 
 @blueprint.post("/analyze")
@@ -85,19 +85,15 @@ def _keywords(body: dict[str, Any], query: Query, default: int) -> int:
 
 
 def _batch(body: dict[str, Any], tokens: bool) -> list[Query]:
-    texts, settings = field(body, "texts", list, []), current_settings()
+    texts = field(body, "texts", list, [])
     if "text" in body or body.get("pins") or not all(isinstance(text, str) for text in texts):
         raise InputError("“texts” must be a list of strings, without “text” or “pins” beside it.")
-    if len(texts) > settings.max_batch_texts:
-        raise LimitError(
-            "The batch is too large: the limit is %(limit)s texts.",
-            limit=f"{settings.max_batch_texts:,}",
-        )
+    require_small_batch(texts)
     together = query_in_json(body | {"text": "".join(texts)})  # One limit holds for them all.
-    if tokens and len(together.text) > settings.max_batch_characters:
+    if tokens and len(together.text) > (limit := current_settings().max_batch_characters):
         raise LimitError(
             'A batch with tokens is limited to %(limit)s characters. Add "tokens": false.',
-            limit=f"{settings.max_batch_characters:,}",
+            limit=f"{limit:,}",
         )
     # The texts that one model reads are one collection, from which it learns once.
     models, by_model = list(map(together.model_for, texts)), {}

@@ -5,13 +5,14 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from hmmcore.errors import InputError, LimitError
+from hmmcore.analysis import Span
+from hmmcore.errors import InputError
 from hmmcore.text.sentences import split_sentences
 from hmmweb.http.bodies import field, json_body
 from hmmweb.http.replies import wants_fragment
 from hmmweb.settings import current_settings
 from hmmweb.store.catalog import find_model, listed_models
-from hmmweb.workspace.query import plain_newlines
+from hmmweb.workspace.query import plain_newlines, require_short
 
 blueprint = Blueprint("compare", __name__)
 EXAMPLES = {
@@ -47,29 +48,20 @@ def record() -> ResponseReturnValue:
 
 
 def compare(text: str, first_id: str, second_id: str) -> dict[str, Any]:
-    if len(text) > (limit := current_settings().max_compared_characters):
-        raise LimitError(
-            "The text is too long: the limit is %(limit)s characters.", limit=f"{limit:,}"
-        )
+    require_short(text, current_settings().max_compared_characters)
     first, second = find_model(first_id), find_model(second_id)
     if first.task != second.task:
         raise InputError("These two models have different tasks, so there is nothing to compare.")
-    listed = {model.id: model.name for model in listed_models(first_id, second_id)}
-    names = listed.get(first_id, first.name), listed.get(second_id, second.name)
-    found = [model.analyze(text).spans for model in (first, second)]
-    places = [{(span.start, span.end, span.label) for span in spans} for spans in found]
-    return {
-        "text": text,
-        "task": first.task,
-        "sentences": split_sentences(text),
-        "sides": [
-            {
-                "model": name,
-                "spans": [
-                    span._asdict() | {"differs": (span.start, span.end, span.label) not in other}
-                    for span in spans
-                ],
-            }
-            for name, spans, other in zip(names, found, reversed(places), strict=True)
-        ],
-    }
+    names = {model.id: model.name for model in listed_models(first_id, second_id)}
+    ours, theirs = first.analyze(text).spans, second.analyze(text).spans
+    shared = {span.place for span in ours} & {span.place for span in theirs}
+
+    def side(name: str, spans: list[Span]) -> dict[str, Any]:
+        marked = [span._asdict() | {"differs": span.place not in shared} for span in spans]
+        return {"model": name, "spans": marked}
+
+    sides = (
+        side(names.get(first_id, first.name), ours),
+        side(names.get(second_id, second.name), theirs),
+    )
+    return {"text": text, "task": first.task, "sentences": split_sentences(text), "sides": sides}

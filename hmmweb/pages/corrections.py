@@ -32,8 +32,8 @@ def keep() -> ResponseReturnValue:
     focus = requested_focus(query_in_form())
     model, text = focus.model, re.sub("[\r\n]", " ", focus.text)
     spans = model.spans(text, **focus.constraints)
-    marks = [(span.start, span.end, span.label) for span in spans]
-    rate_limit("correct")
+    marks = [span.place for span in spans]
+    rate_limit("corrections")
     require_room(len(text.encode()))
     with transaction():
         found = projects.select("owner = ? AND corrects = ?", owner(), focus.model_id)

@@ -12,7 +12,7 @@ from hmmcore.errors import InputError, Message
 from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.links import sharing
-from hmmweb.links.frozen import Result
+from hmmweb.links.frozen import Frozen
 from hmmweb.links.upgrades import UPGRADES
 from hmmweb.pages.shared import announce
 from hmmweb.pages.tables import keep_and_show
@@ -31,6 +31,7 @@ from hmmweb.workspace.requested import workspace_in_form
 from hmmweb.workspace.state import Workspace
 
 blueprint = Blueprint("demo", __name__)
+blueprint.context_processor(lambda: {"examples": EXAMPLES, "longest_editable": LONGEST_EDITABLE})
 
 STAGES = {
     "text": Message("Reading the file…"),
@@ -73,19 +74,15 @@ def share() -> ResponseReturnValue:
 @blueprint.post("/export/<extension>")
 @blueprint.get("/r/<link_id>/export/<extension>", endpoint="export_link")
 def export(extension: str, link_id: str | None = None) -> Response:
+    link = links.find(link_id) if link_id else None
+    source = sharing.result_of(link) if link else workspace_in_form(wait=True).result
     if extension in ("index", "company", "keywords", "dictionary"):
-        return download_index(_requested(link_id), extension, Place.read(request.values))
-    source = _requested(link_id, needs_text=True)
+        return download_index(source, extension, Place.read(request.values))
+    if isinstance(source, Frozen) and not source.snapshot:  # The link has only an index.
+        abort(404)
     if extension in ("copy", "search"):
         return copied(source, extension)
     return download(source, extension)
-
-
-def _requested(link_id: str | None, needs_text: bool = False) -> Result:
-    if link_id is None:
-        return workspace_in_form(wait=True).result
-    frozen = sharing.result_of(links.find(link_id))
-    return frozen if frozen.snapshot or not needs_text else abort(404)
 
 
 def _opening_workspace() -> Workspace:
@@ -131,7 +128,8 @@ def _result_alone(
     is_working = result["view"] == "working"
     is_read_anew = request.form.get("pinned_to") != workspace.fingerprint
     if workspace.document_id and (is_read_anew or not is_working):
-        page += render_template("demo/document.html", apart=True, **_files(workspace), **result)
+        content = workspace.content_if_read
+        page += render_template("demo/document.html", apart=True, content=content, **result)
     if not is_working:
         return page
     # The view stays while the next is worked out, and with it the reader's place.
@@ -151,22 +149,13 @@ def _whole_page(
         "demo/workspace.html" if "HX-Trigger" in request.headers else "demo/index.html",
         models=listed_models(also=workspace.typed.chosen_model),
         message=translate(refusal),
-        **_files(workspace),
+        content=workspace.content_if_read,
         **result,
     )
     return page, status_of(refusal) if refusal else 200
 
 
-def _files(workspace: Workspace) -> dict[str, Any]:
-    """Return the context of demo/document.html."""
-    return {
-        "content": workspace.content_if_read,
-        "examples": EXAMPLES,
-        "longest_editable": LONGEST_EDITABLE,
-    }
-
-
-def _link_page(link: links.Link) -> str:
+def _link_page(link: links.SharedLink) -> str:
     frozen = sharing.result_of(link)
     asked = request.args if request.args.keys() - {"lang"} else frozen.place
     at = request.args.get("at", type=int)
@@ -174,7 +163,7 @@ def _link_page(link: links.Link) -> str:
     return render_template("demo/shared.html", link=link, name=frozen.name, **shown)
 
 
-def _link_record(link: links.Link) -> dict[str, Any]:
+def _link_record(link: links.SharedLink) -> dict[str, Any]:
     frozen = sharing.result_of(link)
     if not frozen.snapshot:
         rows = [

@@ -33,7 +33,7 @@ UNPUBLISHED = ("lattice", "query")
 
 @blueprint.app_template_global()
 def detail(query: Query) -> Markup:
-    """The tabs under a result, and the panel that the address asks for, if any."""
+    """Renders the tabs under a result, and the panel that the address asks for, if any."""
     if (panel := request.args.get("panel")) in PANELS:
         return Markup(_render(panel, query))
     return Markup(render_template("explain/detail.html", query=query))
@@ -119,9 +119,8 @@ def _contents(panel: str, focus: Focus) -> dict[str, Any]:
         case "why":
             return contents | panels.why(focus)
         case "readings":
-            return contents | panels.readings(
-                focus, _checked(request.args.get("n", DEFAULT_READINGS, int))
-            )
+            n = _checked(request.args.get("n", DEFAULT_READINGS, int))
+            return contents | panels.readings(focus, n)
         case "trellis":
             is_weighted = focus.model.kind == "context"
             opening = Cursor(position=focus.tokens[0], logarithms=is_weighted)
@@ -141,7 +140,7 @@ def _checked(n: int) -> int:
     return n
 
 
-def _shared_page(link: links.Link) -> str:
+def _shared_page(link: links.SharedLink) -> str:
     shown = dict(link.payload)
     if shown["panel"] == "trellis":
         cursor = Cursor.parse(request.args.get("go", shown["cursor"]), Cursor())
@@ -150,7 +149,7 @@ def _shared_page(link: links.Link) -> str:
     return render_template("explain/shared.html", link=link, **shown)
 
 
-def _shared_record(link: links.Link) -> dict[str, Any]:
+def _shared_record(link: links.SharedLink) -> dict[str, Any]:
     record = {name: value for name, value in link.payload.items() if name not in UNPUBLISHED}
     return record | panels.unpack(link.payload).to_dict() if "lattice" in link.payload else record
 

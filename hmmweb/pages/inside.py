@@ -102,7 +102,7 @@ def _look_up(model: Model) -> dict[str, Any]:
     }
 
 
-def _shared_page(link: links.Link) -> str:
+def _shared_page(link: links.SharedLink) -> str:
     return render_template("inside/shared.html", link=link, **link.payload)
 
 

@@ -8,12 +8,12 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError
 from hmmcore.hmm import HMM
-from hmmweb.display import probabilities
+from hmmweb.display import charts, probabilities
 from hmmweb.display.trellis.cursor import Cursor
 from hmmweb.display.trellis.view import TrellisView
 from hmmweb.http.replies import status_of
-from hmmweb.lab import answers, curve, diagram
-from hmmweb.lab.answers import attempt
+from hmmweb.lab import answers, diagram
+from hmmweb.lab.answers import Decoding, attempt
 from hmmweb.lab.form import LARGEST_SEED, LabForm, whole_number
 from hmmweb.lab.presets import PRESETS
 from hmmweb.pages.shared import announce
@@ -22,14 +22,14 @@ from hmmweb.store import links
 
 blueprint = Blueprint("lab", __name__)
 blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(probabilities=probabilities))
-blueprint.add_app_template_global(curve.likelihood_curve)
+blueprint.add_app_template_global(charts.likelihood_curve)
 blueprint.add_app_template_test(probabilities.is_impossible, "impossible")
 blueprint.add_app_template_test(lambda value: isinstance(value, InputError), "input_error")
 
 
 @blueprint.before_request
 def limit_size() -> None:
-    """Room for three fields of observations with the longest names, percent-encoded."""
+    """Leaves room for three fields of observations with the longest names, percent-encoded."""
     request.max_content_length = MEGABYTE + 1000 * current_settings().max_lab_observations
 
 
@@ -43,7 +43,7 @@ def index() -> ResponseReturnValue:
 
 @blueprint.post("/lab")
 def update() -> ResponseReturnValue:
-    """Always the whole page: htmx picks out the parts that the visitor is not typing in."""
+    """Renders the whole page, of which htmx picks the parts that the visitor is not typing in."""
     form = LabForm.read(request.form)
     edited = attempt(_edit, form)
     refusal = edited if isinstance(edited, InputError) else None
@@ -61,7 +61,7 @@ def share() -> ResponseReturnValue:
     return announce(links.create("lab", payload))
 
 
-def _shared_page(link: links.Link) -> str:
+def _shared_page(link: links.SharedLink) -> str:
     cursor = Cursor.parse(link.payload["cursor"], Cursor())
     context = _solve(LabForm(**link.payload["form"]), cursor)
     return render_template(
@@ -81,9 +81,7 @@ def _solve(form: LabForm, cursor: Cursor) -> dict[str, Any]:
     return context | {
         "diagram": diagram.draw(model, form.states, form.symbols),
         "decoded": decoded,
-        "view": TrellisView(decoded.tables, cursor)
-        if isinstance(decoded, answers.Decoded)
-        else None,
+        "view": TrellisView(decoded.tables, cursor) if isinstance(decoded, Decoding) else None,
         "counts": attempt(answers.count, form),
         "learning": attempt(answers.learn, form),
         "iteration": _iteration(),
@@ -95,13 +93,13 @@ def _cursor() -> Cursor:
 
 
 def _iteration() -> int | None:
-    """The one whose parameters are shown. None is the last."""
+    """Returns the iteration whose parameters are shown, or None for the last."""
     chosen = request.form.get("iteration", type=int)
     return None if chosen is None else max(0, chosen)
 
 
 def _edit(form: LabForm) -> LabForm:
-    """What the pressed button does to the form, if anything."""
+    """Returns the form as the pressed button changes it, if one does."""
     match request.form.get("edit", "").split():
         case ["add-state"]:
             return form.with_new_state()

@@ -69,7 +69,7 @@ def import_project() -> ResponseReturnValue:
     require_uploads()
     if not (file := request.files.get("project")):
         raise InputError("Choose a project file: a .json that Trellis wrote.")
-    rate_limit("train")
+    rate_limit("trainings")
     require_room(len(content := file.read()))
     return _go("label_editor.show", project_id=files.import_project(content).id)
 

@@ -7,8 +7,8 @@ from flask_babel import gettext
 from hmmweb.display import charts
 from hmmweb.http.security import owner
 from hmmweb.jobs import queue, submissions
+from hmmweb.jobs.forms import imported_model, start_training
 from hmmweb.jobs.submissions import linked_model, own_model, own_models
-from hmmweb.pages.model_requests import imported_model, start_training
 from hmmweb.store import user_models
 from hmmweb.store.catalog import built_in_models, find_model, is_open_to_client, require_open
 

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from hmmweb.http.bodies import field, json_body
 from hmmweb.http.security import owner, owner_token
 from hmmweb.jobs import queue, submissions
+from hmmweb.jobs.forms import imported_model, training_in_form
 from hmmweb.jobs.submissions import linked_model, own_model, own_models
-from hmmweb.pages.model_requests import imported_model, training_in_form
 from hmmweb.store import user_models
 from hmmweb.store.catalog import built_in_models
 from hmmweb.store.user_models import UserModel

@@ -6,10 +6,10 @@ from typing import Any
 from flask import Blueprint, Response
 
 from hmmcore.analysis import span_rows
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError
 from hmmcore.redaction.keys import Key, edited
 from hmmcore.redaction.secret_texts import SecretTexts
-from hmmweb.http.bodies import json_body
+from hmmweb.http.bodies import json_body, require_small_batch
 from hmmweb.redaction.options import RedactionOptions
 from hmmweb.settings import current_settings
 from hmmweb.workspace.query import while_wanted
@@ -48,12 +48,9 @@ def _keep_out_of_caches(response: Response) -> Response:
 
 
 def _texts(body: Mapping[str, Any]) -> list[str]:
-    texts, limit = body.get("texts", [body.get("text")]), current_settings().max_batch_texts
+    texts = body.get("texts", [body.get("text")])
     is_list = isinstance(texts, list) and all(isinstance(text, str) for text in texts)
     if not is_list or ("text" in body and "texts" in body):
         raise InputError("Give either “text”, a string, or “texts”, a list of strings.")
-    if len(texts) > limit:
-        raise LimitError(
-            "The batch is too large: the limit is %(limit)s texts.", limit=f"{limit:,}"
-        )
+    require_small_batch(texts)
     return texts

@@ -15,7 +15,7 @@ from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.replies import go_to
 from hmmweb.http.security import owner
 from hmmweb.jobs import submissions
-from hmmweb.pages.model_requests import options_in_form, start_training, training_in_form
+from hmmweb.jobs.forms import options_in_form, start_training, training_in_form
 from hmmweb.store import user_models
 from hmmweb.store.catalog import listed_models, require_open
 

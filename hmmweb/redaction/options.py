@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 from werkzeug.datastructures import MultiDict
 
 from hmmcore.collection.method import Method
-from hmmcore.errors import InputError
 from hmmcore.redaction.deciding import Choices
 from hmmcore.redaction.labels import USUAL
 from hmmcore.redaction.redacting import choices_for, labels_of, methods_for
-from hmmweb.http.bodies import field
+from hmmweb.http.bodies import field, strings
 from hmmweb.workspace.query import Query, plain_newlines
 
 
@@ -28,7 +27,7 @@ class RedactionOptions(NamedTuple):
     @classmethod
     def in_json(cls, body: Mapping[str, Any]) -> "RedactionOptions":
         hide, show, keep, entries = (
-            _strings(body, name) for name in ("hide", "show", "keep", "dictionary")
+            strings(body, name) for name in ("hide", "show", "keep", "dictionary")
         )
         care, model = field(body, "care", str, "normal"), field(body, "model", str, "")
         black_out = field(body, "black_out", bool, False)
@@ -62,10 +61,3 @@ class RedactionOptions(NamedTuple):
 
     def choices(self, methods: list[Method]) -> Choices:
         return choices_for(methods, self.hide, self.show, self.keep, self.care)
-
-
-def _strings(body: Mapping[str, Any], name: str) -> tuple[str, ...]:
-    strings = field(body, name, list, [])
-    if not all(isinstance(string, str) for string in strings):
-        raise InputError("“%(name)s” must be a list of strings.", name=name)
-    return tuple(strings)

@@ -13,7 +13,6 @@ import resource
 import signal
 import socket
 import struct
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -23,7 +22,7 @@ from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
 from hmmcore.native.cache import return_freed_memory
-from hmmweb.server.preparation import Preparation
+from hmmweb.server.preparation import Preparation, say_listening, say_ready
 from hmmweb.server.warming import warm
 
 THREADS = 256
@@ -36,16 +35,8 @@ M_ARENA_MAX = -8
 
 
 class ForkingServer(BaseApplication):
-    def __init__(
-        self,
-        app: Flask,
-        address: str,
-        workers: int,
-        on_listening: Callable[[], None],
-        on_ready: Callable[[], None],
-    ) -> None:
+    def __init__(self, app: Flask, address: str, workers: int) -> None:
         self._app, self._address, self._workers = app, address, workers
-        self._on_listening, self._on_ready = on_listening, on_ready
         self._is_warm = self._has_announced = False
         _allow_many_files()
         super().__init__()
@@ -85,7 +76,7 @@ class ForkingServer(BaseApplication):
                 listener.setsockopt(
                     socket.SOL_SOCKET, option, struct.pack("ll", STALLED_SECONDS, 0)
                 )
-        self._on_listening()
+        say_listening(self._address)
 
     def _worker_started(self, worker: Any) -> None:
         worker.log.error_log.addFilter(_is_no_stall)
@@ -96,7 +87,7 @@ class ForkingServer(BaseApplication):
     def _worker_left(self, _arbiter: Any, _worker: Any) -> None:
         if self._is_warm and not self._has_announced:
             self._has_announced = True
-            self._on_ready()
+            say_ready()
 
 
 class _Worker(ThreadWorker):

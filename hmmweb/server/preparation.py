@@ -1,5 +1,7 @@
 """Serves while the models are still being prepared, and tells visitors so."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -87,3 +89,17 @@ class Preparation:
         with self._app.request_context(environ):
             headers = {"Refresh": "1", "Retry-After": "1", "Cache-Control": "no-store"}
             return make_response(render_template("preparing.html"), 503, headers)
+
+
+def say_listening(address: str) -> None:
+    _say(f"Trellis is running at http://{address}/ (Ctrl-C stops it)")
+    _say("Preparing the models. A first start compiles them, and a page may wait for that.")
+
+
+def say_ready() -> None:
+    _say("Every model is ready.")
+
+
+def _say(line: str) -> None:
+    with suppress(OSError):  # Whoever started the server may have stopped reading.
+        os.write(sys.stdout.fileno(), f"{line}\n".encode())

@@ -4,14 +4,13 @@ import gc
 import os
 import socket
 import sys
-from contextlib import suppress
 from typing import Any
 
 from flask import Flask
 
 from hmmcore.errors import InputError
 from hmmweb.factory import create_app
-from hmmweb.server.preparation import Preparation
+from hmmweb.server.preparation import Preparation, say_listening, say_ready
 from hmmweb.server.turns import TURNS, TakingTurns
 from hmmweb.server.warming import warm
 from hmmweb.settings import Settings
@@ -24,30 +23,18 @@ def serve(settings: Settings, host: str, port: int, workers: int | None = None) 
     gc.set_threshold(YOUNG_OBJECTS)  # Commands collect seldom, but each page leaves cycles behind.
     app = create_app(settings)
 
-    def on_listening() -> None:
-        _say(f"Trellis is running at http://{address}/ (Ctrl-C stops it)")
-        _say("Preparing the models. A first start compiles them, and a page may wait for that.")
-
-    def on_ready() -> None:
-        _say("Every model is ready.")
-
     if sys.platform == "win32":
         server = _waitress(app, address)
         preparation = Preparation(app)
-        preparation.start(then=lambda: (warm(app), preparation.end(), on_ready()))
-        on_listening()
+        preparation.start(then=lambda: (warm(app), preparation.end(), say_ready()))
+        say_listening(address)
         server.run()
     else:
         from hmmweb.server.forking import ForkingServer
 
         app.wsgi_app = TakingTurns(app.wsgi_app)  # type: ignore[method-assign]
         workers = workers or min(os.cpu_count() or 1, 4)
-        ForkingServer(app, address, workers, on_listening, on_ready).run()
-
-
-def _say(line: str) -> None:
-    with suppress(OSError):  # Whoever started the server may have stopped reading.
-        os.write(sys.stdout.fileno(), f"{line}\n".encode())
+        ForkingServer(app, address, workers).run()
 
 
 def _free_address(host: str, port: int) -> str:

@@ -22,7 +22,7 @@ LONGEST_TITLE = 60
 
 
 @dataclass(frozen=True)
-class Link:
+class SharedLink:
     id: str
     owner: str
     view: str
@@ -38,8 +38,8 @@ class Link:
 class View(NamedTuple):
     """A view says how its links are shown: as a page at /r/<id>, and as JSON at /r/<id>.json."""
 
-    page: Callable[[Link], str]
-    record: Callable[[Link], Any] = attrgetter("payload")
+    page: Callable[[SharedLink], str]
+    record: Callable[[SharedLink], Any] = attrgetter("payload")
     upgrades: Sequence[Callable[[Any], Any]] = ()
     """The nth takes a payload from version n to version n + 1."""
     title: Callable[[Any], str] = lambda payload: payload.get("text") or payload.get("model", "")
@@ -55,7 +55,7 @@ def create(view: str, payload: Any) -> str:
 
     A model's id grants its use, so no view may show one that it stored.
     """
-    rate_limit("share")
+    rate_limit("shares")
     packed = zlib.compress(messages.dumps(payload).encode(), level=1)
     require_room(len(packed))
     link_id = new_id()
@@ -73,12 +73,12 @@ def create(view: str, payload: Any) -> str:
     return link_id
 
 
-def find(link_id: str) -> Link:
+def find(link_id: str) -> SharedLink:
     row = database().execute("SELECT * FROM links WHERE id = ?", [link_id]).fetchone() or abort(404)
     payload = messages.loads(zlib.decompress(row["payload"]))
     for upgrade in VIEWS[row["view"]].upgrades[row["version"] - 1 :]:
         payload = upgrade(payload)
-    return Link(link_id, row["owner"], row["view"], payload, row["edition"])
+    return SharedLink(link_id, row["owner"], row["view"], payload, row["edition"])
 
 
 def owned(start: int, count: int) -> list[dict[str, str]]:

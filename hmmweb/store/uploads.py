@@ -59,7 +59,7 @@ def keep(kind: str, name: str, files: Mapping[str, IO[bytes]], **details: Any) -
     """Store `files` under names of the caller's choosing. `name` is the user's, and only data."""
     if len(owned()) >= MOST_KEPT:
         raise TooManyFilesError
-    rate_limit("share")
+    rate_limit("shares")
     columns = {"kind": kind, "name": name, "details": messages.dumps(details)}
     expires = time.time() + KEPT_SECONDS
     return find(folders.create("uploads", files, owner=owner(), expires=expires, **columns), kind)

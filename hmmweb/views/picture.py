@@ -25,7 +25,7 @@ MOST_DOTS, MOST_FIGURES = 3, 5
 """For one token. However unsure a model is, these bound the size of a page."""
 
 
-class Column(NamedTuple):
+class TokenColumn(NamedTuple):
     text: str
     drawing: Markup
     figures: str
@@ -37,7 +37,7 @@ class Picture(NamedTuple):
     rows: dict[str, int]
     """The height at which each state is drawn. States that no token is near are left out."""
     height: int
-    columns: list[Column]
+    columns: list[TokenColumn]
 
 
 def draw(record: Mapping[str, Any], pins: Sequence[Pin]) -> Picture:
@@ -76,7 +76,9 @@ def draw(record: Mapping[str, Any], pins: Sequence[Pin]) -> Picture:
             f'<path d="{_piece_of_path(path, widths, index)}"/>{dots}</svg>'
         )
         figures = _figures(probabilities)
-        columns.append(Column(texts[index], Markup(drawing), figures, sources.get(token["start"])))
+        columns.append(
+            TokenColumn(texts[index], Markup(drawing), figures, sources.get(token["start"]))
+        )
     return Picture(rows, height, columns)
 
 

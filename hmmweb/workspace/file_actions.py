@@ -19,21 +19,15 @@ def apply(workspace: Workspace) -> Workspace:
     """Return the workspace as the request's files or button change it."""
     form = request.form
     entries, ids = dictionary_files.as_pressed(workspace.typed.entries, workspace.dictionary_ids)
-    workspace = replace(
-        workspace, typed=replace(workspace.typed, entries=entries), dictionary_ids=ids
-    )
+    workspace = replace(workspace.retyped(entries=entries), dictionary_ids=ids)
     if closed := form.get("close"):
         workspace = _without(workspace, closed)
     if "edit" in form and workspace.document:
-        text = replace(workspace.document, wait=True).content.text
-        typed = replace(workspace.typed, text=text, decisions=workspace.decisions)
-        workspace = replace(
-            _without(workspace, workspace.document_id), typed=typed, pins=workspace.pins
-        )
+        text, decisions = replace(workspace.document, wait=True).content.text, workspace.decisions
+        shut = _without(workspace, workspace.document_id).retyped(text=text, decisions=decisions)
+        workspace = replace(shut, pins=workspace.pins)
     if "clear" in form:
-        workspace = replace(
-            workspace, typed=replace(workspace.typed, text="", decisions=()), pins={}
-        )
+        workspace = replace(workspace.retyped(text="", decisions=()), pins={})
     if reopened := form.get("open"):
         workspace = with_kept(workspace, reopened)
     if files := list(filter(None, request.files.getlist("text_file"))):

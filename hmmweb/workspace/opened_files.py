@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from filelock import FileLock
 from werkzeug.datastructures import FileStorage
@@ -21,7 +21,7 @@ from hmmcore.text.sentences import Prose
 from hmmweb.store import uploads, work
 from hmmweb.store.reading import read_files, reading_limits, under_caps
 from hmmweb.store.uploads import KeptUpload
-from hmmweb.workspace.memory import Memory, digest_of
+from hmmweb.workspace.memory import Memory, Value, digest_of
 from hmmweb.workspace.reading_form import ALL_GUESSED, ReadingForm
 
 DOCUMENT, TABLE = "document", "table"
@@ -29,7 +29,6 @@ LONGEST_EDITABLE = 100_000
 """A text box gets at most this many characters, since a browser takes seconds to lay out more."""
 LONGEST_NAME = 200
 
-Value = TypeVar("Value")
 _loaded = Memory(8)
 
 

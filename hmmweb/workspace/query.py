@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol, TypeVar, cast
+from typing import Protocol, cast
 
 from hmmcore import Collection, Decision, Dictionary, Index, Method, Model
 from hmmcore.collection.mentions import Mentions
@@ -16,14 +16,14 @@ from hmmcore.collection.method import USUAL_MODELS
 from hmmcore.collection.parts import PART_CHARACTERS, pins_within
 from hmmcore.dictionary.entries import too_many_entries
 from hmmcore.dictionary.findings import Finding
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, require_at_most
 from hmmcore.pipeline.pins import Pin
 from hmmcore.tables.progress import Progress
 from hmmcore.text.sentences import HAN, Prose
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.settings import current_settings
 from hmmweb.store.catalog import find_model, most_characters
-from hmmweb.workspace.memory import Memory, digest_of
+from hmmweb.workspace.memory import Memory, Value, digest_of
 from hmmweb.workspace.word_choices import WordChoices
 
 FILLED_LINE = re.compile(r"\S.*")
@@ -31,7 +31,6 @@ LATIN = re.compile("[A-Za-z]")
 LARGE_DICTIONARY = 100_000
 """A dictionary of more characters is remembered apart, so that small ones never evict it."""
 
-Value = TypeVar("Value")
 _small_dictionaries, _large_dictionaries = Memory(64), Memory(4)
 _findings, _indexes = Memory(16), Memory(4)
 
@@ -72,10 +71,7 @@ class Query:
     kept: KeptTexts | None = None
 
     def __post_init__(self) -> None:
-        if len(self.text) > (limit := most_characters(self.chosen_model)):
-            raise LimitError(
-                "The text is too long: the limit is %(limit)s characters.", limit=f"{limit:,}"
-            )
+        require_short(self.text, most_characters(self.chosen_model))
         object.__setattr__(self, "text", Prose.of(self.text))
         if self.task not in USUAL_MODELS:
             raise InputError("“task” must be words, entities or tags.")
@@ -194,6 +190,10 @@ class Query:
 
     def _worked_out(self, name: str, key: str, make: Callable[[Progress], Value]) -> Value:
         return self.kept.worked_out(name, key, make) if self.kept else make(while_wanted)
+
+
+def require_short(text: str, limit: int) -> None:
+    require_at_most(len(text), limit, "The text is too long: the limit is %(limit)s characters.")
 
 
 def while_wanted(share: float) -> None:

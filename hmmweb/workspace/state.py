@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from hmmcore.collection.decisions import Decisions
 from hmmcore.documents import DocumentText
@@ -44,6 +45,10 @@ class Workspace:
         if self.document_id:
             return key_of(self.document_id, self.reading)
         return f"{zlib.crc32(self.typed.text.encode()):x}"
+
+    def retyped(self, **fields: Any) -> "Workspace":
+        """Return the workspace with other values in some of the form's own fields."""
+        return replace(self, typed=replace(self.typed, **fields))
 
     def turned_to(self, document_id: str, reading: ReadingForm = ALL_GUESSED) -> "Workspace":
         """Return the workspace on another document, or with no id on the typed text."""

@@ -23,7 +23,7 @@ class Route(NamedTuple):
 
 class Arithmetic(NamedTuple):
     routes: list[Route]
-    """Best first. Empty in the column where the recursion starts."""
+    """The best route is first. There are none in the column where the recursion starts."""
     unlisted: int
     unlisted_score: float
     combined: float
@@ -36,7 +36,7 @@ class Tables:
     tokens: Sequence[str]
     states: Sequence[str]
     order: Sequence[int]
-    """The states as rows, from the top."""
+    """The states are shown as rows in this order, from the top."""
     lattice: Lattice
     scores: dict[str, Floats]
     """Positions by states, under each name in `cursor.TABLES`."""
@@ -69,11 +69,11 @@ class Tables:
         )
 
     def breaks_before(self, position: int) -> bool:
-        """True at both ends, and where a model starts afresh, as a word model does at a space."""
+        """Says whether the text ends or the model starts afresh here, as after a space."""
         return position in self.lattice.bounds
 
     def log_likelihood(self, position: int = 0) -> float:
-        """Of the piece, between two breaks, that holds `position`."""
+        """Returns the log-likelihood of the piece, between two breaks, that holds `position`."""
         return self.log_likelihoods[self.lattice.bounds.searchsorted(position, "right") - 1]
 
     def to_dict(self) -> dict[str, Any]:
@@ -129,7 +129,7 @@ class Tables:
 
 
 def _piece(lattice: Lattice, first: int, end: int) -> Lattice:
-    """With only the scores that it uses, so that many pieces cost no more than the whole."""
+    """Returns a piece with only its own scores, so that many cost no more than the whole."""
     used_rows, rows = np.unique(lattice.rows[first:end], return_inverse=True)
     return lattice._replace(
         moves=lattice.moves[used_rows],

@@ -14,28 +14,24 @@ COLUMNS = 24
 ROWS = 8
 
 
-class Cell(NamedTuple):
+class TrellisCell(NamedTuple):
     position: int
     score: float | None
-    """None until a step fills it."""
+    """The score is None until a step fills the cell."""
     shade: int
     on_path: bool
     pointer: int | None
-    """The state that Viterbi came from."""
+    """Viterbi came to the cell from this state."""
 
 
 class Line(NamedTuple):
-    """From a row of the column before `column` to a row of `column`, counted as shown."""
+    """A line runs from a row of the column before `column` to a row of `column`, as shown."""
 
     column: int
     source_row: int | None
-    """None when that state's row is hidden."""
+    """This is None when that state's row is hidden."""
     target_row: int
     kind: str
-
-
-def _pointer_kind(cell: Cell) -> str:
-    return "pointer" if cell.shade else "pointer faint"
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +113,7 @@ class TrellisView:
 
     @cached_property
     def rows(self) -> list[int]:
-        """Of many states, those on the best path or in the chosen sum, and the likeliest."""
+        """Lists the states to show: of many, the best path's, the chosen sum's, the likeliest."""
         tables = self.tables
         if self.cursor.all_states or len(tables.states) <= 1.5 * ROWS:
             return list(tables.order)
@@ -131,42 +127,37 @@ class TrellisView:
         return [state for state in tables.order if state in rows]
 
     @cached_property
-    def cells(self) -> dict[int, list[Cell]]:
-        """For each row's state, its cells. A shade is the cell's share of its column."""
-        cells: dict[int, list[Cell]] = {state: [] for state in self.rows}
+    def cells(self) -> dict[int, list[TrellisCell]]:
+        """Gives each row's state its cells. A shade is the cell's share of its column."""
+        cells: dict[int, list[TrellisCell]] = {state: [] for state in self.rows}
+        is_viterbi, path = self.cursor.table == "viterbi", self.tables.path or []
         for position in self.columns:
             scores = self.tables.scores[self.cursor.table][position]
             total = np.logaddexp.reduce(scores)
-            has_pointers = self.cursor.table == "viterbi" and not self.tables.breaks_before(
-                position
-            )
+            has_pointers = is_viterbi and not self.tables.breaks_before(position)
             pointers = self.tables.back_pointers(position) if has_pointers else None
+            best = path[position] if position in self.traced else None
             for state, row in cells.items():
                 score = float(scores[state]) if position in self.filled else None
                 if score is None or score == -np.inf:
-                    row.append(Cell(position, score, 0, False, None))
+                    row.append(TrellisCell(position, score, 0, False, None))
                     continue
-                path = self.tables.path if position in self.traced else None
-                on_path = path is not None and path[position] == state
                 shade = probabilities.shade(np.exp(score - total))
-                row.append(
-                    Cell(position, score, shade, on_path, pointers[state] if pointers else None)
-                )
+                pointer = pointers[state] if pointers else None
+                row.append(TrellisCell(position, score, shade, state == best, pointer))
         return cells
 
     @property
     def lines(self) -> list[Line]:
-        """Back-pointers, then the routes to the chosen cell, then the best path on top."""
+        """Lists the back-pointers, the routes to the chosen cell, and last the best path."""
         row_of = {state: row for row, state in enumerate(self.rows)}
         first, path = self.columns.start, self.tables.path or []
-        lines = [
-            Line(
-                cell.position - first, row_of.get(cell.pointer), row_of[state], _pointer_kind(cell)
-            )
-            for state, cells in self.cells.items()
-            for cell in cells[1:]
-            if cell.pointer is not None
-        ]
+        lines = []
+        for row, cells in enumerate(self.cells.values()):
+            for column, cell in enumerate(cells):
+                if column and cell.pointer is not None:
+                    kind = "pointer" if cell.shade else "pointer faint"
+                    lines.append(Line(column, row_of.get(cell.pointer), row, kind))
         if self.cursor.table != "posterior" and self.phase != "tracing":
             column, chosen = self.position - first, row_of[self.state]
             for route in self.arithmetic.routes:
