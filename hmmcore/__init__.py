@@ -1,6 +1,8 @@
 """Hidden Markov models for Chinese words and named entities."""
 
+import ast
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 # ruff: noqa: F401
@@ -24,29 +26,12 @@ if TYPE_CHECKING:
     from hmmcore.redaction.redacting import redact
     from hmmcore.training import train
 
+# Each public name's module, read from the imports above, which only type checkers run.
 _HOMES = {
-    "BUILT_IN": "model.loading",
-    "HMM": "hmm",
-    "Analysis": "analysis",
-    "Collection": "collection.texts",
-    "Corpus": "corpus",
-    "Decision": "collection.decisions",
-    "Index": "collection.index",
-    "Method": "collection.method",
-    "Dictionary": "dictionary",
-    "InputError": "errors",
-    "Model": "model",
-    "Reading": "analysis",
-    "Span": "analysis",
-    "evaluate": "evaluation",
-    "explain": "explanation",
-    "keywords": "frequencies.keywords",
-    "count_words": "frequencies.counting",
-    "WordFilter": "frequencies.filters",
-    "load": "model.loading",
-    "read_corpus": "corpus",
-    "redact": "redaction.redacting",
-    "train": "training",
+    name.name: statement.module
+    for statement in ast.walk(ast.parse(Path(__file__).read_bytes()))
+    if isinstance(statement, ast.ImportFrom) and str(statement.module).startswith("hmmcore.")
+    for name in statement.names
 }
 __all__ = sorted(_HOMES)
 
@@ -55,7 +40,7 @@ def __getattr__(name: str) -> Any:
     """Imports a public name on first use, so that a command loads only what it needs."""
     if name not in _HOMES:
         raise AttributeError(f"module 'hmmcore' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"hmmcore.{_HOMES[name]}"), name)
+    globals()[name] = getattr(import_module(str(_HOMES[name])), name)
     return globals()[name]
 
 

@@ -1,6 +1,6 @@
 """This finds the sentences that most need a person's eye, and teaches a model the answers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from hmmcore.evaluation import Comparison
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import lattice_for
 from hmmcore.scoring.tags import write_tags
+from hmmcore.tables.progress import Progress, untold
 from hmmcore.training.fitting import fit
 
 WEIGHTS = (2, 8, 32, 128, 512)
@@ -54,7 +55,7 @@ def learn(
     base: Model,
     corrected: Corpus,
     name: str = "corrected",
-    progress: Callable[[float], None] | None = None,
+    progress: Progress = untold,
     attempts: Sequence[int] = WEIGHTS,
 ) -> Model:
     """Adds the counts of the corrected sentences to those of `base`.
@@ -71,8 +72,7 @@ def learn(
         elif model is not base:
             break
         model = fit(corpora, kind=base.kind, base=base, name=name, weights=weights)
-        if progress:
-            progress(attempt / len(attempts))
+        progress(attempt / len(attempts))
     return model
 
 
@@ -87,11 +87,8 @@ def unlearnable(model: Model, text: str, spans: Sequence[Span]) -> list[Span]:
 
     def is_possible(span: Span) -> bool:
         first, last = starts.searchsorted(span.start), ends.searchsorted(span.end, "right")
-        if (
-            span.start not in starts
-            or span.end not in ends
-            or any((first < bounds) & (bounds < last))
-        ):
+        crosses_sentences = any((first < bounds) & (bounds < last))
+        if crosses_sentences or span.start not in starts or span.end not in ends:
             return False
         if model.task == "tags":
             return bool(last - first == 1)

@@ -6,24 +6,21 @@ its file in pieces, so that neither the spans nor the file need be in memory all
 """
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import filterfalse, pairwise, repeat, zip_longest
-from typing import TYPE_CHECKING, Any
+from itertools import filterfalse, repeat, zip_longest
+from typing import Any
 
 import orjson
 
 from hmmcore.analysis import Span
 from hmmcore.analysis.json_values import json_of
 from hmmcore.analysis.rows import batches, span_rows, unread_batches
+from hmmcore.corpus.pieces import Mark, sentence_of
 from hmmcore.corpus.schemes import tags_from_spans
+from hmmcore.model import Model
 from hmmcore.tables.delimited import FORMULA
-from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
-
-if TYPE_CHECKING:
-    from hmmcore.model import Model
 
 Record = Mapping[str, Any]
 
@@ -35,14 +32,14 @@ _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
-def record_of(text: str, model: "Model", spans: Iterable[Span]) -> Record:
-    """The record of a best path, which is much quicker to find than a whole analysis."""
+def record_of(text: str, model: Model, spans: Iterable[Span]) -> Record:
+    """Makes the record of a best path, which is much quicker to find than a whole analysis."""
     rows = list(span_rows(spans))
     return {"text": text, "model": model.name, "task": model.task, "spans": rows}
 
 
 def segmented_text(record: Record, separator: str = " ") -> str:
-    """A line for each line: words, `word/tag` pairs, or the text with `[entities/LABEL]`."""
+    """Writes each line as words, `word/tag` pairs, or the text with `[entities/LABEL]`."""
     return "".join(stream_segmented_text(record, separator))
 
 
@@ -68,7 +65,7 @@ def bracketed(text: str, label: str) -> str:
 
 
 def marked_text(record: Record, mark: Callable[[str, str], str]) -> str:
-    """The text, with `mark(text, label)` in the place of each span."""
+    """Returns the text, with `mark(text, label)` in the place of each span."""
     text, position = record["text"], 0
     pieces: list[str] = []
     for span in record["spans"]:
@@ -78,7 +75,7 @@ def marked_text(record: Record, mark: Callable[[str, str], str]) -> str:
 
 
 def conll(record: Record) -> str:
-    """A row of `token<TAB>tag` for each token, and an empty line after each sentence."""
+    """Writes a row of `token<TAB>tag` for each token, and an empty line after each sentence."""
     return "".join(stream_conll(record))
 
 
@@ -87,7 +84,7 @@ def stream_conll(record: Record) -> Iterator[str]:
 
 
 def json_lines(record: Record) -> str:
-    """A record for each sentence. Its spans count from its start, which is `offset` in the text."""
+    """Writes a record for each sentence. Its spans count from its `offset` in the text."""
     return "".join(stream_json_lines(record))
 
 
@@ -101,11 +98,10 @@ def _for_doccano(sentence: Record) -> Record:
     """doccano imports spans from `label`, and keeps the other fields as they are."""
     if sentence["task"] == "words":
         return sentence
-    places = ((span["start"], span["end"], span["label"]) for span in sentence["spans"])
-    return {**sentence, "label": doccano_rows(sentence["text"], places)}
+    return {**sentence, "label": doccano_rows(sentence["text"], _marks(sentence))}
 
 
-def doccano_rows(text: str, places: Iterable[tuple[int, int, str | None]]) -> list[list[Any]]:
+def doccano_rows(text: str, places: Iterable[Mark]) -> list[list[Any]]:
     """Returns spans as doccano takes them: each with a label, and with offsets in UTF-16 units."""
     wide = [match.start() for match in _TWO_UNITS.finditer(text)]
     return [
@@ -119,15 +115,15 @@ def json_line(record: Record) -> str:
 
 
 def stream_json(record: Record) -> Iterator[str]:
-    """A line of JSON. A value that is an iterator is written as an array, a batch at a time."""
+    """Yields a line of JSON. A value that is an iterator becomes an array, a batch at a time."""
     return map(bytes.decode, json_pieces(record))
 
 
 def json_pieces(record: Record) -> Iterator[bytes]:
-    """`stream_json` in UTF-8."""
+    """Yields the pieces of `stream_json` in UTF-8."""
     pending, size, comma = [b"{"], 0, b""
     for name, value in record.items():
-        pending += comma, _key(name)
+        pending += comma, json_of({name: 0})[1:-2]  # The name and its colon.
         comma = b","
         if (arrays := _json_batches(value)) is None:
             pending.append(json_of(value))
@@ -142,13 +138,8 @@ def json_pieces(record: Record) -> Iterator[bytes]:
     yield b"".join((*pending, b"}\n"))
 
 
-@lru_cache
-def _key(name: str) -> bytes:
-    return json_of({name: 0})[1:-2]
-
-
 def _json_batches(value: object) -> Iterator[bytes] | None:
-    """Of an iterator's items, with commas between those of a batch."""
+    """Gives the JSON of an iterator's items in batches, or None if the value is no iterator."""
     if (unread := unread_batches(value)) is not None:
         return (batch.json() for batch in unread)
     if isinstance(value, Iterator):
@@ -157,7 +148,7 @@ def _json_batches(value: object) -> Iterator[bytes] | None:
 
 
 def spans_csv(record: Record) -> bytes:
-    """A row for each span."""
+    """Writes a row for each span."""
     return "".join(stream_spans_csv(record)).encode()
 
 
@@ -171,7 +162,7 @@ def stream_spans_csv(record: Record, columns: Sequence[str] = CSV_COLUMNS) -> It
 
 
 def csv_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
-    """A whole CSV file, with the byte-order mark that Excel needs to read it as UTF-8."""
+    """Writes a whole CSV file, with the byte-order mark that Excel needs to read it as UTF-8."""
     return (csv_rows([header]) + csv_rows(rows)).encode("utf-8-sig")
 
 
@@ -181,7 +172,7 @@ def csv_rows(rows: Iterable[Iterable[Any]]) -> str:
 
 
 def _csv_columns(columns: Iterable[Sequence[Any]]) -> str:
-    """A column at a time, so that each different text is escaped once and numbers in one call."""
+    """Writes rows a column at a time, so that each different text is escaped only once."""
     return "\r\n".join([*map(",".join, zip(*map(_csv_cells, columns), strict=True)), ""])
 
 
@@ -200,8 +191,6 @@ def _csv_cells(cells: Sequence[Any]) -> Iterable[str]:
 def _csv_cell(cell: Any) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
-    if cell.isalnum():
-        return cell
     cell = f"'{cell}" if FORMULA.match(cell) else cell
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
@@ -211,7 +200,7 @@ def _line_breaks(text: str) -> str:
 
 
 def _sentences(record: Record) -> Iterator[Record]:
-    """A record for each sentence, or for several where a span runs from one into the next."""
+    """Yields a record for each sentence, or for several where a span runs into the next."""
     text, spans = record["text"], iter(record["spans"])
     span, opening = next(spans, None), None
     own: list[Record] = []
@@ -233,29 +222,12 @@ def _sentences(record: Record) -> Iterator[Record]:
 
 
 def _conll_rows(sentence: Record) -> str:
-    text, offsets = sentence["text"], _token_offsets(sentence)
-    starts = [start for start, _ in offsets]
-    spans = [
-        (bisect_left(starts, span["start"]), bisect_left(starts, span["end"]), span["label"])
-        for span in sentence["spans"]
-    ]
-    tags = tags_from_spans(spans, len(offsets), _SCHEMES[sentence["task"]])
-    tokens = (" ".join(text[start:end].split()) for start, end in offsets)
-    return "".join([f"{token}\t{tag}\n" for token, tag in zip(tokens, tags, strict=True)]) + "\n"
+    text, task = sentence["text"], sentence["task"]
+    language = language_of(text) if task == "entities" else "zh"
+    tokens, spans, _ = sentence_of(text, _marks(sentence), task, language)
+    rows = zip(tokens, tags_from_spans(spans, len(tokens), _SCHEMES[task]), strict=True)
+    return "".join([f"{' '.join(token.split())}\t{tag}\n" for token, tag in rows]) + "\n"
 
 
-def _token_offsets(sentence: Record) -> list[tuple[int, int]]:
-    text = sentence["text"]
-    if sentence["task"] == "tags":
-        return [(span["start"], span["end"]) for span in sentence["spans"]]
-    if sentence["task"] == "words" or language_of(text) == "zh":
-        return [(at, at + 1) for at, character in enumerate(text) if not character.isspace()]
-    # A pin or a dictionary entry may end inside a token.
-    edges = sorted({span[edge] for span in sentence["spans"] for edge in ("start", "end")})
-    return [
-        piece
-        for start, end in tokenize(text)
-        for piece in pairwise(
-            [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
-        )
-    ]
+def _marks(sentence: Record) -> list[Mark]:
+    return [(span["start"], span["end"], span["label"]) for span in sentence["spans"]]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from hmmcore.corpus.data import Corpus, Sentence, concatenate
 from hmmcore.corpus.document import MAX_JSON_DEPTH, MAX_LISTED_PROBLEMS, CorpusText, Problem
 from hmmcore.corpus.formats import FORMATS
-from hmmcore.corpus.records import is_json
+from hmmcore.corpus.records import first_objects, is_json
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.corpus.sources import MAX_BYTES, SourceFile, read_source, unpack
 from hmmcore.corpus.spelling import likely_slips
@@ -60,15 +60,12 @@ class CorpusCheck:
 
     def describe_token(self, position: int) -> Message:
         """Says where one of the corpus's tokens is in the files."""
-        token = self.corpus.vocabulary[self.corpus.tokens[position]]
+        token = self.corpus.vocabulary[self.corpus.tokens[position]][:40]
         for name, *_, extract in self.files:
             if position < len(extract.lines):
                 line = int(extract.lines[position])
                 return Message(
-                    "line %(line)s of %(file)s has “%(token)s”",
-                    line=line,
-                    file=name,
-                    token=token[:40],
+                    "line %(line)s of %(file)s has “%(token)s”", line=line, file=name, token=token
                 )
             position -= len(extract.lines)
         raise IndexError(position)
@@ -132,7 +129,10 @@ def check_corpus(
 ) -> CorpusCheck:
     """Read files given as (name, bytes), or raise an `InputError` that says why they won't do."""
     for choice, choices in ((task, TASKS), (format, FORMATS), (scheme, SCHEMES)):
-        _require_choice(choice, choices)
+        if choice and choice not in choices:
+            raise InputError(
+                "“%(choice)s” is not one of %(choices)s.", choice=choice, choices=", ".join(choices)
+            )
     parsed, skipped = _parse_all(
         unpack(sources, max_bytes),
         format,
@@ -209,8 +209,9 @@ def _parse_all(
 
 def _recognise(document: CorpusText) -> str:
     holds_json = is_json(document)
+    samples = first_objects(document) if holds_json else [document]
     for name, format in FORMATS.items():
-        if format.is_json == holds_json and format.recognise(document):
+        if format.is_json == holds_json and any(map(format.recognise, samples)):
             return name
     if holds_json:
         raise InputError("It is JSON, but not that of doccano, Label Studio, CLUENER or Trellis.")
@@ -236,13 +237,6 @@ def _shared_tasks(parsed: Sequence[_Parsed], wanted: Task | None) -> tuple[Task,
             )
         tasks = tuple(task for task in tasks if task in file.offer)
     return tasks
-
-
-def _require_choice(choice: str | None, choices: Collection[str]) -> None:
-    if choice and choice not in choices:
-        raise InputError(
-            "“%(choice)s” is not one of %(choices)s.", choice=choice, choices=", ".join(choices)
-        )
 
 
 def _require_few_labels(labels: Collection[str], max_types: int) -> None:

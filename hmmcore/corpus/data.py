@@ -174,7 +174,8 @@ def relabel_spans(
     dropped = {label for label in labels if label in mapping and mapping[label] in (None, "O")}
     renamed = {label: mapping.get(label) or label for label in labels if label not in dropped}
     kept = tuple(sorted(set(renamed.values())))
-    indices = [kept.index(renamed[label]) if label in renamed else -1 for label in labels]
+    ranks = {label: rank for rank, label in enumerate(kept)}
+    indices = [ranks[renamed[label]] if label in renamed else -1 for label in labels]
     return kept, _with_labels(spans, indices)
 
 

@@ -14,6 +14,7 @@ MAX_JSON_DEPTH = 32
 MAX_LISTED_PROBLEMS = 1_000
 _ROW_WIDTH = 200
 _BLOCK = 2**18
+_LEFT_OUT = Message("It was left out.")
 # Marks left where files were joined, and the end-of-file character of DOS.
 _STRAY_MARKS = ("\n\ufeff", "\n\x1a")
 # Around a corpus that was copied from a chat or a README.
@@ -85,8 +86,8 @@ class CorpusText:
         lines = (line[:1_000] for line in self.lines() if line.strip())
         return list(islice(lines, 1_000))
 
-    def note(self, line: int, message: Message, action: Message, row: str = "") -> None:
-        """Record a problem. Its row is that line of the file, unless given."""
+    def note(self, line: int, message: Message, action: Message = _LEFT_OUT, row: str = "") -> None:
+        """Records a problem and what was done about it. Its row is that line, unless given."""
         self.problem_count += 1
         if len(self._noted) < MAX_LISTED_PROBLEMS:
             self._noted.append(Problem(self.name, int(line), row[:_ROW_WIDTH], message, action))

@@ -4,34 +4,43 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from hmmcore.corpus.document import CorpusText
-from hmmcore.corpus.records import Mention, Record
+from hmmcore.corpus.pieces import characters_of, parted_at
+from hmmcore.corpus.records import Mention, Record, RecordReader, read_records
 from hmmcore.corpus.spelling import respelling, usual_spellings
-from hmmcore.corpus.table import Extract, StringColumn, TokenTable
-from hmmcore.corpus.versions import chosen, register
+from hmmcore.corpus.table import Extract, Offer, StringColumn, TokenTable
+from hmmcore.corpus.versions import chosen
 from hmmcore.errors import Message
-from hmmcore.text.english import tokenize
+from hmmcore.text.english import token_offsets
 from hmmcore.text.sentences import language_of, split_sentences
 
 _LONGEST_SENTENCE = 300
 _LONGEST_SPAN = 5_000
 _SEARCH_WIDTH = 16
+_LEFT_OUT = Message("The span was left out.")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _INSIDE_WORD = re.compile("[A-Za-zÀ-ɏ\u0300-\u036f]{2}|[0-9]{2}")
 
 
-def settle(document: CorpusText, records: list[Record], utf16: bool = False) -> list[Record]:
-    """Makes the records' mentions count code points, lie in the text, and be sorted and apart.
+def offer_entities(reader: RecordReader, document: CorpusText, utf16: bool = False) -> Offer:
+    """Parses a JSON format that marks only entities, given how to read one of its objects."""
+    return {"entities": partial(as_entities, document, settled_records(document, reader, utf16))}
+
+
+def settled_records(document: CorpusText, reader: RecordReader, utf16: bool) -> list[Record]:
+    """Reads records whose mentions count code points, lie in the text, and are sorted and apart.
 
     `utf16` says how the tool usually counts, for a file that does not show it.
     """
-    records = _in_code_points(document, records, utf16)
+    records = _in_code_points(document, read_records(document, reader), utf16)
     records = [record._replace(mentions=_mended(document, record)) for record in records]
-    register(document, records)
+    for record in records:
+        document.versions.setdefault(record.example, []).append((document, record))
     return records
 
 
@@ -53,9 +62,7 @@ def as_entities(document: CorpusText, records: Sequence[Record]) -> Extract:
             found = list(_over_tokens(document, record, offsets))
             for start, end, label in found:
                 if usual[label] != label:
-                    document.note(
-                        record.line, *respelling(label, usual[label]), _printable(record.text, 200)
-                    )
+                    document.note(record.line, *respelling(label, usual[label]), record.row())
                 spans.append((offset + start, offset + end, usual[label]))
             inside = {token for start, end, _ in found for token in range(start + 1, end)}
             edges = sorted({0, len(starts), *(bisect_left(starts, at) for at in breaks)} - inside)
@@ -79,16 +86,11 @@ def _tokenized(record: Record) -> tuple[list[tuple[int, int]], list[int]]:
     is_long = len(text) > _LONGEST_SENTENCE or "\n" in text
     breaks = [start for start, _ in split_sentences(text)] if is_long else []
     if language_of(text) == "zh":
-        return [(at, at + 1) for at, letter in enumerate(text) if not letter.isspace()], breaks
+        return characters_of(text), breaks
     # A mention may end at the hyphen of "London-based", which would be one token.
     edges = {edge for mention in record.mentions for edge in mention[:2]}
-    cuts = sorted(edge for edge in edges if not _is_inside_word(text, edge))
-    offsets: list[tuple[int, int]] = []
-    for sentence in split_sentences(text):
-        for start, end in tokenize(text, *sentence):
-            inner = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
-            offsets += pairwise([start, *inner, end])
-    return offsets, breaks
+    tokens = token_offsets(text, split_sentences(text)).tolist()
+    return parted_at(tokens, (edge for edge in edges if not _is_inside_word(text, edge))), breaks
 
 
 def _over_tokens(
@@ -98,11 +100,10 @@ def _over_tokens(
     for mention in record.mentions:
         first = bisect_right(offsets, mention.start, key=lambda token: token[1])
         last = bisect_left(offsets, mention.end, key=lambda token: token[0])
-        left_out = Message("The span was left out.")
         if mention.label is None:
-            _note(document, record, mention, Message("has no label"), left_out)
+            _note(document, record, mention, Message("has no label"), _LEFT_OUT)
         elif not reach <= first < last:
-            _note(document, record, mention, Message("overlaps another"), left_out)
+            _note(document, record, mention, Message("overlaps another"), _LEFT_OUT)
         else:
             if (offsets[first][0], offsets[last - 1][1]) != mention[:2]:
                 action = Message("The span was widened to whole words.")
@@ -117,43 +118,36 @@ def _mended(document: CorpusText, record: Record) -> list[Mention]:
     # Of two that overlap, the earlier stays, then the longer.
     for mention in sorted(filter(None, placed), key=lambda found: (found.start, -found.end)):
         if kept and mention.start < kept[-1].end:
-            action = Message("The span was left out.")
-            _note(document, record, mention, Message("overlaps another"), action)
+            _note(document, record, mention, Message("overlaps another"), _LEFT_OUT)
         else:
             kept.append(mention)
     return kept
 
 
 def _placed(document: CorpusText, record: Record, mention: Mention) -> Mention | None:
-    def note(fault: Message, action: Message) -> None:
-        _note(document, record, mention, fault, action)
-
-    text, left_out = record.text, Message("The span was left out.")
+    text, note = record.text, partial(_note, document, record, mention)
     start, end, label, quote = mention
     if quote and not _matches_quote(text, mention):
         near = max(0, min(start, len(text)) - _SEARCH_WIDTH)
         window = text[near : near + len(quote) + 2 * _SEARCH_WIDTH]
         fault = Message("is not on its text, “%(text)s”", text=_printable(quote))
         if window.count(quote) != 1:
-            note(fault, left_out)
+            note(fault, _LEFT_OUT)
             return None
         note(fault, Message("The span was moved to its text."))
         start = near + window.index(quote)
         end = start + len(quote)
     if start < 0 or end > len(text):
-        note(Message("runs past the end of the text"), left_out)
-        return None
-    if end - start > _LONGEST_SPAN:
-        note(Message("is too long"), left_out)
-        return None
-    covered = text[start:end] if start < end else ""
-    if not covered.strip():
-        note(Message("is empty"), left_out)
-        return None
-    if covered != covered.strip():
-        note(Message("has a space at its edge"), Message("The span was trimmed."))
-        start, end = end - len(covered.lstrip()), start + len(covered.rstrip())
-    return Mention(start, end, label)
+        note(Message("runs past the end of the text"), _LEFT_OUT)
+    elif end - start > _LONGEST_SPAN:
+        note(Message("is too long"), _LEFT_OUT)
+    elif start >= end or (covered := text[start:end]).isspace():
+        note(Message("is empty"), _LEFT_OUT)
+    else:
+        if covered != covered.strip():
+            note(Message("has a space at its edge"), Message("The span was trimmed."))
+        return Mention(end - len(covered.lstrip()), start + len(covered.rstrip()), label)
+    return None
 
 
 def _in_code_points(document: CorpusText, records: list[Record], utf16: bool) -> list[Record]:
@@ -174,7 +168,7 @@ def _in_code_points(document: CorpusText, records: list[Record], utf16: bool) ->
         action = Message("It was counted as two.") if utf16 else Message("It was counted as one.")
         message = Message("The offsets do not show whether an emoji counts as one or as two.")
         for record, _ in differing:
-            document.note(record.line, message, action, _printable(record.text, 200))
+            document.note(record.line, message, action, record.row())
     return converted if lead > 0 or (lead == 0 and utf16) else records
 
 
@@ -219,8 +213,8 @@ def _is_inside_word(text: str, offset: int) -> bool:
     return offset > 0 and bool(_INSIDE_WORD.match(text, offset - 1))
 
 
-def _printable(text: str, width: int = 40) -> str:
-    return " ".join(text[:width].split()).encode(errors="replace").decode()
+def _printable(text: str) -> str:
+    return " ".join(text[:40].split()).encode(errors="replace").decode()
 
 
 def _note(
@@ -234,4 +228,4 @@ def _note(
         fault=fault,
     )
     near = max(0, min(mention.start, len(record.text)) - 60)
-    document.note(record.line, message, action, _printable(record.text[near : near + 200], 200))
+    document.note(record.line, message, action, record.row(near))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Hashable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from hmmcore.corpus.document import CorpusText
@@ -28,23 +29,23 @@ class Mention(NamedTuple):
 
 
 class Record(NamedTuple):
-    line: int
-    text: str
-    mentions: list[Mention]
-    example: Hashable = None
-    """The key is equal for the records that annotate one example."""
-    recency: int = 0
+    """A record is one annotation of one text. A format fills in the first three fields."""
 
-
-class Annotation(NamedTuple):
     text: str
     mentions: list[Mention]
     recency: int = 0
     """This is greater for a record that was made later, if the tool says when."""
+    line: int = 0
+    example: Hashable = None
+    """The key is equal for the records that annotate one example."""
+
+    def row(self, start: int = 0) -> str:
+        """Returns the part of the text that is shown with a problem."""
+        return " ".join(self.text[start : start + 200].split())
 
 
-RecordReader = Callable[[dict[str, Any]], list[Annotation]]
-"""Gives what a JSON object holds. It may fail in any way on an object of another shape."""
+RecordReader = Callable[[dict[str, Any]], list[Record]]
+"""A reader gives the records in a JSON object. It may fail in any way on another shape."""
 
 
 def is_json(document: CorpusText) -> bool:
@@ -55,10 +56,9 @@ def _has_record_per_line(document: CorpusText) -> bool:
     return 2 * sum(bool(_RECORD.match(line)) for line in document.head) > len(document.head)
 
 
-def first_objects(document: CorpusText, count: int = 50) -> list[dict[str, Any]]:
+def first_objects(document: CorpusText) -> list[dict[str, Any]]:
     """Returns enough of the first records to tell the format by."""
-    values = zip(range(count), _values(document), strict=False)
-    return [value for _, (_, _, value) in values if isinstance(value, dict)]
+    return [value for *_, value in islice(_values(document), 50) if isinstance(value, dict)]
 
 
 def read_records(document: CorpusText, reader: RecordReader) -> list[Record]:
@@ -67,28 +67,26 @@ def read_records(document: CorpusText, reader: RecordReader) -> list[Record]:
         try:
             if isinstance(value, InputError):
                 raise value
-            annotations = reader(value)
+            found = reader(value)
             example = str(value["id"]) if "id" in value else (document, number)
-            records += [_checked(line, example, *annotation) for annotation in annotations]
+            records += [_checked(record, line, example) for record in found]
         except InputError as error:
-            document.note(line, error, Message("It was left out."), row)
+            document.note(line, error, row=row)
         except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
             message = Message("The record does not have the fields of this format.")
-            document.note(line, message, Message("It was left out."), row)
+            document.note(line, message, row=row)
     return records
 
 
-def _checked(
-    line: int, example: Hashable, text: str, mentions: list[Mention], recency: int
-) -> Record:
-    """Offsets may be written as strings, and labels as numbers."""
+def _checked(record: Record, line: int, example: Hashable) -> Record:
+    """Completes a format's record, whose offsets may be strings and whose labels numbers."""
     mentions = [
         Mention(int(start), int(end), _label(label), quote if isinstance(quote, str) else None)
-        for start, end, label, quote in mentions
+        for start, end, label, quote in record.mentions
     ]
-    if any(map(SURROGATE.search, [text, *(mention.label or "" for mention in mentions)])):
+    if any(map(SURROGATE.search, [record.text, *(mention.label or "" for mention in mentions)])):
         raise InputError("The record has half of a character, a lone surrogate.")
-    return Record(line, text, mentions, (example, text), recency)
+    return Record(record.text, mentions, record.recency, line, (example, record.text))
 
 
 def _label(value: Any) -> str | None:

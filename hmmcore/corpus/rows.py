@@ -54,8 +54,7 @@ def read_rows(
     in_body[:skip] = False
     is_token = lines.spread(row.token for row in rows) & in_body
     for line in np.flatnonzero(lines.spread(row is Mark.UNREADABLE for row in parsed) & in_body):
-        message = Message("The row does not fit the file's columns.")
-        document.note(int(line) + 1, message, Message("It was left out."))
+        document.note(int(line) + 1, Message("The row does not fit the file's columns."))
 
     opens_document = lines.spread(row is Mark.DOCUMENT for row in parsed)
     opens_sentence = opens_document | lines.spread(row is Mark.BLANK for row in parsed)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.corpus.data import Corpus
+from hmmcore.corpus.data import Corpus, relabel_spans
 from hmmcore.corpus.document import CorpusText
 from hmmcore.tasks import Task
 from hmmcore.text.vocabulary import intern
@@ -61,9 +61,9 @@ class Extract(NamedTuple):
 
     corpus: Corpus
     lines: NDArray[np.int32]
-    """The line of each token."""
-    malformed: NDArray[np.bool_] | None = None
-    """Which spans break their tag scheme, in a format that has one."""
+    """This is the line of each token."""
+    malformed: NDArray[np.bool_] | bool = False
+    """This flags the spans that break their tag scheme. It is False in a format without one."""
 
 
 Offer = dict[Task, Callable[[], Extract]]
@@ -108,9 +108,9 @@ class TokenTable:
     ) -> Extract:
         bounds = self.bounds()
         opens_document = np.diff(self.documents[bounds[:-1]], prepend=0) != 0
-        tokens = self.tokens
+        tokens, (labels, spans) = self.tokens, relabel_spans(labels, spans, {})  # It sorts them.
         corpus = Corpus(
-            task, tokens.values, tokens.ids, bounds, opens_document, tuple(labels), spans, scheme
+            task, tokens.values, tokens.ids, bounds, opens_document, labels, spans, scheme
         )
         return Extract(corpus, self.lines)
 
@@ -138,16 +138,12 @@ class TokenTable:
         """Makes a corpus of tags, and leaves out the tokens whose tag is empty."""
         tagged = tags.spread(tags.values)
         tags = tags.select(tagged)
-        labels = sorted(tags.values)
-        ranks = {label: rank for rank, label in enumerate(labels)}
-        label_ids = np.array([ranks[tag] for tag in tags.values], np.int32)[tags.ids]
-        starts = np.arange(len(label_ids), dtype=np.int32)
-        spans = np.column_stack([starts, starts + 1, label_ids])
-        return self.select(tagged).extract("tags", spans, labels, "plain")
+        starts = np.arange(len(tags.ids), dtype=np.int32)
+        spans = np.column_stack([starts, starts + 1, tags.ids])
+        return self.select(tagged).extract("tags", spans, tags.values, "plain")
 
     def as_entities(self, spans: Sequence[tuple[int, int, str]]) -> Extract:
         """Makes a corpus of separate entities, each (first row, one past the last, label)."""
-        labels = sorted({label for _, _, label in spans})
-        ranks = {label: rank for rank, label in enumerate(labels)}
-        rows = sorted((start, end, ranks[label]) for start, end, label in spans)
+        labels, ids = intern(label for _, _, label in spans)
+        rows = sorted((*span[:2], label) for span, label in zip(spans, ids.tolist(), strict=True))
         return self.extract("entities", np.array(rows, np.int32).reshape(-1, 3), labels, "BIO")

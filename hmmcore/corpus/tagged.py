@@ -64,7 +64,7 @@ def _marks_words(counts: Counter[str]) -> bool:
 
 def _tags(document: CorpusText, table: TokenTable, tags: StringColumn) -> Extract:
     for line in table.lines[~tags.spread(tags.values)]:
-        document.note(line, Message("A token has no label."), Message("It was left out."))
+        document.note(line, Message("A token has no label."))
     return table.as_tags(tags)
 
 
@@ -127,15 +127,9 @@ def _note_faults(
 ) -> NDArray[np.bool_]:
     no_start, no_end = chunks.faults(scheme)
     for row in chunks.spans[no_start, 0]:
-        document.note(
-            table.lines[row],
-            Message("%(label)s continues a span that has no start.", label=tags[row]),
-            Message("The span was started here."),
-        )
+        message = Message("%(label)s continues a span that has no start.", label=tags[row])
+        document.note(table.lines[row], message, Message("The span was started here."))
     for row in chunks.spans[no_end & ~no_start, 1] - 1:
-        document.note(
-            table.lines[row],
-            Message("%(label)s is in a span that has no end.", label=tags[row]),
-            Message("The span was ended here."),
-        )
+        message = Message("%(label)s is in a span that has no end.", label=tags[row])
+        document.note(table.lines[row], message, Message("The span was ended here."))
     return no_start | no_end

@@ -14,13 +14,8 @@ from hmmcore.errors import Message
 Version = tuple[CorpusText, Record]
 
 
-def register(document: CorpusText, records: Sequence[Record]) -> None:
-    for record in records:
-        document.versions.setdefault(record.example, []).append((document, record))
-
-
 def chosen(document: CorpusText, records: Sequence[Record]) -> Iterator[Record]:
-    """Chooses each example's commonest annotation, then its latest. Register every file first."""
+    """Chooses each example's commonest annotation, then its latest, once all files are read."""
     for record in records:
         versions = document.versions[record.example]
         if len(versions) > 1:
@@ -37,15 +32,11 @@ def _best(versions: list[Version]) -> Version:
     for document, record in versions:
         # A file that marks nothing in the example holds a member's untouched copy.
         if record.mentions != best[1].mentions and document in marking:
-            document.note(
-                record.line,
-                Message(
-                    "Annotations of this text disagree. This one has %(spans)s.",
-                    spans=_marked(record),
-                ),
-                Message("The one with %(spans)s was used.", spans=_marked(best[1])),
-                " ".join(record.text[:200].split()),
+            message = Message(
+                "Annotations of this text disagree. This one has %(spans)s.", spans=_marked(record)
             )
+            action = Message("The one with %(spans)s was used.", spans=_marked(best[1]))
+            document.note(record.line, message, action, record.row())
     return best
 
 

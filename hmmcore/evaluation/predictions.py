@@ -81,10 +81,7 @@ def score_predictions(
 
 def _well_formed(check: CorpusCheck) -> Corpus:
     malformed = [
-        np.zeros(len(extract.corpus.spans), np.bool_)
-        if extract.malformed is None
-        else extract.malformed
-        for *_, extract in check.files
+        np.broadcast_to(extract.malformed, len(extract.corpus.spans)) for *_, extract in check.files
     ]
     return replace(check.corpus, spans=check.corpus.spans[~np.concatenate(malformed)])
 

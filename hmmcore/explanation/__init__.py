@@ -1,6 +1,7 @@
 """Why a model read a text as it did, and what is inside the model."""
 
+from hmmcore.explanation.factors import Factor
 from hmmcore.explanation.rivals import Explanation, explain
-from hmmcore.explanation.terms import Factor, Term
+from hmmcore.explanation.terms import Term
 
 __all__ = ["Explanation", "Factor", "Term", "explain"]

@@ -6,7 +6,7 @@ import numpy as np
 
 from hmmcore.dictionary.findings import Finding
 from hmmcore.errors import Message
-from hmmcore.explanation.factors import Account, Share
+from hmmcore.explanation.factors import Factor, Share
 from hmmcore.model import Model
 from hmmcore.pipeline.evidence import NOTHING, weigh_findings
 from hmmcore.pipeline.passage import Passage
@@ -25,7 +25,7 @@ def document_shares(model: Model, passage: Passage) -> Callable[[Tags, int], Sha
             said = _describe(findings.weighable_by(model.labels).findings[number])
         else:
             said = Message("the rest of the document adds nothing to this reading")
-        return Share("evidence", float(added[t, path[t]]), lambda: [Account(said)])
+        return Share("evidence", float(added[t, path[t]]), lambda: [Factor(said)])
 
     return share
 

@@ -19,11 +19,14 @@ from hmmcore.text.tokens import Tokens
 
 
 @dataclass(frozen=True)
-class Account:
-    """What a factor stands for, and how often training saw that out of `total` chances."""
+class Factor:
+    """A factor is one thing that a reading's score weighs, in words and in counts."""
 
     description: Message
+    log_probability: float = 0.0
+    """This is what it adds to the reading's score: weighted, and divided by the temperature."""
     count: int | None = None
+    """This is how often training saw it, out of `total` chances."""
     total: int | None = None
 
 
@@ -32,7 +35,7 @@ class Share(NamedTuple):
 
     kind: Literal["transition", "emission", "evidence"]
     score: float
-    accounts: Callable[[], list[Account]]
+    accounts: Callable[[], list[Factor]]
     """Gives what was scored, in words and counts: in the fullest context, then in shorter ones."""
 
 
@@ -55,10 +58,10 @@ def _textbook_shares(model: Model, words: list[str], path: Tags, t: int) -> list
         said = Message(
             "%(state)s follows %(before)s", state=names[state], before=names[path[t - 1]]
         )
-    move = Account(said, int(moves[state]), int(moves.sum()))
+    move = Factor(said, count=int(moves[state]), total=int(moves.sum()))
     count = int(scorer.emission_counts([words[t]])[0, state])
     said = Message("%(state)s emits “%(token)s”", state=names[state], token=words[t])
-    emission = Account(said, count, int(scorer.state_counts[state]))
+    emission = Factor(said, count=count, total=int(scorer.state_counts[state]))
     return [
         Share("transition", log(chances[state]), lambda: [move]),
         Share("emission", log((count + 1) / scorer.emission_totals[state]), lambda: [emission]),
@@ -75,9 +78,9 @@ def _context_shares(
     )
     values = np.rint(values * scorer.factors[style])
 
-    def accounts(number: int) -> list[Account]:
+    def accounts(number: int) -> list[Factor]:
         stream, (_, *parts) = scorer.family.streams[number], layout.parts_of(number)
-        found: list[Account] = []
+        found: list[Factor] = []
         for outcomes, contexts in zip(parts[::2], parts[1::2], strict=True):
             if found and not layout.parts[outcomes].hidden:
                 break
@@ -85,7 +88,7 @@ def _context_shares(
             count, total = int(counts[outcomes]), int(counts[contexts])
             # Where sightings are forgotten or left out, a count of 0 might really be more.
             known = total and (count or not (scorer.is_pruned or (stream.forgets and not found)))
-            found.append(Account(said, count, total) if known else Account(said))
+            found.append(Factor(said, count=count, total=total) if known else Factor(said))
         return found
 
     shares = []
@@ -102,7 +105,7 @@ def _context_shares(
         said = Message("the fixed score for starting a span at “%(token)s”", token=words[t])
     else:
         said = Message("no span starts at “%(token)s”", token=words[t])
-    return [*shares, Share("transition", UNIT * span_score, lambda: [Account(said)])]
+    return [*shares, Share("transition", UNIT * span_score, lambda: [Factor(said)])]
 
 
 def _terms_at(model: Model, observed: Observed, edge: Any, t: int) -> tuple[np.ndarray, np.ndarray]:

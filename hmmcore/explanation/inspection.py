@@ -5,10 +5,10 @@ its counts give with the context left out: its textbook twin's.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
@@ -16,14 +16,11 @@ from hmmcore.model import Model
 from hmmcore.pipeline.decoding import best_path, lattice_for
 from hmmcore.pipeline.pins import Pin
 
-if TYPE_CHECKING:
-    from hmmcore.dictionary import Dictionary
-
 
 def lattice_of(
-    model: Model, text: str, dictionary: "Dictionary | None" = None, pins: Iterable[Pin] = ()
+    model: Model, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
 ) -> tuple[list[str], list[str], Lattice]:
-    """The tokens, the states' names, and the tempered lattice of `text`."""
+    """Returns the tokens, the states' names, and the tempered lattice of `text`."""
     passage = model.reader.read(text, dictionary, pins)
     if not len(passage.gaps):
         raise InputError("There is no text to decode.")
@@ -33,7 +30,7 @@ def lattice_of(
 
 
 def parameters(model: Model) -> tuple[list[str], Floats, Floats]:
-    """The states' names, π and A."""
+    """Returns the states' names, π and A."""
     scorer, order = model.scorers.textbook, _reading_order(model)
     names = [scorer.graph.names[state] for state in order]
     return names, scorer.start[order], scorer.transition[np.ix_(order, order)]
@@ -51,13 +48,13 @@ def numerators(model: Model) -> tuple[Floats, Floats]:
 
 
 def emission_totals(model: Model) -> dict[str, int]:
-    """B's denominator in each state: its count, one for each symbol, and one for any other."""
+    """Gives B's denominator in each state: its count, and one for each symbol and for any other."""
     scorer = model.scorers.textbook
     return {scorer.graph.names[j]: int(scorer.emission_totals[j]) for j in _reading_order(model)}
 
 
 def emission_rows(model: Model, most: int | None = None) -> Iterator[tuple[str, str, int, float]]:
-    """(state, symbol, count, probability) for what each state was seen to emit, likeliest first."""
+    """Yields (state, symbol, count, probability) for what each state emitted, likeliest first."""
     scorer = model.scorers.textbook
     names = list(scorer.symbols)
     for state in _reading_order(model):
@@ -76,24 +73,15 @@ def likeliest(model: Model, n: int) -> dict[str, list[tuple[str, int, float]]]:
 
 
 def look_up(model: Model, text: str) -> list[tuple[str, dict[str, tuple[int, float]]]]:
-    """For each token of `text`, its count and its probability in each state."""
+    """Lists each token of `text` with its count and its probability in each state."""
     scorer, tokens = model.scorers.textbook, model.reader.read(text).tokens.strings()
-    order = _reading_order(model)
-    return [
-        (
-            token,
-            {
-                scorer.graph.names[j]: (
-                    int(row[j]),
-                    float((row[j] + 1) / scorer.emission_totals[j]),
-                )
-                for j in order
-            },
-        )
-        for token, row in zip(tokens, scorer.emission_counts(tokens), strict=True)
-    ]
+    totals, found = emission_totals(model), []
+    for row in scorer.emission_counts(tokens)[:, _reading_order(model)].astype(int).tolist():
+        counts = zip(totals, row, strict=True)
+        found.append({state: (count, (count + 1) / totals[state]) for state, count in counts})
+    return list(zip(tokens, found, strict=True))
 
 
 def _reading_order(model: Model) -> list[int]:
-    """O, then B, M, E and S of each type in turn."""
+    """Orders the states as O, then B, M, E and S of each type in turn."""
     return np.argsort(model.scorers.textbook.graph.tags).tolist()

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from hmmcore.analysis import Reading
+from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
-from hmmcore.explanation.terms import Factor, Term, terms_between
+from hmmcore.explanation.factors import Factor
+from hmmcore.explanation.terms import Term, terms_between
 from hmmcore.inference import best_that_differs
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import best_path, describe_paths, lattice_for
@@ -17,20 +19,17 @@ from hmmcore.pipeline.pins import Pin
 from hmmcore.scoring.tags import BEGIN, END, SINGLE, Tags, has_place
 from hmmcore.text.sentences import split_sentences
 
-if TYPE_CHECKING:
-    from hmmcore.dictionary import Dictionary
-
 
 @dataclass(frozen=True)
 class Explanation:
     sentence: tuple[int, int]
     best: Reading
     rival: Reading | None
-    """None when nothing else is allowed there, as inside a pin or a number."""
+    """The rival is None when nothing else is allowed there, as inside a pin or a number."""
     log_odds: float
     """log P(best) − log P(rival), or 0 without a rival."""
     terms: list[Term]
-    """Largest first. Their differences add up to `log_odds`."""
+    """The largest term is first. Their differences add up to `log_odds`."""
 
     def to_dict(self) -> dict[str, Any]:
         def factor(factor: Factor) -> dict[str, Any]:
@@ -53,7 +52,7 @@ def explain(
     text: str,
     start: int,
     end: int,
-    dictionary: "Dictionary | None" = None,
+    dictionary: Dictionary | None = None,
     pins: Iterable[Pin] = (),
     whole_names: bool = True,
 ) -> Explanation:
@@ -81,7 +80,7 @@ def _sentence_at(text: str, place: int) -> str:
 
 
 def _disagreements(model: Model, passage: Passage, best: Tags, start: int, end: int) -> np.ndarray:
-    """Positions by states: where a path through the cell disagrees with `best` on the question."""
+    """Flags each (position, state) through which a path disagrees with `best` on the question."""
     offsets, tags = passage.tokens.offsets, model.graph.tags
     cells = np.zeros((len(best), len(tags)), np.bool_)
     if start < end:

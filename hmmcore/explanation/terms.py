@@ -1,27 +1,17 @@
 """The terms that part two readings. Their differences add up to the log-odds between the two."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from hmmcore.errors import Message
 from hmmcore.explanation.document import document_shares
-from hmmcore.explanation.factors import Account, Share, shares_in
+from hmmcore.explanation.factors import Factor, Share, shares_in
 from hmmcore.model import Model
 from hmmcore.pipeline.passage import Passage
 from hmmcore.scoring.tags import Tags
-
-
-@dataclass(frozen=True)
-class Factor:
-    description: Message
-    log_probability: float
-    """As it enters the reading's score: weighted, and divided by the temperature."""
-    count: int | None
-    """How often training saw this, out of `total` chances."""
-    total: int | None
 
 
 class Term(NamedTuple):
@@ -51,10 +41,10 @@ def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[
         else:
             said = Message("the dictionary’s frequencies weigh cutting here")
         gap = float(passage.gaps[t])
-        return Share("evidence", min(0.0, gap if joins else -gap), lambda: [Account(said)])
+        return Share("evidence", min(0.0, gap if joins else -gap), lambda: [Factor(said)])
 
-    def told_apart(account: Account, path: Tags, t: int) -> Account:
-        """Words that leave the state out would be the same for both readings."""
+    def told_apart(account: Factor, path: Tags, t: int) -> Factor:
+        """Adds the state to a description that would be the same for both readings without."""
         said, names = account.description, model.graph.names
         if differs[t]:
             where = Message("in the state %(state)s", state=names[path[t]])
@@ -74,12 +64,7 @@ def _terms(model: Model, passage: Passage, best: Tags, rival: Tags) -> Iterator[
                 if str(accounts[0].description) == str(accounts[1].description):
                     accounts = told_apart(accounts[0], best, t), told_apart(accounts[1], rival, t)
                 chosen, other = (
-                    Factor(
-                        said.description,
-                        float(share.score) / model.temperature,
-                        said.count,
-                        said.total,
-                    )
+                    replace(said, log_probability=float(share.score) / model.temperature)
                     for share, said in zip((ours, theirs), accounts, strict=True)
                 )
                 difference = chosen.log_probability - other.log_probability
@@ -111,7 +96,7 @@ def _merged(terms: Iterable[Term]) -> Iterable[Term]:
     return merged.values()
 
 
-def _most_telling(ours: Share, theirs: Share, is_exact: bool) -> tuple[Account, Account]:
+def _most_telling(ours: Share, theirs: Share, is_exact: bool) -> tuple[Factor, Factor]:
     """Returns both accounts in the fullest context whose counts point the way that the scores do.
 
     A smoothed score mixes several contexts, and the counts in one of them can point the other way.
@@ -124,10 +109,10 @@ def _most_telling(ours: Share, theirs: Share, is_exact: bool) -> tuple[Account, 
     order = 1 if ours.score > theirs.score else -1
     telling = [level for level in levels if _is_likelier(*level[::order])]
     both_counted = (level for level in telling if level[0].total and level[1].total)
-    uncounted = Account(levels[0][0].description), Account(levels[0][1].description)
+    uncounted = Factor(levels[0][0].description), Factor(levels[0][1].description)
     return next(both_counted, next(iter(telling), uncounted))
 
 
-def _is_likelier(one: Account, other: Account) -> bool:
+def _is_likelier(one: Factor, other: Factor) -> bool:
     """Tells whether training saw `one` in a greater share of its chances than `other`."""
     return (one.count or 0) * (other.total or 1) > (other.count or 0) * (one.total or 1)

@@ -22,8 +22,6 @@ from hmmcore.model.loading import load
 from hmmcore.scoring.scorers import Scorers
 from hmmcore.scoring.word_costs import keys_of
 
-__all__ = ["Keyword", "idf_of", "keywords", "rank_keywords"]
-
 _DOCUMENT_WORDS = 300
 _UNSEEN_COUNT = 0.5
 

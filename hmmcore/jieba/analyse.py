@@ -20,19 +20,6 @@ from hmmcore.jieba.tokenizer import File
 from hmmcore.scoring.word_costs import keys_of
 from hmmcore.text.encodings import decode
 
-__all__ = [
-    "TFIDF",
-    "ChineseAnalyzer",
-    "TextRank",
-    "default_textrank",
-    "default_tfidf",
-    "extract_tags",
-    "set_idf_path",
-    "set_stop_words",
-    "textrank",
-    "tfidf",
-]
-
 
 class KeywordExtractor:
     STOP_WORDS = frozenset(STOP_WORDS)

@@ -4,31 +4,6 @@ import logging
 
 from hmmcore.jieba.tokenizer import Tokenizer
 
-__all__ = [
-    "DEFAULT_DICT",
-    "DEFAULT_DICT_NAME",
-    "add_word",
-    "cut",
-    "cut_for_search",
-    "default_logger",
-    "del_word",
-    "disable_parallel",
-    "dt",
-    "enable_paddle",
-    "enable_parallel",
-    "get_FREQ",
-    "get_dict_file",
-    "initialize",
-    "lcut",
-    "lcut_for_search",
-    "load_userdict",
-    "setLogLevel",
-    "set_dictionary",
-    "suggest_freq",
-    "tokenize",
-    "user_word_tag_tab",
-]
-
 DEFAULT_DICT = None
 DEFAULT_DICT_NAME = "dict.txt"
 """No such file exists, since the model holds the words. `get_dict_file` lists them."""

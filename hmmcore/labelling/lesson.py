@@ -19,12 +19,12 @@ from hmmcore.labelling.samples import sample_of
 from hmmcore.labelling.terms import Terms, matched
 from hmmcore.model import Model
 from hmmcore.model.loading import load
+from hmmcore.tables.progress import Progress, untold
 from hmmcore.tasks import Kind, Language, Task
 from hmmcore.training import report
 from hmmcore.training.base_labels import with_labels
 from hmmcore.training.fitting import fit
 from hmmcore.training.imitation import imitation
-from hmmcore.training.report import Progress
 from hmmcore.training.starting import Start, Way
 from hmmcore.training.steering import labelled_by, with_spans_of
 
@@ -97,7 +97,7 @@ class Lesson:
 
         A `hurried` model labels no raw text unless it has terms, and so keeps its doubts about it.
         """
-        base = self._relabelled(base)
+        base = base and with_labels(base, self.base_labels)
         if not self.teaches(base is not None):
             return base
         start = Start(base, kind)
@@ -111,10 +111,10 @@ class Lesson:
         kind: Kind = "context",
         base: Model | None = None,
         name: str = "custom",
-        progress: Progress | None = None,
+        progress: Progress = untold,
     ) -> tuple[Model, dict[str, Any]]:
         """Only what a person labelled is scored: a model agrees with its own labels too well."""
-        base = self._relabelled(base)
+        base = base and with_labels(base, self.base_labels)
         if self.terms and not (self.matches or self.labelled):
             raise InputError("None of the terms occurs in the text.")
         trainer = partial(self._fit, original=base)
@@ -136,9 +136,9 @@ class Lesson:
         test: Corpus | None = None,
         kind: Kind = "context",
         base: Model | None = None,
-        progress: Progress | None = None,
+        progress: Progress = untold,
     ) -> dict[str, Any]:
-        base = self._relabelled(base)
+        base = base and with_labels(base, self.base_labels)
         trainer = partial(self._fit, original=base, hurried=True)
         return report.learning_curve(
             self.corpus, test, kind, base, progress, trainer, way=self._way
@@ -155,7 +155,7 @@ class Lesson:
         kind: Kind = "context",
         base: Model | None = None,
         name: str = "custom",
-        progress: Progress | None = None,
+        progress: Progress = untold,
         original: Model | None = None,
         hurried: bool = False,
     ) -> Model:
@@ -185,7 +185,7 @@ class Lesson:
         kind: Kind,
         base: Model | None,
         name: str,
-        progress: Progress | None,
+        progress: Progress,
         hurried: bool,
     ) -> Model:
         own, rounds = [corpus] if len(corpus) else [], count(1)
@@ -193,8 +193,7 @@ class Lesson:
         teacher = base if base and set(self.terms.values()) <= set(base.labels) else None
 
         def train_on(filled: Corpus, kind: Kind = "context", base: Model | None = teacher) -> Model:
-            if progress:
-                progress(next(rounds) / (ROUNDS + 1))
+            progress(next(rounds) / (ROUNDS + 1))
             weights = [1] + [_PERSON_WEIGHT] * len(own)
             return fit([filled, *own], kind, base, name, weights, calibrates=False)
 
@@ -233,10 +232,6 @@ class Lesson:
         return matched(
             [joiner.join(tokens) for tokens, spans, _ in written if not spans], self.terms
         )
-
-    def _relabelled(self, base: Model | None) -> Model | None:
-        """Renames the base's labels, and returns None if it would have none left."""
-        return base and with_labels(base, self.base_labels)
 
 
 def _humbled(model: Model) -> Model:

@@ -1,23 +1,20 @@
 """Sentences as a person labels them: a text, and marks that count its code points."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import regex
 
 from hmmcore.analysis import Span
-from hmmcore.corpus.data import Corpus, Sentence
+from hmmcore.corpus.data import Corpus
+from hmmcore.corpus.pieces import Mark, Place, parted_at, sentence_of
 from hmmcore.model import Model
 from hmmcore.tasks import Language, Task
 from hmmcore.text.english import tokenize
 from hmmcore.text.sentences import language_of, split_sentences
-
-Mark = tuple[int, int, str | None]
-"""(start, end, label). A word has no label."""
-Place = tuple[int, int]
 
 LONGEST_SENTENCE = 500
 _PART = re.compile(
@@ -31,7 +28,7 @@ _CHINESE_PIECE = regex.compile(r"(?:[A-Za-z]\p{M}*)+|[0-9]+(?!\p{M})|(?!\s)\X")
 class Marked(NamedTuple):
     text: str
     marks: Sequence[Mark]
-    """In order, and not overlapping."""
+    """The marks are in order, and do not overlap."""
 
     def record(self) -> dict[str, Any]:
         """Returns the text and its spans in the form that exports and templates take."""
@@ -58,29 +55,11 @@ def pieces(sentence: Marked, task: Task, language: Language) -> list[Place]:
     whole = (
         [m.span() for m in _CHINESE_PIECE.finditer(text)] if language == "zh" else tokenize(text)
     )
-    edges = sorted({edge for mark in marks for edge in mark[:2]})
-    return [
-        piece
-        for start, end in whole
-        for piece in pairwise(
-            [start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end]
-        )
-    ]
+    return parted_at(whole, (edge for mark in marks for edge in mark[:2]))
 
 
 def corpus_of(sentences: Iterable[Marked], task: Task, language: Language) -> Corpus:
-    def tokenized(sentence: Marked) -> Sentence:
-        text, marks = sentence
-        if language == "zh" and task != "tags":
-            starts = [at for at, character in enumerate(text) if not character.isspace()]
-            tokens = [text[at] for at in starts]
-        else:
-            places = pieces(sentence, task, language)
-            starts, tokens = [start for start, _ in places], [text[a:b] for a, b in places]
-        spans = [(bisect_left(starts, a), bisect_left(starts, b), label) for a, b, label in marks]
-        return Sentence(tokens, [span for span in spans if span[0] < span[1]])
-
-    return Corpus.from_sentences(task, map(tokenized, sentences))
+    return Corpus.from_sentences(task, (sentence_of(*each, task, language) for each in sentences))
 
 
 def relabelled(marks: Iterable[Mark], names: Mapping[str, str | None]) -> list[Mark]:
@@ -123,9 +102,7 @@ def marked_by(model: Model, texts: Sequence[str]) -> list[Marked]:
 
 def joined(texts: Sequence[str]) -> tuple[str, list[int]]:
     """Joins the sentences so that none runs on into the next, and says where each starts."""
-    starts = [0]
-    for text in texts:
-        starts.append(starts[-1] + len(text) + 2)
+    starts = list(accumulate((len(text) + 2 for text in texts), initial=0))
     return "\n\n".join(texts), starts[:-1]
 
 

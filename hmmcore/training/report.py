@@ -46,6 +46,7 @@ from hmmcore.evaluation import Comparison, Evaluation, evaluate
 from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes
 from hmmcore.model import Model
 from hmmcore.model.loading import load
+from hmmcore.tables.progress import Progress, portion, untold
 from hmmcore.tasks import Kind
 from hmmcore.training.base_labels import Renamings
 from hmmcore.training.fitting import fit
@@ -57,8 +58,6 @@ _TRUSTED_SPANS, _TRUSTED_SPANS_OF_A_LABEL = 100, 10
 _CURVE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 _WORTHWHILE_GAIN = 0.005
 
-Progress = Callable[[float], None]
-
 
 def train_and_report(
     corpus: Corpus,
@@ -66,7 +65,7 @@ def train_and_report(
     kind: Kind = "context",
     base: Model | None = None,
     name: str = "custom",
-    progress: Progress | None = None,
+    progress: Progress = untold,
     trainer: Callable[..., Model] = fit,
     base_labels: Renamings | None = None,
     test_labels: Renamings | None = None,
@@ -121,8 +120,7 @@ def train_and_report(
     if base:
         report["base_use"] = way
         report["cuts_surnames"] = way != "alone" and start.in_standard_of(corpus) is not base
-    if progress:
-        progress(1)
+    progress(1)
     return model, report
 
 
@@ -131,7 +129,7 @@ def learning_curve(
     test: Corpus | None = None,
     kind: Kind = "context",
     base: Model | None = None,
-    progress: Progress | None = None,
+    progress: Progress = untold,
     trainer: Callable[..., Model] = fit,
     base_labels: Renamings | None = None,
     way: Way | None = None,
@@ -208,11 +206,7 @@ def _familiarity(model: Model, seen: Corpus, comparison: Comparison) -> dict[str
     return figures
 
 
-def _steps(progress: Progress | None, costs: Sequence[float]) -> list[Progress]:
-    """Makes one callback for each step of a job, which together run from 0 to 1."""
-
-    def advance(start: float, end: float, fraction: float) -> None:
-        if progress:
-            progress((start + fraction * (end - start)) / sum(costs))
-
-    return [partial(advance, *ends) for ends in pairwise(accumulate(costs, initial=0))]
+def _steps(progress: Progress, costs: Sequence[float]) -> list[Progress]:
+    """Makes one progress function for each step of a job, which together run from 0 to 1."""
+    edges = (done / sum(costs) for done in accumulate(costs, initial=0))
+    return [portion(progress, start, end) for start, end in pairwise(edges)]

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Corpus, concatenate, relabel
 from hmmcore.evaluation.comparison import Comparison, as_read_by
 from hmmcore.model import Model
+from hmmcore.tables.progress import Progress, untold
 from hmmcore.tasks import Kind
 from hmmcore.training.base_labels import Renamings, with_labels
 from hmmcore.training.fitting import counted_as, fit, require_trainable
@@ -85,7 +86,7 @@ class Start:
             relabelled = with_spans_of(relabelled, own)
         return counted_as(self.base, relabelled)
 
-    def best_way(self, corpus: Corpus, progress: Callable[[float], object] | None = None) -> Way:
+    def best_way(self, corpus: Corpus, progress: Progress = untold) -> Way:
         """Chooses the best way among those that are unlikely to lose against the corpus alone."""
         if not self.base or not (folds := _folds(corpus)):
             return "added"
@@ -105,8 +106,7 @@ class Start:
                 outcomes["relabelled"].append(_outcomes(both, held))
             outcomes["alone"].append(_outcomes(alone, held))
             outcomes["base"].append(_outcomes(writer, held, self.renamings))
-            if progress:
-                progress(len(outcomes["base"]) / (len(folds) + 1))
+            progress(len(outcomes["base"]) / (len(folds) + 1))
         gains = {way: _gain(own, outcomes["alone"]) for way, own in outcomes.items() if own}
         # A model with all of a base's counts takes seconds to make. The base alone is no better.
         if self.kind == self.base.kind and max(gains.values()) == gains["base"] > 0:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.formats import (
@@ -15,30 +15,33 @@ from hmmcore.corpus.formats import (
     spans,
     word_tags,
 )
+from hmmcore.corpus.mentions import offer_entities
 from hmmcore.corpus.table import Offer
 from hmmcore.errors import Message
 
 
 class CorpusFormat(NamedTuple):
     title: Message
-    recognise: Callable[[CorpusText], bool]
+    recognise: Callable[[Any], bool]
+    """A JSON format is shown one object of the file at a time, and any other its `CorpusText`."""
     parse: Callable[[CorpusText], Offer]
     is_json: bool = False
 
 
+_json_format = partial(CorpusFormat, is_json=True)
+
+
 # Tried in this order, from the most particular to the most general.
 FORMATS = {
-    "cluener": CorpusFormat(
-        Message("CLUENER JSON"), cluener.recognise, cluener.parse, is_json=True
+    "cluener": _json_format(
+        Message("CLUENER JSON"), cluener.fits, partial(offer_entities, cluener.read)
     ),
-    "label-studio": CorpusFormat(
-        Message("Label Studio JSON"), label_studio.recognise, label_studio.parse, is_json=True
+    "label-studio": _json_format(
+        Message("Label Studio JSON"), label_studio.fits, partial(offer_entities, label_studio.read)
     ),
-    "spans": CorpusFormat(
-        Message("JSON with spans, as Trellis exports"), spans.recognise, spans.parse, is_json=True
-    ),
-    "doccano": CorpusFormat(
-        Message("doccano JSON"), doccano.recognise, doccano.parse, is_json=True
+    "spans": _json_format(Message("JSON with spans, as Trellis exports"), spans.fits, spans.parse),
+    "doccano": _json_format(
+        Message("doccano JSON"), doccano.fits, partial(offer_entities, doccano.read, utf16=True)
     ),
     "conllu": CorpusFormat(Message("CoNLL-U"), conllu.recognise, conllu.parse),
     "word/pos": CorpusFormat(

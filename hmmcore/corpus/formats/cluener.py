@@ -1,28 +1,19 @@
 """CLUENER: `{"text": "北京…", "label": {"address": {"北京": [[0, 1]]}}}`, ends inclusive."""
 
-from functools import partial
 from typing import Any
 
-from hmmcore.corpus.document import CorpusText
-from hmmcore.corpus.mentions import as_entities, settle
-from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
-from hmmcore.corpus.table import Offer
+from hmmcore.corpus.records import Mention, Record
 
 
-def recognise(document: CorpusText) -> bool:
-    return any(isinstance(record.get("label"), dict) for record in first_objects(document))
+def fits(record: dict[str, Any]) -> bool:
+    return isinstance(record.get("label"), dict)
 
 
-def parse(document: CorpusText) -> Offer:
-    records = settle(document, read_records(document, _read))
-    return {"entities": partial(as_entities, document, records)}
-
-
-def _read(record: dict[str, Any]) -> list[Annotation]:
+def read(record: dict[str, Any]) -> list[Record]:
     mentions = [
         Mention(first, int(last) + 1, label, quote)
         for label, places in record["label"].items()
         for quote, ranges in places.items()
         for first, last in ranges
     ]
-    return [Annotation(record["text"], mentions)]
+    return [Record(record["text"], mentions)]

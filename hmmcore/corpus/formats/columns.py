@@ -84,16 +84,14 @@ def _with_sentences(document: CorpusText, table: TokenTable, labels: StringColum
 def _title_lines(document: CorpusText, layout: ColumnLayout) -> int:
     """Counts the lines before the data, and notes a problem for each that has text."""
     lines = list(islice(document.lines(), _MAX_TITLE_LINES))
-    titles = []
+    last_title = 0
     for number, line in enumerate(lines, 1):
         if isinstance(row := layout.parse_row(line), FileRow):
             if _is_label(row.label, layout) and layout.header not in lines[number:]:
                 break
-            titles.append(number)
-    for number in titles:
-        message = Message("The row has no label, and may be a title.")
-        document.note(number, message, Message("It was left out."))
-    return max(titles, default=0)
+            document.note(number, Message("The row has no label, and may be a title."))
+            last_title = number
+    return last_title
 
 
 def _is_label(cell: str, layout: ColumnLayout) -> bool:

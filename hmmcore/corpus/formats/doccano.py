@@ -1,34 +1,23 @@
 """doccano: `{"text": "…", "label": [[0, 2, "LOC"]]}`, or objects under "entities"."""
 
-from functools import partial
 from typing import Any
 
-from hmmcore.corpus.document import CorpusText
-from hmmcore.corpus.mentions import as_entities, settle
-from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
-from hmmcore.corpus.table import Offer
+from hmmcore.corpus.records import Mention, Record
 
 # Its versions and project types name the list differently.
 _SPAN_FIELDS = ("label", "entities", "labels", "annotations")
 
 
-def recognise(document: CorpusText) -> bool:
-    return any(
-        isinstance(record.get(field), list)
-        for record in first_objects(document)
-        for field in _SPAN_FIELDS
-    )
-
-
-def parse(document: CorpusText) -> Offer:
-    records = settle(document, read_records(document, _read), utf16=True)
-    return {"entities": partial(as_entities, document, records)}
+def fits(record: dict[str, Any]) -> bool:
+    return any(isinstance(record.get(field), list) for field in _SPAN_FIELDS)
 
 
 def mentions_in(record: dict[str, Any]) -> list[Mention] | None:
-    """None if the record has no list of spans. doccano gives back whatever else was imported with
-    a text, so the list that it edits wins even when empty: "entities" beside "relations", else
-    "label"."""
+    """Returns a record's spans, or None if it has no list of them.
+
+    doccano gives back whatever else was imported with a text, so the list that it edits wins even
+    when empty: "entities" beside "relations", else "label".
+    """
     fields = ("entities", *_SPAN_FIELDS) if "relations" in record else _SPAN_FIELDS
     lists = [record[field] for field in fields if isinstance(record.get(field), list)]
     # A list of names classifies the whole text.
@@ -36,11 +25,11 @@ def mentions_in(record: dict[str, Any]) -> list[Mention] | None:
     return None if spans is None else list(map(_mention, spans))
 
 
-def _read(record: dict[str, Any]) -> list[Annotation]:
+def read(record: dict[str, Any]) -> list[Record]:
     mentions = mentions_in(record)
     if mentions is None and all(record.get(field, "") is not None for field in _SPAN_FIELDS):
         raise LookupError("no list of spans")
-    return [Annotation(record["text"] if "text" in record else record["data"], mentions or [])]
+    return [Record(record["text"] if "text" in record else record["data"], mentions or [])]
 
 
 def _mention(span: Any) -> Mention:

@@ -2,45 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
-from hmmcore.corpus.document import CorpusText
-from hmmcore.corpus.mentions import as_entities, settle
-from hmmcore.corpus.records import Annotation, Mention, first_objects, read_records
-from hmmcore.corpus.table import Offer
+from hmmcore.corpus.records import Mention, Record
 from hmmcore.errors import InputError
 
 _ADDRESS = re.compile(r"/(data|storage-data|tasks)/.+|(https?|s3|gs|azure-blob)://\S+")
 
 
-def recognise(document: CorpusText) -> bool:
-    return any(
-        isinstance(task.get("data"), dict) or _regions(task) for task in first_objects(document)
-    )
+def fits(record: dict[str, Any]) -> bool:
+    return isinstance(record.get("data"), dict) or bool(_regions(record))
 
 
-def parse(document: CorpusText) -> Offer:
-    records = settle(document, read_records(document, _read))
-    return {"entities": partial(as_entities, document, records)}
-
-
-def _read(task: dict[str, Any]) -> list[Annotation]:
+def read(task: dict[str, Any]) -> list[Record]:
     if isinstance(task.get("data"), dict):
         annotations = [_annotation(task["data"], *each) for each in _finished(task)]
     else:
         regions, number = _regions(task), task.get("annotation_id")
-        is_done = regions or task.get("annotation_id", task.get("annotator", True)) not in (
-            "",
-            None,
-        )
+        sign_of_work = task.get("annotation_id", task.get("annotator", True))
+        is_done = regions or sign_of_work not in ("", None)
         annotations = [_annotation(task, regions, number)] if is_done else []
     if not annotations or _is_skipped(task):
         raise InputError("The task was skipped, or is not annotated yet.")
     return annotations
 
 
-def _annotation(fields: dict[str, Any], regions: list[dict[str, Any]], number: Any) -> Annotation:
+def _annotation(fields: dict[str, Any], regions: list[dict[str, Any]], number: Any) -> Record:
     mentions = [
         Mention(region["start"], region["end"], label, region.get("text"))
         for region in regions
@@ -52,7 +39,7 @@ def _annotation(fields: dict[str, Any], regions: list[dict[str, Any]], number: A
             "The task has the address of a file in place of its text. Put the text itself in the "
             "task, or import it into Label Studio as a list of tasks."
         )
-    return Annotation(text, mentions, number if isinstance(number, int) else 0)
+    return Record(text, mentions, number if isinstance(number, int) else 0)
 
 
 def _finished(task: dict[str, Any]) -> Iterator[tuple[list[dict[str, Any]], Any]]:

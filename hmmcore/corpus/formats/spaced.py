@@ -43,7 +43,7 @@ def parse(document: CorpusText) -> Offer:
     table = _without_tags(document, table)
     raw_lines = np.union1d(_uncut_lines(table), _hardly_cut_lines(table))
     for line in raw_lines:
-        document.note(line, Message("The line is not cut into words."), Message("It was left out."))
+        document.note(line, Message("The line is not cut into words."))
     return {"words": table.select(~np.isin(table.lines, raw_lines)).as_words}
 
 

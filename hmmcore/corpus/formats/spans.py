@@ -7,18 +7,18 @@ import numpy as np
 
 from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.formats import doccano
-from hmmcore.corpus.mentions import as_entities, settle
-from hmmcore.corpus.records import Annotation, Mention, Record, first_objects, read_records
+from hmmcore.corpus.mentions import as_entities, settled_records
+from hmmcore.corpus.records import Mention, Record, first_objects
 from hmmcore.corpus.table import Offer, StringColumn, TokenTable
 from hmmcore.corpus.versions import chosen
 
 
-def recognise(document: CorpusText) -> bool:
-    return any(isinstance(record.get("spans"), list) for record in first_objects(document))
+def fits(record: dict[str, Any]) -> bool:
+    return isinstance(record.get("spans"), list)
 
 
 def parse(document: CorpusText) -> Offer:
-    records = settle(document, read_records(document, _read))
+    records = settled_records(document, _read, utf16=False)
     if {mention.label for record in records for mention in record.mentions} == {None}:
         return {"words": lambda: _spans_as_tokens(document, records)[0].as_words()}
     if any(record.get("task") == "tags" for record in first_objects(document)):
@@ -26,7 +26,7 @@ def parse(document: CorpusText) -> Offer:
     return {"entities": partial(as_entities, document, records)}
 
 
-def _read(record: dict[str, Any]) -> list[Annotation]:
+def _read(record: dict[str, Any]) -> list[Record]:
     """An export that was corrected in doccano has the corrections beside its stale `spans`."""
     mentions = [
         Mention(span["start"], span["end"], span.get("label"), span.get("text"))
@@ -34,10 +34,10 @@ def _read(record: dict[str, Any]) -> list[Annotation]:
     ]
     edited = doccano.mentions_in(record) if record.keys() & {"label", "relations"} else None
     if edited is None or [each[:3] for each in edited] == [each[:3] for each in mentions]:
-        return [Annotation(record["text"], mentions)]
+        return [Record(record["text"], mentions)]
     # doccano numbers its records. Without a number, either list may be the one that was edited.
-    doubtful = [] if "id" in record else [Annotation(record["text"], mentions)]
-    return [*doubtful, Annotation(record["text"], edited, recency=1)]
+    doubtful = [] if "id" in record else [Record(record["text"], mentions)]
+    return [*doubtful, Record(record["text"], edited, recency=1)]
 
 
 def _spans_as_tokens(

@@ -83,7 +83,7 @@ def _tagged_lines(document: CorpusText, separator: str) -> TokenTable:
     has_tag = table.tokens.spread(separator in item for item in table.tokens.values)
     untagged = np.setdiff1d(table.lines[~has_tag & ~is_id], table.lines[has_tag])
     for line in untagged:
-        document.note(line, Message("The line has no tags."), Message("It was left out."))
+        document.note(line, Message("The line has no tags."))
     return table.select(~is_id & ~np.isin(table.lines, untagged))
 
 
