@@ -12,7 +12,7 @@ from hmmcore.errors import InputError
 from hmmcore.native.compiled import kernel
 from hmmcore.redaction.finders.announced import find_announced
 from hmmcore.redaction.finders.chinese_streets import find_chinese_streets
-from hmmcore.redaction.finders.columns import Cell, with_columns
+from hmmcore.redaction.finders.columns import HeadedCell, with_columns
 from hmmcore.redaction.finders.entries import find_entries
 from hmmcore.redaction.finders.numbers import SURE, find_numbers
 from hmmcore.redaction.finders.online import find_online
@@ -28,7 +28,7 @@ def find(
     searched: SearchableText,
     prose: Collection,
     methods: Sequence[Method],
-    cells: Sequence[Cell] = (),
+    cells: Sequence[HeadedCell] = (),
     progress: Progress = untold,
 ) -> list[Span]:
     """Returns spans of every label, in no order. They may overlap.

@@ -10,7 +10,7 @@ from hmmcore.analysis import Span
 from hmmcore.collection.method import Method
 from hmmcore.collection.texts import Collection
 from hmmcore.redaction.deciding import Choices, Decided, decide
-from hmmcore.redaction.finders.columns import Cell
+from hmmcore.redaction.finders.columns import HeadedCell
 from hmmcore.redaction.finding import find
 from hmmcore.redaction.keys import Edit, Key, edited
 from hmmcore.redaction.replacing import BLACK, key_to, merged, stand_ins, with_names_joined
@@ -63,7 +63,7 @@ class SecretTexts:
     def find(self, methods: Sequence[Method], progress: Progress = untold) -> list[Span]:
         """Returns everything that could be hidden, whatever the user's choices."""
         cells = zip(self.whole.starts, self.ends, self._headings, strict=False)
-        headed = [Cell(*cell) for cell in cells if cell[2]]
+        headed = [HeadedCell(*cell) for cell in cells if cell[2]]
         return find(self.searched, self.prose, methods, headed, progress)
 
     def decide(self, found: Sequence[Span], choices: Choices) -> Decided:

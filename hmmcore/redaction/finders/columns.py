@@ -14,7 +14,7 @@ from hmmcore.redaction.labels import PERSON
 from hmmcore.text.characters import fold
 
 
-class Cell(NamedTuple):
+class HeadedCell(NamedTuple):
     start: int
     end: int
     heading: str
@@ -39,13 +39,13 @@ _LONGEST_NAME, _FEWEST_CELLS, _MOSTLY = 40, 3, 0.6
 _SHORTEST_NUMBER = 7
 
 
-def with_columns(text: str, found: list[Span], cells: Sequence[Cell]) -> list[Span]:
+def with_columns(text: str, found: list[Span], cells: Sequence[HeadedCell]) -> list[Span]:
     """Returns what was found, with whole columns of people and identifiers added.
 
     A heading is no person. A number under a heading such as Price is no identifier, and nor is a
     short one just because the cell before it says Phone.
     """
-    columns: dict[str, list[Cell]] = defaultdict(list)
+    columns: dict[str, list[HeadedCell]] = defaultdict(list)
     for cell in cells:
         if not _BLANK.fullmatch(text, cell.start, cell.end):
             columns[cell.heading].append(cell)
@@ -81,7 +81,7 @@ def _label_of(heading: str) -> tuple[str | None, bool]:
     return None, False
 
 
-def _read(text: str, cell: Cell, label: str, is_numbered: bool) -> Iterator[Span]:
+def _read(text: str, cell: HeadedCell, label: str, is_numbered: bool) -> Iterator[Span]:
     content = text[cell.start : cell.end]
     if label == PERSON:
         for name in _NAMES.finditer(text, cell.start, cell.end):
