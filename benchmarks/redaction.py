@@ -31,6 +31,8 @@ NUMBERS = (
 )
 IDENTIFIERS = "identifiers/dev.jsonl"
 SPEED_FLOOR = 20
+WARMING = "王建国 John Smith, tel 139-2468-1357, ring smith"
+"""This and some of the texts are read first, to leave out what is done only on first use."""
 
 
 class MarkedText(NamedTuple):
@@ -153,7 +155,7 @@ def timed(hiders: Sequence[Hider], texts: Sequence[MarkedText]) -> Iterator[tupl
     results: list[list[Sequence[Marked]]] = [[] for _ in hiders]
     seconds, step = [0.0] * len(hiders), len(texts) // 10 + 1
     for hide in hiders:
-        for text, _ in texts[:step]:  # This leaves out what either does only on first use.
+        for text in [WARMING, *(each.text for each in texts[:step])]:
             hide(text)
     for first in range(0, len(texts), step):
         for number, hide in enumerate(hiders):

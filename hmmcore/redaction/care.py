@@ -14,9 +14,9 @@ from hmmcore.redaction.finders.people import is_doubtful, is_too_common_to_follo
 from hmmcore.redaction.labels import PERSON
 from hmmcore.text.sentences import HAN
 
-CARE = {"low": 0.2, "normal": 0.057, "high": 0.02}
+CARE = {"low": 0.2, "normal": 0.05, "high": 0.02}
 
-_IN_AN_ALPHABET, _ONE_CHARACTER, _BESIDE_A_NAME = 2.4, 0.55, 2.0
+_IN_AN_ALPHABET, _ONE_CHARACTER, _BESIDE_A_NAME = 1.9, 0.55, 2.0
 # People recur. So a name weighs the root of its count, and in a long Chinese text somewhat less.
 _IN_A_LONG_TEXT, _LONG_TEXT = 0.6, 500
 # An ordinary English word weighs this for each of its levels of commonness. Its letter case is
