@@ -18,7 +18,14 @@ def merge_line(name: str, heading: str) -> str:
 def headings_in(lines: str) -> dict[str, str]:
     """Gives each name that the lines merge its heading. The first line about a name wins."""
     merges = dict(reversed(_MERGE_LINE.findall(lines)))
-    headings = {name: last_heading(name, merges) for name in merges}
+    headings: dict[str, str] = {}
+    for name in merges:
+        # A chain is followed once, as far as a name whose heading is known. A circle is one entry.
+        chain = set()
+        while name in merges and name not in headings and name not in chain:
+            chain.add(name)
+            name = merges[name]
+        headings |= dict.fromkeys(chain, headings.get(name, name))
     return {name: heading for name, heading in headings.items() if name != heading}
 
 

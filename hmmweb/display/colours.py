@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from flask import g
 
 HUES = 20
-"""The stylesheet has the classes hue-0 to hue-19."""
+"""The stylesheet has the classes hue-0 to hue-19. The second ten are the first ten, but darker."""
 _USUAL = ["PER NAME", "LOC", "ORG", "MISC TITLE", "DATE EDU", "TIME CONT", "QUANTITY PRO", "MONEY"]
 _USUAL_HUES = {label: hue for hue, labels in enumerate(_USUAL) for label in labels.split()}
 
@@ -19,7 +19,9 @@ def hue(label: str) -> str:
         spare = len(_USUAL) + zlib.crc32(label.encode()) % (HUES - len(_USUAL))
         own, taken = _USUAL_HUES.get(label, spare), set(given.values())
         choices = own, *range(spare, HUES), *reversed(range(spare))
-        given[label] = next((choice for choice in choices if choice not in taken), own)
+        # A lighter or darker shade of another label's colour is the last resort.
+        alike = set() if label in _USUAL_HUES else {(other + HUES // 2) % HUES for other in taken}
+        given[label] = min(choices, key=lambda choice: (choice in taken, choice in alike))
     return f"hue-{given[label]}"
 
 

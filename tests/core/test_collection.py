@@ -4,6 +4,7 @@ import pytest
 
 from hmmcore import Collection, Decision, Dictionary, Method
 from hmmcore.collection.outline import chapters_of, short_title
+from hmmcore.dictionary.merges import headings_in, merge_line
 from hmmcore.documents import read_collection
 
 BODY = "\n\nIt was a long and quiet day in the house.\n\n"
@@ -53,3 +54,13 @@ def test_a_decision_outranks_the_dictionary():
     decisions = [Decision("entities", name, "label", "LOC") for name in ("apple", "pear")]
     spans = Method("en-news", given, decisions=decisions).spans("an apple, a pear, an apple tree")
     assert [span.label for span in spans] == ["LOC", "LOC", "ORG"]
+
+
+@pytest.mark.parametrize("order", [iter, reversed])
+def test_a_long_chain_of_merges_and_a_circle_each_end_at_one_heading(order):
+    # Following the chain anew from each of its names would take minutes.
+    lines = [merge_line(f"n{number}", f"n{number + 1}") for number in order(range(50_000))]
+    assert set(headings_in("\n".join(lines)).values()) == {"n50000"}
+    circle = [merge_line(*pair) for pair in order(["ab", "bc", "ca", "da"])]
+    headings = headings_in("\n".join(circle))
+    assert (len(headings), len(set(headings.values()))) == (3, 1)

@@ -147,4 +147,6 @@ def test_a_label_of_two_words_is_one_label(typed, names):
 def test_no_two_labels_of_a_project_share_a_colour(client):
     names = [f"TYPE{number}" for number in range(18)] + ["PER", "NAME"]
     page = BeautifulSoup(Shown.at(client, start(client, labels=",".join(names))).page, "lxml")
-    assert len({button["data-hue"] for button in page.select("[data-hue]")}) == len(names)
+    hues = [int(button["data-hue"].removeprefix("hue-")) for button in page.select("[data-hue]")]
+    assert len(set(hues)) == len(names)
+    assert len({hue % 10 for hue in hues[:10]}) == 10  # Shades of one colour come last.
