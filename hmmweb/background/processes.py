@@ -66,23 +66,17 @@ def call(
 
     The function must pickle. `meanwhile` is called during the wait, and kills the child by raising.
     """
-    question, started = (
-        pickle.dumps(caps and tuple(caps)) + pickle.dumps(function),
-        time.monotonic(),
-    )
+    question = pickle.dumps(caps and tuple(caps)) + pickle.dumps(function)
+    started = time.monotonic()
     with _spawn("hmmweb.background.child", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         try:
             with suppress(BrokenPipeError):
                 child.stdin.write(question)  # type: ignore[union-attr]
             while child.returncode is None:
                 meanwhile()
-                if time.monotonic() - started > PROMPT_SECONDS:
+                if (elapsed := time.monotonic() - started) > PROMPT_SECONDS:
                     _lower_priority(child)
-                if (
-                    caps
-                    and sys.platform == "win32"
-                    and time.monotonic() - started > 3 * caps.seconds
-                ):
+                if caps and sys.platform == "win32" and elapsed > 3 * caps.seconds:
                     raise _too_slow(caps)  # Windows imposes no caps, so the clock stands in.
                 with suppress(subprocess.TimeoutExpired):
                     output, _ = child.communicate(timeout=GLANCE_SECONDS)

@@ -18,8 +18,7 @@ def check(corpus: tuple[str, ...], as_json: bool, **reading: Any) -> None:
     if as_json:
         click.echo(json.dumps(summary, ensure_ascii=False))
         return
-    for line in _summary_lines(summary):
-        click.echo(line)
+    click.echo("\n".join(_summary_lines(summary)))
     click.echo(f"\nProblems: {found.problem_count:,}")
     for problem in found.problems:
         click.echo(f"  {problem}")

@@ -1,18 +1,27 @@
 """The commands that read a corpus share these options, readers and warnings."""
 
+import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+import hmmcore
+from hmmcore.tasks import TASKS
 from hmmcore.text.encodings import ENCODINGS
 
 if TYPE_CHECKING:
     from hmmcore.corpus import CorpusCheck
-    from hmmcore.model import Model
 
+Command = Callable[..., None]
 _SHOWN_PROBLEMS = 5
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Makes one decorator that adds all these options to a command, in this order."""
+    return lambda command: functools.reduce(lambda done, add: add(done), options[::-1], command)
+
 
 whole_names_option = click.option(
     "--whole-names/--split-names",
@@ -20,12 +29,8 @@ whole_names_option = click.option(
     help="Keep a surname with its given name, or cut it off as Peking University does.",
 )
 encoding_option = click.option("--encoding", help="Such as gbk or big5.  [default: recognised]")
-_READING_OPTIONS = (
-    click.option(
-        "--task",
-        type=click.Choice(["words", "entities", "tags"]),
-        help="For a file that can serve several.",
-    ),
+reading_options = together(
+    click.option("--task", type=click.Choice(TASKS), help="For a file that can serve several."),
     click.option(
         "--format",
         help="spaced, word/pos, word_pos, columns, conllu, doccano, label-studio, cluener or "
@@ -48,13 +53,6 @@ _READING_OPTIONS = (
 )
 
 
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the options of `check_corpus`."""
-    for option in reversed(_READING_OPTIONS):
-        command = option(command)
-    return command
-
-
 def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[tuple[str, bytes]]:
     """Yields each file's name and bytes. No path, or a dash, means standard input."""
     from hmmcore.corpus.sources import MAX_BYTES, read_source
@@ -67,11 +65,8 @@ def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[t
             yield read_source(path, limit)
 
 
-def load_single_model(name: str) -> "Model":
-    import hmmcore
-    from hmmcore.model import Model
-
-    if not isinstance(model := hmmcore.load(name), Model):
+def load_single_model(name: str) -> "hmmcore.Model":
+    if not isinstance(model := hmmcore.load(name), hmmcore.Model):
         raise click.UsageError(f"Name one model in place of “{name}”, such as zh-news or en-news.")
     return model
 

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -16,9 +15,7 @@ _WORDS_AND_NAMES = "zh-words and auto"
 @table_options
 @whole_names_option
 @with_method
-def discover(
-    files: Sequence[str], model: str, method_of: MethodOf, output_format: str, **reading: Any
-) -> None:
+def discover(model: str, method_of: MethodOf, output_format: str, **reading: Any) -> None:
     """Learn the input's own words and names, and print them as a file for --dict.
 
     Each line has the text, its label, its count, the confidence, and its weight as evidence.
@@ -27,7 +24,7 @@ def discover(
     from hmmweb.commands.text_output import write, write_list
 
     methods = list(map(method_of, ["auto", "zh-words"] if model == _WORDS_AND_NAMES else [model]))
-    texts = list(read_texts(files, **reading))
+    texts = list(read_texts(**reading))
     findings = [found for method in methods for found in method.find(texts)]
     if output_format == "text":
         write("".join(f"{line}\n" for line in (HEADING, *map(Finding.line, findings))))

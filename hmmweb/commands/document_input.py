@@ -1,6 +1,8 @@
 """The commands open a file here, which tells each guess and notice on standard error."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -41,3 +43,12 @@ def open_list(path: Path) -> WordList:
 def tell(notices: Iterable[Message | str]) -> None:
     for notice in notices:
         click.echo(notice, err=True)
+
+
+@contextmanager
+def progress_bar(label: str, is_long: bool = True) -> Iterator[Progress]:
+    """Show a bar on a terminal, and yield the function that moves it."""
+    hidden = not (is_long and sys.stderr.isatty())
+    with click.progressbar(length=100, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield lambda share: bar.update(int(100 * share) - bar.pos)
+        bar.update(100 - bar.pos)

@@ -18,15 +18,11 @@ _helpers: list["subprocess.Popen[bytes]"] = []
 
 @cache
 def ease_first_run() -> None:
-    folders.watchers.extend((_say_why, _compile_ahead))
-
-
-def _say_why(_: Path) -> None:
-    _say_once()
+    folders.watchers.extend((lambda _path: _say_why(), _compile_ahead))
 
 
 @cache
-def _say_once() -> None:
+def _say_why() -> None:
     if sys.stderr.isatty():
         click.echo("Preparing for first use. Later runs are quick.", err=True)
 

@@ -1,17 +1,17 @@
 """The options from which a command makes its `Method`: dictionaries, discovery and filters."""
 
-import functools
 from collections.abc import Callable, Sequence
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-if TYPE_CHECKING:
-    from hmmcore import Dictionary, Method, Model
+import hmmcore
+from hmmweb.commands.corpus_input import Command
+from hmmweb.commands.document_input import open_list
 
-Command = Callable[..., None]
-MethodOf = Callable[..., "Method"]
+MethodOf = Callable[..., "hmmcore.Method"]
 """Makes a model's method with the options that the command was given."""
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -31,40 +31,29 @@ min_probability_option = click.option(
 )
 
 
-def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: functools.reduce(lambda done, add: add(done), options[::-1], command)
-
-
 def with_method(command: Command) -> Command:
     """Adds `--dict`. The command gets `method_of` for it and for its other options of a method."""
 
     @dictionary_option
-    @functools.wraps(command)
+    @wraps(command)
     def run(dictionaries: Sequence[Path], **options: Any) -> None:
-        from hmmcore import Method
         from hmmweb.commands.first_run import ease_first_run
 
         ease_first_run()
         settings = {name: options.pop(name) for name in _SETTINGS if name in options}
-        method_of = functools.partial(Method, dictionary=load_dictionary(dictionaries), **settings)
-        command(method_of=method_of, **options)
+        dictionary = load_dictionary(dictionaries)
+        command(method_of=partial(hmmcore.Method, dictionary=dictionary, **settings), **options)
 
     return run
 
 
-def load_model(name: str, task: str) -> "Model":
-    import hmmcore
-
+def load_model(name: str, task: str) -> "hmmcore.Model":
     model = hmmcore.load(name)
     if model.task != task:
         raise click.UsageError(f"{name} finds {model.task}; this command needs a model of {task}.")
     return model
 
 
-def load_dictionary(paths: Sequence[Path]) -> "Dictionary | None":
-    if not paths:
-        return None
-    from hmmcore.dictionary import Dictionary
-    from hmmweb.commands.document_input import open_list
-
-    return Dictionary((), other_lists=[open_list(path).text.split("\n") for path in paths])
+def load_dictionary(paths: Sequence[Path]) -> "hmmcore.Dictionary | None":
+    lists = [open_list(path).text.split("\n") for path in paths]
+    return hmmcore.Dictionary((), other_lists=lists) if lists else None

@@ -12,6 +12,7 @@ from hmmcore.documents import Document, ReadingChoices, read_document
 from hmmcore.documents.rewriting import Rewritten
 from hmmcore.files import write_file
 from hmmweb.commands.corpus_input import note_encoding
+from hmmweb.commands.document_input import tell
 
 files_argument = click.argument(
     "files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True)
@@ -67,9 +68,7 @@ def places_for(
 
 
 def write_files(results: Sequence[Rewritten], places: Sequence[Path], mode: int) -> None:
-    for result in results:
-        for notice in result.notices:
-            click.echo(str(notice), err=True)
+    tell(notice for result in results for notice in result.notices)
     if not places:
         sys.stdout.buffer.write(results[0].data)
     for result, place in zip(results, places, strict=False):

@@ -1,15 +1,15 @@
 import io
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+import hmmcore
 from hmmcore.files import write_file
 from hmmweb.commands.corpus_input import encoding_option
-from hmmweb.commands.document_input import tell
+from hmmweb.commands.document_input import progress_bar, tell
 from hmmweb.commands.method_input import MethodOf
 from hmmweb.commands.word_input import counting_options, listed, open_table
 
@@ -55,7 +55,6 @@ def table(
 
     Stop words and the other filters apply to the keywords.
     """
-    import hmmcore
     from hmmcore.collection.columns import added_columns, tasks_for
     from hmmcore.collection.method import USUAL_MODELS
     from hmmcore.documents.columns import lost_in_writing, require_format, write_table
@@ -64,7 +63,7 @@ def table(
     require_format(extension)
     chosen = {model.task: model for model in map(hmmcore.load, models)}
     tasks = tasks_for(listed(",".join(additions)), "tags" in chosen)
-    with _progress("Reading") as progress:
+    with progress_bar("Reading") as progress:
         document = open_table(file, progress, **reading)
     source, column = document.table, document.choices.column
     assert source and column
@@ -75,24 +74,14 @@ def table(
     methods = {}
     for task in dict.fromkeys(tasks.values()):
         method = method_of((USUAL_MODELS | chosen)[task], tagger=chosen.get("tags"))
-        with _progress("Learning", method.discover) as progress:
+        with progress_bar("Learning", method.discover) as progress:
             methods[task] = method.learn(document.texts, progress)
-    with _progress("Analysing") as progress:
+    with progress_bar("Analysing") as progress:
         by_addition = {name: methods[task] for name, task in tasks.items()}
         added = added_columns(source, column, by_addition, top, progress)
-    with _progress("Writing") as progress:
+    with progress_bar("Writing") as progress:
         write_table(document, added, extension, content := io.BytesIO(), progress)
     if str(output) == "-":
         sys.stdout.buffer.write(content.getbuffer())
     else:
         write_file(output, content, mode=0o666)
-
-
-@contextmanager
-def _progress(label: str, is_long: bool = True) -> Iterator[Callable[[float], None]]:
-    """Shows a bar on a terminal."""
-    with click.progressbar(
-        length=100, label=label, file=sys.stderr, hidden=not (is_long and sys.stderr.isatty())
-    ) as bar:
-        yield lambda share: bar.update(int(100 * share) - bar.pos)
-        bar.update(100 - bar.pos)

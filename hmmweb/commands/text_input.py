@@ -16,15 +16,9 @@ from hmmcore.documents import ReadingChoices, is_plain_text
 from hmmcore.documents.wrapping import unwrap_blocks
 from hmmcore.errors import InputError
 from hmmcore.text.encodings import TextDecoder
-from hmmweb.commands.corpus_input import encoding_option, note_encoding
+from hmmweb.commands.corpus_input import Command, encoding_option, note_encoding, together
 from hmmweb.commands.document_input import open_document
-from hmmweb.commands.method_input import (
-    Command,
-    discover_option,
-    min_probability_option,
-    together,
-    with_method,
-)
+from hmmweb.commands.method_input import discover_option, min_probability_option, with_method
 
 _DROPPED = re.compile(r"[\s\0\xad-]")
 _BLOCK_BYTES = 1 << 18

@@ -1,27 +1,22 @@
 import json
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from hmmcore.tasks import Kind
 from hmmweb.commands.corpus_input import (
     check_files,
     load_single_model,
     reading_options,
     warn_of_problems,
 )
+from hmmweb.commands.document_input import progress_bar, tell
 from hmmweb.commands.renamings import TakesManyRenamings, map_option
 from hmmweb.commands.score_table import score_lines
-from hmmweb.commands.term_input import read_lesson
-
-if TYPE_CHECKING:
-    from hmmcore.tasks import Kind
 
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
-_BAR_STEPS = 200
 _BASE_USES = {
     "added": "The corpus was added to the base's counts.",
     "relabelled": "The base marks text otherwise, so what it knows was relabelled your way.",
@@ -59,7 +54,7 @@ _LEFT_OUT = {
 def train(
     corpus: tuple[str, ...],
     output: Path,
-    kind: "Kind",
+    kind: Kind,
     base: str | None,
     renamings: tuple[str, ...],
     term_files: tuple[str, ...],
@@ -76,16 +71,17 @@ def train(
     from hmmcore.training.ingredients import combine, read_renamings
     from hmmcore.training.report import learning_curve, train_and_report
     from hmmcore.training.starting import Start
+    from hmmweb.commands.term_input import read_lesson
 
     _require_room_for([output, report], inputs=[*corpus, *term_files, test])
-    start = load_single_model(base) if base else None
+    start, name = load_single_model(base) if base else None, name or output.stem
     if term_files:
         if curve or (not test and (score or report)):
             raise click.UsageError("Raw text has no labels to score. Name a labelled --test FILE.")
         start = start and with_labels(start, read_renamings(renamings))
         lesson = read_lesson(corpus, term_files, reading["encoding"], start.labels if start else ())
         gold = check_files([test], **reading | {"task": "entities"}).corpus if test else None
-        model, found = lesson.train_and_report(gold, kind, start, name or output.stem)
+        model, found = lesson.train_and_report(gold, kind, start, name)
         model.save(output)
         click.echo(
             "Saved {}: a {} model for entities, from {sentences:,} raw sentences in which "
@@ -104,12 +100,10 @@ def train(
     if test:
         checks.append(check_files([test], **reading | {"task": data.task, "format": None}))
     given = combine(data, checks[-1].corpus if test else None, start, read_renamings(renamings))
-    for line in _label_lines(given.base_labels, given.test_labels):
-        click.echo(line, err=True)
+    tell(_label_lines(given.base_labels, given.test_labels))
 
-    starting = Start(start, kind, given.base_labels)
-    findings, name = None, name or output.stem
-    with _progress("Training") as advance:
+    starting, findings = Start(start, kind, given.base_labels), None
+    with progress_bar("Training") as advance:
         if score or test or curve or report:
             model, findings = train_and_report(
                 **given._asdict(), kind=kind, name=name, progress=advance
@@ -128,7 +122,7 @@ def train(
         click.echo("To see how good it is, add --score or --test FILE.")
         return
     if curve:
-        with _progress("Learning curve") as advance:
+        with progress_bar("Learning curve") as advance:
             findings["curve"] = learning_curve(
                 given.corpus, given.test, kind, start, advance, base_labels=given.base_labels
             )
@@ -146,13 +140,6 @@ def _require_room_for(outputs: list[Path | None], inputs: list[str | None]) -> N
         if path.resolve() in taken:
             raise click.UsageError(f"{path} is named twice, and would be overwritten.")
         taken.add(path.resolve())
-
-
-@contextmanager
-def _progress(label: str) -> Iterator[Callable[[float], None]]:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(length=_BAR_STEPS, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield lambda fraction: bar.update(round(fraction * _BAR_STEPS) - bar.pos)
 
 
 def _sample_lines(sample: dict[str, Any]) -> Iterator[str]:
@@ -178,11 +165,11 @@ def _report_lines(report: dict[str, Any]) -> Iterator[str]:
     for reason, count in report["left_out"].items():
         if count:
             yield f"Not scored: {count:,} {_LEFT_OUT[reason]}."
-    if report["source"] is None and any(report["left_out"].values()):
-        yield "It cannot be scored: too few sentences are new to it. Name new ones with --test."
-        return
     if report["source"] is None:
-        yield "There is too little to evaluate. Add sentences, or name a file with --test."
+        if any(report["left_out"].values()):
+            yield "It cannot be scored: too few sentences are new to it. Name new ones with --test."
+        else:
+            yield "There is too little to evaluate. Add sentences, or name a file with --test."
         return
     where = "the test file" if report["source"] == "test" else "a held-out slice"
     yield f"\nScores on {where}, of {report['scored']['sentences']:,} sentences:"

@@ -9,9 +9,9 @@ import click
 
 from hmmcore.documents import Document, ReadingChoices, is_table
 from hmmcore.tables.progress import Progress, untold
-from hmmweb.commands.corpus_input import whole_names_option
-from hmmweb.commands.document_input import open_document
-from hmmweb.commands.method_input import FILE, Command, discover_option, together, with_method
+from hmmweb.commands.corpus_input import Command, together, whole_names_option
+from hmmweb.commands.document_input import open_document, open_list
+from hmmweb.commands.method_input import FILE, discover_option, with_method
 from hmmweb.commands.text_input import read_blocks
 
 
@@ -75,7 +75,6 @@ def filter_options(command: Command) -> Command:
     ) -> None:
         from hmmcore.frequencies.filters import WordFilter
         from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
-        from hmmweb.commands.document_input import open_list
 
         built_in = () if stop_words or keep_stop_words else STOP_WORDS
         own = "\n".join(open_list(path).words for path in (*stop_words, *more_stop_words))
@@ -107,10 +106,10 @@ def open_table(path: str, progress: Progress = untold, **choices: Any) -> Docume
 
 
 def read_texts(
-    paths: Sequence[str], encoding: str | None, column: str | None, **options: Any
+    files: Sequence[str], encoding: str | None, column: str | None, **options: Any
 ) -> Iterator[str]:
     """Yields the cells of a table's column, and any other file in blocks of lines."""
-    for path in paths or ["-"]:
+    for path in files or ["-"]:
         if column or is_table(path):
             yield from open_table(path, column=column, encoding=encoding, **options).texts
         else:

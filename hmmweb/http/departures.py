@@ -14,12 +14,10 @@ def stop_if_client_left() -> None:
 def _has_left() -> bool:
     if ask_waitress := request.environ.get("waitress.client_disconnected"):
         return ask_waitress()
-    connection = request.environ.get("gunicorn.socket")
-    if connection is None:
-        return False
     try:
+        connection = request.environ["gunicorn.socket"]
         return not connection.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
-    except BlockingIOError:
+    except (KeyError, BlockingIOError):  # Another server, or a client that is there and silent.
         return False
     except OSError:
         return True

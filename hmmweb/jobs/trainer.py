@@ -7,7 +7,6 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from filelock import BaseFileLock
@@ -18,6 +17,7 @@ from hmmcore.corrections import learn
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmcore.labelling.lesson import Lesson
+from hmmcore.tables.progress import Progress, portion
 from hmmcore.training import report as reports
 from hmmweb.background.processes import claim, in_data_folder
 from hmmweb.database.connection import database, transaction
@@ -32,32 +32,24 @@ HEARTBEAT_SECONDS = 0.25
 SHARE_OF_READING = 0.2
 
 
-@dataclass
-class Progress:
-    fraction: float = 0.0
-
-    def of_training(self, fraction: float) -> None:
-        self.fraction = SHARE_OF_READING + (1 - SHARE_OF_READING) * fraction
-
-
 def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     """Write the job's files, and return the columns to set on the model's row."""
     options = model.options
-    arguments: dict[str, Any] = {"kind": options.kind, "progress": progress.of_training}
+    arguments: dict[str, Any] = {"kind": options.kind, "progress": progress}
     teacher: Any = reports
     base = arguments["base"] = base_of(model)
     if options.lesson:
         teacher = Lesson.from_json(model.sources("corpus")[0][1])
     else:
         arguments |= ingredients_of(model, read_files(model, base), base)._asdict()
-    progress.of_training(0)
+    progress(0)
     if work == "curve":
         arguments.pop("test_labels", None)
         model.write("curve", teacher.learning_curve(**arguments))
         return {}
     report: dict[str, Any] = {}
     if options.corrections and base:
-        trained = learn(base, arguments["corpus"], model.name, progress.of_training)
+        trained = learn(base, arguments["corpus"], model.name, progress)
     else:
         trained, report = teacher.train_and_report(name=model.name, **arguments)
     content = trained.to_bytes()
@@ -75,13 +67,13 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     return columns
 
 
-def heartbeat(context: AppContext, number: int, progress: Progress, lock: BaseFileLock) -> None:
-    """Publish the progress while the job's row is there. Then, finished or cancelled, exit."""
+def heartbeat(context: AppContext, number: int, shares: list[float], lock: BaseFileLock) -> None:
+    """Publish the latest share done while the job's row is there. When it is gone, exit."""
     with context:
         update = "UPDATE jobs SET progress = ? WHERE number = ?"
         while True:
             with suppress(sqlite3.OperationalError):  # A full disk, which the job will meet too.
-                if not database().execute(update, [progress.fraction, number]).rowcount:
+                if not database().execute(update, [shares[-1], number]).rowcount:
                     break
             time.sleep(HEARTBEAT_SECONDS)
         lock.release()
@@ -95,16 +87,17 @@ def main(number: str) -> None:
     job = database().execute("SELECT * FROM jobs WHERE number = ?", [number]).fetchone()
     if not (model := job and user_models.get(job["model"])):
         return
-    lock, progress = claim(queue.lock_of(job)), Progress()
+    lock, shares = claim(queue.lock_of(job)), [0.0]
     with transaction() as connection:
         start = "UPDATE jobs SET running = 1 WHERE number = ? AND NOT running"
         if not connection.execute(start, [number]).rowcount:
             return
         if job["work"] == "train":
             user_models.update(model.id, status="running")
-    arguments = current_app.app_context(), job["number"], progress, lock
+    arguments = current_app.app_context(), job["number"], shares, lock
     watcher = threading.Thread(target=heartbeat, args=arguments, daemon=True)
     watcher.start()
+    progress = portion(shares.append, SHARE_OF_READING, 1)
     try:
         with failures_explained():
             queue.end(job, "ready", **do(job["work"], model, progress))

@@ -60,7 +60,7 @@ def prompt_for(project: Project, sentence: ProjectSentence, advice: Advice) -> P
 def _first_guess(project: Project, text: str) -> list[Mark]:
     """Returns the marks of a built-in model, which every worker has ready."""
     if project.base in hmmcore.BUILT_IN:
-        return [(s.start, s.end, s.label) for s in hmmcore.load(project.base).spans(text)]
+        return [span.place for span in hmmcore.load(project.base).spans(text)]
     if project.task == "entities":
         return []
     key = next(iter(project.labels.keys.values()), None)

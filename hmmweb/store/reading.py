@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from werkzeug.datastructures import FileStorage
 
@@ -12,11 +11,10 @@ from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, is_ta
 from hmmcore.documents.columns import Added, write_table
 from hmmcore.documents.lists import WordList, read_list
 from hmmweb.background.locks import turn
-from hmmweb.background.processes import Caps, call
+from hmmweb.background.processes import Caps, Value, call
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.settings import MEGABYTE, current_settings
 
-Value = TypeVar("Value")
 Meanwhile = Callable[[], object]
 """This is called while a file is read, and stops the reading by raising."""
 

@@ -8,10 +8,10 @@ from typing import Any
 from flask import g
 from werkzeug.datastructures import FileStorage, MultiDict
 
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import LimitError
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WORD_KINDS, WordFilter
 from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
-from hmmweb.http.bodies import field
+from hmmweb.http.bodies import field, strings
 from hmmweb.store.reading import read_word_list
 
 MAX_STOP_CHARACTERS = 1_000_000
@@ -30,12 +30,10 @@ class WordChoices:
     kinds = WORD_KINDS
 
     @classmethod
-    def in_form(
-        cls, form: MultiDict[str, str], files: Mapping[str, FileStorage] | None = None
-    ) -> "WordChoices":
+    def in_form(cls, form: MultiDict[str, str], files: Mapping[str, FileStorage]) -> "WordChoices":
         """A file of stop words joins those that were typed. The page shows its notices."""
         own = form.get("stop_words", "").replace("\r\n", "\n")
-        if file := (files or {}).get("stop_words_file"):
+        if file := files.get("stop_words_file"):
             listed = read_word_list(file)
             own, g.stop_word_notices = f"{own.rstrip()}\n{listed.words}".strip(), listed.notices
         return cls(
@@ -48,14 +46,10 @@ class WordChoices:
     @classmethod
     def in_json(cls, body: Mapping[str, Any]) -> "WordChoices":
         """`stop_words` replaces the built-in list, and `more_stop_words` adds to either."""
-        lists = {name: body.get(name) or [] for name in ("stop_words", "more_stop_words", "pos")}
-        for name, words in lists.items():
-            if not (isinstance(words, list) and all(isinstance(word, str) for word in words)):
-                raise InputError("“%(name)s” must be a list of strings.", name=name)
         return cls(
-            "\n".join(lists["stop_words"] + lists["more_stop_words"]),
+            "\n".join(strings(body, "stop_words") + strings(body, "more_stop_words")),
             body.get("stop_words") is not None,
-            tuple(lists["pos"]),
+            strings(body, "pos"),
             *(_length(field(body, name, int, None)) for name in ("min_length", "max_length")),
         )
 
