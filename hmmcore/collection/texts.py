@@ -85,6 +85,7 @@ class Collection:
         """Yields the start, text and pins of parts that `method` reads as it does the whole."""
         text = self.text
         if len(text) <= PART_CHARACTERS:
+            progress(0)
             yield 0, text, pins
             return
         method.model.check_pins(text, pins)  # A faulty one may lie in no part.
