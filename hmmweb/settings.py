@@ -1,4 +1,4 @@
-"""Everything a host may set. The field `max_readings` is read from `TRELLIS_MAX_READINGS`."""
+"""`Settings` has all that a host may set. `max_readings` is read from `TRELLIS_MAX_READINGS`."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -21,11 +21,11 @@ STATIC, TEMPLATES = data_folder("hmmweb", "static"), data_folder("hmmweb", "temp
 class Settings:
     data: Path = field(default_factory=lambda: user_data_path("trellis", appauthor=False))
     hosts: tuple[str, ...] = ()
-    """Names to answer to, beside localhost and numeric addresses."""
+    """The server answers to these names, beside localhost and numeric addresses."""
     proxies: int = 0
-    """How many proxies stand in front, whose X-Forwarded headers are believed."""
+    """This many proxies stand in front, and their X-Forwarded headers are believed."""
     uploads: bool = True
-    """Whether visitors may train and import models."""
+    """Visitors may train and import models only if this is set."""
 
     max_text_characters: int = 5_000_000
     max_link_characters: int = 100_000

@@ -1,4 +1,4 @@
-"""The `trellis` command. Each subcommand is the function of its name in the module of its name."""
+"""Each subcommand of `trellis` is the function of its name in the module of its name."""
 
 import atexit
 import gc

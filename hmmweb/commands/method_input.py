@@ -1,4 +1,4 @@
-"""The options from which a command makes its `Method`: dictionaries, discovery and filters."""
+"""A command makes its `Method` from these options: dictionaries, discovery and filters."""
 
 from collections.abc import Callable, Sequence
 from functools import partial, wraps

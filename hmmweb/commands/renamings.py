@@ -1,4 +1,4 @@
-"""The option `--map OLD=NEW`."""
+"""`train` and `evaluate` share the option `--map OLD=NEW`."""
 
 import click
 

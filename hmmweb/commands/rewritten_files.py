@@ -1,4 +1,4 @@
-"""What `redact` and `restore` share: reading files whole, and writing their changed copies."""
+"""`redact` and `restore` read files whole, and write their changed copies, with these functions."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""What the commands that read raw text share: their files, read as lines in blocks."""
+"""The commands that read raw text get it from here, as blocks of lines."""
 
 import io
 import os
@@ -62,7 +62,7 @@ def line_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
 
 class JoinedLine(str):
     source: str
-    """The lines of the file that were joined into this one."""
+    """These lines of the file were joined into this one."""
 
 
 def read_blocks(

@@ -1,4 +1,4 @@
-"""What the commands that read raw text print: a result for each line, or a list of words."""
+"""The commands that read raw text print here: a result for each line, or a list of words."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""What the commands that count words share: a table's column as input, and the filter."""
+"""The commands that count words share these options: a table's column, and the filter."""
 
 import functools
 from collections.abc import Iterator, Sequence

@@ -1,1 +1,1 @@
-"""How numbers, labels, charts and trellises are shown."""
+"""This package shows numbers, labels, charts and trellises."""

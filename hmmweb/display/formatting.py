@@ -1,4 +1,4 @@
-"""Template filters that turn a record's numbers, labels and spans into what is shown."""
+"""These template filters turn a record's numbers, labels and spans into what is shown."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
@@ -47,7 +47,7 @@ def doubtful(probability: float | None) -> bool:
 def stretches(
     text: str, spans: Sequence[Any], start: int = 0, end: int | None = None
 ) -> Iterator[tuple[str, Fields | None]]:
-    """Each span with the text before it, then the rest of `text[start:end]` with None."""
+    """Yields each span with the text before it, then the rest of `text[start:end]` with None."""
     for span in spans:
         fields = span if isinstance(span, Mapping) else span._asdict()
         yield text[start : fields["start"]], fields
@@ -56,6 +56,6 @@ def stretches(
 
 
 def within(items: Sequence[Fields], start: int, end: int) -> Sequence[Fields]:
-    """Those of a record's spans or tokens that start in a range."""
+    """Returns those of a record's spans or tokens that start in a range."""
     first, last = (bisect_left(items, edge, key=itemgetter("start")) for edge in (start, end))
     return items[first:last]

@@ -1,4 +1,4 @@
-"""How probabilities are written and shaded in tables."""
+"""These functions write and shade the probabilities in tables."""
 
 import math
 
@@ -14,14 +14,14 @@ def probability(value: float, digits: int = 4) -> str:
 
 
 def odds(log_odds: float) -> str:
-    """Odds of at least 1, to three figures."""
+    """Writes odds of at least 1 to three figures."""
     if log_odds < math.log(1e9):
         return f"{float(f'{math.exp(log_odds):.3g}'):,.10g}"
     return from_logarithm(log_odds, digits=3)
 
 
 def from_logarithm(score: float, digits: int = 4) -> str:
-    """e to the `score`, even where that is too small or too large for a float."""
+    """Writes e to the `score`, even where that is too small or too large for a float."""
     if score == -math.inf:
         return "0"
     exponent = math.floor(score / math.log(10))
@@ -37,10 +37,10 @@ def logarithm(score: float, decimals: int = 2) -> str:
 
 
 def shade(share: float) -> int:
-    """From 0, which only an empty cell gets, to `SHADES`."""
+    """Returns a cell's shade, from 0, which only an empty cell gets, to `SHADES`."""
     return min(SHADES, math.ceil(share * SHADES - 0.03))
 
 
 def brief(value: float) -> str:
-    """For a crowded table, where what is merely small must still differ from what is impossible."""
+    """Writes three decimals, but so that what is merely small differs from what is impossible."""
     return "0" if value == 0 else "<.001" if value < 0.0005 else f"{value:.3f}"

@@ -1,1 +1,1 @@
-"""The panels under a result: why, other readings, the trellis and corrections."""
+"""This package has the panels under a result: why, other readings, the trellis and corrections."""

@@ -1,4 +1,4 @@
-"""The place in a text that a panel is about. A panel decodes only the sentence around it."""
+"""A `Focus` is the place in a text that a panel is about. Only its sentence is decoded."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
@@ -18,15 +18,15 @@ class Focus:
     query: Query
     page: Page
     sentences: list[tuple[int, int]]
-    """Those of the page, as offsets in the whole text."""
+    """These are the page's sentences, as offsets in the whole text."""
     number: int
     start: int
     end: int
-    """The chosen stretch, as offsets in the sentence. Equal for a gap."""
+    """`start` and `end` are the chosen stretch's offsets in the sentence. A gap's are equal."""
 
     @classmethod
     def find(cls, query: Query, start: int | None, end: int | None, page_number: int) -> "Focus":
-        """Without `start`, the least certain place on the page; without `end`, in that sentence."""
+        """Finds the focus. With no `start` or `end`, it is the page's or sentence's least sure."""
         edges = query.collection.page_edges
         page = page_of(edges, page_number if start is None else bisect_right(edges, start))
         found = query.prose.excerpt(page.start, page.end).sentences
@@ -79,14 +79,14 @@ class Focus:
 
     @property
     def tokens(self) -> range:
-        """Those that the chosen stretch touches, or the one after a gap."""
+        """Returns the tokens that the chosen stretch touches, or the one after a gap."""
         starts, ends = self.analysis.offsets.T
         first = min(int(ends.searchsorted(self.start, "right")), len(ends) - 1)
         return range(first, max(first + 1, int(starts.searchsorted(self.end))))
 
     @property
     def pieces(self) -> list[tuple[int, int]]:
-        """What can be chosen: each span, and each token outside one."""
+        """Lists what can be chosen: each span, and each token outside one."""
         ends = {span.start: span.end for span in self.analysis.spans}
         pieces: list[tuple[int, int]] = []
         for start, end in self.analysis.offsets.tolist():

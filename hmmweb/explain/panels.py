@@ -1,4 +1,4 @@
-"""What each panel shows, as JSON data with offsets in the sentence, so that a link can keep it."""
+"""These functions give each panel's contents as JSON data, so that a link can keep them."""
 
 import base64
 import io

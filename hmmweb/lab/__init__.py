@@ -1,1 +1,1 @@
-"""The parts of the lab page: its form, its presets and its drawings."""
+"""This package has the parts of the lab page: its form, its presets and its drawings."""

@@ -1,4 +1,4 @@
-"""The three problems, solved for a form. Each fails alone, so a slip does not blank the page."""
+"""These functions decode, count and learn for a form. Each fails alone, and leaves the others."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar

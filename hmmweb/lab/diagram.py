@@ -1,4 +1,4 @@
-"""The geometry of a state diagram. Points are complex numbers, so that turning is multiplying."""
+"""This module lays out a state diagram. Points are complex numbers, so turning is multiplying."""
 
 import cmath
 import math
@@ -20,13 +20,13 @@ class Node(NamedTuple):
     name: str
     centre: complex
     emissions: list[tuple[str, float]]
-    """Its likeliest symbols."""
+    """These are the state's likeliest symbols."""
     has_more: bool
 
 
 class Arrow(NamedTuple):
     source: str | None
-    """None for a start probability."""
+    """The arrow of a start probability has no source."""
     target: str
     probability: float
     points: Sequence[complex]
@@ -82,7 +82,7 @@ def _turned(direction: complex, degrees: float) -> complex:
 
 
 def _arc(source: complex, target: complex) -> tuple[list[complex], complex]:
-    """It bows to its left, so that the arrow coming back stays clear of it."""
+    """Returns an arrow that bows to its left, so that the one coming back stays clear of it."""
     along = (target - source) / abs(target - source)
     bow = 65 * RADIUS / abs(target - source)  # Long arrows bow less, to miss the states between.
     leave, arrive = _turned(along, -bow), _turned(-along, bow)

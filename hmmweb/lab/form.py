@@ -1,4 +1,4 @@
-"""The lab's fields as they were typed, so that a slip is shown back and nothing is lost."""
+"""A `LabForm` has the lab's fields as typed, so that a slip is shown back and nothing is lost."""
 
 import math
 import re
@@ -37,7 +37,7 @@ class LabForm:
     iterations: str = "20"
     earlier_states: Sequence[str] = ()
     earlier_symbols: Sequence[str] = ()
-    """The names that the sequences are written in. They lag while a new name is not yet valid."""
+    """The sequences are written in these names, which lag while a new name is not yet valid."""
 
     def __post_init__(self) -> None:
         for kind in "states", "symbols":

@@ -1,4 +1,4 @@
-"""The models that the lab offers to start from."""
+"""The lab offers these models to start from."""
 
 from typing import NamedTuple
 

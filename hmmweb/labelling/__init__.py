@@ -1,4 +1,4 @@
-"""Labelling projects: raw sentences, a person's marks on them, and a model that learns meanwhile.
+"""A labelling project has raw sentences, a person's marks, and a model that learns meanwhile.
 
 Requests only read and write rows. All training happens in the `learner`, a process of its own,
 which leaves `advice` for the requests to find. A project's `revision` rises with every change, and

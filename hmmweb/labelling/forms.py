@@ -1,4 +1,4 @@
-"""From the forms that bring text, labels and terms to a project."""
+"""These functions read the forms that bring text, labels and terms to a project."""
 
 from collections.abc import Sequence
 from pathlib import PurePath

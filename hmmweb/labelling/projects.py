@@ -1,4 +1,4 @@
-"""Projects as they are stored, with their labels and terms."""
+"""This module stores projects, with their labels and terms."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -27,7 +27,7 @@ class Project:
     task: Task
     language: Language
     base: str | None
-    """The name or id of the model to start from, which may since have been deleted or closed."""
+    """This names the model to start from, which may since have been deleted or closed."""
     corrects: str | None
     labels: Labels
     numbered: int
@@ -38,7 +38,7 @@ class Project:
     wanted: int | None
     """A sentence that is on show, and waits for the learner's suggestion."""
     model: str | None
-    """The id of the model last trained from it."""
+    """This is the id of the model that was last trained from the project."""
     finished: int
     """This was the project's revision when that model was trained."""
     trainings: int

@@ -1,4 +1,4 @@
-"""The sentence to show next, and the marks to show on it. Nothing here trains or waits."""
+"""This module chooses the next sentence and its marks. Nothing here trains or waits."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ class Prompt:
     marks: Sequence[Mark]
     suggested: Sequence[Mark]
     is_provisional: bool = False
-    """Whether the learner is about to have a suggestion for it."""
+    """The marks are provisional if the learner is about to have a suggestion for the sentence."""
 
 
 def next_sentence(project: Project, advice: Advice) -> ProjectSentence | None:

@@ -1,4 +1,4 @@
-"""The two learners of a data folder: which projects each takes, and starting one when it is due.
+"""A data folder has two learners. This module gives each its projects, and starts it when due.
 
 A project with a base or with thousands of terms takes seconds to learn, and any other a fraction
 of one. With a learner for each sort, the quick never wait for the slow, and however many people

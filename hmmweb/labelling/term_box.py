@@ -1,4 +1,4 @@
-"""The box in which a project's terms are edited as lines of text.
+"""A project's terms are edited in a box, as lines of text.
 
 The box is a copy, and the project may change while it is open: a label is renamed, or another tab
 saves. So the box carries a *stamp* of what it was drawn from, and saving it undoes neither.

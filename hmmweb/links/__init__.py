@@ -1,1 +1,1 @@
-"""Results as shared links keep them."""
+"""This package turns results into what shared links keep, and back."""

@@ -1,4 +1,4 @@
-"""Analysis and links as JSON, and the page that documents the whole API."""
+"""These routes analyse and share as JSON, and show the page that documents the whole API."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Keeping a corrected sentence, in a project that starts from the model that was corrected."""
+"""A corrected sentence is kept here, in a project that starts from the corrected model."""
 
 import re
 

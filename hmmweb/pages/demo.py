@@ -1,4 +1,4 @@
-"""The first page: a text and its result, to read, export and share."""
+"""The first page shows a text and its result, to read, export and share."""
 
 from dataclasses import replace
 from typing import Any

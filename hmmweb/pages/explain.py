@@ -1,4 +1,4 @@
-"""The panels under a result, their shared links, and the same answers as JSON."""
+"""These routes give the panels under a result, their shared links, and their answers as JSON."""
 
 from dataclasses import replace
 from typing import Any
@@ -28,7 +28,7 @@ blueprint = Blueprint("explain", __name__)
 PANELS = ("why", "readings", "trellis", "correct")
 DEFAULT_READINGS = 5
 UNPUBLISHED = ("lattice", "query")
-"""Parts of a link that its JSON leaves out. The query may hold a private model's id."""
+"""A link's JSON leaves these parts out. The query may hold a private model's id."""
 
 
 @blueprint.app_template_global()

@@ -1,4 +1,4 @@
-"""Inside a model: its start and transition probabilities, its symbols, and its tables as CSV."""
+"""This page shows a model's start and transition probabilities and its symbols, also as CSV."""
 
 import io
 from itertools import chain

@@ -1,4 +1,4 @@
-"""The lab: evaluating, decoding and learning with a plain HMM that the visitor edits."""
+"""The lab evaluates, decodes and learns with a plain HMM that the visitor edits."""
 
 from dataclasses import asdict, replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Labelling projects: starting one, its sentences, progress and settings, and its files."""
+"""These pages start a labelling project, and show its sentences, progress, settings and files."""
 
 import io
 

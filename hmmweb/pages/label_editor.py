@@ -1,4 +1,4 @@
-"""Labelling one sentence after another. Each reply is the next sentence, already marked."""
+"""This page labels one sentence after another. Each reply is the next sentence, already marked."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""The error browser. It quotes the corpus, so only the model's owner may see it."""
+"""This page lists a model's errors. It quotes the corpus, so only the model's owner may see it."""
 
 from typing import Any
 

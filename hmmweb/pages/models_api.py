@@ -1,4 +1,4 @@
-"""Users' models as JSON. A client with no cookie owns them by `Authorization: Bearer`."""
+"""These routes give users' models as JSON. With no cookie, `Authorization: Bearer` owns them."""
 
 from typing import Any
 

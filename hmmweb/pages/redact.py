@@ -1,4 +1,4 @@
-"""The redaction page: open files, review what is hidden, take the result, and restore an answer."""
+"""On this page a visitor reviews what is hidden in files, takes them, and restores an answer."""
 
 import zipfile
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Redacting and restoring as JSON. The server keeps nothing of either."""
+"""These routes redact and restore as JSON. The server keeps nothing of either."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Tables: open one, add columns to it, and count the words of its texts."""
+"""This page opens a table, adds columns to it, and counts the words of its texts."""
 
 from io import BytesIO
 from pathlib import PurePath

@@ -1,1 +1,1 @@
-"""What the redaction page keeps and shows."""
+"""This package has what the redaction page keeps and shows."""

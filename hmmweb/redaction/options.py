@@ -1,4 +1,4 @@
-"""The options of a redaction, from the page's form or from a JSON body."""
+"""This module reads the options of a redaction from the page's form or from a JSON body."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""Files that are kept while their owner reviews what is hidden in them.
+"""A `Review` has the files that are kept while their owner checks what is hidden in them.
 
 All of it is in the upload's folder, even the files' names, so closing the upload deletes it all.
 The key is never stored: it is worked out from the files and the decisions whenever it is needed.

@@ -1,4 +1,4 @@
-"""What each view of the redaction page shows of a review."""
+"""These functions give what each view of the redaction page shows of a review."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping

@@ -1,1 +1,1 @@
-"""The production server: how it starts, prepares and shares its threads."""
+"""This package starts the production server, prepares it, and shares out its threads."""

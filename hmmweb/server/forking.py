@@ -1,4 +1,4 @@
-"""gunicorn, in two generations of workers.
+"""This module runs gunicorn, with two generations of workers.
 
 The first is one worker, which serves while it prepares. When the caches on disk are full, the
 master loads them and forks the lasting workers, which share its memory. The first one then leaves,
@@ -26,10 +26,10 @@ from hmmweb.server.preparation import Preparation, say_listening, say_ready
 from hmmweb.server.warming import warm
 
 THREADS = 256
-"""At most, in a worker. A stalled client holds one, but no turn to work."""
+"""A worker has at most this many threads. A stalled client holds one, but no turn to work."""
 STALLED_SECONDS = 60
 LAST_REQUEST_SECONDS = 600
-"""How long the first worker may stay to finish an upload that it has begun."""
+"""The first worker may stay this long to finish an upload that it has begun."""
 OPEN_FILES = 8192
 M_ARENA_MAX = -8
 

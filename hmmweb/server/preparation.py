@@ -1,4 +1,4 @@
-"""Serves while the models are still being prepared, and tells visitors so."""
+"""The server answers while the models are still being prepared, and tells visitors so."""
 
 import os
 import sys
@@ -15,12 +15,12 @@ from hmmcore.native.folders import watchers
 from hmmweb.server.rehearsal import Rehearsal, RehearsalError, unless_rehearsed
 
 PATIENCE_SECONDS = 2
-"""How long a browser may wait for a page before it is told why."""
+"""A browser may wait this long for a page before it is told why."""
 _NEED_NO_MODEL = ("/static/", "/health")
 
 
 class Preparation:
-    """Stands in front of the app until `end`.
+    """A preparation stands in front of the app until `end`.
 
     This process prepares the first page, and then whatever a visitor asks for. Others prepare
     everything on disk. Programs wait for their answers, and browsers get a page that tries again.
@@ -31,7 +31,7 @@ class Preparation:
         self._has_first_page = threading.Event()
         self._pool = ThreadPoolExecutor(16)
         self._late: dict[str, Future[Response]] = {}
-        """The pages being made, by address, so that trying again starts no work twice."""
+        """These pages are being made. They are kept by address, so a retry starts no work twice."""
         app.wsgi_app = self  # type: ignore[method-assign]
         app.config["PREPARING"] = True
 

@@ -52,7 +52,7 @@ def _free_address(host: str, port: int) -> str:
 
 
 def _waitress(app: Flask, address: str) -> Any:
-    """It reads a whole request before it gives it a thread, so a stalled one holds none."""
+    """Returns a waitress server, which reads a whole request before it gives it a thread."""
     from waitress import create_server
 
     return create_server(

@@ -1,4 +1,4 @@
-"""Lets many requests wait on the network while only a few work, and so take memory."""
+"""Many requests may wait on the network, while only a few work and so take memory."""
 
 import io
 import threading
@@ -10,7 +10,7 @@ from werkzeug.wsgi import get_content_length
 
 TURNS = 16
 LARGE_TURNS = 4
-"""Apart from the others, so that a few books neither fill the memory nor hold up a class."""
+"""Large requests have their own turns, so that books neither fill the memory nor hold up others."""
 LARGE_BYTES = 1 << 20
 
 

@@ -22,19 +22,19 @@ class Options:
     scheme: str | None = None
     kind: str = "context"
     base: str | None = None
-    """The name or id of a model to start from."""
+    """This is the name or id of a model to start from."""
     renamings: dict[str, str] = field(default_factory=dict)
-    """The user's new names for labels of the base or the corpus. "O" drops one."""
+    """These are the user's new names for labels of the base or the corpus. "O" drops one."""
     corrections: bool = False
-    """Whether the corpus corrects `base`, and so is weighted until it takes effect."""
+    """If this is set, the corpus corrects `base`, and is weighted until it takes effect."""
     lesson: bool = False
-    """Whether the one file is no corpus, but the `Lesson` of a labelling project."""
+    """If this is set, the one file is no corpus, but the `Lesson` of a labelling project."""
 
 
 @dataclass(frozen=True)
 class Recipe:
     names: dict[Role, list[str]]
-    """The files as their owner named them. On disk they are corpus-0, corpus-1, test-0…"""
+    """The owner gave the files these names. On disk they are corpus-0, corpus-1, test-0…"""
     digest: str
     options: Options
 
@@ -54,7 +54,7 @@ class Recipe:
 
     @property
     def fingerprint(self) -> str:
-        """Equal for the same contents and options, whatever the files are called."""
+        """Returns a digest of the contents and options, whatever the files are called."""
         return _sha256(io.BytesIO(json.dumps([self.digest, asdict(self.options)]).encode()))
 
 

@@ -1,1 +1,1 @@
-"""What the page and the commands do with a table of texts."""
+"""This package has what the Tables page does with a table of texts."""

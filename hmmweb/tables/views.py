@@ -1,4 +1,4 @@
-"""What each view of an opened table shows."""
+"""These functions give what each view of an opened table shows."""
 
 from dataclasses import replace
 from itertools import pairwise

@@ -1,1 +1,1 @@
-"""What the pages show of a result, and the files that they offer for download."""
+"""This package gives what the pages show of a result, and the files that they offer."""

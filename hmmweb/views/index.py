@@ -1,4 +1,4 @@
-"""The views of a whole text: its index, one entry, the main names together, and its keywords."""
+"""These are the views of a whole text: its index, one entry, the main names, and its keywords."""
 
 from dataclasses import replace
 from typing import Any

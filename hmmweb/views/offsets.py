@@ -1,4 +1,4 @@
-"""Offsets in the user's own files, which differ from those in the text as it was read.
+"""This module finds offsets in the user's own files, which differ from those in the text read.
 
 Reading joins wrapped lines, and puts several files into one text.
 """

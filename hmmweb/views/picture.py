@@ -1,4 +1,4 @@
-"""The geometry of the probability picture: a column for each token, a row for each state.
+"""This module lays out the probability picture: a column for each token, a row for each state.
 
 Each column is a small SVG that draws its own piece of the best path, so the columns wrap
 like text at any width.
@@ -15,14 +15,14 @@ from hmmcore.pipeline.pins import Pin
 from hmmweb.display.colours import hue
 
 ROW = 18
-"""Pixels. The stylesheet rules its lines at the same distance."""
+"""A row is this many pixels high. The stylesheet rules its lines at the same distance."""
 NARROWEST, WIDEST = 28, 140
 LETTER, IDEOGRAPH = 8, 17
 RADIUS = 6.5
 SMALLEST_DOT = 0.02
 SMALLEST_FIGURE = 0.0005
 MOST_DOTS, MOST_FIGURES = 3, 5
-"""For one token. However unsure a model is, these bound the size of a page."""
+"""A token has at most this many. However unsure a model is, they bound the size of a page."""
 
 
 class TokenColumn(NamedTuple):
@@ -30,12 +30,12 @@ class TokenColumn(NamedTuple):
     drawing: Markup
     figures: str
     decided_by: str | None
-    """“pin” or “dictionary”, unless the model decided it alone."""
+    """This is “pin” or “dictionary”, unless the model decided the token alone."""
 
 
 class Picture(NamedTuple):
     rows: dict[str, int]
-    """The height at which each state is drawn. States that no token is near are left out."""
+    """Each state is drawn at this height. States that no token is near are left out."""
     height: int
     columns: list[TokenColumn]
 

@@ -1,4 +1,4 @@
-"""The record of a whole text, for the API and exports, gathered from its parts in little memory.
+"""The record of a whole text, for the API and exports, is gathered here in little memory.
 
 All of it is computed before any is sent, so that a fault is still an error reply.
 """

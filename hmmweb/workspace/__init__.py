@@ -1,1 +1,1 @@
-"""What a visitor works on: a text, its options and its files, as a request gives them."""
+"""This package reads what a visitor works on from a request: a text, its options and its files."""

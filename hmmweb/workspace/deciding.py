@@ -1,4 +1,4 @@
-"""The decisions about an index that a form carries, and what its buttons make of them."""
+"""A form carries the decisions about an index, and its buttons change them here."""
 
 from typing import Any, get_args
 

@@ -15,7 +15,7 @@ KEYWORDS_SHOWN = 30
 
 
 class Live:
-    """Offers the views what a shared link's `Frozen` result offers them."""
+    """A live result offers the views what a shared link's `Frozen` result offers them."""
 
     def __init__(self, query: Query) -> None:
         self.query, self.text, self.pins = query, query.text, query.pins

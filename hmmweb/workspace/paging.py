@@ -1,4 +1,4 @@
-"""Long texts and long lists, a page at a time."""
+"""These functions show long texts and long lists a page at a time."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

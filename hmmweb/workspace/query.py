@@ -54,19 +54,19 @@ class Query:
     """A model's name or id, never a path. Empty leaves the choice to `task` and the script."""
     task: str = "words"
     entries: str = ""
-    """The dictionary as typed, an entry a line."""
+    """This is the dictionary as typed, an entry a line."""
     lists: tuple[str, ...] = ()
-    """The text of each dictionary file."""
+    """Each dictionary file has its text here."""
     pins: tuple[Pin, ...] = ()
     whole_names: bool = True
     search: bool = False
     discover: bool = False
     findings: tuple[Finding, ...] | None = field(default=None, repr=False)
-    """What discovery found in a longer text, of which `text` is a part."""
+    """Discovery found these in a longer text, of which `text` is a part."""
     decisions: tuple[Decision, ...] = ()
     choices: WordChoices = field(default_factory=WordChoices)
     tagger: str = ""
-    """The model of tags that filters words by part of speech, if not the built-in one."""
+    """This model of tags filters words by part of speech, in place of the built-in one."""
     min_probability: float = 0
     kept: KeptTexts | None = None
 
@@ -132,7 +132,7 @@ class Query:
 
     @property
     def all_entries(self) -> str:
-        """The lines of the whole dictionary, with those of the decisions first."""
+        """Returns the lines of the whole dictionary, with those of the decisions first."""
         return "" if self.dictionary is None else "\n".join(self.dictionary.sources).strip("\n")
 
     @property

@@ -1,4 +1,4 @@
-"""Where a reader is in a trellis. Each button carries the whole of it, so the server keeps none."""
+"""A `Cursor` says where a reader is in a trellis. Each button carries one, and the server none."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,10 +10,10 @@ TABLES = ("viterbi", "forward", "backward", "posterior")
 class Cursor:
     table: str = "viterbi"
     step: int | None = None
-    """None shows the finished table."""
+    """A step of None shows the finished table."""
     position: int | None = None
     state: int | None = None
-    """With `position`, the chosen cell. None leaves it to the step."""
+    """`position` and `state` name the chosen cell. If they are None, the step chooses it."""
     all_states: bool = False
     logarithms: bool = False
 

@@ -1,4 +1,4 @@
-"""The four tables of a lattice, and the arithmetic behind any cell. All are logarithms."""
+"""`Tables` has a lattice's four tables and the arithmetic behind any cell, all in logarithms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ LISTED_ROUTES = 6
 
 
 class Route(NamedTuple):
-    """One way to a cell from a cell in the next column or the one before."""
+    """A route is one way to a cell from a cell in the next column or the one before."""
 
     state: int
     factors: list[float]
@@ -27,7 +27,7 @@ class Arithmetic(NamedTuple):
     unlisted: int
     unlisted_score: float
     combined: float
-    """The routes' maximum or sum; where there are none, the score of starting or of ending."""
+    """This is the routes' maximum or sum, or without routes the score of starting or of ending."""
     emission: float
 
 
@@ -39,7 +39,7 @@ class Tables:
     """The states are shown as rows in this order, from the top."""
     lattice: Lattice
     scores: dict[str, Floats]
-    """Positions by states, under each name in `cursor.TABLES`."""
+    """Each name in `cursor.TABLES` has its table here, of positions by states."""
     path: list[int] | None
     path_score: float
     log_likelihoods: list[float]
@@ -86,7 +86,7 @@ class Tables:
         return arrivals.argmax(axis=0).tolist()
 
     def disagreements(self) -> dict[int, int]:
-        """The likeliest state at each position where that is not the best path's."""
+        """Returns the likeliest state at each position where that is not the best path's."""
         posterior = self.scores["posterior"]
         return {
             position: int(posterior[position].argmax())
@@ -95,7 +95,7 @@ class Tables:
         }
 
     def dead_end(self) -> int:
-        """For a sequence with no path, the first position that nothing reaches."""
+        """Returns the first position that nothing reaches, in a sequence with no path."""
         reached = (self.scores["viterbi"] > -np.inf).any(axis=1)
         return min(int(reached.sum()), len(self.tokens) - 1)
 

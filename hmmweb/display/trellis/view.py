@@ -1,4 +1,4 @@
-"""What is on screen at one step: which cells, which are filled, and the lines between them."""
+"""A `TrellisView` is what is on screen at one step: the cells, and the lines between them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,7 +41,7 @@ class TrellisView:
     tables: Tables
     cursor: Cursor
     is_weighted: bool = False
-    """Whether its scores are a context model's, which are no probabilities and may pass 1."""
+    """A context model's scores are weighted, so they are no probabilities and may pass 1."""
 
     @property
     def length(self) -> int:
@@ -65,7 +65,7 @@ class TrellisView:
 
     @cached_property
     def frontier(self) -> int:
-        """The position that this step is about."""
+        """Returns the position that this step is about."""
         if self.phase == "finished":
             return min(1, self.length - 1)
         if self.phase == "tracing" or self.cursor.table == "backward":
@@ -81,7 +81,7 @@ class TrellisView:
 
     @cached_property
     def traced(self) -> range:
-        """The positions at which the best path is drawn."""
+        """Returns the positions at which the best path is drawn."""
         if self.phase == "filling" or not self.tables.path:
             return range(0)
         return range(self.frontier if self.phase == "tracing" else 0, self.length)
