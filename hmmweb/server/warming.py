@@ -7,7 +7,7 @@ from functools import partial
 from flask import Flask
 
 import hmmcore
-from hmmcore.model.loading import TRAINED, TWIN
+from hmmcore.model.loading import TRAINED
 from hmmweb.pages.explain import PANELS
 
 WARMING_TEXT = {
@@ -77,7 +77,6 @@ def _options(name: str, app: Flask) -> None:
 def _explanations(name: str, app: Flask) -> None:
     for panel in PANELS:
         app.test_client().post(f"/explain/{panel}", data=_query(name) | {"start": "0", "end": "1"})
-    app.test_client().post("/", data=_query(name + TWIN))
 
 
 def _calls(name: str, _: Flask) -> None:
