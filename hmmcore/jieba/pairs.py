@@ -15,6 +15,7 @@ from hmmcore.jieba.flags import PARTICLES, flag_of
 from hmmcore.model.loading import load
 from hmmcore.native.arena import empty, shared_arena
 from hmmcore.native.binding import Fixed, Unpacked, bound, contents
+from hmmcore.native.c_api import slot_word
 from hmmcore.native.compiled import holding_gil, inlined
 from hmmcore.native.objects import list_pairs
 from hmmcore.native.strings import Codes, read_codes, read_offsets
@@ -54,13 +55,14 @@ def pair_maker() -> Callable[[str, list[str]], list[pair]]:
     tags = map(flag_of, numbered_tags(model.scheme, model.labels))
     flags, tagger = [*_OWN_FLAGS, *tags], cast(LabelReader, model.reader).tagger
     is_particle = np.isin(flags, ("u", "y"))
-    fixed = tagger, character_traits(), is_particle, pair, list(pair.__match_args__), flags
+    slots = slot_word(pair, "word"), slot_word(pair, "flag")
+    fixed = tagger, character_traits(), is_particle, pair, slots, flags
     return bound(_pairs, Unpacked(fixed), "", "")
 
 
 @holding_gil
 def _pairs(fixed: Fixed, text: str, words: list[str]) -> Any:
-    (tagger, traits, is_particle, kind, names, flags), arena = contents(fixed), shared_arena()
+    (tagger, traits, is_particle, kind, slots, flags), arena = contents(fixed), shared_arena()
     codes, offsets = read_codes(text, arena), read_offsets(words, arena)
     found, tagged = empty(arena, len(offsets), np.int64), 0
     for k in range(len(offsets)):
@@ -83,7 +85,7 @@ def _pairs(fixed: Fixed, text: str, words: list[str]) -> Any:
         elif found[k] & ALPHANUMERIC:
             flag = _ENGLISH if found[k] & LETTER else _NUMBER
         found[k] = flag
-    return list_pairs(kind, names, words, flags, found)
+    return list_pairs(kind, slots, words, flags, found)
 
 
 @inlined

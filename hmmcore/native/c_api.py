@@ -4,6 +4,7 @@ A loop knows an object by its address, which is its `id`. So the caller must kee
 and the loop must hold the GIL.
 """
 
+import ctypes
 from typing import Any
 
 from numba import types
@@ -48,7 +49,6 @@ stop_collecting = _function("PyGC_Disable", types.intc)
 start_collecting = _function("PyGC_Enable", types.intc)
 hide_from_collector = _function("PyObject_GC_UnTrack", types.void, ADDRESS)
 new_instance = _function("PyType_GenericAlloc", ADDRESS, ADDRESS, _SIZE)
-set_attribute = _function("PyObject_GenericSetAttr", types.intc, ADDRESS, ADDRESS, ADDRESS)
 new_integer = _function("PyLong_FromSsize_t", ADDRESS, _SIZE)
 new_float = _function("PyFloat_FromDouble", ADDRESS, types.float64)
 new_bytes = _function("PyBytes_FromStringAndSize", ADDRESS, ADDRESS, _SIZE)
@@ -61,7 +61,7 @@ clear_error = _function("PyErr_Clear", types.void)
 copy_codes = _function("PyUnicode_AsUCS4", ADDRESS, ADDRESS, ADDRESS, _SIZE, types.intc)
 
 # The macros PyList_SET_ITEM and PyTuple_SET_ITEM write these words of an object in place, and so do
-# the loops, since a call for each item would cost over a tenth of `cut` or `spans`.
+# the loops, since a call for each item would cost a sentence over a tenth of its time.
 # tests/core/test_native.py checks each of them.
 LIST_ITEMS = 3
 """The word of a list that points to its items."""
@@ -69,3 +69,11 @@ TUPLE_ITEMS = tuple.__basicsize__ // tuple.__itemsize__
 """The word of a tuple that is its first item."""
 TUPLE_HASH, NO_HASH = 3, -1
 """From Python 3.14 on, a tuple keeps its hash in this word, before its items."""
+
+
+def slot_word(kind: type, name: str) -> int:
+    """Finds the word in which a class with `__slots__` keeps an attribute, by setting it in one."""
+    instance, marker = object.__new__(kind), object()
+    setattr(instance, name, marker)
+    words = ctypes.c_ssize_t * (kind.__basicsize__ // ctypes.sizeof(ctypes.c_ssize_t))
+    return list(words.from_address(id(instance))).index(id(marker))

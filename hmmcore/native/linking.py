@@ -25,10 +25,17 @@ class _LoopCode(JITCodeLibrary):
             super().add_linking_library(library)
 
     def _optimize_functions(self, module: Any) -> None:
-        """Leaves all to one pass over the whole loop. numba's three make it no faster."""
+        """Leaves all to `_optimize_final_module`, since doing it twice makes no loop faster."""
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
+        """Copies the steps in, drops the reference counts that cancel out, and then optimises."""
+        passes, builder = self._codegen._module_pass_manager(opt=0, loop_vectorize=False)
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 

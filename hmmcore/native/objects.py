@@ -134,16 +134,16 @@ def list_weighted(
 
 
 @inlined
-def list_pairs(kind: int, names: int, words: int, flags: int, chosen: Integers) -> Any:
-    """Lists an object for each word. Its two slots, by `names`, hold that and a `chosen` flag."""
+def list_pairs(kind: int, slots: tuple[int, int], words: int, flags: int, chosen: Integers) -> Any:
+    """Lists an object for each word. Its two `slot_word`s hold that, and a `chosen` flag."""
     (listed, items, was_collecting), made = _begin_list(len(chosen)), 1
     for k in range(len(chosen)):
         made = new_instance(kind, 0)
         if not made:
             break
         c_api.hide_from_collector(made)
-        c_api.set_attribute(made, item_of(names, 0), item_of(words, k))
-        c_api.set_attribute(made, item_of(names, 1), item_of(flags, chosen[k]))
+        write_word(made, slots[0], _held(item_of(words, k)))
+        write_word(made, slots[1], _held(item_of(flags, chosen[k])))
         write_word(items, k, made)
     return _end_list(listed, made, was_collecting)
 

@@ -16,7 +16,7 @@ from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import Best, Scaled
 from hmmcore.native.arena import HEAP, Arena, empty, shared_arena
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import holding_gil, inlined, kernel
+from hmmcore.native.compiled import allocating, holding_gil, inlined
 from hmmcore.native.objects import list_pieces, list_spans
 from hmmcore.native.strings import is_text, read_codes
 from hmmcore.pipeline.decoding import UNROLLED_WORDS, weigh_path
@@ -52,7 +52,7 @@ def cut_short(fixed: Fixed, text: str, matcher: Fixed | None, wanted: int) -> An
     return list_words(listing, text, codes, starts, wanted, arena)
 
 
-@holding_gil
+@allocating
 def list_words(
     listing: Fixed, text: int, codes: Codes, starts: Flags, wanted: int, arena: Arena
 ) -> Any:
@@ -70,7 +70,7 @@ def list_words(
     return list_pieces(parts.interned, text, codes, words.firsts, words.ends)
 
 
-@kernel
+@allocating
 def words_at(
     table: Codes, codes: Codes, starts: Flags, blanks_too: bool, arena: Arena
 ) -> Stretches:

@@ -43,6 +43,12 @@ def test_a_tuple_keeps_nothing_but_its_hash_before_its_items():
     assert header() in ([], [expected])
 
 
+def test_the_layout_of_an_object_with_slots():
+    pair = posseg.pair("北京", "ns")
+    words = [c_api.slot_word(posseg.pair, name) for name in ("word", "flag")]
+    assert [word_at(id(pair), word) for word in words] == [id(pair.word), id(pair.flag)]
+
+
 def test_made_objects_are_like_those_that_python_makes():
     (span,), (pair,) = hmmcore.load("zh-words").spans("北京"), posseg.lcut("北京")
     (keyword,) = hmmcore.keywords("北京")
