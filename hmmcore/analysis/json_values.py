@@ -1,4 +1,4 @@
-"""A value of a record as JSON."""
+"""Writes one value of a record as JSON."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Spans without the guesses."""
+"""Leaves out the spans whose probability is below a threshold."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""An analysis as a fragment of HTML that needs no stylesheet, for notebooks."""
+"""Draws an analysis for notebooks, as a fragment of HTML that needs no stylesheet."""
 
 from html import escape
 
@@ -10,7 +10,7 @@ _GOLDEN_ANGLE = 137
 
 
 def render(text: str, spans: list[Span]) -> str:
-    """Tints are translucent, so that they suit light and dark themes alike."""
+    """Marks the spans in the text, in translucent tints that suit light and dark themes alike."""
     position = 0
     pieces: list[str] = []
     labels = sorted({span.label or "" for span in spans})

@@ -42,9 +42,9 @@ class Analysis:
     offsets: NDArray[np.int64]
     """A row of (start, end) for each token."""
     path: NDArray[np.int32]
-    """Each token's index into `states` on the best path."""
+    """The index into `states` of each token's label on the best path."""
     posteriors: NDArray[np.float64]
-    """Tokens by `states`."""
+    """The probability of each of `states` (column) for each token (row)."""
 
     @property
     def tokens(self) -> list[Token]:
@@ -53,7 +53,7 @@ class Analysis:
     def token_batches(
         self, first: int = 0, end: int | None = None, offset: int = 0
     ) -> Iterator[TokenBatch]:
-        """Some of the tokens, for a record, moved on by `offset`."""
+        """Yields the tokens from `first` to `end` for a record, with `offset` added to each."""
         end = len(self.path) if end is None else min(end, len(self.path))
         for start in range(first, end, _TOKENS_AT_A_TIME):
             own = slice(start, min(start + _TOKENS_AT_A_TIME, end))
@@ -62,7 +62,7 @@ class Analysis:
             )
 
     def among_states(self, states: Sequence[str]) -> "Analysis":
-        """With a probability for each of `states`, which hold its own."""
+        """Returns this analysis with a column for each of `states`, which include its own."""
         columns = np.array([states.index(state) for state in self.states], np.int32)
         posteriors = np.zeros((len(self.path), len(states)))
         posteriors[:, columns] = self.posteriors
@@ -72,11 +72,11 @@ class Analysis:
         return render(self.text, self.spans)
 
     def to_dict(self) -> dict[str, Any]:
-        """The record that pages, links, the JSON API and `--format jsonl` share."""
+        """Returns the record that pages, links, the JSON API and `--format jsonl` share."""
         return filled(self.to_lazy_dict())
 
     def to_lazy_dict(self) -> dict[str, Any]:
-        """The record with iterators for its lists, which for a book would take a gigabyte."""
+        """Returns the record with iterators for its lists, which for a book take a gigabyte."""
         return {
             "text": str(self.text),
             "model": self.model,
@@ -88,7 +88,7 @@ class Analysis:
 
 
 def filled(record: dict[str, Any]) -> dict[str, Any]:
-    """A lazy record with its iterators read into lists."""
+    """Reads the iterators of a lazy record into lists."""
     return {
         name: list(value) if isinstance(value, Iterator) else value
         for name, value in record.items()

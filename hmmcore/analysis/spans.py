@@ -1,4 +1,4 @@
-"""A stretch of text with its label, as every result has them."""
+"""A span is a stretch of text with its label. Every result is made of spans."""
 
 from typing import Literal, NamedTuple
 
@@ -15,12 +15,12 @@ class Span(NamedTuple):
     text: str
     label: str | None
     probability: float | None = None
-    """That of the whole span with exactly these ends; None where it was not computed."""
+    """The probability of a span with exactly these ends and this label, if it was computed."""
     source: DecidedBy = "model"
 
     @property
     def place(self) -> tuple[int, int, str | None]:
-        """As a pin names it."""
+        """The start, end and label, which is how a pin names this span."""
         return self.start, self.end, self.label
 
     def shifted(self, by: int) -> "Span":

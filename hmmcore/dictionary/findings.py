@@ -1,4 +1,4 @@
-"""What a document showed of its own words or names: entries that are evidence, never a rule.
+"""A finding is a word or a name that discovery found in a document. It is evidence, never a rule.
 
 In a dictionary file each is a line of five columns:
 
@@ -35,14 +35,14 @@ _SPACE = ord(" ")
 class Finding(NamedTuple):
     text: str
     label: str | None
-    """None for a word."""
+    """The label of a name, or None for a word."""
     count: int  # type: ignore[assignment]
-    """How often the document has it."""
+    """How often the document has this text."""
     confidence: float
-    """That it is a word, or a name, in this document."""
+    """The probability that this text is a word, or a name, in the document."""
     weight: float
-    """The log-odds that it adds at each of its tokens. Below 0 for a scrap or a common word that
-    the model tends to take for a name."""
+    """The log-odds added at each of its tokens. It is below 0 for a fragment or a common
+    word that the model tends to take for a name."""
 
     def line(self) -> str:
         text, label, count, confidence, weight = self
@@ -58,7 +58,7 @@ class Finder:
         self._numbers[nodes] = np.arange(len(strings))
 
     def occurrences(self, tokens: Tokens) -> Offsets:
-        """Rows of (first token, one past the last, which string), in order. They may overlap."""
+        """Returns rows of (first token, one past the last, which string), which may overlap."""
         return _occurrences(self._slots, self._numbers, character_table(), tokens)
 
 
@@ -73,7 +73,7 @@ class Weighable(NamedTuple):
 
 
 class Findings:
-    """A file may hold both words and names. Each model takes those that it has the label for."""
+    """A document's words and names. Each model takes those that it has the label for."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.all = sorted(
@@ -83,11 +83,14 @@ class Findings:
 
     @cached_property
     def favoured(self) -> frozenset[str]:
-        """The words and names, folded, without the scraps."""
+        """The folded texts of the findings whose weight is not negative."""
         return frozenset(fold("\n".join(f.text for f in self.all if f.weight >= 0)).splitlines())
 
     def weighable_by(self, labels: tuple[str, ...]) -> Weighable:
-        """A word model has no labels. Where no words were found, it takes the names for words."""
+        """Returns the findings for a model with these labels.
+
+        A word model has no labels, and takes the names for words if no words were found.
+        """
         if labels not in self._by_labels:
             own = [f for f in self.all if f.weight and f.label in (labels or (None,))]
             if not (own or labels):
@@ -103,7 +106,7 @@ class Findings:
 
 
 def set_findings_aside(lines: Iterable[str], findings: list[Finding]) -> Iterator[str]:
-    """Adds to `findings`, and leaves a blank for each, so that other lines keep their numbers.
+    """Moves the lines that are findings to `findings`, and yields a blank in place of each.
 
     Under a heading that is written so, their columns may be a spreadsheet's CSV.
     """

@@ -42,7 +42,7 @@ the model's words of an entry that costs 0 here. That is -inf if no entry gives 
 
 @inlined
 def _may_part(table: Codes, codes: Codes, gaps: Gaps, gap: int) -> bool:
-    """An entry may split an address, but no Latin word, decimal number or grapheme cluster."""
+    """Tells whether an entry may end at a gap. It may split no Latin word, number or emoji."""
     if gaps[gap] != JOIN:
         return True
     before, after = codes[gap - 1], codes[gap]
@@ -58,7 +58,7 @@ def _may_part(table: Codes, codes: Codes, gaps: Gaps, gap: int) -> bool:
 
 @kernel
 def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps, arena: Arena) -> Integers:
-    """Rows of (start, end, node), longest first: the longer of two rivals wins, then the left."""
+    """Returns rows of (start, end, node). Of two that overlap, the longer wins, then the left."""
     nodes, lengths, length = search(slots, table, codes, FORCED, arena)
     chosen, count = empty(arena, (len(codes), 3), np.int64), 0
     taken, rivals = empty(arena, len(codes), np.bool_), empty(arena, len(codes) + 1, np.int64)
@@ -93,7 +93,7 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps, arena: A
 def _force(
     slots: Slots, costs: Index, table: Codes, codes: Codes, bars: Integers, gaps: Gaps, arena: Arena
 ) -> None:
-    """Write the forced entries into `gaps`. `bars` is a sorted row of nodes over their offsets."""
+    """Writes the forced entries into `gaps`. `bars` is a sorted row of nodes over their offsets."""
     chosen = choose_forced(slots, table, codes, gaps, arena)
     for index in range(len(chosen)):
         start, end, node = chosen[index, 0], chosen[index, 1], chosen[index, 2]
@@ -118,7 +118,7 @@ def _force(
 def _weigh(
     matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
 ) -> None:
-    """Find the cheapest way to spell the text in weighed entries, and lean `gaps` towards it.
+    """Finds the cheapest way to spell the text in weighed entries, and leans `gaps` towards it.
 
     `strengths[cost]` is the evidence that an entry gives. The last cost is that of a character
     that is in no entry.
@@ -161,7 +161,7 @@ def _weigh(
 def weigh_gaps(
     matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
 ) -> None:
-    """A few lines at a time, so that the scratch arrays stay in the processor's cache."""
+    """Writes the entries' effects into `gaps`, a few lines at a time to stay in the cache."""
     slots, forces, bars, strengths, _ = matcher
     start, mark = 0, mark_of(arena)
     while start < len(codes):

@@ -24,7 +24,7 @@ def cut_removed(
 
 @kernel
 def _cut_each(costs: Index, table: Codes, codes: Codes, words: Offsets, gaps: Gaps) -> bool:
-    """Where the halves are the commonest words. A Latin word or a pinned one has no such place."""
+    """Cuts each word where its halves are commonest, unless it is Latin or pinned."""
     any_cut = False
     for row in range(len(words)):
         start, end = words[row, 0], words[row, 1]

@@ -13,7 +13,7 @@ _REACH = LONGEST_WORD - 1
 def breaks_a_surer_word(
     costs: Index, table: Codes, codes: Codes, gaps: Gaps, start: int, end: int, cost: float
 ) -> bool:
-    """Whether its surroundings are cheaper to write with a word across one of the entry's ends.
+    """Tells whether the text around an entry is cheaper to write with a word across its edge.
 
     完美|的 is cheaper than 完|美的, so `美的 3` gives way there. An entry that only joins the
     model's words never does.
@@ -36,7 +36,7 @@ def breaks_a_surer_word(
 def is_inside_a_word(
     costs: Index, table: Codes, codes: Codes, gaps: Gaps, start: int, end: int
 ) -> bool:
-    """As 黛玉 is in 林黛玉, and 北京 in 北京大学."""
+    """Tells whether an entry lies inside a surer word, as 黛玉 in 林黛玉 or 北京 in 北京大学."""
     first, last = _surroundings(gaps, start, end)
     for opening in range(first, start + 1):
         for closing in range(end + (opening == start), last + 1):

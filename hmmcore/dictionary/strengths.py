@@ -1,4 +1,4 @@
-"""From an entry's frequency to its cost among the other entries, and its strength as evidence."""
+"""Turns an entry's frequency into its cost among the entries, and its strength as evidence."""
 
 import math
 from itertools import pairwise
@@ -22,7 +22,7 @@ _LEAST_TOTAL = 60_000_000
 
 
 def in_a_lexicon(entries: Entries, list_ends: list[int]) -> NDArray[np.bool_]:
-    """For each entry, whether the list that it came in is a general lexicon."""
+    """Tells for each entry whether the list that it came in is a general lexicon."""
     characters = np.fromiter(map(len, entries.words), np.int64) == 1
     characters &= np.array(entries.frequencies) > 0
     counts = [characters[start:end].sum() for start, end in pairwise([0, *list_ends])]

@@ -1,4 +1,4 @@
-"""A trie in one hash table.
+"""A dictionary's entries are kept in a trie, whose nodes are the slots of one hash table.
 
 A node is the index of its slot. A slot holds, from the top: the parent's index and the character,
 which are its key; a cost; and three flags. So each step of a walk reads one word of memory.
@@ -36,7 +36,7 @@ _ROOTS = np.full(_CLEARED, ROOT, np.int32)
 
 
 def build(words: list[str]) -> tuple[Slots, Integers]:
-    """The table, and each word's node in it."""
+    """Builds the trie of some words. Returns its slots, and each word's node."""
     ends = np.cumsum(np.fromiter(map(len, words), np.int64))
     characters = int(ends[-1]) if words else 0
     if characters > MAX_CHARACTERS:
@@ -51,7 +51,7 @@ def build(words: list[str]) -> tuple[Slots, Integers]:
 
 @inlined
 def _symbol(table: Codes, code: int) -> int:
-    """Width and script are folded, but not case: US is not us."""
+    """Returns a character as the trie sees it: width and script are folded, but US is not us."""
     return (folded(table, code) + 1) | _CAPITAL * (kind_of(table, code) == UPPER)
 
 
@@ -63,7 +63,7 @@ def _home(slots: Slots, key: int) -> int:
 
 @inlined
 def _probe(slots: Slots, key: int, node: int) -> int:
-    """From its home on: the slot of the node with this key, or else the empty one it would take."""
+    """Searches on from slot `node` for the slot with this key, or the empty one it would take."""
     while True:
         # Two slots a turn, chosen between by arithmetic: a branch here is hard to predict.
         node += min(slots[uintp(node)], slots[uintp(node)] >> KEY_SHIFT ^ key) != 0
@@ -84,7 +84,7 @@ def cost_of(slots: Slots, node: int) -> int:
 
 @inlined
 def child(slots: Slots, table: Codes, node: int, code: int) -> int:
-    """The node one character further on, or NOWHERE."""
+    """Returns the node one character further on, or NOWHERE."""
     key = node << PARENT_SHIFT | _symbol(table, code)
     node = _probe(slots, key, _home(slots, key))
     return node if slots[uintp(node)] else NOWHERE
@@ -92,7 +92,7 @@ def child(slots: Slots, table: Codes, node: int, code: int) -> int:
 
 @kernel
 def _insert(slots: Slots, table: Codes, codes: Codes, ends: Integers) -> Integers:
-    """Add the words that end at `ends` in `codes`, and give the node of each."""
+    """Adds the words that end at `ends` in `codes`, and returns the node of each."""
     nodes = empty(HEAP, len(ends), np.int64)
     start = 0
     for word, end in enumerate(ends):
@@ -108,7 +108,7 @@ def _insert(slots: Slots, table: Codes, codes: Codes, ends: Integers) -> Integer
 
 @kernel
 def find(slots: Slots, table: Codes, codes: Codes) -> int:
-    """The node of a whole word, or ROOT if the trie has none."""
+    """Returns the node of a whole word, or ROOT if the trie has none."""
     node = ROOT
     for code in codes:
         node = child(slots, table, node, code)
@@ -121,7 +121,7 @@ def find(slots: Slots, table: Codes, codes: Codes) -> int:
 def search(
     slots: Slots, table: Codes, codes: Codes, flag: int, arena: Arena
 ) -> tuple[NDArray[np.int32], NDArray[np.uint8], int]:
-    """The entries with `flag` at each position, the length of the longest there, and anywhere.
+    """Returns the entries with `flag` at each position, the longest's length there, and overall.
 
     `nodes[min(length, LONG) - 1, start]` is an entry's node, or ROOT. All the walks take each step
     together, so that the processor can wait for many slots at once.

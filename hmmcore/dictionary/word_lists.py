@@ -34,7 +34,7 @@ MAX_ENTRIES = 1_000_000
 
 
 class Dictionary:
-    """Immutable, so one can serve many threads. The order of its lines never matters."""
+    """A user's entries, in any order. It is immutable, so one can serve many threads."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Dictionary:
         max_entries: int = MAX_ENTRIES,
         other_lists: Iterable[Iterable[str]] = (),
     ) -> None:
-        """A general lexicon among `other_lists` does not weaken the frequencies in `lines`."""
+        """Reads entries. A general lexicon in `other_lists` leaves those in `lines` as strong."""
         if isinstance(lines, str | bytes | PathLike):
             raise InputError("Give Dictionary a list of entries, or give Dictionary.read a file.")
         entries, findings, list_ends = Entries(), list[Finding](), []
@@ -84,11 +84,11 @@ class Dictionary:
     def read(
         cls, *files: File, encoding: str | None = None, max_entries: int = MAX_ENTRIES
     ) -> "Dictionary":
-        """One dictionary from files, each a path or bytes, in any usual encoding."""
+        """Reads one dictionary from files, each a path or bytes, in any usual encoding."""
         return cls((), max_entries, [list_text(file, encoding).split("\n") for file in files])
 
     def with_findings(self, findings: Iterable[Finding]) -> "Dictionary":
-        """Its own entries, beside these findings in place of any that it had."""
+        """Returns a copy with these findings in place of any that this dictionary had."""
         other = copy.copy(self)
         vars(other).pop("unpacked", None)
         other.evidence = self._unless_removed(findings)
@@ -96,7 +96,9 @@ class Dictionary:
 
     @cached_property
     def unpacked(self) -> Unpacked | None:
-        """Its matcher, if that is all that it has for a word model."""
+        """The matcher for a quick loop, or None if findings or removed words need the general
+        steps.
+        """
         return None if self.evidence or self.removed else Unpacked(self.matcher)
 
     @cached_property
@@ -110,7 +112,7 @@ class Dictionary:
         return list(self.evidence.all) if self.evidence else []
 
     def lines(self) -> list[str]:
-        """Its findings as the lines of a dictionary file."""
+        """Returns the findings as the lines of a dictionary file."""
         return [HEADING, *(finding.line() for finding in self.findings)]
 
     def __len__(self) -> int:
@@ -127,7 +129,7 @@ class Dictionary:
         return fold(word) in self.evidence.favoured
 
     def tag_of(self, word: str, forced_only: bool = False) -> str | None:
-        """The part of speech that the entry for `word` gives it."""
+        """Returns the part of speech that the entry for `word` gives it."""
         node = self._find(word)
         return self._tags.get(node) if self._slots[node] & trie.FORCED or not forced_only else None
 
@@ -135,14 +137,14 @@ class Dictionary:
         return bool(self._removed_nodes) and self._find(word) in self._removed_nodes
 
     def weigh_gaps(self, codes: Codes, gaps: Gaps, costs: Index | None = None) -> None:
-        """Edit `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`.
+        """Edits `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`.
 
         `costs` are those of the model's own words, to which an entry may give way.
         """
         matching.weigh_gaps(self.matcher, costs or no_costs(), character_table(), codes, gaps, HEAP)
 
     def forced_spans(self, text: str) -> list[Span]:
-        """Where entries keep a word whole or label it, in order and not overlapping."""
+        """Returns where entries keep a word whole or label it, in order and not overlapping."""
         if not self._forces:
             return []
         codes = codes_of(text)
@@ -169,6 +171,6 @@ def require_dictionary(given: object) -> None:
 
 
 def _by_node(nodes: trie.Integers, values: dict[int, str]) -> dict[int, str]:
-    """Of two values for one word the same one wins, whichever came first."""
+    """Files values under their words' nodes. Of two for one word, the same wins in any order."""
     entries = sorted(values, key=values.__getitem__)
     return dict(zip(nodes[entries].tolist(), map(values.__getitem__, entries), strict=True))

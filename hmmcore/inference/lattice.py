@@ -1,4 +1,4 @@
-"""The one form that every model takes before it is decoded.
+"""A lattice is the one form that every model takes before it is decoded.
 
     score of the move i → j at position t = moves[rows[t], edge(i, j)] + emissions[symbols[t], j]
 
@@ -18,7 +18,7 @@ Indices = NDArray[np.uint32]
 class Lattice(NamedTuple):
     first_source: Indices
     first_edge: Indices
-    """One entry a state, then the number of edges."""
+    """The number of the first edge into each state, and then the number of edges."""
     start: np.ndarray
     stop: np.ndarray
     moves: np.ndarray
@@ -26,11 +26,16 @@ class Lattice(NamedTuple):
     emissions: np.ndarray
     symbols: Indices
     bounds: NDArray[np.int64]
-    """Where each independent sequence starts, then the end of the last. None is empty."""
+    """Where each independent sequence starts, and then where the last ends. No sequence is empty.
+    """
     unrolled_states: tuple[int, ...] = ()
     unrolled_fan_in: tuple[int, ...] = ()
-    """Optional hints, as long as there are states, and edges into each. A tuple's length is part of
-    its type, so the recursions are then compiled for that size, with their loops unrolled."""
+    """These two tuples are optional hints.
+
+    The first is as long as there are states, and the second as there are edges into each. A tuple's
+    length is part of its type, so the recursions are then compiled for that size, with their loops
+    unrolled.
+    """
 
     @classmethod
     def plain(
@@ -41,7 +46,7 @@ class Lattice(NamedTuple):
         observations: ArrayLike,
         bounds: ArrayLike | None = None,
     ) -> "Lattice":
-        """From probabilities (π, A, B), and observations that are known to be in range."""
+        """Makes a lattice from probabilities (π, A, B), and observations that are in range."""
         states = len(start)
         symbols = np.asarray(observations).astype(np.uint32)
         with np.errstate(divide="ignore"):
@@ -59,25 +64,25 @@ class Lattice(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, int]:
-        """Positions by states."""
+        """The number of positions, and the number of states."""
         return len(self.symbols), len(self.start)
 
     def by_states(self, per_edge: NDArray[np.floating], illegal: float = -np.inf) -> Floats:
-        """One value an edge, laid out as a matrix from state (row) to state (column)."""
+        """Lays out one value for each edge as a matrix, from state (row) to state (column)."""
         matrix = np.full((len(self.start),) * 2, illegal)
         matrix[edge_ends(self.first_source, self.first_edge)] = per_edge
         return matrix
 
     def moves_into(self, position: int) -> Floats:
-        """The score of each move from `position - 1`, from state (row) to state (column)."""
+        """Returns the score of each move into `position`, from state (row) to state (column)."""
         return self.by_states(self.moves[self.rows[position]])
 
     def emission_table(self) -> Floats:
-        """Positions by states."""
+        """Returns the emission score of each position (row) and state (column)."""
         return self.emissions[self.symbols].astype(np.float64)
 
     def steps(self, path: NDArray[np.integer]) -> Floats:
-        """What each position adds to the score of a legal path."""
+        """Returns what each position adds to the score of a legal path."""
         edges = self.first_edge[path].astype(np.int64) - self.first_source[path] + np.roll(path, 1)
         firsts, lasts = self.bounds[:-1], self.bounds[1:] - 1
         edges[firsts] = 0
@@ -87,7 +92,7 @@ class Lattice(NamedTuple):
         return steps + self.emissions[self.symbols, path]
 
     def tempered(self, temperature: float) -> "Lattice":
-        """Every score divided by `temperature`: the same best path, held with other confidence."""
+        """Divides every score by `temperature`, which leaves the best path as it is."""
         return self._replace(
             start=self.start / temperature,
             stop=self.stop / temperature,
@@ -97,7 +102,7 @@ class Lattice(NamedTuple):
 
 
 def edge_ends(first_source: Indices, first_edge: Indices) -> tuple[NDArray[np.intp], ...]:
-    """The state that each edge leaves, and the state that it enters."""
+    """Returns the state that each edge leaves, and the state that it enters."""
     targets = np.repeat(np.arange(len(first_source)), np.diff(first_edge))
     sources = np.arange(len(targets)) - first_edge[targets] + first_source[targets]
     return sources, targets

@@ -1,4 +1,4 @@
-"""The best path through a lattice, and the next best."""
+"""Finds the best path through a lattice, and the next best paths."""
 
 import heapq
 from collections.abc import Iterator
@@ -17,9 +17,9 @@ States = NDArray[np.int32]
 
 class BestPath(NamedTuple):
     states: States
-    """Meaningless over a sequence whose score is -inf: it has no path."""
+    """The state at each position. They mean nothing in a sequence whose score is -inf."""
     scores: Floats
-    """One a sequence."""
+    """The score of each sequence's best path, or -inf if it has none."""
     table: Floats
     """Viterbi's δ, positions by states: the score of the best path that ends in each cell."""
 
@@ -32,7 +32,7 @@ def viterbi(lattice: Lattice) -> BestPath:
 
 
 def n_best(lattice: Lattice, n: int) -> Iterator[tuple[States, float]]:
-    """Up to n distinct paths through all the sequences together, with their scores, best first.
+    """Yields up to n different paths through all the sequences, with their scores, best first.
 
     Every other path is an earlier one up to some position from the end, a detour there, and the
     best way back from the detour to the start, which Viterbi's table already knows.
@@ -60,7 +60,7 @@ def n_best(lattice: Lattice, n: int) -> Iterator[tuple[States, float]]:
 
 
 def best_that_differs(lattice: Lattice, cells: NDArray[np.bool_]) -> States | None:
-    """The best path through any of `cells`, which is positions by states; None if there is none."""
+    """Returns the best path through any of `cells`, a mask of positions by states, or else None."""
     onward, scales = np.empty(lattice.shape), np.empty(len(cells))
     recursions.backward(Best(), lattice, onward, scales)
     through = viterbi(lattice).table + onward

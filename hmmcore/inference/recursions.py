@@ -1,4 +1,4 @@
-"""The dynamic programmes, as compiled loops over a lattice's arrays.
+"""The dynamic programmes of an HMM, as compiled loops over a lattice's arrays.
 
 Indices are unsigned because numba tests every signed one for Python's negative indexing.
 """
@@ -47,7 +47,7 @@ def _states(lattice: Lattice) -> int:
 
 @inlined
 def _edges_into(lattice: Lattice, j: int) -> tuple[Any, Any, Any]:
-    """The first state that can precede j, the first edge into j, and how many there are."""
+    """Returns the first state that can precede j, the first edge into j, and the edges' count."""
     source, fan_in = uintp(lattice.first_source[uintp(j)]), uintp(len(lattice.unrolled_fan_in))
     if fan_in and fan_in == len(lattice.unrolled_states):
         source = uintp(0)
@@ -61,7 +61,7 @@ def _edges_into(lattice: Lattice, j: int) -> tuple[Any, Any, Any]:
 def _usual_arrival(
     ring: Semiring, lattice: Lattice, j: int, before: Floats, moves: Floats
 ) -> float:
-    """Every move into state j, combined, from the scores of the position before."""
+    """Combines every move into state j, from the scores of the position before."""
     source, edge, fan_in = _edges_into(lattice, j)
     if fan_in == 2:  # As for most states, which is too few to repay a loop.
         return _combined(ring, before, source, moves, edge, uintp(2))
@@ -91,7 +91,7 @@ def _combined(ring: Semiring, left: Floats, a: int, right: Floats, b: int, count
 
 @inlined
 def _rescale(ring: Semiring, lattice: Lattice, table: Floats, t: int, scales: Floats) -> bool:
-    """Sets `scales[t]`, and divides row t by it. True if a value is too small to trust."""
+    """Divides row t by its sum, `scales[t]`. Returns whether a value is too small to trust."""
     row, total, too_small = table[uintp(t)], zero(ring), 0
     for j in range(_states(lattice)):
         total, too_small = plus(ring, total, row[j]), too_small + near_underflow(ring, row[j])
@@ -108,7 +108,7 @@ def _rescale(ring: Semiring, lattice: Lattice, table: Floats, t: int, scales: Fl
 
 @inlined
 def _usual_step(ring: Semiring, lattice: Lattice, table: Floats, t: int) -> None:
-    """Fills row t from the one before."""
+    """Fills row t of the table from the row before it."""
     before, moves = table[uintp(t - 1)], lattice.moves[lattice.rows[uintp(t)]]
     symbol = lattice.symbols[uintp(t)]
     for j in range(_states(lattice)):
@@ -119,7 +119,7 @@ def _usual_step(ring: Semiring, lattice: Lattice, table: Floats, t: int) -> None
 
 @inlined
 def _usual_step_back(ring: Semiring, lattice: Lattice, beta: Floats, t: int) -> None:
-    """Adds to row t every move into the one after."""
+    """Adds to row t of `beta` every move into the position after it."""
     here, after = uintp(t), uintp(t + 1)
     row, symbol = lattice.rows[after], lattice.symbols[after]
     for j in range(_states(lattice)):
@@ -289,7 +289,7 @@ def stretch_probabilities(
     classes: Integers,
     arena: Arena,
 ) -> Floats:
-    """For each (start, end), the probability that every state in it is of the `wanted` class."""
+    """Returns for each (start, end) the probability that all its states are as `wanted`."""
     alpha, beta, _, scales, overlaps = tables
     result = empty(arena, len(stretches), np.float64)
     inside = empty(arena, (2, len(classes)), np.float64)
@@ -319,7 +319,7 @@ def stretch_probabilities(
 
 @kernel
 def detour_losses(lattice: Lattice, delta: Floats, path: Integers, end: int) -> Floats:
-    """What it costs to be in each state at each position before `end`, then rejoin `path`.
+    """Returns what it costs to be in each state at each position before `end`, then rejoin `path`.
 
     `path` must be the best one up to `end`. Its own states, and impossible ones, cost infinity.
     """

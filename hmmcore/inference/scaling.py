@@ -1,4 +1,4 @@
-"""From a lattice of logarithms to its forward and backward tables, in one compiled call."""
+"""Turns a lattice of logarithms into its forward and backward tables, in one compiled call."""
 
 import math
 from typing import NamedTuple
@@ -17,9 +17,9 @@ _TAYLOR = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
 class Sums(NamedTuple):
     trusted: bool
-    """False if a value came too near underflow, and the rest is then unfinished."""
+    """False if a value came too near underflow. The other fields are then unfinished."""
     weighted: Lattice
-    """In the semiring's terms, with each row of emissions less its peak."""
+    """The lattice in the semiring's terms, with each row of emissions lowered by its maximum."""
     peaks: Floats
     tables: tuple[Floats, Floats, Floats, Floats, Floats]
     """α, β, the posteriors, α's scales, and each position's normaliser of α times β."""
@@ -28,7 +28,7 @@ class Sums(NamedTuple):
 
 @kernel
 def sum_paths(ring: Semiring, lattice: Lattice, temperature: float, arena: Arena) -> Sums:
-    """Of the lattice with every score divided by `temperature`."""
+    """Sums over every path of the lattice, with every score divided by `temperature`."""
     moves = empty(arena, lattice.moves.shape, np.float64)
     too_small = _weigh(ring, lattice.moves.ravel(), temperature, moves.ravel())
     return sum_weighted(ring, lattice, moves, too_small, temperature, arena)
@@ -43,7 +43,10 @@ def sum_weighted(
     temperature: float,
     arena: Arena,
 ) -> Sums:
-    """The same, given its moves in the semiring's terms, and whether one is `too_small`."""
+    """Does the work of `sum_paths`, given `moves` that are in the semiring's terms already.
+
+    `too_small` says whether one of those is too small to trust.
+    """
     lowered, peaks = (
         empty(arena, lattice.emissions.shape, np.float64),
         empty(arena, len(lattice.emissions), np.float64),
@@ -87,7 +90,7 @@ def _take_off_peaks(scores: Floats, lowered: Floats, peaks: Floats) -> None:
 
 @inlined
 def _weigh(ring: Semiring, scores: Floats, temperature: float, weights: Floats) -> bool:
-    """True if a score is possible, but too small to be a rescaled probability."""
+    """Puts `scores` in the semiring's terms. Returns whether a possible one is too small."""
     too_small, coolness = 0, 1 / temperature
     for i in range(len(scores)):
         score = scores[i] * coolness
@@ -98,7 +101,7 @@ def _weigh(ring: Semiring, scores: Floats, temperature: float, weights: Floats) 
 
 @inlined
 def _exp(x: float) -> float:
-    """As 2ᵏ eʳ, which LLVM can vectorise. It cannot do that to a call of the C library's."""
+    """Computes eˣ as 2ᵏ eʳ, which LLVM can vectorise, unlike a call of the C library's `exp`."""
     clipped = x if x > -700.0 else -700.0
     k = np.rint(clipped * (1 / math.log(2)))
     r, series = clipped - k * math.log(2), 0.0

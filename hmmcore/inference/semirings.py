@@ -1,4 +1,4 @@
-"""Ways to combine scores, so that each recursion is written once.
+"""A semiring says how to combine scores, so that each recursion is written once.
 
 A semiring is a type, so numba compiles each recursion afresh for it, with no test left in the loop.
 """
@@ -14,11 +14,11 @@ from hmmcore.native.vectors import larger
 
 
 class Best(NamedTuple):
-    """Logarithms, keeping the best of the alternatives: Viterbi."""
+    """Adds logarithms along a path, and keeps the best of the alternatives, as Viterbi does."""
 
 
 class BestInIntegers(NamedTuple):
-    """The same for 32-bit scores, which add faster. NEVER stands for -inf."""
+    """Works as `Best` does on 32-bit integers, which add faster. NEVER stands for -inf."""
 
 
 class BestOverWords(NamedTuple):
@@ -46,26 +46,26 @@ class BestOverFixedMoves(NamedTuple):
     """
 
     outgoing: np.ndarray
-    """From state (row) to state (column)."""
+    """The score of each move, from state (row) to state (column)."""
     incoming: np.ndarray
-    """The same, transposed."""
+    """The transpose of `outgoing`."""
     leads: np.ndarray
     """For two states, the most that a move out of the second (column) gains on the first's."""
 
 
 class Scaled(NamedTuple):
-    """Probabilities, summing the alternatives and rescaled at every position."""
+    """Multiplies probabilities, sums the alternatives, and rescales them as it goes."""
 
 
 class ScaledOverEntities(NamedTuple):
-    """`Scaled`, as `BestOverEntities` is `BestInIntegers`."""
+    """`Scaled` for the graph of entities, with the moves in the order of `BestOverEntities`."""
 
     types: int
     places: np.ndarray
 
 
 class Logarithmic(NamedTuple):
-    """Logarithms, summing the alternatives: for lattices whose range no scale can hold."""
+    """Sums the alternatives in logarithms, for a lattice whose range no scale can hold."""
 
 
 Semiring = (
@@ -136,7 +136,7 @@ def times(semiring: Semiring, a: float, b: float) -> float:
 
 @inlined
 def inverse(semiring: Semiring, a: float) -> float:
-    """Zero is its own inverse here, so that what is impossible stays so and is never NaN."""
+    """Inverts a score. Zero is its own inverse here, so that what is impossible is never NaN."""
     if a == zero(semiring):
         return a
     return 1.0 / a if is_a(semiring, Scaled) else -a

@@ -24,9 +24,9 @@ def attempts(lattice: Lattice) -> list[tuple[Scaled | Logarithmic, Lattice]]:
 class ExpectedCounts(NamedTuple):
     start: Floats
     transition: Floats
-    """From state (row) to state (column)."""
+    """The expected count of each move, from state (row) to state (column)."""
     emission: Floats
-    """States by symbols."""
+    """The expected count of each state (row) with each symbol (column)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,8 @@ class PathSums:
     """The forward and backward tables of a lattice, and what follows from them."""
 
     posteriors: Floats
-    """Positions by states. Zero over a sequence that has no path."""
+    """The probability of each state (column) at each position (row), or 0 where there is no path.
+    """
     _ring: Scaled | Logarithmic
     _lattice: Lattice
     _peaks: Floats
@@ -45,7 +46,7 @@ class PathSums:
     _overlaps: Floats
 
     def log_likelihoods(self) -> Floats:
-        """One a sequence."""
+        """Returns the logarithm of the sum over all paths of each sequence."""
         bounds = self._lattice.bounds
         steps = self._log(self._forward_scales) + self._peaks[self._lattice.symbols]
         last = bounds[1:] - 1
@@ -53,12 +54,12 @@ class PathSums:
         return np.add.reduceat(steps, bounds[:-1]) + endings
 
     def log_forward(self) -> Floats:
-        """log α, positions by states, for a lattice of one sequence."""
+        """Returns log α, positions by states, for a lattice of one sequence."""
         steps = self._log(self._forward_scales) + self._peaks[self._lattice.symbols]
         return self._log(self._alpha) + np.cumsum(steps)[:, None]
 
     def log_backward(self) -> Floats:
-        """log β, positions by states, for a lattice of one sequence."""
+        """Returns log β, positions by states, for a lattice of one sequence."""
         steps = self._log(self._backward_scales) + np.append(
             self._peaks[self._lattice.symbols[1:]], 0.0
         )
@@ -74,7 +75,7 @@ class PathSums:
     def span_probabilities(
         self, spans: NDArray[np.int32], path: NDArray[np.int32], classes: NDArray[np.int32]
     ) -> Floats:
-        """For each row (start, end, …), the probability of agreeing with `path` throughout it.
+        """Returns for each row (start, end, …) the probability of agreeing with `path` throughout.
 
         States agree when `classes` gives them the same number.
         """
@@ -91,7 +92,7 @@ class PathSums:
 
 
 def forward_backward(lattice: Lattice, temperature: float = 1.0) -> PathSums:
-    """Works in rescaled probabilities, or in logarithms where those would lose a path."""
+    """Sums over every path, in rescaled probabilities or, if those lose one, in logarithms."""
     for ring, each in attempts(lattice):
         trusted, weighted, peaks, tables, backward_scales = sum_paths(ring, each, temperature, HEAP)
         if trusted:

@@ -1,1 +1,1 @@
-"""All that touches LLVM, numba's internals or CPython's objects, and the caches on disk."""
+"""This package compiles loops with numba, makes Python's objects for them, and keeps the caches."""

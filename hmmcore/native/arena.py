@@ -29,7 +29,6 @@ binding.add_symbol(_SYMBOL, _memory.ctypes.data)
 HEAP: Arena = np.int64(0)
 
 
-@intrinsic
 def _shared_address(_: Any) -> Any:
     """Finds the block by a symbol, since its address differs between processes."""
 
@@ -40,10 +39,13 @@ def _shared_address(_: Any) -> Any:
     return types.intp(), generate
 
 
+_shared_block: Any = intrinsic(_shared_address)
+
+
 @inlined
 def shared_arena() -> Arena:
     """Returns the one shared block, with all of its memory free."""
-    arena = _shared_address()  # type: ignore[call-arg]
+    arena = _shared_block()
     rewind(arena, arena + CACHE_LINE)
     return arena
 

@@ -73,7 +73,8 @@ TUPLE_HASH, NO_HASH = 3, -1
 
 def slot_word(kind: type, name: str) -> int:
     """Finds the word in which a class with `__slots__` keeps an attribute, by setting it in one."""
-    instance, marker = object.__new__(kind), object()
+    instance: object = object.__new__(kind)
+    marker = object()
     setattr(instance, name, marker)
     words = ctypes.c_ssize_t * (kind.__basicsize__ // ctypes.sizeof(ctypes.c_ssize_t))
     return list(words.from_address(id(instance))).index(id(marker))

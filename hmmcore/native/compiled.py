@@ -35,7 +35,7 @@ def _decorator(
     options = _OPTIONS | {"_nrt": allocates, "nogil": not holds_gil}
 
     def decorate(function: Any) -> Loop:
-        loop = Loop(function, options)
+        loop: Any = Loop(function, options)
         if inner:
             loop.inner = inner(function, options | {"no_cpython_wrapper": True})
         return loop

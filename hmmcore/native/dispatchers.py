@@ -32,7 +32,9 @@ class Loop(_Function):
 
     files_used: ClassVar[set[str]] = set()
     """The names of the files of every loop that this process has loaded or compiled."""
-    inner: "Loop | Step | None" = None
+    overloads: dict[Any, Any]
+    __name__: str
+    inner: Any = None
     """The same function without the entrance for Python, which is slow to compile."""
 
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
@@ -49,7 +51,7 @@ class Loop(_Function):
     def _numba_type_(self) -> types.Dispatcher:
         return types.Dispatcher(self.for_loops)
 
-    def compile(self, args: tuple[Any, ...]) -> Any:
+    def compile(self, args: Any) -> Any:
         if args not in self.overloads:
             name = machine_code.file_name(self.__name__, self._version, args)
             with interrupt_deferred(), global_compiler_lock:

@@ -1,4 +1,4 @@
-"""Operations on integers that numba lacks. Those that hash take a vector as well."""
+"""Operations on integers that numba lacks. Those used for hashing also take vectors."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from hmmcore.native.vectors import Vector
 
 def _recast(dtype: Any) -> Any:
     def recast(_: Any, value: Any) -> Any:
-        """An integer, or a vector of 64-bit ones."""
+        """Converts an integer, or a vector of 64-bit integers, without changing its bits."""
         is_vector = isinstance(value, Vector)
         result = Vector(dtype, value.count) if is_vector else dtype
         return result(value if is_vector else dtype), lambda *arguments: arguments[-1][0]
@@ -21,7 +21,7 @@ def _recast(dtype: Any) -> Any:
 
 
 def _either(_: Any, condition: Any, a: Any, b: Any) -> Any:
-    """`a if condition else b`, where that is hard to predict, and so must not be a branch."""
+    """Gives `a if condition else b` with no branch, for a condition that is hard to predict."""
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         chosen = builder.select(*values)
@@ -32,7 +32,7 @@ def _either(_: Any, condition: Any, a: Any, b: Any) -> Any:
 
 
 def _lowest_bit(_: Any, bits: Any) -> Any:
-    """Its place, or 64 if none is set."""
+    """Gives the position of the lowest bit that is set, or 64 if none is."""
     return types.uint64(types.uint64), (
         lambda context, builder, _, values: builder.cttz(values[0], cgutils.false_bit)
     )
@@ -45,5 +45,8 @@ lowest_bit: Any = intrinsic(_lowest_bit)
 
 @inlined
 def scrambled(value: Any, plus: Any = 0) -> Any:
-    """(value + plus) × a large odd number, wrapping round. Signed overflow would be undefined."""
+    """Multiplies `value + plus` by a large odd number.
+
+    It wraps round as unsigned, since signed overflow is undefined.
+    """
     return signed((unsigned(value) + unsigned(plus)) * unsigned(0x2545F4914F6CDD1D))

@@ -32,7 +32,7 @@ class ResultsWithoutPython(PythonAPI):
         return result
 
     def from_native_value(self, kind: Any, value: Any, constants: Any = None) -> Any:
-        if not isinstance(kind, types.BaseNamedTuple):
+        if not issubclass(type(kind), types.BaseNamedTuple):
             return super().from_native_value(kind, value, constants)
         items = super().from_native_value(types.Tuple(tuple(kind)), value, constants)
         new, named = map(self._constant, (tuple.__new__, kind.instance_class))

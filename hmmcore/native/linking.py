@@ -41,7 +41,7 @@ class _LoopCode(JITCodeLibrary):
 
 
 class _StepCode(_LoopCode):
-    """Is neither optimised nor assembled until it is part of a loop."""
+    """The code of a step, which is neither optimised nor assembled until it is part of a loop."""
 
     def _optimize_final_module(self) -> None:
         pass

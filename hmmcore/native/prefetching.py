@@ -1,4 +1,4 @@
-"""Asking for memory ahead of its use, so that many waits for it overlap."""
+"""Lets a loop ask for memory ahead of its use, so that many waits for it overlap."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 
 def _prefetch(typing_context: Any, matrix: Any, index: Any) -> Any:
-    """Asks for `matrix[index]`."""
+    """Asks the processor to fetch `matrix[index]` into its cache."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         array = context.make_array(matrix)(context, builder, arguments[0])

@@ -1,4 +1,4 @@
-"""Several numbers in one register, for loops that are too short for LLVM to vectorise by itself.
+"""A vector holds several numbers in one register, for loops too short for LLVM to vectorise.
 
 A vector takes arithmetic, `max` and `min` with another or with one number, and can index a flat
 array, so a loop for one number often serves for many. Comparing gives an integer with a bit for
@@ -39,7 +39,7 @@ class _InARegister(models.PrimitiveModel):
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
-    """They start on a cache line, so that no vector in a row of whole lines lies across two."""
+    """Returns zeros that start on a cache line, so that no vector of a row straddles two lines."""
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
     memory = np.zeros(size + CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(shape)
@@ -58,7 +58,7 @@ def _place(context: Any, builder: Any, kind: Any, array: Any, start: Any, vector
 
 
 def _load(_: Any, array: Any, start: Any, count: Any) -> Any:
-    """`count` items, a constant power of two, from the one at `start` in the flattened array."""
+    """Reads `count` items, a constant power of two, from `start` in the flattened array."""
     if array.layout != "C" or not isinstance(count, types.IntegerLiteral):
         return None
     vector = Vector(array.dtype, count.literal_value)
@@ -91,7 +91,7 @@ def _spread(builder: Any, number: Any, count: int) -> Any:
 
 
 def _picked(_: Any, vector: Any, lanes: Any) -> Any:
-    """The lanes whose numbers are the hexadecimal digits of a constant string."""
+    """Picks the lanes of a vector whose numbers are the hexadecimal digits of a constant string."""
     if not isinstance(lanes, types.StringLiteral):
         return None
     numbers = [int(digit, 16) for digit in lanes.literal_value]
@@ -101,14 +101,14 @@ def _picked(_: Any, vector: Any, lanes: Any) -> Any:
 
 
 def _alternated(_: Any, evens: Any, odds: Any) -> Any:
-    """The even lanes of one vector, and the odd lanes of another."""
+    """Takes the even lanes of one vector, and the odd lanes of another."""
     order = ir.VectorType(ir.IntType(32), evens.count)
     lanes = order([lane + lane % 2 * evens.count for lane in range(evens.count)])
     return evens(evens, evens), lambda _, builder, __, pair: builder.shuffle_vector(*pair, lanes)
 
 
 def _first_lanes(_: Any, vector: Any, count: Any) -> Any:
-    """With zeros after `count` lanes."""
+    """Keeps the first `count` lanes of a vector, and sets the rest to zero."""
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         numbers = ir.VectorType(cgutils.intp_t, vector.count)([*range(vector.count)])
@@ -119,7 +119,7 @@ def _first_lanes(_: Any, vector: Any, count: Any) -> Any:
 
 
 def _widened(_: Any, vector: Any, like: Any) -> Any:
-    """With lanes of the type of `like`'s, a vector or an array. Integers must be unsigned."""
+    """Widens a vector's lanes to the item type of `like`. Integers must be unsigned."""
     wide = Vector(like.dtype, vector.count)
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
@@ -173,7 +173,10 @@ def _reduction(combine: Callable[..., Any]) -> Any:
 
 
 def _larger(_: Any, a: Any, b: Any) -> Any:
-    """`max`, flagged as numba's own is not, so that LLVM may vectorise a running maximum."""
+    """Gives the larger of two floats.
+
+    Unlike numba's `max`, it lets LLVM vectorise a running maximum.
+    """
     return types.float64(types.float64, types.float64), (
         lambda context, builder, _, pair: _chosen(">")(builder, types.float64, *pair)
     )

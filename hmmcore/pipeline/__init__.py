@@ -1,1 +1,1 @@
-"""From a text to its spans. It is handed scorers, and never sees a `Model`."""
+"""This package turns a text into spans. It is handed scorers, and never sees a `Model`."""

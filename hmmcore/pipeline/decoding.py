@@ -1,4 +1,4 @@
-"""From a passage to results, by way of its lattice. Long passages go a block at a time."""
+"""Decodes a passage by way of its lattice. A long passage goes a block of sentences at a time."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -38,11 +38,11 @@ class Decoded(NamedTuple):
     """Rows of (first token, one past the last, label)."""
     probabilities: Floats
     posteriors: Floats
-    """Tokens by the labels that a user knows."""
+    """The probability of each label that a user knows (column) for each token (row)."""
 
 
 def most_tokens(scorers: Scorers) -> int:
-    """In one lattice, which readings, an explanation or a pinned span need whole."""
+    """Returns how many tokens fit in one lattice, which readings or an explanation need whole."""
     return min(_MOST_TOKENS, _MOST_SCORES // int(scorers.graph.first_edge[-1]))
 
 
@@ -54,7 +54,7 @@ def too_long(scorers: Scorers) -> LimitError:
 
 
 def lattice_for(scorers: Scorers, passage: Passage) -> Lattice:
-    """The model's scores, with what the passage has settled written into the emissions."""
+    """Returns the model's scores, with what the passage has settled written into the emissions."""
     if len(passage.gaps) > most_tokens(scorers):
         raise too_long(scorers)
     graph, lattice = scorers.graph, scorers.lattice(passage.tokens)
@@ -95,7 +95,7 @@ def best_spans(scorers: Scorers, passage: Passage) -> Spans:
 
 
 def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
-    """The best path, and how sure the model is of each token and span on it."""
+    """Returns the best path, and how sure the model is of each token and span on it."""
     graph, shown = scorers.graph, len(scorers.graph.shown_names)
     parts = []
     for block in blocks(scorers, passage):
@@ -126,7 +126,7 @@ def weigh_path(
     shown_count: int,
     arena: Arena,
 ) -> tuple[bool, Decoded]:
-    """Whether `ring` can hold the sums, and then what they say of `path`."""
+    """Returns whether `ring` can hold the lattice's sums, and how sure they make `path`."""
     sums = sum_paths(ring, lattice, temperature, arena)
     return sums.trusted, read_sums(ring, sums, path, tags, shown, shown_count, arena)
 
@@ -135,7 +135,7 @@ def weigh_path(
 def read_sums(
     ring: Semiring, sums: Sums, path: Tags, tags: Tags, shown: Tags, shown_count: int, arena: Arena
 ) -> Decoded:
-    """The posteriors are on the heap."""
+    """Reads the probabilities of `path` and its spans from `sums`. The posteriors use the heap."""
     own, by_state = empty(arena, len(path), np.int32), sums.tables[2]
     posteriors = empty(HEAP, (len(path), shown_count), np.float64)
     for t in range(len(path)):

@@ -1,4 +1,4 @@
-"""What a dictionary's labelled and removed entries make of an entity model's own reading."""
+"""Applies a dictionary's labelled and removed entries to an entity model's own reading."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ def given_names(
     dictionary: Dictionary,
     is_common: Callable[[str], bool],
 ) -> list[Span]:
-    """The spans to hold the reading to. One without a label is no entity.
+    """Returns the spans that the reading must have. One without a label must be no entity.
 
     The sentences concerned are first read with each entry in one piece but free to grow, which
     shows where it is part of a longer name, and where a removed entry would come out.
@@ -75,9 +75,9 @@ def _entries_or_longer(
                 done = name.end
                 continue
         elif at > 0 and names[at].start == entry.start > done:
-            scrap = names[at - 1]
-            if scrap.place == (entry.start - 1, entry.start, entry.label):
-                entry = entry._replace(start=scrap.start, text=text[scrap.start : entry.end])
+            fragment = names[at - 1]
+            if fragment.place == (entry.start - 1, entry.start, entry.label):
+                entry = entry._replace(start=fragment.start, text=text[fragment.start : entry.end])
         yield entry
         done = entry.end
 
@@ -85,7 +85,10 @@ def _entries_or_longer(
 def _is_longer_name(
     text: str, name: Span, inside: list[Span], is_common: Callable[[str], bool]
 ) -> bool:
-    """林黛玉 is one for 黛玉. 贾母道 is none for 贾母, nor is 宝玉黛玉 for its two halves."""
+    """Tells whether the model's `name` is a longer form of the entries `inside` it.
+
+    林黛玉 is one of 黛玉. 贾母道 is none of 贾母, nor is 宝玉黛玉 of its two halves.
+    """
     if (name.probability or 0) < _SURE_OF_A_LONGER_NAME:
         return False
     if any(entry.label != name.label for entry in inside):
@@ -98,7 +101,10 @@ def _is_longer_name(
 def _blanks(
     scorers: Scorers, passage: Passage, refused: list[Span], given: list[Span]
 ) -> Iterator[Span]:
-    """The tokens of these spans, but for a shorter name in them: refusing 贾母道 leaves 贾母."""
+    """Yields a span with no label for each token of the `refused` names.
+
+    A shorter name inside one is spared, so refusing 贾母道 leaves 贾母.
+    """
     offsets, ends = passage.tokens.offsets, [span.end for span in given]
     rows = offsets[:, 0].searchsorted([span[:2] for span in refused])
     found = np.empty((0, 3), np.int64)

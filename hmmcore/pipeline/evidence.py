@@ -1,4 +1,4 @@
-"""A document's findings, weighed on the lattice.
+"""Adds to a lattice what discovery found in the whole document: its words and names.
 
 Where a finding occurs, its weight joins the emission of the state that it gives each of its tokens:
 宝玉, a person with weight 4, adds 4 to B-PER at 宝 and 4 to E-PER at 玉.
@@ -28,7 +28,7 @@ NOTHING = -1
 
 
 def weigh_findings(scorers: Scorers, findings: Findings, tokens: Tokens, emissions: Floats) -> Tags:
-    """Adds to `emissions`. Gives the finding that counted for each token and state, or NOTHING."""
+    """Adds the findings to `emissions`. Returns the one that counted in each cell, or NOTHING."""
     _, finder, weights, labels = findings.weighable_by(scorers.labels)
     occurrences = finder.occurrences(tokens)
     # Whether each may be part of a name that goes on to its left, and to its right.
@@ -44,7 +44,7 @@ def weigh_findings(scorers: Scorers, findings: Findings, tokens: Tokens, emissio
 
 
 def states_by_place(scorers: Scorers) -> Tags:
-    """Labels by places in a span: the state, or NOTHING."""
+    """Returns the state, or NOTHING, for each label (row) and place in a span (column)."""
     states = np.full(1 + 4 * max(len(scorers.labels), 1), NOTHING, np.int32)
     states[scorers.graph.tags] = np.arange(len(scorers.graph.tags))
     return states[1:].reshape(-1, 4)

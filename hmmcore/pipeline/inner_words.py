@@ -1,4 +1,4 @@
-"""Search mode: each word, after the words inside it, shortest first."""
+"""Search mode lists each word after the words inside it, shortest first."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ WHOLE, KNOWN, UNKNOWN_INSIDE = range(3)
 def search_stretches(
     costs: Index, text: str, codes: Codes, words: Stretches, dictionary: Dictionary | None
 ) -> Stretches:
-    """With the inner words that the model or the dictionary knows. Those of `words` are WHOLE."""
+    """Adds to `words`, which it labels WHOLE, the inner words of the model and the dictionary."""
     found = with_inner_words(costs, character_table(), codes, words, dictionary is not None, HEAP)
     if dictionary is None:
         return found
@@ -34,7 +34,7 @@ def search_stretches(
 def with_inner_words(
     costs: Index, table: Codes, codes: Codes, words: Stretches, unknown_too: bool, arena: Arena
 ) -> Stretches:
-    """Each is labelled WHOLE, KNOWN or UNKNOWN_INSIDE."""
+    """Lists each word after those inside it, labelled WHOLE, KNOWN or UNKNOWN_INSIDE."""
     found, count = empty(arena, (3, (_LONGEST - _SHORTEST + 1) * len(codes)), np.int64), 0
     for k in range(len(words.firsts)):
         first, end = words.firsts[k], words.ends[k]

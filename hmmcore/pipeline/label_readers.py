@@ -1,4 +1,4 @@
-"""Text as a model of entities or tags reads it: in sentences of characters or of words."""
+"""The readers for models of entities or tags, which read sentences of characters or of words."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
@@ -46,7 +46,7 @@ from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
 _MOST_SCORES_A_SEQUENCE = 4_000_000
 _NO_GAPS = np.empty(0, np.float32)
 _COMMON_WORD = 8.5
-"""The cost of one word in 5,000."""
+"""A word that costs less than this is commoner than one in 5,000."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +175,7 @@ class LabelReader(Reader):
         return self._in_sequences(Passage.free(tokens), tokens.bounds)
 
     def _in_sequences(self, passage: Passage, sentence_starts: Offsets) -> Passage:
-        """Sentences, but never parted inside a pinned span, and a very long one in pieces."""
+        """Parts a passage into sentences, never inside a pinned span, and a very long one again."""
         length, longest = len(passage.gaps), self.longest_sequence
         if len(sentence_starts) == 1 and not sentence_starts[0] and 0 < length <= longest:
             return passage._replace(tokens=passage.tokens._replace(bounds=np.array([0, length])))
@@ -196,16 +196,16 @@ class LabelReader(Reader):
     def _tokens(
         self, text: str, sentences: Offsets, dictionary: Dictionary | None, pins: Pins
     ) -> Passage:
-        """With its `given` spans, whose ends are those of tokens. It is not yet in sequences."""
+        """Returns the text's tokens and its `given` spans, not yet parted into sequences."""
 
     @abstractmethod
     def _fix(self, passage: Passage, first: int, end: int, label: int) -> None:
-        """Holds these tokens to a label, or to -1 for none that the model has."""
+        """Forces a label on the tokens from `first` to `end`. -1 is one that the model lacks."""
 
 
 @dataclass(frozen=True, eq=False)
 class EntityReader(LabelReader):
-    """For spaced words."""
+    """Reads a language with spaces between its words for a model of entities."""
 
     def _for_tokens(self) -> object:
         return self.scorers.learned_marks
@@ -277,7 +277,7 @@ class ChineseEntityReader(EntityReader):
 @dataclass(frozen=True, eq=False)
 class TagReader(LabelReader):
     word_reader: Callable[[], WordReader] | None = None
-    """What finds the words, in a language without spaces."""
+    """Gives the reader that finds the words, in a language without spaces."""
 
     @cached_property
     def with_names_split(self) -> "TagReader":
@@ -300,7 +300,11 @@ class TagReader(LabelReader):
         return _passage_of(text, offsets)._replace(given=pins.over(entries))
 
     def _entries(self, text: str, words: Offsets, dictionary: Dictionary) -> list[Span]:
-        """A forced entry always sets its tag; one with a frequency, only for an unseen word."""
+        """Returns the words whose tag the dictionary sets.
+
+        A forced entry always sets it, and one with a frequency only for a word that the model never
+        saw.
+        """
         spans = []
         for start, end in words.tolist():
             word = text[start:end]

@@ -56,7 +56,7 @@ def read_characters(
 def keep_pictures_outside(
     learned: Codes | None, codes: Codes, offsets: Offsets, constraints: Constraints
 ) -> None:
-    """Smoothing would give a run of unseen emoji to the type with the fewest examples.
+    """Forbids every label on emoji, which smoothing would give to the rarest type.
 
     Brackets, quotation marks and identifiers are settled here too. `learned` is
     `Scorers.learned_marks`. With None, nothing is kept outside.

@@ -59,7 +59,7 @@ class Labeller(NamedTuple):
     columns: int
     """How many columns of emissions `ring` needs."""
     ends: tuple[Floats, Floats]
-    """`start` and `stop`, in logarithms."""
+    """The graph's `start` and `stop` scores, in logarithms."""
     shown: Tags
     shown_count: int
 

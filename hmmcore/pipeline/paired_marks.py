@@ -18,7 +18,7 @@ from hmmcore.text.tokens import Offsets
 
 _PAIRS = np.array(list(map(ord, PAIRS)), np.uint32)
 _COMPANY_WORDS = "公司 有限 股份 中心 集团 集團 企业 企業 合伙 贸易 貿易 事务 事務"
-_COMPANY_CODES = np.array([ord(a) << 16 | ord(b) for a, b in _COMPANY_WORDS.split()], np.int64)
+_COMPANY_CODES = np.array([ord(w[0]) << 16 | ord(w[1]) for w in _COMPANY_WORDS.split()], np.int64)
 _SHORTEST_PLACE, _LONGEST_PLACE, _LONGEST_REST = 2, 4, 16
 _FIRST_CHINESE, _LAST_CHINESE = 0x3400, 0x9FFF
 _REPORTER = ord("记")

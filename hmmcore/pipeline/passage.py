@@ -1,4 +1,4 @@
-"""A text as one model reads it: its tokens, and what pins, a dictionary and spelling have settled.
+"""A passage is a text's tokens, with what pins, a dictionary and spelling have settled for them.
 
 Pins outrank the dictionary, which outranks the rule that keeps a URL or a number whole.
 """
@@ -42,7 +42,7 @@ class Passage(NamedTuple):
         return cls(tokens, gaps, glued, np.full(length, FREE, np.int32))
 
     def part(self, first: int, last: int) -> "Passage":
-        """The sequences from `first` up to `last`."""
+        """Returns the sequences from `first` up to `last`."""
         codes, offsets, bounds = self.tokens
         bounds = bounds[first : last + 1]
         own = slice(bounds[0], bounds[-1])
@@ -52,7 +52,7 @@ class Passage(NamedTuple):
         return Passage(tokens, self.gaps[own], self.glued[own], self.fixed[own], given, *self[5:])
 
     def holding(self, tokens: NDArray[np.int64]) -> "Passage":
-        """Only the sequences that hold these tokens."""
+        """Returns a passage of only the sequences that hold these tokens."""
         codes, offsets, bounds = self.tokens
         wanted, lengths = np.zeros(len(bounds) - 1, np.bool_), np.diff(bounds)
         wanted[bounds.searchsorted(tokens, "right") - 1] = True
@@ -61,7 +61,7 @@ class Passage(NamedTuple):
         return Passage(kept, self.gaps[own], self.glued[own], self.fixed[own], *self[4:])
 
     def around(self, text: str, start: int, end: int) -> "Passage":
-        """The whole sentences, and so the whole sequences, that hold this stretch of the text."""
+        """Returns a passage of the whole sentences that hold this stretch of the text."""
         touched = [s for s in split_sentences(text) if s[0] < max(end, start + 1) and start < s[1]]
         if touched:
             start, end = touched[0][0], touched[-1][1]

@@ -1,4 +1,4 @@
-"""Ready tokens for a model that reads characters."""
+"""Lets a model that reads characters take text that is already cut into tokens."""
 
 from typing import NamedTuple
 
@@ -31,6 +31,6 @@ class Lines(NamedTuple):
         return cls(tokens, codes, origins, inner)
 
     def restored(self, passage: Passage) -> Passage:
-        """A passage of these lines, with its offsets in the given tokens' text."""
+        """Moves the offsets of a passage of these lines back to the text of the given tokens."""
         offsets = self.origins[passage.tokens.offsets - (0, 1)] + (0, 1)
         return passage._replace(tokens=Tokens(self.given.codes, offsets, passage.tokens.bounds))

@@ -20,7 +20,7 @@ from hmmcore.scoring.tags import Spans, Tags, mark_neighbours, write_tags
 from hmmcore.text.tokens import Offsets, Tokens
 
 Analysed = tuple[list[Span], Offsets, Tags, Floats]
-"""The spans; and for each token its offsets, its label on the best path, and its posteriors."""
+"""A text's spans, then each token's offsets, label on the best path, and posteriors."""
 Quick = Callable[..., Any]
 """A compiled loop that does a reader's whole work on a text, or declines it by returning None."""
 
@@ -36,7 +36,7 @@ class Reader(ABC):
 
     @property
     def with_names_split(self) -> "Reader":
-        """Only where a reader finds Chinese words is this another."""
+        """A reader that cuts surnames off. One that finds no Chinese words gives itself."""
         return self
 
     def read(
@@ -76,7 +76,7 @@ class Reader(ABC):
         return spans, passage.tokens.offsets, self.scorers.graph.shown[path], posteriors
 
     def tag(self, strings: list[str], names: list[str]) -> list[str]:
-        """One sentence of ready tokens. `names` are indexed by `mark_neighbours`."""
+        """Tags one sentence of ready tokens with `names`, which `mark_neighbours` indexes."""
         if not all(strings):
             raise InputError("A token to tag is empty.")
         passage, given = self.read_tokens(strings, np.unique([0, len(strings)]))
@@ -85,7 +85,7 @@ class Reader(ABC):
         return [names[number] for number in numbers.tolist()]
 
     def read_tokens(self, strings: Sequence[str], bounds: Offsets) -> tuple[Passage, Tokens]:
-        """Tokens in sentences, as the model reads them and as they were given.
+        """Returns sentences of ready tokens both as the model reads them and as they were given.
 
         No span will end inside a token.
         """
@@ -93,7 +93,7 @@ class Reader(ABC):
         return self._read_tokens(given), given
 
     def over_given(self, spans: Spans, passage: Passage, given: Tokens) -> Spans:
-        """Spans over the tokens that the model read, as spans over those it was given."""
+        """Converts spans over the tokens that the model read to spans over the `given` ones."""
         if self.reads_characters:
             places = passage.tokens.offsets[spans[:, :2] - (0, 1), (0, 1)] - (0, 1)
             spans = spans.copy()

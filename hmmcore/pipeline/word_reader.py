@@ -1,4 +1,4 @@
-"""Text as a word model reads it."""
+"""The reader for a word model, which reads characters and the gaps between them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -131,7 +131,7 @@ class WordReader(Reader):
         return lines.restored(word_passage(lines.codes, gaps))
 
     def costs_of(self, words: list[str]) -> Floats:
-        """Two rows: each one's cost as a word of the model's, and spelled in the cheapest ones."""
+        """Returns two rows: each word's cost as a whole, and spelled in known words."""
         codes, offsets, _ = Tokens.of_strings(words)
         return costs_of(self._costs, character_table(), codes, offsets)
 
@@ -151,7 +151,7 @@ class WordReader(Reader):
         return gaps
 
     def _settle(self, text: str, codes: Codes, gaps: Gaps, dictionary: Dictionary | None) -> Flags:
-        """Where words start, once `gaps` has a cut in each removed word that would come out."""
+        """Returns where words start, after writing into `gaps` a cut in each removed word."""
         if dictionary is None:
             return self._best_starts(codes, gaps, None)
         while True:

@@ -1,1 +1,1 @@
-"""From counts to the scores of a lattice: one module a step, and one for each kind of model."""
+"""This package derives the scores of a lattice from a model's counts."""

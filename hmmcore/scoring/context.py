@@ -1,4 +1,4 @@
-"""Scores of the context kind, laid on a lattice.
+"""Lays the scores of a model of the context kind on a lattice.
 
 A position's lanes are: one for each move, one for each state's emission, and one for leaving each
 state, which serves all the moves out of it. Where no move depends on the tokens, the moves are kept
@@ -34,7 +34,7 @@ from hmmcore.text.tokens import Offsets, Tokens
 class Scores(NamedTuple):
     packed: Packed
     spelling_weights: Floats
-    """One a style."""
+    """The weight of the spelling model in each style of sentence: ordinary, then caseless."""
     types: Indices
     """Each state's column of the spellings."""
     sources: Indices
@@ -130,7 +130,7 @@ class ContextScorer:
         )
 
     def weighted(self, arrays: Arrays, weights: Floats) -> Scores:
-        """`arrays` are those of `pack`."""
+        """Returns the scores for the `arrays` that `pack` gave, and the streams' `weights`."""
         graph = self.graph
         return Scores(
             Packed.among(arrays, "packed"),

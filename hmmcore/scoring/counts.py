@@ -55,7 +55,7 @@ class Counts:
         return replace(self, times=self.times * weight)
 
     def item_times(self) -> NDArray[np.int64]:
-        """How often each item was seen. The padding counts as never."""
+        """Returns how often each item was seen. The padding counts as never."""
         times = np.bincount(self.trigrams[2], self.times, len(self.items)).astype(np.int64)
         times[0] = 0
         return times

@@ -75,7 +75,7 @@ class Graph:
 
     @cached_property
     def entity_ring(self) -> BestOverEntities | None:
-        """For a graph of entities that remembers, whose shape Viterbi can take advantage of."""
+        """The semiring for this graph's shape, if it is one of entities with O split by type."""
         types = int((self.tags == OUTSIDE).sum()) - 1
         return over_entities(types, *self.ends) if types > 0 else None
 
@@ -84,7 +84,7 @@ class Graph:
         return shifts[targets] + sources
 
     def lattice(self, moves: Floats, emissions: Floats, bounds: NDArray[np.int64]) -> Lattice:
-        """With a row of emissions for each position, and a row of moves for each or one for all."""
+        """Makes a lattice. `moves` has a row for each position, or one row for all."""
         in_turn = np.arange(len(emissions), dtype=np.uint32)
         rows = in_turn if len(moves) > 1 else np.zeros_like(in_turn)
         return Lattice(
@@ -100,7 +100,7 @@ class Graph:
         )
 
     def facets(self) -> dict[str, NDArray[np.integer]]:
-        """For each edge, everything about it that a stream can name."""
+        """Returns for each edge everything about it that a stream can name."""
         sources, targets = self.ends
         before, tags = self.tags[sources], self.tags[targets]
         closes, closed = (has_place(each, END, SINGLE).astype(np.int32) for each in (tags, before))
@@ -110,7 +110,7 @@ class Graph:
 
 
 def graph_for(task: Task, labels: Sequence[str], remembers: bool) -> Graph:
-    """States are ordered so that those which can precede any one state are consecutive."""
+    """Makes a task's graph, with the states that can precede any one state numbered in a row."""
     types = range(len(labels))
     if task == "tags":
         states = [(tag_of(k, SINGLE), 0) for k in types]
@@ -144,7 +144,7 @@ def _graph(
     shown: Callable[[Tags], Tags],
     memory: Callable[[int], int],
 ) -> Graph:
-    """`states` are (tag, memory of the previous tag); a tag that keeps none has the memory 0."""
+    """Makes a graph whose `states` are (tag, what it remembers of the tag before, or 0)."""
     tags = np.array([tag for tag, _ in states], np.int32)
     numbers = {state: number for number, state in enumerate(states)}
     every_tag = np.arange(tags.max() + 1, dtype=np.int32)
@@ -170,7 +170,7 @@ def _graph(
 
 @inlined
 def open_sequence(opening_edges: Tags, moves: np.ndarray, emissions: np.ndarray) -> None:
-    """A lattice has no move into a first token, so the move from the origin joins its emission.
+    """Adds the move from the origin to a first token's emission, as a lattice has no such move.
 
     `moves` and `emissions` are that token's rows.
     """

@@ -20,7 +20,7 @@ Keys = NDArray[np.int64]
 Pilots = NDArray[np.uint32]
 
 AT_ONCE = 8
-"""Keys in a vector."""
+"""The number of keys in one vector."""
 _KEYS_A_BUCKET, _SLOTS_A_KEY = 3, 1.06
 _CHUNK, _MANY = 1 << 15, 1 << 21
 
@@ -35,11 +35,11 @@ class Index(NamedTuple):
 
     pilots: Pilots
     slots: NDArray[np.int64]
-    """Rows of (key, value). An empty one is zeros."""
+    """Rows of (key, value). An empty slot holds zeros."""
 
     @classmethod
     def of(cls, keys: Keys, values: NDArray[np.integer]) -> "Index":
-        """`keys` are distinct results of `mix`."""
+        """Builds a table. The `keys` must be distinct results of `mix`."""
         pilots = np.zeros(len(keys) // _KEYS_A_BUCKET + 1, np.uint32)
         slots = np.zeros((int(len(keys) * _SLOTS_A_KEY) + 16, 2), np.int64)
         buckets = _buckets(pilots, keys)
@@ -61,21 +61,21 @@ class Index(NamedTuple):
 
 @inlined
 def mix(key: int, value: int) -> int:
-    """The hash of a sequence, from that of all but its last value. Never 0."""
+    """Hashes a sequence, given the hash of all but its last value. The result is never 0."""
     key = scrambled(key ^ 0x5BD1E995, value)
     return (key ^ (key >> 32)) | 1 << 62
 
 
 @inlined
 def slot_of(pilots: Pilots, slots: int, key: int) -> int:
-    """Where `key` is, if it is anywhere."""
+    """Returns the slot that holds `key`, if any does."""
     pilot = pilots[bucket_of(pilots, key)]
     return _slot(key, pilot & 0xFFFF, slots) & unsigned(0 - (pilot >> _presence_bit(key) & 1))
 
 
 @inlined
 def find(index: Index, key: int) -> int:
-    """The value under `key`, or 0."""
+    """Returns the value under `key`, or 0."""
     return value_in(index, slot_of(index.pilots, len(index.slots), key), key)
 
 
@@ -122,7 +122,7 @@ def sums_by(groups: NDArray[np.int32], values: np.ndarray, count: int) -> NDArra
 
 @kernel
 def order_by(groups: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.int32]:
-    """A stable argsort in linear time, which uses up where each group starts once sorted."""
+    """Sorts indices stably by their groups, in linear time. It overwrites the groups' `starts`."""
     order = empty(HEAP, len(groups), np.int32)
     for i in range(len(groups)):
         order[starts[groups[i]]] = i

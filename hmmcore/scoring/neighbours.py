@@ -14,7 +14,7 @@ _PSEUDO_COUNT = 200
 
 class NeighbourRatios(NamedTuple):
     symbols: Codes
-    """In order."""
+    """The folded characters that training saw, sorted."""
     ratios: NDArray[np.float32]
     """[before or after, label, symbol]: how many times likelier it is there than anywhere. One
     more column, of ones, is for any other symbol."""
@@ -25,7 +25,7 @@ class NeighbourRatios(NamedTuple):
 
 
 def chinese_symbols(codes: Codes) -> Codes:
-    """Each character folded, or 0 if it is not Chinese."""
+    """Folds each Chinese character, and gives 0 for any other."""
     return folded_codes(codes) * (kinds(codes) == HAN)
 
 

@@ -21,10 +21,10 @@ Events = NDArray[np.integer]
 
 class Level(NamedTuple):
     outcome_keys: Callable[[Events], Keys]
-    """Equal for events that share this level's context and their outcome."""
+    """Gives equal keys to events that share this level's context and their outcome."""
     context_keys: Callable[[Events], Keys]
     discounts: Callable[[Events, Floats], Floats]
-    """From the events and their counts."""
+    """Gives the discount of each event, from the events and their counts."""
     prior: float
 
 
@@ -33,7 +33,7 @@ class Terms(NamedTuple):
     """One example of each thing seen."""
     values: Floats
     counts: np.ndarray
-    """How often it was seen in the corpus."""
+    """How often each of those things was seen in the corpus."""
 
 
 def kneser_ney(
@@ -44,7 +44,7 @@ def kneser_ney(
     Each level's context must be a function of the one before; `base` ends the chain. The first
     level has millions of rows, so its arrays are reused, and let go as soon as they can be.
     """
-    stages: list[tuple[Level, Events, np.ndarray, np.ndarray, Events]] = []
+    stages: list[tuple[Level, Events, np.ndarray, np.ndarray, np.ndarray]] = []
     for level in levels:
         parents, firsts = group(level.outcome_keys(events))
         events, times = events[firsts], sums_by(parents, times, len(firsts))

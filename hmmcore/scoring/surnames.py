@@ -23,7 +23,7 @@ def flags_surnames(counts: Counts) -> bool:
 
 
 def split_names(counts: Counts) -> Counts:
-    """As if the corpus had cut off each flagged surname."""
+    """Returns the counts that the corpus would have given with each flagged surname cut off."""
     items = counts.items.copy()
     for flag, becomes in (ENDS_SURNAME, _CUT_AFTER), (FOLLOWS_SURNAME, _CUT_BEFORE):
         flagged = items[:, 1] & flag != 0

@@ -3,6 +3,10 @@
 A position has a row of cells, one for each combination of hidden facets that some stream tells
 apart. A look-up of the tokens ending at a position gives entries to add to the cells nearby.
 Explanations read this table, which keeps the streams apart; decoding reads it packed.
+
+A *stream* is one source of evidence, such as P(word ends | three characters). A *facet* is
+something hidden that a move decides, such as the state before. A *term* is what one smoothing level
+adds to a log probability. The architecture page works through one look-up.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -40,7 +44,7 @@ NO_KEY = 1 << 62
 """The key of the entries that depend on no token."""
 ENTRY = np.dtype([("cell", np.uint32), ("part", np.uint16), ("value", np.int16)])
 _NARROW_ENTRY = np.dtype([("cell", np.uint16), ("part", np.uint8), ("value", np.int16)])
-"""For a model of a usual number of labels."""
+"""A smaller form of ENTRY, which holds a model with a usual number of labels."""
 _LARGE_COUNT = 255
 
 
@@ -59,7 +63,7 @@ class TermTable(NamedTuple):
 
 
 def stored_counts(counts: NDArray[np.uint32]) -> dict[str, np.ndarray]:
-    """A byte for each entry's count. The few that need more are listed apart."""
+    """Stores each entry's count in a byte, and lists apart the few that need more."""
     large = np.flatnonzero(counts >= _LARGE_COUNT).astype(np.uint32)
     small = counts.clip(max=_LARGE_COUNT).astype(np.uint8)
     return {"small_counts": small, "large_counts": np.array([large, counts[large]])}
@@ -150,7 +154,7 @@ class TermLayout:
 def build_table(
     layout: TermLayout, evidence_for: Callable[[Stream], Evidence], most_keys: int | None = None
 ) -> tuple[TermTable, NDArray[np.uint32]]:
-    """The table, and the training count behind each of its entries.
+    """Builds the table, and returns it with the training count behind each of its entries.
 
     Past `most_keys`, the keys whose terms are the smallest are left out.
     """
@@ -190,11 +194,11 @@ def build_table(
     extents |= (extents - sizes) << 32
     del order, sizes, entries, counts
     pilots, slots = Index.of(all_keys, extents)
-    return TermTable(pilots, *slots.T.copy(), packed), counts_in_order
+    return TermTable(pilots, slots[:, 0].copy(), slots[:, 1].copy(), packed), counts_in_order
 
 
 def _largest(values: np.ndarray, most: int) -> NDArray[np.bool_]:
-    """Ties are left out together, so that the choice rests on no order."""
+    """Flags the `most` largest values. Ties are left out together, so no order decides."""
     return values > np.partition(values, -most - 1)[-most - 1]
 
 
@@ -260,7 +264,7 @@ def _column_code(view: int, back: int) -> int:
 
 
 def key_at(part: Part, views: NDArray[np.int64], t: int) -> int:
-    """The key of a part's terms for position t. Beyond either end of `views` is padding."""
+    """Returns the key of a part's terms for position t. Any view beyond `views` counts as 0."""
     key = NO_KEY
     for view, back in part.template:
         at = t + part.last - back

@@ -1,4 +1,4 @@
-"""A token's tag: outside any span, or its place in a span together with the span's label.
+"""A token's tag says that it is outside any span, or gives its place in a span and the label.
 
 Tag 0 is O. The rest are numbered 1 + 4 × label + place. Words have the one label 0.
 """
@@ -22,7 +22,7 @@ def tag_of(label: int, place: int) -> int:
 
 
 def label_of(tags: Tags) -> Tags:
-    """-1 for O."""
+    """Returns the index of each tag's label, or -1 for O."""
     return (tags - 1) // 4
 
 
@@ -43,7 +43,7 @@ def write_tags(spans: Spans, tags: Tags) -> Tags:
 
 @kernel
 def read_spans(tags: Tags, arena: Arena) -> Spans:
-    """Rows of (start, end, label) from a legal sequence of tags."""
+    """Reads rows of (start, end, label) from a legal sequence of tags."""
     spans, count = empty(arena, (len(tags), 3), np.int32), 0
     for t in range(len(tags)):
         if tags[t] != OUTSIDE:

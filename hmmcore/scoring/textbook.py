@@ -68,7 +68,7 @@ class TextbookScorer:
         return np.bincount(self.emitted[1], self.emitted[2], len(self.graph.tags))
 
     def emission_counts(self, tokens: list[str]) -> Floats:
-        """Tokens by states."""
+        """Returns how often training saw each token (row) in each state (column)."""
         symbols = np.array([self.symbols.get(self.symbol_of(token), -1) for token in tokens], int)
         firsts, ends = np.searchsorted(self.emitted[0], [symbols, symbols + 1])
         rows = np.repeat(np.arange(len(tokens)), ends - firsts)

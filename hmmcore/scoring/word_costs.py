@@ -14,7 +14,7 @@ from hmmcore.text.tokens import Offsets, Tokens
 
 UNKNOWN = 99.0
 LONGEST_WORD = 4
-"""Of those that `spelling_cost` uses."""
+"""The length of the longest words that `spelling_cost` uses."""
 
 _STEPS_A_NAT = 256
 _UNKNOWN_CHARACTER = 16.0
@@ -35,13 +35,13 @@ def index_costs(counts: Mapping[str, int]) -> Index:
 
 @cache
 def no_costs() -> Index:
-    """An index that knows no word."""
+    """Returns a table of costs that knows no word."""
     return Index(np.zeros(1, np.uint32), np.zeros((1, 2), np.int64))
 
 
 @kernel
 def costs_of(costs: Index, table: Codes, codes: Codes, offsets: Offsets) -> Floats:
-    """For each row of (start, end): its cost as one word, or UNKNOWN; and its `spelling_cost`."""
+    """Returns two rows for some (start, end): the `word_cost` and the `spelling_cost` of each."""
     found = empty(HEAP, (2, len(offsets)), np.float64)
     for row in range(len(offsets)):
         found[0, row] = word_cost(costs, table, codes, offsets[row, 0], offsets[row, 1])
@@ -57,7 +57,7 @@ def word_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int) ->
 
 @inlined
 def spelling_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int) -> float:
-    """The cheapest way to write `codes[start:end]` in known words and single characters."""
+    """Returns the least cost of writing `codes[start:end]` in known words and lone characters."""
     # The cost up to here, and up to each of the three places before.
     here, one_back, two_back, three_back = 0.0, 0.0, 0.0, 0.0
     for at in range(start + 1, end + 1):

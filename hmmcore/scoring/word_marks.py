@@ -71,7 +71,7 @@ def word_marks(segmenter: Segmenter, tokens: Tokens, arena: Arena) -> Marks:
 
 @allocating
 def _cut(cutter: Cutter, tokens: Tokens, arena: Arena) -> tuple[Codes, Flags]:
-    """Each token's character, and whether a word ends with it.
+    """Returns each token's character, and whether a word ends with it.
 
     The tokens are cut as a text of their own, a sequence a line. A space counts only between
     letters or digits, so `2024 年` is read as `2024年`.
@@ -111,7 +111,7 @@ def _ask_for_pairs(
     pairs: Keys,
     slots: Keys,
 ) -> None:
-    """So that `_longest_name` need not wait for memory at each word that may go on."""
+    """Prefetches the entry for each two words in a row, which `_longest_name` may look up."""
     word = key = digits = 0
     for t in range(ends[0] if len(ends) else 0, len(codes)):
         opens = t == ends[uintp(word)]
@@ -131,7 +131,10 @@ def _is_spaced(table: Codes, code: int) -> bool:
 def _longest_name(
     classes: WordClasses, table: Codes, codes: Codes, ends: Keys, word: int, key: int, entry: int
 ) -> tuple[int, int]:
-    """Its last word and its entry, or those given if no name of several words starts here."""
+    """Returns the last word and the entry of the longest name that starts at `word`.
+
+    If no name of several words does, it returns the word and the entry that it was given.
+    """
     last, reached, digits = word, entry, 0
     while reached & GOES_ON and ends[word] < len(codes):
         word += 1

@@ -1,1 +1,1 @@
-"""Characters, sentences and tokens, whatever the model."""
+"""This package finds characters, sentences and tokens, which are the same for every model."""

@@ -21,13 +21,13 @@ ALL_WORDS = _numbered(WORDS)
 
 @inlined
 def is_letter(code: int) -> bool:
-    """From A to Z, in either case."""
+    """Tells whether a character is a letter from A to Z, in either case."""
     return _A <= code | _SMALL <= _Z
 
 
 @inlined
 def is_among(words: Integers, codes: Codes, start: int, end: int) -> bool:
-    """Whether these letters, in any case, are one of TITLE_WORDS or of ALL_WORDS."""
+    """Tells whether these letters, in any case, are one of TITLE_WORDS or of ALL_WORDS."""
     number, found = 0, False
     for at in range(start, min(end, start + LONGEST + 1)):
         number = number << 8 | codes[uintp(at)] | _SMALL

@@ -16,4 +16,7 @@ _EMAIL = r"""
 """
 
 ADDRESS = re.compile(rf"(?x: (?<![A-Za-z0-9]) (?:{_URL}|{_EMAIL}) )")
-"""Each match holds "://", "@" or "www." (in either case), which is far quicker to look for."""
+"""Matches a URL or an e-mail address.
+
+Each match holds "://", "@" or "www.", in either case, which is far quicker to look for.
+"""

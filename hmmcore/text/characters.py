@@ -70,7 +70,7 @@ def text_of(codes: Codes) -> str:
 
 @cache
 def character_table() -> Codes:
-    """Indexed by code point, and read with `kind_of`, `role_of` and `folded`."""
+    """Returns the table that `kind_of`, `role_of` and `folded` read, indexed by code point."""
     return cached_arrays("characters", b"", _derive_table, "text")["table"]
 
 

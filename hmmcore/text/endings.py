@@ -28,8 +28,11 @@ _CLOSERS_AFTER_A_SPACE = tuple(map(ord, '”’)]"'))
 
 @kernel
 def find_endings(table: Codes, codes: Codes, arena: Arena) -> Offsets:
-    """Those inside a paragraph, as rows: where the stops start and end, where the sentence ends,
-    where the next starts, and whether that is sure. Most English stops depend on their words."""
+    """Returns a row for each place inside a paragraph where a sentence may end.
+
+    It has where the stops start and end, where the sentence ends, where the next starts, and
+    whether that is sure. Most English stops are unsure, since they depend on their words.
+    """
     endings = empty(arena, (len(codes) // 2 + 1, 5), np.int64)
     count, at, end = 0, np.int64(0), len(codes)
     while at < end:
@@ -64,7 +67,7 @@ def find_endings(table: Codes, codes: Codes, arena: Arena) -> Offsets:
 
 @subroutine
 def plain_endings(table: Codes, codes: Codes, arena: Arena) -> tuple[bool, Offsets]:
-    """The endings of a text, and whether it is one line on which they are all sure."""
+    """Returns whether a text is one line whose sentence endings are all sure, and those endings."""
     is_plain = True
     for code in codes:
         is_plain &= role_of(table, code) != BREAKS_LINE
@@ -85,7 +88,7 @@ def _follows_a_title(table: Codes, codes: Codes, stop: int) -> bool:
 
 @inlined
 def _closer_width(table: Codes, codes: Codes, at: int, end: int) -> int:
-    """Tokenised English has a space before its closing mark, and after it."""
+    """Returns the length of a closing mark at `at`, with the space that tokenised English adds."""
     if role_of(table, codes[at]) in (CLOSES, MARKS):
         return 1
     if codes[at] == _BLANK and at + 1 < end and np.int64(codes[at + 1]) in _CLOSERS_AFTER_A_SPACE:

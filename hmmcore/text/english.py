@@ -68,14 +68,14 @@ _TOKEN = regex.compile(
 
 
 find_tokens = _TOKEN.findall
-"""As strings. It takes as long as tagging them, so it is given only `irregular_parts`."""
+"""Lists a text's tokens. It takes as long as tagging them, so it gets only `irregular_parts`."""
 
 _BLANK, _POINT, _ZERO, _NINE = map(ord, " .09")
 _OPENERS, _CLOSERS = (tuple(map(ord, marks)) for marks in ('“"([', ',;:!?”")]'))
 
 
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
-    """(start, end) of each token in `text[start:end]`, counted from the start of `text`."""
+    """Returns (start, end) of each token in `text[start:end]`, counted from the start of `text`."""
     return list(
         map(tuple, token_offsets(text, [(start, len(text) if end is None else end)]).tolist())
     )
@@ -92,7 +92,7 @@ def token_offsets(text: str, sentences: Iterable[Sequence[int]]) -> Offsets:
 
 @holding_gil
 def irregular_parts(table: Codes, codes: Codes, arena: Arena) -> Any:
-    """A string of the stretches between spaces that are not plain words.
+    """Returns a string of the stretches between spaces that are not plain words.
 
     Two spaces stand for whatever is left out, since no pattern looks across two.
     """
@@ -114,7 +114,7 @@ def irregular_parts(table: Codes, codes: Codes, arena: Arena) -> Any:
 
 @holding_gil
 def locate_tokens(table: Codes, codes: Codes, irregular: int, arena: Arena) -> Offsets:
-    """`irregular` is the `id` of what `find_tokens` gave for `irregular_parts`."""
+    """Returns a sentence's tokens, given the list that `find_tokens` made of `irregular_parts`."""
     offsets, given = empty(arena, (len(codes), 2), np.int64), read_offsets(irregular, arena)
     count = at = taken = 0
     while at < len(codes):
@@ -137,7 +137,7 @@ def locate_tokens(table: Codes, codes: Codes, irregular: int, arena: Arena) -> O
 
 @inlined
 def _plain_word(table: Codes, codes: Codes, start: int) -> tuple[int, int, int]:
-    """Letters, digits or nothing, with marks around them that are each a token, and then a space.
+    """Matches a plain word: letters, digits or nothing, between marks that are each a token.
 
     Gives where they start and end, and where the marks end. All are `start` if it is not so.
     """

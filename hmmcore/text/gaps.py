@@ -64,7 +64,7 @@ def find_gaps(text: str, codes: Codes) -> Gaps:
 
 @borrowing
 def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
-    """Fills in what neighbours decide. True if `find_gaps` has more to do by its patterns."""
+    """Fills in the gaps that neighbours decide. Returns whether `find_gaps` has more to do."""
     unfinished, before, after_date = False, SPACE, 0
     first_hyphen, last_hyphen = len(codes), 0
     for i in range(len(codes)):
@@ -123,7 +123,7 @@ def _in_run(kind: int) -> bool:
 
 @inlined
 def _links(codes: Codes, table: Codes, i: int) -> bool:
-    """Whether the mark at i, which a letter or digit follows, is inside a word or a number."""
+    """Tells whether the mark at i, before a letter or digit, is inside a word or a number."""
     mark, left, right = folded(table, codes[i]), kind_of(table, codes[i - 1]), i + 1
     if not _in_run(left) or mark in (_PERCENT, _PER_MILLE, _AT):
         return False
@@ -138,14 +138,14 @@ def _links(codes: Codes, table: Codes, i: int) -> bool:
 
 @inlined
 def _is_minus(codes: Codes, table: Codes, i: int) -> bool:
-    """After a number, a hyphen makes a range."""
+    """Tells whether the character at i is a minus sign. After a number, a hyphen makes a range."""
     after_number = i > 0 and kind_of(table, codes[i - 1]) == DIGIT
     return folded(table, codes[i]) == _MINUS and not after_number
 
 
 @inlined
 def _date_start(codes: Codes, table: Codes, last: int) -> int:
-    """Of a date such as 2026/3/9 or 21-03-2026 that ends at `last`, or else `last` itself."""
+    """Returns the start of a date such as 2026/3/9 that ends at `last`, or else `last` itself."""
     if last + 1 < len(codes) and kind_of(table, codes[last + 1]) == DIGIT:
         return last
     at, lengths, mark = last, 0, 0
@@ -175,7 +175,7 @@ def _needs_patterns(codes: Codes, table: Codes, i: int) -> bool:
 
 @kernel
 def _stretches_for_patterns(codes: Codes, table: Codes) -> NDArray[np.int64]:
-    """The runs between spaces and full stops that may hold an address or a cluster."""
+    """Returns the runs between spaces and full stops that may hold an address or a cluster."""
     edges, start, wanted = [0][:0], 0, False
     for i in range(len(codes) + 1):
         kind = kind_of(table, codes[i]) if i < len(codes) else SPACE
@@ -190,7 +190,7 @@ def _stretches_for_patterns(codes: Codes, table: Codes) -> NDArray[np.int64]:
 
 @kernel
 def _join_after_marks(codes: Codes, table: Codes, gaps: Gaps) -> None:
-    """A Latin word goes on after a combining accent."""
+    """Joins the rest of a Latin word to a combining accent before it."""
     base = SPACE
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])

@@ -4,6 +4,8 @@
 `1 200 000 000` and `$4111111111` are not. `555-2671` may be a phone number or a range of pages.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import uintp
 
@@ -33,7 +35,7 @@ _ROUND = 5
 @inlined
 def plain_at(codes: Codes, i: int) -> int:
     """Returns the character at i without its width or style, or 0 outside the text."""
-    code = np.int64(codes[uintp(i)]) if 0 <= i < len(codes) else 0
+    code: Any = np.int64(codes[uintp(i)]) if 0 <= i < len(codes) else 0
     if code < 0xA0:
         return code
     if 0xFF01 <= code <= 0xFF5E:

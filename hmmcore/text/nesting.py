@@ -5,7 +5,7 @@ from typing import Any
 
 
 def json_levels(value: Any) -> Iterator[list[Any]]:
-    """The value itself, then its keys and members, then theirs, for as long as there are any."""
+    """Yields a list of the value, then one of its keys and members, then theirs, and so on."""
     level = [value]
     while level:
         yield level

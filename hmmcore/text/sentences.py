@@ -39,7 +39,7 @@ _WRAP_WIDTHS = range(24, 133)
 
 
 def language_of(text: str) -> Literal["zh", "en"]:
-    """Chinese if it has Chinese characters, and at least as many of them as Latin words."""
+    """Calls a text Chinese if it has Chinese characters, and no fewer of them than Latin words."""
     if text.isascii():
         return "en"
     words = _LATIN_WORD.subn("", ADDRESS.sub("", text))[1] if _LATIN_WORD.search(text) else 0
@@ -62,7 +62,7 @@ class Prose(str):
 
     @classmethod
     def sentence(cls, text: str) -> "Prose":
-        """One that is known not to be split."""
+        """Makes prose of a text that is known to be one sentence."""
         whole = cls(text)
         whole.sentences = [(0, len(text))]
         return whole
@@ -91,7 +91,7 @@ class Prose(str):
 
 
 def split_sentences(text: str) -> list[tuple[int, int]]:
-    """(start, end) of each sentence. Only whitespace is left between them."""
+    """Returns (start, end) of each sentence. Only whitespace is left between them."""
     return text.sentences if isinstance(text, Prose) else _split(text)
 
 
@@ -104,7 +104,7 @@ def _split(text: str) -> list[tuple[int, int]]:
 
 
 def split_paragraph(text: str, shift: int) -> list[tuple[int, int]]:
-    """The sentences of one of `paragraphs`, which starts at `shift`."""
+    """Returns the sentences of one of `paragraphs`, which starts at `shift`."""
     if _ONE_SENTENCE(text):
         return [(shift, shift + len(text))]
     sentences, start = [], 0
@@ -132,12 +132,12 @@ def _ends_sentence(text: str, start: int, stop: int, after_stops: int, next_star
 
 
 def _opens_in_lower_case(text: str, start: int) -> bool:
-    """Whoever typed this sentence so may open the next one without a capital too."""
+    """Tells whether a sentence lacks its capital, in which case the next may lack one too."""
     return text[start].islower()
 
 
 def paragraphs(text: str) -> Iterator[tuple[int, int]]:
-    """Lines without the space around them, but a hard-wrapped English paragraph as one."""
+    """Yields each line without the space around it, but a hard-wrapped English paragraph as one."""
     run: list[re.Match[str]] = []
     for line in _LINE.finditer(text):
         is_chinese = HAN.search(line[0])
@@ -152,7 +152,7 @@ def paragraphs(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _runs_on(run: list[re.Match[str]], following: re.Match[str]) -> bool:
-    """Whether the last line of `run` seems to end only because the next word did not fit."""
+    """Tells whether the last line of `run` seems to end only because the next word did not fit."""
     last = run[-1]
     line, next_line = last[0], following[0]
     width = max(len(line), len(next_line), len(run[0][0]))
@@ -170,7 +170,7 @@ def _runs_on(run: list[re.Match[str]], following: re.Match[str]) -> bool:
 
 
 def _joined_if_prose(run: list[re.Match[str]]) -> list[tuple[int, int]]:
-    """Items of a list can be as even in length as wrapped lines, but have no full stops."""
+    """Joins lines into one paragraph if they have full stops, which the items of a list lack."""
     if len(run) > 1 and any(_PROSE_END.search(line[0]) for line in run[1:]):
         return [(run[0].start(), run[-1].end())]
     return [line.span() for line in run]

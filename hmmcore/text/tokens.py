@@ -41,7 +41,7 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of_strings(cls, strings: Sequence[str]) -> "Tokens":
-        """As one sequence."""
+        """Makes one sequence of tokens from their strings."""
         strings = list(strings)
         codes, offsets = codes_of("".join(strings)), read_offsets(id(strings), HEAP)
         return cls(codes, offsets, np.array([0, len(strings)]))
@@ -55,7 +55,7 @@ class Tokens(NamedTuple):
 
 
 def character_tokens(codes: Codes, gaps: Gaps) -> Tokens:
-    """The characters that a word model reads, in sequences that a space or a stop ends."""
+    """Returns the characters that a word model reads, in sequences that a space or a stop ends."""
     return scan_all(codes, character_table(), gaps, HEAP)
 
 
@@ -128,7 +128,7 @@ def _scan_plain(codes: Codes, table: Codes, gaps: Gaps, at: int, end: int, offse
 
 @inlined
 def _since_stop(table: Codes, code: int, so_far: int) -> int:
-    """How many closers follow the last stop, once this character is read.
+    """Returns how many closing marks follow the last stop, once this character is read.
 
     It is below _MOST_CLOSERS wherever `split_sentences` might part the text, so that a sentence
     reads the same alone.

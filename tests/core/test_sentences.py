@@ -143,7 +143,7 @@ def test_an_endless_run_is_one_sentence(unit, count):
     assert len(tokenize(text)) == count
 
 
-KNOTS = (
+IRREGULAR = (
     *'aZ5.,;:!?“”"()[]-$’@/é京😀\u0301\n\xa0',
     *"cat Mr MRS No Ill ill messrs approxi www http US Rs 2024 n't 's th com".split(),  # noqa: SIM905
     *" " * 12,
@@ -152,7 +152,7 @@ KNOTS = (
 
 
 @settings(derandomize=True, deadline=None, max_examples=1500)
-@given(st.lists(st.sampled_from(KNOTS), max_size=14).map("".join))
+@given(st.lists(st.sampled_from(IRREGULAR), max_size=14).map("".join))
 def test_plain_words_are_cut_as_the_pattern_would_cut_them(text):
     assert [text[start:end] for start, end in tokenize(text)] == find_tokens(text)
 

@@ -1,4 +1,4 @@
-"""Steps on a graph of entities, eight types to a vector.
+"""The recursions' steps on a graph of entities, which take eight types at once in a vector.
 
 The states are O, O after each type, then pairs of E and S, then pairs of B and M. A row of moves
 has those into B and S of each type, by the state that they leave, last first; then those into O;
@@ -29,7 +29,7 @@ _EVENS_TWICE, _ODDS_TWICE, _EACH_TWICE = "0022446688aaccee", "1133557799bbddff",
 
 
 def over_entities(types: int, sources: np.ndarray, targets: np.ndarray) -> BestOverEntities:
-    """From the ends of each edge."""
+    """Makes the semiring for a graph of entities, given the two ends of each edge."""
     closing, opening = targets - 1 - types, targets - 1 - 3 * types
     is_first_of_pair = closing % 2 == 0
     opens = np.where(opening >= 0, is_first_of_pair, (closing >= 0) & ~is_first_of_pair)
@@ -40,7 +40,10 @@ def over_entities(types: int, sources: np.ndarray, targets: np.ndarray) -> BestO
 
 @inlined
 def step(ring: Ring, lattice: Lattice, table: Scores, t: int) -> None:
-    """The last eight types go first, as their vectors run over into what the others write."""
+    """Fills row t of the table from the row before it.
+
+    The last eight types go first, as their vectors run over into what the others write.
+    """
     before, here = table[uintp(t - 1)], table[uintp(t)]
     moves, emitted = (
         lattice.moves[lattice.rows[uintp(t)]],
@@ -68,7 +71,7 @@ def step(ring: Ring, lattice: Lattice, table: Scores, t: int) -> None:
 
 @inlined
 def _from_pairs(ring: Ring, before: Scores, source: int, moves: Scores, move: int) -> Any:
-    """The moves out of each pair of states, combined, in both of its lanes."""
+    """Combines the moves out of each pair of states, and gives the result in both of its lanes."""
     each = times(ring, load(before, source, _WIDE), widened(load(moves, move, _WIDE), before))
     return plus(ring, each, picked(each, _PARTNERS))
 
@@ -113,7 +116,7 @@ def arrive(
 
 @inlined
 def best_source(ring: BestOverEntities, lattice: Lattice, delta: Scores, t: int, j: Any) -> Any:
-    """Integers subtract exactly, so the best sum is known, and only its place is sought."""
+    """Finds the best state before j. Integers subtract exactly, so the sum to look for is known."""
     best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]
     source, row = uintp(lattice.first_source[j]), lattice.rows[uintp(t)]
     for edge in range(uintp(lattice.first_edge[j]), uintp(lattice.first_edge[j + uintp(1)] - 1)):

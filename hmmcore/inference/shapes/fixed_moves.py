@@ -15,11 +15,11 @@ from hmmcore.native.integers import lowest_bit, signed
 from hmmcore.native.vectors import aligned_zeros, greatest, load, store
 
 _GROUP = 64
-"""States in a vector."""
+"""The number of states in one vector."""
 
 
 def over_fixed_moves(moves: np.ndarray) -> BestOverFixedMoves:
-    """`moves` are from state (row) to state (column)."""
+    """Makes the semiring for a matrix of `moves` from state (row) to state (column)."""
     states = len(moves)
     outgoing, incoming, leads = aligned_zeros((3, states, states + -states % _GROUP), np.int32)
     outgoing[:, :states], incoming[:, :states] = moves, moves.T
@@ -31,7 +31,10 @@ def over_fixed_moves(moves: np.ndarray) -> BestOverFixedMoves:
 
 @inlined
 def step(ring: BestOverFixedMoves, lattice: Lattice, delta: np.ndarray, t: int) -> None:
-    """Leaves only from the state that emitted best, and from the few that can beat it somewhere."""
+    """Fills row t of Viterbi's table from the row before it.
+
+    It tries only the state that emitted best there, and the few that can beat it into some state.
+    """
     width, before = delta.shape[1], delta[uintp(t - 1)]
     leader = _likeliest(lattice.emissions[lattice.symbols[uintp(t - 1)]])
     peak, emitted = before[uintp(leader)], lattice.emissions[lattice.symbols[uintp(t)]]
@@ -62,7 +65,7 @@ def _likeliest(scores: np.ndarray) -> int:
 def best_source(
     ring: BestOverFixedMoves, lattice: Lattice, delta: np.ndarray, t: int, j: Any
 ) -> Any:
-    """Integers subtract exactly, so the best sum is known, and only its place is sought."""
+    """Finds the best state before j. Integers subtract exactly, so the sum to look for is known."""
     best = delta[uintp(t), j] - lattice.emissions[lattice.symbols[uintp(t)], j]
     for at in range(0, delta.shape[1], _GROUP):
         equal = load(delta[uintp(t - 1)], at, _GROUP) + load(ring.incoming[j], at, _GROUP) == best

@@ -1,7 +1,10 @@
-"""The scores of a word model, and its best path.
+"""The cutter holds the scores of a word model, and finds its best path.
 
 A word model has only 8 edges, so its table is repacked with a full row for each look-up: its key,
 the 8 scores of that character's moves, and 8 that carry over to the next character's.
+
+At 生 in 研究生, the loop looks up 生, 究生 and 研究生, adds their rows to what 究 carried
+over, and has the score of every move into 生. A *lane* is one such score, in 16 bits.
 """
 
 from typing import Any, NamedTuple
@@ -38,7 +41,7 @@ from hmmcore.text.tokens import (
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.int64]
 
-# As constants, these let the compiler unroll Viterbi.
+# Every word model has this graph, so the loops take it as constants.
 _GRAPH = graph_for("words", (), remembers=False)
 _FIRST_SOURCE, _FIRST_EDGE = _GRAPH.first_source, _GRAPH.first_edge
 _START, _STOP = np.maximum([_GRAPH.start, _GRAPH.stop], NEVER).astype(np.int32)
@@ -48,6 +51,8 @@ _UNITS, _LEAST = np.float32(1 / UNIT), np.float32(NEVER)
 _BLOCK = 100
 _IN_TURN = np.arange(_BLOCK + LONGEST_SEQUENCE + LONGEST_RUN, dtype=np.uint32)
 _GRAMS, _WIDTH = 3, 5
+_WANTED_ROWS = 5
+"""`_ask_for_rows` notes three keys for each character, and the rows of the two longer ones."""
 # A lone symbol below this is its own row. Those rows lie together, so they stay in the cache.
 _DIRECT = 1 << 16
 
@@ -55,8 +60,11 @@ _DIRECT = 1 << 16
 class Cutter(NamedTuple):
     pilots: Pilots
     rows: Rows
-    """One for each direct symbol and each slot. The last has what every character starts from, and
-    the carry into a first."""
+    """A row for each symbol below _DIRECT, then one for each slot of the hash table.
+
+    The last row holds the scores that every character starts from, and those carried into a first
+    one.
+    """
     table: Codes
 
 
@@ -89,7 +97,11 @@ def _in_lanes(scores: Rows) -> Rows:
 
 
 def _require_packable(layout: TermLayout) -> None:
-    """A row carries nothing back, and only the two shorter look-ups carry anything forward."""
+    """Raises for a stream that rows cannot hold.
+
+    A row carries no score back to the character before, and only the two shorter look-ups carry one
+    forward.
+    """
     for part in layout.parts:
         length = len(part.template)
         is_run = part.template == tuple((SYMBOL, back) for back in range(length))
@@ -128,11 +140,14 @@ def _row_for(pilots: Pilots, rows: Rows, key: int) -> Any:
 def word_starts(
     pilots: Pilots, rows: Rows, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
 ) -> Flags:
-    """Whether a word, or a run of whitespace, starts at each character; True past the end."""
+    """Flags each character that starts a word or a run of whitespace, and then the text's end."""
     starts, size = empty(arena, len(gaps), np.bool_), min(len(codes), len(_IN_TURN))
     mark = mark_of(arena)
     offsets, bounds = empty(arena, (size, 2), np.int64), empty(arena, size + 1, np.int64)
-    wanted, lanes = empty(arena, (5, size + AT_ONCE), np.int64), empty(arena, (size, 2), np.int64)
+    wanted, lanes = (
+        empty(arena, (_WANTED_ROWS, size + AT_ONCE), np.int64),
+        empty(arena, (size, 2), np.int64),
+    )
     emissions, delta = (
         empty(arena, (size, _STATES), np.int32),
         empty(arena, (size, _STATES), np.int32),
@@ -174,9 +189,12 @@ def word_starts(
 def word_scores(
     pilots: Pilots, rows: Rows, table: Codes, tokens: Tokens, arena: Arena
 ) -> tuple[Floats, Floats]:
-    """A lattice's moves and emissions, in logarithms."""
+    """Returns the moves and emissions of a word model's lattice, in logarithms."""
     size = len(tokens.offsets)
-    wanted, lanes = empty(arena, (5, size + AT_ONCE), np.int64), empty(arena, (size, 2), np.int64)
+    wanted, lanes = (
+        empty(arena, (_WANTED_ROWS, size + AT_ONCE), np.int64),
+        empty(arena, (size, 2), np.int64),
+    )
     _ask_for_rows(pilots, rows, table, tokens, wanted)
     _add_rows(rows, wanted, tokens, lanes)
     moves, emissions = (

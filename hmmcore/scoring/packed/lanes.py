@@ -1,8 +1,12 @@
-"""A table of terms, repacked for speed, and the loop that adds it up.
+"""Repacks a table of terms for speed, and adds up its terms for each position of a sentence.
 
 Each position has a row of 16-bit lanes, two to a 32-bit word. Packing merges the streams, and turns
 each key's terms into addends: whole cache lines where the terms are dense, and single words
 where they are not.
+
+A *lane* sums the score of one move or one state. A *key* is the hash of what a look-up reads, such
+as two characters in a row. An *addend* is a run of words to add, stored after the place to add it.
+A *style* is ordinary or caseless: a sentence in capitals has its own weights.
 """
 
 from collections.abc import Mapping
@@ -59,7 +63,7 @@ class Packed(NamedTuple):
 def pack(
     table: TermTable, layout: TermLayout, spread: Integers, factors: Floats, fixed: Integers
 ) -> Packed:
-    """`spread` has rows of (cell, a lane that it adds to), in order.
+    """Packs a table. `spread` has sorted rows of (a cell, a lane that the cell adds to).
 
     For each style, `factors` scale each part and `fixed` is added to each lane.
     """
@@ -121,7 +125,7 @@ def _pack(
 def _write_addends(
     sums: Words, touched: Integers, filled: Integers, addends: Words, first: int
 ) -> tuple[int, int]:
-    """Moves one key's `sums` there. Gives its extent, and where the next key's addends start."""
+    """Moves one key's `sums` to `addends`. Returns its slot's value, and where they end."""
     at, lines, singles = first, 0, 0
     for word in touched:
         line = word // _LINE
@@ -141,7 +145,7 @@ def _write_addends(
 
 @subroutine
 def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Arena) -> Lanes:
-    """The lanes of the first `length` positions. Beyond `views` is padding, which is seen as 0."""
+    """Returns the lanes of the first `length` positions. Any view beyond `views` counts as 0."""
     words = packed.constants.shape[1]
     # The rows around those of the positions take the addends that miss them.
     sums = empty(arena, (length + 4 * REACH, words), np.uint32)
@@ -169,7 +173,7 @@ def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Ar
 def _list_keys(
     packed: Packed, views: Integers, length: int, bases: Integers, keys: Integers
 ) -> int:
-    """Each look-up's key, and the word of the sums that its addends count from."""
+    """Lists each look-up's key, and the word of the sums that its addends count from."""
     templates, count = packed.templates, 0
     for template in range(len(templates)):
         first, end = templates[template, 0], length + templates[template, 1]
@@ -190,7 +194,10 @@ def _list_keys(
 def _add_addends(
     addends: Words, bases: Integers, extents: Integers, sums: Words, arena: Arena
 ) -> None:
-    """They are listed first, since a loop for each key would end where it was not predicted to."""
+    """Adds the addends of some keys to `sums`.
+
+    It lists them all first, since the processor would mispredict the end of a loop for each key.
+    """
     lines = singles = 0
     for at in range(len(extents)):
         lines, singles = (
@@ -218,7 +225,7 @@ def _add_addends(
 
 @inlined
 def _list_in_steps(first: int, step: int, count: int, jobs: Integers, listed: int) -> int:
-    """It writes a whole vector even for none, so that most calls take no branch."""
+    """Appends `count` numbers to `jobs`. Writing a vector even for none saves a branch."""
     steps, done = load(_IN_TURN, 0, _LISTED) * step + first, 0
     while True:
         store(jobs, listed + done, steps + done * step)
