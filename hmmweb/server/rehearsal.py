@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from threading import Thread
 
@@ -39,8 +40,11 @@ class Rehearsal:
 
     def __init__(self, models: Sequence[str] = TRAINED, is_whole: bool = False) -> None:
         self._models, self._is_whole = models, is_whole
-        self._claims = tempfile.TemporaryDirectory(prefix="trellis-")
         self._processes: list[subprocess.Popen[str]] = []
+
+    @cached_property
+    def _claims(self) -> "tempfile.TemporaryDirectory[str]":
+        return tempfile.TemporaryDirectory(prefix="trellis-")
 
     @property
     def is_running(self) -> bool:
@@ -112,17 +116,25 @@ def _take_part(claims: str, ahead: str, whole: str, *models: str) -> None:
 
     app = create_app(Settings(data=Path(claims, f"data-{os.getpid()}")))
     tasks = server_tasks(models) | (library_tasks(models) if whole else {})
-    for number, (name, task) in enumerate(tasks.items()):
-        try:
-            Path(claims, str(number)).mkdir()
-        except FileExistsError:
+    for number, name in enumerate(tasks):
+        if not _claim(Path(claims, str(number))):
             continue
-        task(app)
+        tasks[name](app)
         print(name, flush=True)
         gc.collect()
         gc.freeze()  # What is left will stay, so the next collection need not search it.
     for file in Loop.files_used if whole else ():
-        make_portable(file)
+        if _claim(Path(claims, file)):
+            make_portable(file)
+
+
+def _claim(path: Path) -> bool:
+    """Tells whether this process is the first to ask for `path`."""
+    try:
+        path.mkdir()
+    except FileExistsError:
+        return False
+    return True
 
 
 def _end_with_parent() -> None:
