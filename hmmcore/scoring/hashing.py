@@ -98,8 +98,7 @@ def ask_for_slots(index: Index, keys: Keys, slots: Keys, count: int) -> None:
 
 def group(keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Numbers the distinct keys. Returns each key's number, and where each number first occurs."""
-    if len(keys) > _MANY:
-        return_freed_memory()
+    _make_room(len(keys))
     slots = np.full(1 << (len(keys) * 5 // 4 + 1).bit_length(), -1, np.int32)
     numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
     count = _group(keys, slots, numbers, firsts)
@@ -114,10 +113,17 @@ def chunks(length: int) -> Iterator[slice]:
 
 def sums_by(groups: NDArray[np.int32], values: np.ndarray, count: int) -> NDArray[np.float64]:
     """Adds up the values of each group, as `np.bincount` does after copying both arrays."""
+    _make_room(len(groups))
     sums = np.zeros(count)
     for part in chunks(len(groups)):
         np.add.at(sums, groups[part], values[part].astype(np.float64, copy=False))
     return sums
+
+
+def _make_room(length: int) -> None:
+    """Keeps the holes that large arrays leave in the heap from adding to the peak of memory."""
+    if length > _MANY:
+        return_freed_memory()
 
 
 @kernel

@@ -11,7 +11,7 @@ from numpy import uintp
 
 from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.compiled import inlined, kernel, subroutine
-from hmmcore.text.characters import Codes, codes_of
+from hmmcore.text.characters import Codes
 
 DATE_OR_AMOUNT, UNSURE, IDENTIFIER = range(3)
 """What the shape of a number says that it is."""
@@ -23,7 +23,7 @@ _SIGNS_BEFORE, _UNITS_AFTER = (tuple(map(ord, marks)) for marks in ("$€£¥￥
 _YUAN, _FIRST_CHINESE = ord("元"), 0x4E00
 # The first three letters of a currency, as `_three_letters` packs them.
 _CURRENCIES = tuple(
-    int(codes_of(word) @ (1 << 16, 1 << 8, 1))
+    int.from_bytes(word.encode())
     for word in ("usd", "eur", "gbp", "rmb", "cny", "jpy", "inr", "dol", "pou", "yua", "yen", "rup")
 )
 # These count digits. A serial number, such as E12345678, has a letter before them.
