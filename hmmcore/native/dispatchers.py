@@ -32,7 +32,7 @@ class Loop(_Function):
 
     files_used: ClassVar[set[str]] = set()
     """The names of the files of every loop that this process has loaded or compiled."""
-    overloads: dict[Any, Any]
+    overloads: Any
     __name__: str
     inner: Any = None
     """The same function without the entrance for Python, which is slow to compile."""

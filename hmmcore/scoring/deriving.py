@@ -36,7 +36,7 @@ def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
             character_views(items, marks, character_table(), family.marks_digits, HEAP),
         )
     # There are millions of trigrams, so they are kept in the fewest bytes that hold them.
-    trigrams, times, tags = map(_narrowed, (counts.trigrams, counts.times, tags))
+    trigrams, times, tags = _narrowed(counts.trigrams), _narrowed(counts.times), _narrowed(tags)
     del counts
     views, far_from_spans = views.T.copy(), ~tags[trigrams].any(axis=0)
 
