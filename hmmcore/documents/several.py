@@ -12,7 +12,7 @@ from hmmcore.documents.opening import read_document
 from hmmcore.documents.refusals import too_long
 from hmmcore.errors import Message
 
-_NUMBER = re.compile(r"(\d+|[〇零一二两三四五六七八九十廿百千]+|[上中下])")
+_NUMBER = re.compile(r"(\d+|[〇零一二两三四五六七八九十廿卅百千]+|[上中下])")
 _VOLUMES = {"上": 1, "中": 2, "下": 3}
 
 
@@ -73,5 +73,7 @@ def _value(number: str) -> float:
         from cn2an import cn2an
 
         with suppress(ValueError):  # Some runs of numerals, such as 千千, are no number.
-            return cn2an(number, "smart")
+            # Old books count 一百一 after 一百, where speech would mean 110 by it.
+            written = re.sub("百(?=[一二三四五六七八九]$)", "百零", number).replace("卅", "三十")
+            return cn2an(written, "smart")
     return _VOLUMES.get(number, 0)

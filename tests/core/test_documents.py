@@ -181,6 +181,11 @@ def test_files_are_put_in_the_order_of_their_numbers(names):
     assert in_reading_order(names[::-1]) == list(range(len(names)))[::-1]
 
 
+def test_files_are_put_in_order_as_old_books_number_them():
+    names = ["第廿九回", "第卅回", "第一百回", "第一百二回", "第一百十回", "第一百二十回"]
+    assert in_reading_order(names[::-1]) == [5, 4, 3, 2, 1, 0]
+
+
 @pytest.mark.parametrize(
     ("data", "text"),
     [
