@@ -33,6 +33,8 @@ def require_format(extension: str) -> None:
 
 def lost_in_writing(document: Document, extension: str) -> list[Message]:
     """Return notices of what the file has and its output in this format will not."""
+    if extension == "xlsx" and document.name.lower().endswith(".xlsm"):
+        return [Message("%(file)s comes back as xlsx, without its macros.", file=document.name)]
     if document.kind == "csv" or document.kind == extension:
         return []
     if extension == "xlsx":

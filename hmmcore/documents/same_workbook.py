@@ -1,12 +1,13 @@
 """This module adds columns to one sheet of an xlsx file, and leaves all else in it as it was."""
 
+import re
 from collections.abc import Mapping
 from copy import copy
 from typing import IO
 
 from lxml import etree
 
-from hmmcore.documents.archive import Element, serialised, write_archive
+from hmmcore.documents.archive import Archive, Element, links_path, serialised, write_archive
 from hmmcore.documents.new_workbook import column_width
 from hmmcore.documents.refusals import refusing_damage
 from hmmcore.documents.sheet_xml import SheetXml, escaped
@@ -41,7 +42,20 @@ def extend_workbook(
         if _widen([root, *root.findall("{*}autoFilter")], table, first, len(added)):
             _list_columns(root.find("{*}tableColumns"), list(added))
             changed[part] = serialised(root)
-    write_archive(file, ((part, changed.get(part) or archive.read(part)) for part in archive))
+    changed |= _without_macros(archive)
+    kept = (part for part in archive if "vbaProject" not in part)
+    write_archive(file, ((part, changed.get(part) or archive.read(part)) for part in kept))
+
+
+def _without_macros(archive: Archive) -> dict[str, bytes]:
+    """Return the parts that make an xlsm file an xlsx. Excel opens neither under the other name."""
+    parts = "[Content_Types].xml", links_path(archive.main_part)
+    old, new = b"ms-excel.sheet.macroEnabled", b"openxmlformats-officedocument.spreadsheetml.sheet"
+    return {
+        part: re.sub(rb"<(?=[^<>]*vbaProject)[^<>]*/>", b"", archive.read(part)).replace(old, new)
+        for part in archive
+        if part in parts
+    }
 
 
 def _corner(area: Element) -> tuple[int, int]:

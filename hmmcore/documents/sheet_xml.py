@@ -64,12 +64,13 @@ class SheetXml:
 
     def formulas_without_values(self, recalculates: bool) -> list[tuple[int, int]]:
         """Return their places. A writer that has the sheet recalculated may store 0 for each."""
-        pattern = self._pattern(rb"<~f\b[^>]*+>(?:[^<]*+</~f>)?\s*+(?:<~v>([^<]*+))?")
+        pattern = self._pattern(rb"<~f\b[^>]*+>(?:[^<]*+</~f>)?\s*+(?:<~v/?>([^<]*+))?")
         values = {found.start(): found[1] for found in pattern.finditer(self.xml, 0, self._end)}
         all_zero = recalculates and set(values.values()) == {b"0"}
-        tags = (self._tag_before(at) for at, value in values.items() if all_zero or not value)
+        tags = {self._tag_before(at): own for at, own in values.items() if all_zero or not own}
         # The type `str` marks a text, and an empty text is a value.
-        return [place for tag in tags if b't="str"' not in tag and (place := _place(tag))]
+        lacking = (tag for tag, value in tags.items() if value is None or b't="str"' not in tag)
+        return list(filter(None, map(_place, lacking)))
 
     def frame(self) -> Element:
         """Return the sheet without its rows as a tree, which `extended` takes back."""

@@ -173,6 +173,27 @@ def test_formulas_without_values_and_other_sheets_are_named():
         document.table.texts("review")
 
 
+def test_a_formula_of_text_without_a_value_is_named_and_stays():
+    data = saved(workbook(a=[["review"], ["质量很好", "=A2"]]))
+    data = patched(data, SHEET, '"B2"><f>A2</f><v></v>', '"B2" t="str"><f>A2</f>')
+    document = read_document("a.xlsx", data)
+    assert "without saved values" in str(*document.notices)
+    assert b"<f>A2</f>" in unpacked(with_added(document).data)[SHEET]
+
+
+def test_a_workbook_with_macros_comes_back_as_a_plain_xlsx():
+    data = saved(workbook(a=[["review"], ["质量很好"]]))
+    usual = "openxmlformats-officedocument.spreadsheetml.sheet.main"
+    data = patched(data, "[Content_Types].xml", usual, "ms-excel.sheet.macroEnabled.main")
+    link = '<Relationship Id="m" Type="a/vbaProject" Target="vbaProject.bin"/></Relationships>'
+    data = patched(data, "xl/_rels/workbook.xml.rels", "</Relationships>", link)
+    document = read_document("a.xlsm", archive(unpacked(data) | {"xl/vbaProject.bin": b"1"}))
+    written = str(unpacked(with_added(document).data))
+    assert usual in written
+    assert "vbaProject" not in written
+    assert "macros" in str(*lost_in_writing(document, "xlsx"))
+
+
 def test_a_row_of_empty_cells_counts_towards_the_limit():
     data = patched(saved(workbook(a=[["x"]])), SHEET, "</row>", "<c/>" * 2000 + "</row>")
     with pytest.raises(LimitError, match="1,000 cells"):
