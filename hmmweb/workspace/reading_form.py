@@ -24,6 +24,8 @@ class ReadingForm:
     def as_requested(self, names: Sequence[str] = ()) -> "ReadingForm":
         """Return these fields with the request's in their place, and any file moved up."""
         asked = ReadingForm(*(request.form.get(name, own) for name, own in asdict(self).items()))
+        if request.form.get("header_sheet", asked.sheet) != asked.sheet:
+            asked = replace(asked, header_row="")  # That row was chosen for another sheet.
         if not 0 < (position := request.form.get("move_up", 0, int)) < len(names):
             return asked
         order = asked.order_of(names)

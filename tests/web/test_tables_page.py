@@ -3,12 +3,12 @@
 import csv
 import io
 import re
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
 
-from hmmweb.background.processes import Caps
-from hmmweb.store import work
+from hmmweb.store import reading, work
 from tests.core.made_files import saved, workbook
 
 REVIEWS = """id,stars,review
@@ -84,6 +84,13 @@ def test_another_sheet_gets_its_own_column(client):
     assert listed(reply) == ["失望"]
 
 
+def test_another_sheet_has_its_header_guessed_anew(client):
+    book = workbook(a=[["三月"], ["review"], ["很好"]], b=[["review"], ["失望"], ["满意"]])
+    form = {"sheet": "b", "header_row": "2", "header_sheet": ""}
+    reply = client.post(f"{opened(client, saved(book), 'a.xlsx')}?view=counts", data=form)
+    assert sorted(listed(reply)) == ["失望", "满意"]
+
+
 def test_words_are_counted_filtered_and_downloaded(client, table):
     def counted(**form):
         return listed(client.post(f"{table}?view=counts", data=form))
@@ -109,8 +116,10 @@ def test_what_a_file_of_stop_words_left_out_is_told_and_stops_nothing(client, ta
 def test_a_workbook_is_written_back_under_the_caps(client, monkeypatch):
     table = opened(client, saved(workbook(a=[["review"], ["很好"]])), "a.xlsx")
     client.get(table)
-    monkeypatch.setattr("hmmweb.store.reading.Caps", lambda seconds, _: Caps(seconds, 1))
-    assert "memory" in client.post(f"{table}?run=1").text
+    monkeypatch.setattr(reading, "call", capped := Mock(wraps=reading.call))
+    assert client.post(f"{table}?run=1").status_code == 200
+    function, _, caps = capped.call_args.args
+    assert (function.func, caps.seconds) == (reading.write_workbook_back, 10)
 
 
 def test_groups_are_compared_and_a_word_leads_to_its_rows(client, table):
