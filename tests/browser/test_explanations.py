@@ -128,6 +128,9 @@ def test_a_character_is_looked_up_inside_a_model(page):
     page.goto("/models/zh-words/inside")
     page.get_by_label("A character or a word").press_sequentially("北京")
     expect(page.locator(".found caption")).to_have_text(["北", "京"])
+    with page.expect_request(lambda request: request.method == "POST") as sent:
+        page.keyboard.press("Enter")
+    assert sent.value.url.endswith("/inside")  # Enter makes no link.
     with page.expect_download() as download:
         page.get_by_role("link", name="A as CSV").click()
     assert download.value.suggested_filename == "transitions.csv"
