@@ -9,13 +9,13 @@ from typing import IO
 
 
 def data_folder(package: str, name: str) -> Path:
-    """A wheel has it inside the package, and a checkout beside it."""
+    """Finds a folder of data, which a wheel has inside the package and a checkout beside it."""
     root = Path(__file__).parents[1]
     return inside if (inside := root / package / name).is_dir() else root / name
 
 
 def write_file(path: Path, content: IO[bytes], mode: int = 0o600) -> None:
-    """It is on disk, under its name, by the time this returns."""
+    """Writes a file, which is on disk under its name by the time this returns."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
         with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:

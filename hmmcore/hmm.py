@@ -28,9 +28,9 @@ WORTH_COMPILING_FOR = 10_000
 
 class Path(NamedTuple):
     states: Integers | None
-    """None when the model cannot produce the observations."""
+    """The states are None when the model cannot produce the observations."""
     log_probability: float
-    """That of the states and the observations together."""
+    """This is the log probability of the states and the observations together."""
 
 
 class Sample(NamedTuple):
@@ -42,7 +42,7 @@ class Learning(NamedTuple):
     models: list["HMM"]
     """The model that Baum-Welch started from, then the one after each iteration."""
     log_likelihoods: list[float]
-    """That of all the sequences, under each of `models`."""
+    """The log likelihood of all the sequences, under each of `models`."""
 
     @property
     def model(self) -> "HMM":
@@ -60,7 +60,7 @@ class Counts(NamedTuple):
     def of(
         cls, labelled: Iterable[tuple[ArrayLike, ArrayLike]], states: int, symbols: int
     ) -> "Counts":
-        """From pairs of (states, observations), such as `HMM.sample` gives."""
+        """Counts pairs of (states, observations), such as `HMM.sample` gives."""
         pairs = list(labelled)
         path, bounds = _join([pair[0] for pair in pairs], states)
         observed, observed_bounds = _join([pair[1] for pair in pairs], symbols)
@@ -74,18 +74,21 @@ class Counts(NamedTuple):
         return counts
 
     def estimate(self, add: float = 0) -> "HMM":
-        """Relative frequencies; `add=1` is add-one smoothing. A row with no counts is uniform."""
+        """Makes a model of relative frequencies. A row with no counts is uniform.
+
+        `add=1` is add-one smoothing.
+        """
         return HMM(*(_normalised(table + add, 1 / table.shape[-1]) for table in self))
 
 
 @dataclass(frozen=True, eq=False, init=False)
 class HMM:
     start: Floats
-    """π, one a state."""
+    """π has the probability of starting in each state."""
     transition: Floats
-    """A, from state (row) to state (column)."""
+    """A has the probability of each move, from state (row) to state (column)."""
     emission: Floats
-    """B, states by symbols."""
+    """B has the probability that each state (row) emits each symbol (column)."""
 
     def __init__(self, start: ArrayLike, transition: ArrayLike, emission: ArrayLike) -> None:
         for name, values in ("start", start), ("transition", transition), ("emission", emission):
@@ -108,7 +111,7 @@ class HMM:
 
     @classmethod
     def random(cls, states: int, symbols: int, seed: int | None = None) -> "HMM":
-        """A start for Baum-Welch, which can never tell apart states that begin alike."""
+        """Draws a start for Baum-Welch, which can never tell apart states that begin alike."""
         draw = np.random.default_rng(seed).dirichlet
         return cls(
             draw(np.ones(states)), draw(np.ones(states), states), draw(np.ones(symbols), states)
@@ -118,7 +121,7 @@ class HMM:
         return self._lattice(*self._join([observations]))
 
     def viterbi(self, observations: ArrayLike) -> Path:
-        """The likeliest states, or `Path(None, -inf)` if no path produces the observations."""
+        """Returns the likeliest states, or `Path(None, -inf)` if no path is possible."""
         return self.viterbi_many([observations])[0]
 
     def viterbi_many(self, sequences: Iterable[ArrayLike]) -> list[Path]:
@@ -131,11 +134,11 @@ class HMM:
         ]
 
     def n_best(self, observations: ArrayLike, n: int = 5) -> list[Path]:
-        """The n likeliest paths, best first; fewer if there are not so many."""
+        """Returns the n likeliest paths, best first; fewer if there are not so many."""
         return [Path(*found) for found in inference.n_best(self.lattice(observations), n)]
 
     def log_likelihood(self, observations: ArrayLike) -> float:
-        """log P(observations), which is -inf if the model cannot produce them."""
+        """Returns log P(observations), which is -inf if the model cannot produce them."""
         return float(self.log_likelihood_many([observations])[0])
 
     def log_likelihood_many(self, sequences: Iterable[ArrayLike]) -> Floats:
@@ -144,7 +147,7 @@ class HMM:
         return _with_empty_sequences(sums.log_likelihoods(), bounds)
 
     def posteriors(self, observations: ArrayLike) -> Floats:
-        """P(state | all the observations), positions by states."""
+        """Returns P(state | all the observations), positions by states."""
         return self.posteriors_many([observations])[0]
 
     def posteriors_many(self, sequences: Iterable[ArrayLike]) -> list[Floats]:
@@ -250,7 +253,7 @@ def _read_only(name: str, values: ArrayLike) -> Floats:
 
 
 def _join(sequences: Iterable[ArrayLike], limit: int) -> tuple[Integers, Integers]:
-    """The sequences end to end, and their bounds. The compiled loops rely on this range check."""
+    """Joins sequences, and returns their bounds too. Compiled loops rely on its range check."""
     try:
         arrays = [np.asarray(sequence) for sequence in sequences]
         bounds = np.cumsum([0, *map(len, arrays)])
@@ -268,7 +271,7 @@ def _join(sequences: Iterable[ArrayLike], limit: int) -> tuple[Integers, Integer
 
 
 def _with_empty_sequences(log_probabilities: Floats, bounds: Integers) -> Floats:
-    """A lattice leaves them out. Their probability is 1."""
+    """Puts back the empty sequences, which a lattice leaves out, with the probability 1."""
     complete = np.zeros(len(bounds) - 1)
     complete[np.diff(bounds) > 0] = log_probabilities
     return complete
@@ -280,6 +283,6 @@ def _normalised(counts: Floats, where_empty: Floats | float) -> Floats:
 
 
 def _thresholds(rows: Floats) -> list:
-    """Running totals that end at exactly 1, so that a draw never lands past the last choice."""
+    """Returns running totals that end at exactly 1, so that no draw lands past the last."""
     totals = rows.cumsum(axis=-1)
     return (totals / totals[..., -1:]).tolist()

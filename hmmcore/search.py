@@ -10,5 +10,5 @@ from hmmcore.model import Model
 def search_spans(
     words: Iterable[Span], model: Model, dictionary: Dictionary | None = None
 ) -> list[Span]:
-    """The terms of `cut_for_search` with their offsets. Inner words have no probability."""
+    """Lists the terms of `cut_for_search` with their offsets. Inner words have no probability."""
     return model.word_reader.with_inner_spans(list(words), dictionary)

@@ -113,15 +113,12 @@ class Corpus:
         spans = self.spans[kept_tokens[self.spans[:, 0]]]
         spans[:, :2] -= np.cumsum(~kept_tokens, dtype=np.int32)[spans[:, :1]]
         document = np.cumsum(self.opens_document)[keep]
-        return Corpus(
-            self.task,
-            self.vocabulary,
-            self.tokens[kept_tokens],
-            np.concatenate([[0], np.cumsum(lengths[keep])]),
-            np.diff(document, prepend=0) > 0,
-            self.labels,
-            spans,
-            self.scheme,
+        return replace(
+            self,
+            tokens=self.tokens[kept_tokens],
+            bounds=np.concatenate([[0], np.cumsum(lengths[keep])]),
+            opens_document=np.diff(document, prepend=0) > 0,
+            spans=spans,
         )
 
     def blocks(self, size: int) -> Iterator["Corpus"]:

@@ -7,13 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 
-import numpy as np
-
 from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.pieces import characters_of, parted_at
 from hmmcore.corpus.records import Mention, Record, RecordReader, read_records
 from hmmcore.corpus.spelling import respelling, usual_spellings
-from hmmcore.corpus.table import Extract, Offer, StringColumn, TokenTable
+from hmmcore.corpus.table import Extent, Extract, Offer, StringColumn, TokenTable
 from hmmcore.corpus.versions import chosen
 from hmmcore.errors import Message
 from hmmcore.text.english import token_offsets
@@ -48,8 +46,7 @@ def as_entities(document: CorpusText, records: Sequence[Record]) -> Extract:
     """Chinese is read by characters, English by words. Only long texts are cut into sentences."""
     records = list(chosen(document, records))
     spans: list[tuple[int, int, str]] = []
-    sizes: list[int] = []
-    sources: list[tuple[int, int]] = []
+    sentences: list[Extent] = []
     usual = usual_spellings(
         Counter(mention.label or "" for record in records for mention in record.mentions)
     )
@@ -67,17 +64,11 @@ def as_entities(document: CorpusText, records: Sequence[Record]) -> Extract:
             inside = {token for start, end, _ in found for token in range(start + 1, end)}
             edges = sorted({0, len(starts), *(bisect_left(starts, at) for at in breaks)} - inside)
             documents += len(edges) > 2
-            for start, end in pairwise(edges):
-                sizes.append(end - start)
-                sources.append((record.line, documents))
+            sentences.extend((b - a, record.line, documents) for a, b in pairwise(edges))
             offset += len(offsets)
             yield from [record.text[start:end] for start, end in offsets]
 
-    column = StringColumn.of(tokens())
-    lines, documents = np.array(sources, np.int32).reshape(-1, 2).T
-    numbers = lines, np.arange(len(sizes), dtype=np.int32), documents
-    table = TokenTable(column, *(np.repeat(values, sizes) for values in numbers))
-    return table.as_entities(spans)
+    return TokenTable.of_sentences(StringColumn.of(tokens()), sentences).as_entities(spans)
 
 
 def _tokenized(record: Record) -> tuple[list[tuple[int, int]], list[int]]:

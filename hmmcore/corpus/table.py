@@ -66,6 +66,8 @@ class Extract(NamedTuple):
     """This flags the spans that break their tag scheme. It is False in a format without one."""
 
 
+Extent = tuple[int, int, int]
+"""An extent is a sentence's number of tokens, its line, and the number of its document."""
 Offer = dict[Task, Callable[[], Extract]]
 """The tasks that a file can serve, the default first, each with the function that reads it so."""
 
@@ -91,6 +93,12 @@ class TokenTable:
         tokens = StringColumn.of(chain.from_iterable(map(counted, document.lines())))
         lines = np.repeat(np.arange(1, len(sizes) + 1, dtype=np.int32), sizes)
         return cls(tokens, lines, lines, np.zeros_like(lines))
+
+    @classmethod
+    def of_sentences(cls, tokens: StringColumn, sentences: list[Extent]) -> "TokenTable":
+        sizes, lines, documents = np.array(sentences, np.int32).reshape(-1, 3).T
+        columns = lines, np.arange(len(sizes), dtype=np.int32), documents
+        return cls(tokens, *(np.repeat(column, sizes) for column in columns))
 
     def select(self, keep: NDArray[np.bool_]) -> "TokenTable":
         if keep.all():

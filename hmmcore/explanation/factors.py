@@ -109,7 +109,7 @@ def _context_shares(
 
 
 def _terms_at(model: Model, observed: Observed, edge: Any, t: int) -> tuple[np.ndarray, np.ndarray]:
-    """For each part of the table, its term for this edge at this position, and its count."""
+    """Returns each part of the table's term for this edge at this position, and its count."""
     scorer, parts = model.scorers.context, model.scorers.context.layout.parts
     values, counts = np.zeros((2, len(parts)))
     for number, part in enumerate(parts):

@@ -53,7 +53,7 @@ class Rules(NamedTuple):
     shortest: int
     longest: int
     trait: int
-    """That a word must have. With LETTER, amounts and addresses are left out too."""
+    """A word must have this trait. With LETTER, amounts and addresses are left out too."""
 
     @classmethod
     def of(
@@ -71,7 +71,7 @@ class Tally:
         self._rank = bound(_rank, Unpacked(fixed), "", "", _ONCE_EACH, 0)
 
     def rank(self, words: Iterable[str] | Mapping[str, int], n: int = _ALL) -> list[Keyword]:
-        """The `n` weightiest of some words or of their counts, each in its commonest spelling.
+        """Lists the `n` weightiest of some words or their counts, in their commonest spellings.
 
         Weights are divided by the number of words that the rules kept. Ties go to the earlier.
         """
@@ -115,7 +115,7 @@ def _is_wanted(
 
 @inlined
 def _first_with(firsts: Keys, hashes: Keys, word: int) -> int:
-    """The first word that came with this one's hash. `firsts` is a hash table of 1 + each."""
+    """Returns the first word with this one's hash. `firsts` is a hash table of 1 + each."""
     mask = len(firsts) - 1
     slot = hashes[word] & mask
     while firsts[slot] and hashes[firsts[slot] - 1] != hashes[word]:

@@ -8,11 +8,11 @@ from hmmcore.text.characters import fold
 from hmmcore.text.sentences import HAN
 
 _LONGEST = 8
-"""Of the model's words that are looked for."""
+"""No longer word of the model's is looked for."""
 
 
 class KnownWords:
-    """Those that a model saw in training and those that a user added, less those deleted."""
+    """The known words are those that a model saw or a user added, less those deleted."""
 
     def __init__(self, model: Model, entries: Mapping[str, int]) -> None:
         self._seen = model.scorers.known
@@ -22,7 +22,7 @@ class KnownWords:
         self._lengths = sorted({*range(2, _LONGEST + 1), *map(len, self._entries)} - {1})
 
     def all_in(self, words: Iterable[str]) -> list[str]:
-        """Every known word in the Chinese among `words`, and the characters that are in none."""
+        """Lists every known word in the Chinese among `words`, and the characters in none."""
         found: list[str] = []
         for is_chinese, run in groupby(words, lambda word: bool(HAN.search(word))):
             if not is_chinese:
@@ -37,7 +37,7 @@ class KnownWords:
         return found
 
     def in_place_of_new(self, words: Iterable[str]) -> list[str]:
-        """`words`, with each that is not known cut into the longest known ones."""
+        """Returns `words`, with each that is not known cut into the longest known ones."""
         found = []
         for word in words:
             if len(word) == 1 or not HAN.search(word) or self._has(key := fold(word)):
@@ -54,7 +54,7 @@ class KnownWords:
         return bool(self._entries.get(key, key in self._seen))
 
     def _ends(self, key: str, start: int) -> list[int]:
-        """Of the known words of two or more characters that start here."""
+        """Lists the ends of the known words of two or more characters that start here."""
         if key[start].isascii() and not self._entries:
             return []
         seen, entries, room = self._seen, self._entries, len(key) - start

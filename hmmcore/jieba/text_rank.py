@@ -12,7 +12,7 @@ _MOST_ROUNDS, _SETTLED = 100, 1e-4
 
 
 def text_rank(words: Sequence[str | None], span: int) -> dict[str, float]:
-    """None holds the place of a word that is no candidate. The best has a rank of 1."""
+    """Ranks words, the best at 1. None holds the place of a word that is no candidate."""
     numbers: dict[str, int] = {}
     nodes = np.array([numbers.setdefault(w, len(numbers)) if w else -1 for w in words], np.int64)
     near = np.hstack([[nodes[:-gap], nodes[gap:]] for gap in range(1, max(span, 2))])

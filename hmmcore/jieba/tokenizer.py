@@ -164,7 +164,7 @@ class Tokenizer:
         self.add_word(word, 0)
 
     def suggest_freq(self, segment: str | Iterable[str], tune: bool = False) -> int:
-        """A frequency at which a word is kept whole, or 0, at which its given parts are cut."""
+        """Returns a frequency that keeps a word whole, or 0, which cuts it into given parts."""
         is_word = isinstance(segment, str | bytes)
         parts = list(map(strdecode, [segment] if is_word else segment))  # type: ignore[arg-type]
         word = "".join(parts)

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.formats import doccano
 from hmmcore.corpus.mentions import as_entities, settled_records
@@ -50,7 +48,5 @@ def _spans_as_tokens(
     tokens = StringColumn.of(
         record.text[start:end] for record in records for start, end, *_ in record.mentions
     )
-    sizes = [len(record.mentions) for record in records]
-    lines = np.repeat(np.array([record.line for record in records], np.int32), sizes)
-    sentences = np.repeat(np.arange(len(records), dtype=np.int32), sizes)
-    return TokenTable(tokens, lines, sentences, np.zeros_like(lines)), labels
+    sentences = [(len(record.mentions), record.line, 0) for record in records]
+    return TokenTable.of_sentences(tokens, sentences), labels
