@@ -46,16 +46,6 @@ class WordList(NamedTuple):
     encoding: str | None
     notices: tuple[Message, ...]
 
-    @property
-    def words(self) -> str:
-        """This is the text with only its column of words, if a header names one."""
-        if not (header := _HEADER_OF_ROLES.search(self.text)):
-            return self.text
-        column = header[0].split(header[1]).index("word")
-        lines = self.text[header.end() :].split("\n")
-        rows = (next(csv.reader([line], delimiter=header[1])) for line in lines)
-        return "\n".join(row[column] for row in rows if row[column:])
-
 
 def read_list(
     name: str, data: bytes, encoding: str | None = None, limits: ReadingLimits = USUAL_LIMITS
@@ -89,6 +79,15 @@ def list_text(file: str | PathLike[str] | bytes, encoding: str | None = None) ->
     if isinstance(file, bytes):
         return read_list("The list", file, encoding).text
     return read_list(str(file), Path(file).read_bytes(), encoding).text
+
+
+def only_words(text: str) -> str:
+    """Return the text of a list with only its column of words, if a header names one."""
+    if not (header := _HEADER_OF_ROLES.search(text)):
+        return text
+    column, lines = header[0].split(header[1]).index("word"), text[header.end() :].split("\n")
+    rows = (next(csv.reader([line], delimiter=header[1])) for line in lines)
+    return "\n".join(row[column] for row in rows if row[column:])
 
 
 def column_role(heading: str) -> str | None:

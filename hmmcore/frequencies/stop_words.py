@@ -45,9 +45,9 @@ def listed_words(text: str) -> list[str]:
 
 def read_stop_words(*files: str | PathLike[str] | bytes) -> list[str]:
     """Read stop words from text files or workbooks, each given as a path or as bytes."""
-    from hmmcore.documents.lists import list_text
+    from hmmcore.documents.lists import list_text, only_words
 
-    return listed_words("\n".join(map(list_text, files)))
+    return listed_words("\n".join(map(only_words, map(list_text, files))))
 
 
 def _parts(line: str) -> Iterable[str]:

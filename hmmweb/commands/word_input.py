@@ -73,11 +73,14 @@ def filter_options(command: Command) -> Command:
         keep_punctuation: bool = False,
         **others: Any,
     ) -> None:
+        from hmmcore.documents.lists import only_words
         from hmmcore.frequencies.filters import WordFilter
         from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
 
         built_in = () if stop_words or keep_stop_words else STOP_WORDS
-        own = "\n".join(open_list(path).words for path in (*stop_words, *more_stop_words))
+        own = "\n".join(
+            only_words(open_list(path).text) for path in (*stop_words, *more_stop_words)
+        )
         keep = WordFilter(
             stop_words=[*built_in, *listed_words(own)],
             pos=listed(pos),

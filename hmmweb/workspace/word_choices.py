@@ -8,6 +8,7 @@ from typing import Any
 from flask import g
 from werkzeug.datastructures import FileStorage, MultiDict
 
+from hmmcore.documents.lists import only_words
 from hmmcore.errors import LimitError
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WORD_KINDS, WordFilter
 from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
@@ -34,8 +35,8 @@ class WordChoices:
         """A file of stop words joins those that were typed. The page shows its notices."""
         own = form.get("stop_words", "").replace("\r\n", "\n")
         if file := files.get("stop_words_file"):
-            listed = read_word_list(file)
-            own, g.stop_word_notices = f"{own.rstrip()}\n{listed.words}".strip(), listed.notices
+            text, _, g.stop_word_notices = read_word_list(file)
+            own = f"{own.rstrip()}\n{only_words(text)}".strip()
         return cls(
             own,
             form.get("stop_list") == "own",
