@@ -27,8 +27,6 @@ from hmmcore.text.characters import (
 )
 from hmmcore.text.tokens import Offsets, Tokens
 
-CONFIDENT_ODDS = 3
-"""A reading counts as confident if the first pass gives it these odds."""
 _LEAST_IF_ONCE = 0.3
 # Words such as 研究研究 and 来来往往 are this long.
 _LONGEST_DOUBLED = 4

@@ -12,7 +12,7 @@ import numpy as np
 from hmmcore.dictionary import Dictionary
 from hmmcore.dictionary.findings import Finding
 from hmmcore.discovery import chinese_names, spaced_names
-from hmmcore.discovery.candidates import CONFIDENT_ODDS, Candidates, Verdicts
+from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.discovery.counting import count_findings
 from hmmcore.discovery.proposals import Progress, Proposals, propose
 from hmmcore.discovery.words import judge_words
@@ -25,6 +25,8 @@ from hmmcore.text.characters import fold
 # The first pass is made a little less sure than it is, so that it proposes more.
 _SOFTENING = 1.2
 _WORD_TEMPERATURE = 1.7
+# A reading counts as confident if the first pass gives it these odds.
+_CONFIDENT_ODDS = 3
 # By task: how many occurrences the first pass must expect of a string to make it a candidate.
 _LEAST_EXPECTED = {"words": 0.2, "entities": 0.1, "tags": 0.5}
 
@@ -94,7 +96,7 @@ def _sparing_other_meanings(found: Candidates, verdicts: Verdicts, temperature: 
     hundreds of occurrences it will be fairly sure of a few mistakes.
     """
     labels, weights = verdicts
-    confident_odds = CONFIDENT_ODDS + found.expected[np.arange(len(labels)), labels] / 2
+    confident_odds = _CONFIDENT_ODDS + found.expected[np.arange(len(labels)), labels] / 10
     has_two_meanings = found.surest_rivals(labels) > confident_odds / (1 + confident_odds)
     most = temperature * np.log(confident_odds) / found.lengths
     return Verdicts(labels, np.where(has_two_meanings, np.minimum(weights, most), weights))

@@ -19,7 +19,10 @@ from hmmcore.text.tokens import Offsets
 Progress = Callable[[float], None]
 """A progress function is told the share of the work that is done, from 0 to 1."""
 
-_SLIGHTEST, _MOST_ENDS = 0.02, 3
+_SLIGHTEST = 0.02
+# Only so many spans of one label may open at a token, or a text that repeats itself would propose
+# every length at every token.
+_MOST_ENDS = 5
 
 
 class Proposals(NamedTuple):
@@ -49,11 +52,7 @@ def _likely_spans(posteriors: Floats, states: Tags, offsets: Offsets) -> Floats:
     found = [0.0][:0]
     for first in range(len(posteriors)):
         for label in range(len(states)):
-            # The spans that open here share one probability. Without this limit, a text that
-            # repeats itself would propose every length at every token.
-            chance, left = 1.0, _MOST_ENDS * posteriors[first, states[label, SINGLE]]
-            if states[label, BEGIN] != NOTHING:
-                left += _MOST_ENDS * posteriors[first, states[label, BEGIN]]
+            chance, left = 1.0, _MOST_ENDS
             for last in range(first, len(posteriors)):
                 if offsets[last, 1] - offsets[first, 0] > LONGEST_FINDING:
                     break
@@ -63,9 +62,9 @@ def _likely_spans(posteriors: Floats, states: Tags, offsets: Offsets) -> Floats:
                     found.append(last + 1)
                     found.append(label)
                     found.append(min(chance, posteriors[last, closing]))
-                    left -= found[-1]
+                    left -= 1
                 going_on = states[label, BEGIN if last == first else MIDDLE]
-                if left < 0 or going_on == NOTHING or posteriors[last, going_on] <= _SLIGHTEST:
+                if left == 0 or going_on == NOTHING or posteriors[last, going_on] <= _SLIGHTEST:
                     break
                 chance = min(chance, posteriors[last, going_on])
     return np.array(found).reshape(-1, 4)

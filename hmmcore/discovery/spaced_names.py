@@ -1,7 +1,7 @@
 """Judges the names of an English document, where capitals show most names but not their labels.
 
 A name's occurrences vote on its label, and a full name votes for its first and last words,
-unless the model is confident that such a word names something else: Ford beside Gerald Ford.
+unless the model reads that word by itself as something else: the company Ford beside Gerald Ford.
 """
 
 import re
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.dictionary.labels import is_person
-from hmmcore.discovery.candidates import CONFIDENT_ODDS, Candidates, Verdicts
+from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.inference.lattice import Floats
 from hmmcore.text.abbreviations import TITLE
 from hmmcore.text.characters import codes_of
@@ -20,6 +20,8 @@ _TITLED = re.compile(rf"(?:{TITLE}|(?i:president|minister)) ?\.? \w")
 # What an occurrence of a full name gives one of its words, for as many as `_MOST_VOTERS` of them.
 _OF_A_PERSON, _OF_ANOTHER_NAME, _MOST_VOTERS = 3.0, 0.5, 2
 _MOST_BY_ODDS, _AGAINST = 5.0, -3.0
+# A word keeps the label that the first pass gives it, against full names, from this chance up.
+_LEAST_FOR_OWN_LABEL = 0.4
 
 
 def judge_names(found: Candidates, labels: tuple[str, ...]) -> Verdicts:
@@ -52,8 +54,8 @@ def _votes_of_full_names(found: Candidates, people: NDArray[np.bool_]) -> Floats
         full = (word >= 0) & (found.lengths > 1) & (found.surest > 0.25)
         np.add.at(votes, word[full], found.expected[full].clip(max=_MOST_VOTERS) * each)
     rows, usual = np.arange(len(votes)), found.expected.argmax(axis=1)
-    is_confident = found.surest_by_label[rows, usual] > CONFIDENT_ODDS / (1 + CONFIDENT_ODDS)
-    return votes * (~is_confident[:, None] | (np.arange(len(people)) == usual[:, None]))
+    has_own_label = found.surest_by_label[rows, usual] > _LEAST_FOR_OWN_LABEL
+    return votes * (~has_own_label[:, None] | (np.arange(len(people)) == usual[:, None]))
 
 
 def _opens_sentences(found: Candidates) -> NDArray[np.bool_]:
