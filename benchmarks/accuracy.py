@@ -83,7 +83,7 @@ TRIALS = (
     Trial("zh-news", AMOUNTS.name, ("DATE", "TIME", "MONEY", "QUANTITY"), 85),
     Trial("en-news", "worldwide/dev.tsv", NAMES, 84.5, 0.1),
     Trial("en-news", "conll2003/dev.txt", NAMES, 92.4, 0.1),
-    Trial("en-news", "ewt/dev.iob2", NAMES, 71, 0.1),
+    Trial("en-news", "ewt/dev.iob2", NAMES, 75, 0.1),
     Trial("en-news", "worldwide/dev.tsv", NAMES, 76.8, 0.1, str.lower),
     Trial("en-news", "worldwide/dev.tsv", NAMES, 76.8, 0.1, str.upper),
     Trial("en-news", "worldwide/dev.tsv", ["DATE"], 93.8),

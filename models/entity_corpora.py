@@ -2,18 +2,20 @@
 
 from pathlib import Path
 
-from hmmcore.corpus import Corpus, read_corpus, relabel
+from hmmcore.corpus import Corpus, Sentence, read_corpus, relabel
+from hmmcore.corpus.schemes import spans_from_tags
 
+from .english_teacher import taught_tags
 from .sources import Corpora
 
 _BY_LABEL = {
     "PER": "Person person name",
     "LOC": "Location Facility location address scene",
     "ORG": "Organization company government organization corporation group CORP GRP",
-    "MISC": "NORP Misc Product product creative-work PROD CW game movie book",
+    "MISC": "NORP OTH Misc Product product creative-work PROD CW game movie book",
     "DATE": "Date",
     "MONEY": "Money",
-    None: "position",
+    None: "position O",
 }
 LABELS = {own: label for label, owns in _BY_LABEL.items() for own in owns.split()}
 """From a corpus's own."""
@@ -36,7 +38,9 @@ ENGLISH = {
     "things": "multiconer/en_train.conll",
     "tweets": "tweets/wnut17_train.conll",
     "more tweets": "tweets/btc_train.conll",
+    "web": "ewt/train.iob2",
 }
+_UNLABELLED_ENGLISH = "open_text/en_genres.txt", "open_text/en_wikipedia.txt"
 
 
 def read_entities(file: Path) -> Corpus:
@@ -49,7 +53,18 @@ def tagged_text(corpora: Corpora) -> Corpus:
 
 
 def read_english(corpora: Corpora) -> dict[str, Corpus]:
-    return {key: read_entities(corpora / file) for key, file in ENGLISH.items()}
+    files = {key: file for key, file in ENGLISH.items() if corpora.allows(file)}
+    return {key: read_entities(corpora / file) for key, file in files.items()}
+
+
+def read_taught_english(corpora: Corpora) -> Corpus:
+    """Returns the open English text with a teacher's labels, so it is model-labelled."""
+    sentences = (
+        Sentence([token for token, _ in line], spans_from_tags([tag for _, tag in line]))
+        for file in _UNLABELLED_ENGLISH
+        for line in taught_tags(corpora, file)
+    )
+    return Corpus.from_sentences("entities", sentences)
 
 
 def read_chinese(corpora: Corpora) -> dict[str, Corpus]:

@@ -10,12 +10,14 @@ import numpy as np
 
 from hmmcore.corpus import Corpus, Sentence
 from hmmcore.model import Model
+from hmmcore.scoring.counts import Counts
 from hmmcore.text.characters import PAIRS, fold
 
 _SURE, _LIKELY = 0.8, 0.4
 _NEIGHBOURS = 3
 _PAIRED_MARKS = frozenset(fold(PAIRS))
 _INNER_BRACKETS = re.compile(r"(?<=.)\(\w+\)(?=.)")
+_NEVER_CAPITAL = {"of", "the", "and", "for", "in", "on", "de", "van", "von", "da", "du"}
 _CLITICS = {"s", "re", "ve", "ll", "d", "m"}
 _HONORIFIC = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof)\.?")
 _TITLE = re.compile(r"Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Col|Jr|Inc|Corp|Ltd|Co|[A-Z]")
@@ -93,6 +95,29 @@ def without_paired_marks(corpus: Corpus) -> Corpus:
     return corpus.select(keep)
 
 
+def with_dull_runs_once(counts: Counts, few: int) -> Counts:
+    """Counts a run of tokens only once if it holds no span and was counted at most `few` times.
+
+    Such a run takes no room in the tables if it was seen once, and weighting a corpus undoes that.
+    """
+    is_dull = ~counts.items[:, 2][counts.trigrams].any(axis=0) & (counts.times <= few)
+    return replace(counts, times=np.where(is_dull, 1, counts.times))
+
+
+def with_capitals(corpus: Corpus) -> Corpus:
+    """Gives a corpus in small letters the capitals of its people, places and bodies.
+
+    Sentences with other spans are left out, since some of those are common nouns.
+    """
+    sentences = []
+    for tokens, spans, _ in corpus:
+        if all(label in ("PER", "LOC", "ORG") for _, _, label in spans):
+            named = {t for a, b, _ in spans for t in range(a, b) if tokens[t] not in _NEVER_CAPITAL}
+            words = [w.capitalize() if t == 0 or t in named else w for t, w in enumerate(tokens)]
+            sentences.append(Sentence(words, spans))
+    return Corpus.from_sentences("entities", sentences)
+
+
 def without_titles(corpus: Corpus) -> Corpus:
     """`Dr.` and `Mr` are left outside a name, as the news corpora leave them."""
     tokens, spans = corpus.strings(), corpus.spans.copy()
@@ -104,25 +129,6 @@ def without_titles(corpus: Corpus) -> Corpus:
         ):
             spans[number, 0] = min(start + 1 + (tokens[start + 1] == "."), end - 1)
     return replace(corpus, spans=spans)
-
-
-def filled_in(templates: Iterable[str], corpus: Corpus, times: int) -> Corpus:
-    """Each template with names from `corpus` in the place of the tokens that are labels."""
-    choose, tokens = random.Random(0).choice, corpus.strings()
-    names: dict[str, list[list[str]]] = {label: [] for label in corpus.labels}
-    for start, end, label in corpus.spans.tolist():
-        names[corpus.labels[label]].append(tokens[start:end])
-    sentences = []
-    for template in [*templates] * times:
-        words: list[str] = []
-        spans = []
-        for token in template.split():
-            if token in names:
-                name = choose(names[token])[: choose([1, 9]) if token == "PER" else None]
-                spans.append((len(words), len(words) + len(name), token))
-            words += name if token in names else [token]
-        sentences.append(Sentence(words, spans))
-    return Corpus.from_sentences("entities", sentences)
 
 
 def with_names_swapped(corpus: Corpus, names: Mapping[str, Sequence[Sequence[str]]]) -> Corpus:

@@ -17,7 +17,7 @@ from . import lexicons, patterns
 from .lexicons import column
 
 NAMES = ("PER", "LOC", "ORG")
-_RECENT_TIMES = 8
+_RECENT_TIMES = 4
 _ONE_NAME = re.compile("[A-Z][A-Za-z]{2,}")
 _CHINESE_NAME = re.compile("[一-鿿]{2,8}")
 _LATIN_NAME = re.compile(r"[a-z][a-z\d&.' -]{1,24}")
@@ -32,6 +32,12 @@ def recent_names(language: str) -> dict[str, list[str]]:
         label: [name.strip() for name in listed.split("," if language == "english" else None)]
         for label, listed in recent(language)["names"].items()
     }
+
+
+def english_entries(section: str) -> dict[str, list[str]]:
+    """Gives the lists in one section of the project's own English file."""
+    listed = recent("english")[section]
+    return {key: [entry.strip() for entry in text.split(",")] for key, text in listed.items()}
 
 
 def names_in(chinese: Corpus, how_many: int) -> dict[str, list[list[str]]]:

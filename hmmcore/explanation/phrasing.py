@@ -11,11 +11,13 @@ from hmmcore.scoring.tags import END, SINGLE, Tags, has_place
 from hmmcore.scoring.views import (
     BEGINNING,
     CASE,
+    CLUSTER,
     COMMONNESS,
     ENDING,
     LISTS,
     MARK,
     OPENING,
+    ROLE,
     SHAPE,
     SYMBOL,
     Views,
@@ -142,6 +144,8 @@ class Position:
             BEGINNING: Message("the beginning “%(token)s”", token=token[:3]),
             COMMONNESS: Message("a word as common in small letters as “%(token)s”", token=token),
             LISTS: Message("a word on the same name lists as “%(token)s”", token=token),
+            ROLE: Message("a word used in names much as “%(token)s” is", token=token),
+            CLUSTER: Message("a word close in meaning to “%(token)s”", token=token),
         }[column.view]
 
     def _word_class(self, column: Column) -> Message:

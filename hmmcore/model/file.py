@@ -16,6 +16,7 @@ from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError, LimitError
 from hmmcore.model.editions import EDITION, FOLDERS
 from hmmcore.scoring.counts import MARKS, MOST_ITEMS, Counts
+from hmmcore.scoring.english_classes import ENGLISH_CLASSES
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.surnames import split_names
 from hmmcore.scoring.word_classes import CLASS_SETS
@@ -46,7 +47,8 @@ class Description(NamedTuple):
     whole_names: bool = True
     """Whether it reads Chinese through the words of `zh-words` with names whole, or split."""
     classes: str = "whole-names"
-    """The name of the `ClassSet` that it observes, if it is a model of Chinese entities."""
+    """A model of Chinese entities observes the `ClassSet` of this name. An English model observes
+    the English classes if this names them, and otherwise none."""
     edition: str = EDITION
     """The edition that it was trained with, whose Chinese words and word classes it reads."""
 
@@ -101,7 +103,10 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Desc
             and header["kind"] in get_args(Kind)
             and header["language"] in get_args(Language)
             and isinstance(header["whole_names"], bool)
-            and header["classes"] in CLASS_SETS
+            and (
+                header["classes"] in CLASS_SETS
+                or (header["language"], header["classes"]) == ("en", ENGLISH_CLASSES)
+            )
             and header["edition"] in FOLDERS
             and header["scheme"] in SCHEMES
             and 0.01 <= header["temperature"] <= 100

@@ -17,7 +17,7 @@ import numpy as np
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.model.bilingual import Bilingual
-from hmmcore.model.editions import EDITION, FOLDERS, MODELS, folder_of
+from hmmcore.model.editions import EDITION, FOLDER, FOLDERS, MODELS, folder_of
 from hmmcore.model.file import MAX_BYTES, Description, read_counts, read_description, read_file
 from hmmcore.native.cache import Arrays, cached_arrays
 from hmmcore.pipeline.label_readers import ChineseEntityReader, EntityReader, TagReader
@@ -25,6 +25,11 @@ from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring import streams
 from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.english_classes import (
+    ENGLISH_CLASSES,
+    ENGLISH_CLASSES_FILE,
+    index_english_classes,
+)
 from hmmcore.scoring.scorers import Keeper, Scorers, keep_nothing
 from hmmcore.scoring.word_classes import CLASS_SETS, WordClasses, index_classes
 from hmmcore.scoring.word_marks import Segmenter
@@ -85,12 +90,18 @@ def assemble(
             family = streams.CHINESE_ENTITIES if whole_names else streams.SPLIT_NAME_ENTITIES
             entities = scorers(family, partial(_segmenter, edition, whole_names, classes))
             reader = ChineseEntityReader(entities, partial(_word_reader, edition, True))
+        case "entities", _ if classes == ENGLISH_CLASSES:
+            reader = EntityReader(
+                scorers(streams.ENGLISH_ENTITIES, english_classes=_english_classes)
+            )
         case "entities", _:
             reader = EntityReader(scorers(streams.SPACED_ENTITIES))
         case "tags", "zh":
             reader = TagReader(
                 scorers(streams.CHINESE_TAGS), partial(_word_reader, edition, whole_names)
             )
+        case _ if classes == ENGLISH_CLASSES:
+            reader = TagReader(scorers(streams.ENGLISH_TAGS, english_classes=_english_classes))
         case _:
             reader = TagReader(scorers(streams.TAGS))
     return Model(name, scheme, temperature, reader, whole_names, classes, edition)
@@ -120,6 +131,16 @@ def _segmenter(edition: str, whole_names: bool, class_set: str) -> Segmenter:
 
     arrays = keeper(file)("classes", derive)
     return Segmenter(_word_reader(edition, whole_names).scorers.cutter, WordClasses.among(arrays))
+
+
+@cache
+def _english_classes() -> Arrays:
+    file = FOLDER / ENGLISH_CLASSES_FILE
+
+    def derive() -> Arrays:
+        return index_english_classes(lzma.decompress(file.read_bytes()).decode())
+
+    return keeper(file)("classes", derive)
 
 
 def _read(file: Path | IO[bytes], max_bytes: int) -> Model:

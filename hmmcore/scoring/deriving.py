@@ -8,7 +8,7 @@ from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.graph import Graph
-from hmmcore.scoring.hashing import chunks
+from hmmcore.scoring.hashing import Index, chunks
 from hmmcore.scoring.lexicon import learn_lexicon
 from hmmcore.scoring.streams import Column, Family, Stream
 from hmmcore.scoring.tables import Evidence, TermLayout, build_table, stored_counts
@@ -19,15 +19,15 @@ from hmmcore.text.tokens import Tokens
 Events = NDArray[np.integer]
 
 
-def derive(family: Family, graph: Graph, counts: Counts) -> Arrays:
+def derive(family: Family, graph: Graph, counts: Counts, classes: Index) -> Arrays:
     words, marks, tags = counts.items.T
     marks, vocabulary = marks.astype(np.uint8), Tokens.of_strings(counts.vocabulary)
     items = Tokens(vocabulary.codes, vocabulary.offsets[words], np.arange(len(words) + 1))
     if family.reads_words:
-        lexicon, spelling = learn_lexicon(counts, items, family.spelling)
+        lexicon, spelling = learn_lexicon(counts, items, family.spelling, classes)
         arrays, views = (
             lexicon.named(),
-            word_views(items, marks, character_table(), lexicon.words, HEAP),
+            word_views(items, marks, character_table(), lexicon.words, classes, HEAP),
         )
         views = views if family.reads_case else views[:, :1]
     else:

@@ -48,6 +48,8 @@ class Lexicon(NamedTuple):
     known_spellings: NDArray[np.uint16]
     """`Spellings`, negated. A word whose scores do not fit is spelled as an unseen one is."""
     letters: Packed
+    classes: Index
+    """The English word classes belong to no one model, so `named` leaves them out."""
     reads_case: bool = True
     """False where a word is observed only as its symbol, as in Chinese."""
 
@@ -57,6 +59,7 @@ class Lexicon(NamedTuple):
             Index.among(arrays, "words"),
             arrays["spellings"],
             Packed.among(arrays, "letters"),
+            Index.among(arrays, "classes"),
             reads_case,
         )
 
@@ -68,12 +71,16 @@ class Lexicon(NamedTuple):
         )
 
 
-def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexicon, Floats]:
+def learn_lexicon(
+    counts: Counts, items: Tokens, spelling: Stream, classes: Index
+) -> tuple[Lexicon, Floats]:
     """The lexicon, and P(spelling | type) for each of the counts' items."""
     table, nothing = character_table(), Index.of(*np.empty((2, 0), np.int64))
 
     def views_of(tokens: Tokens) -> Views:
-        return word_views(tokens, np.zeros(len(tokens.offsets), np.uint8), table, nothing, HEAP)
+        return word_views(
+            tokens, np.zeros(len(tokens.offsets), np.uint8), table, nothing, nothing, HEAP
+        )
 
     views, types = views_of(items), len(counts.labels) + 1
     symbols, item_types = views[:, SYMBOL].copy(), label_of(counts.items[:, 2]).astype(np.int64) + 1
@@ -82,7 +89,7 @@ def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexi
         spelling, items.codes, items.offsets[examples], item_types[examples], types
     )
     rows, firsts = group(symbols)
-    unlearned = Lexicon(nothing, np.empty((0, types), np.uint16), letters)
+    unlearned = Lexicon(nothing, np.empty((0, types), np.uint16), letters, nothing)
     spellings = spell(unlearned, table, items.codes, items.offsets[firsts], views[firsts], HEAP)
 
     in_small_letters = np.bincount(rows, counts.item_times() * (views[:, CASE] == SMALL_LETTERS))
@@ -97,7 +104,7 @@ def learn_lexicon(counts: Counts, items: Tokens, spelling: Stream) -> tuple[Lexi
     numbers, firsts = group(np.concatenate(keys))
     words = Index.of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
     by_item = np.exp((UNIT * spellings[rows, item_types]).clip(min=-600))
-    return Lexicon(words, narrow, letters), by_item
+    return Lexicon(words, narrow, letters, classes), by_item
 
 
 def _learn_letters(

@@ -40,7 +40,7 @@ def observe(
     if lexicon is not None:
         if lexicon.reads_case:
             styles = caseless_marks(tokens, table, arena)
-            views = word_views(tokens, styles, table, lexicon.words, arena)
+            views = word_views(tokens, styles, table, lexicon.words, lexicon.classes, arena)
         else:
             views = symbol_views(tokens, table, arena)
         return Observed(

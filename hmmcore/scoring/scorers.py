@@ -12,7 +12,9 @@ from hmmcore.native.cache import Arrays
 from hmmcore.scoring.context import ContextScorer
 from hmmcore.scoring.counts import Counts
 from hmmcore.scoring.deriving import derive
+from hmmcore.scoring.english_classes import no_classes
 from hmmcore.scoring.graph import Graph, graph_for
+from hmmcore.scoring.hashing import Index
 from hmmcore.scoring.packed.cutter import Cutter, word_scores
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.surnames import split_names
@@ -49,6 +51,7 @@ class Scorers:
     """Gives the words whose boundaries and classes are this model's marks."""
     keep: Keeper = keep_nothing
     splits_names: bool = False
+    english_classes: Callable[[], Arrays] = no_classes
 
     @cached_property
     def graph(self) -> Graph:
@@ -62,11 +65,14 @@ class Scorers:
 
     @cached_property
     def context(self) -> ContextScorer:
+        classes = self.english_classes()
+
         def derive_packed() -> Arrays:
-            arrays = derive(self.family, self.graph, self.read_counts())
+            index = Index.among(classes, "classes")
+            arrays = derive(self.family, self.graph, self.read_counts(), index)
             return ContextScorer(self.family, self.graph, arrays).with_packed(self.task == "words")
 
-        arrays = self.keep("scores", derive_packed)
+        arrays = self.keep("scores", derive_packed) | classes
         return ContextScorer(self.family, self.graph, arrays, self.segmenter and self.segmenter())
 
     @cached_property

@@ -191,6 +191,31 @@ SPLIT_NAME_ENTITIES = Family(
     span_cost=-0.5,
 )
 
+ENGLISH_ENTITIES = Family(
+    (
+        Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.21, 0.37),
+        Stream("state | previous shape-1 | previous", 0.2, 0.0),
+        Stream("state | cluster-1 |", 0.1, 0.16),
+        Stream("symbol | state symbol-1 | state | type", 0.125, 0.17, spelled=True),
+        Stream("symbol | state | type |", 0.075, 0.12),
+        Stream("case | state case-1 symbol | state case-1 | state", 0.47, 0.0),
+        Stream("shape | type role | type", 0.225, 0.0),
+        Stream("ending | type |", 0.1, 0.21),
+        Stream("lists | state", 0.175, 0.09),
+        Stream("role | state case | state", 0.16, 0.0),
+        Stream("role | state role-1 | state", 0.13, 0.22),
+        Stream("role+1 | state role | state", 0.05, 0.1),
+        Stream("cluster | state case | state | type |", 0.17, 0.0),
+        Stream("cluster | state | type |", 0.01, 0.12),
+        Stream("symbol-1 | state case | state | type |", 0.13, 0.0),
+        Stream("symbol+1 | state symbol | state | type |", 0.07, 0.08, forgets=True),
+    ),
+    span_cost=1.1,
+    caseless_span_cost=1.1,
+    most_keys=400_000,
+)
+
+# For the models of earlier releases, which observe no English word classes.
 SPACED_ENTITIES = Family(
     (
         Stream("state | previous symbol-1 symbol-2 | previous symbol-1 | previous", 0.25, 0.42),
@@ -221,6 +246,8 @@ TAGS = Family(
         Stream("symbol+1 | state symbol | state |", 0.3, 0.3, forgets=True),
     )
 )
+
+ENGLISH_TAGS = Family((*TAGS.streams, Stream("cluster | state |", 0.5, 0.5)))
 
 # No stream here ties a move to the tokens, which would make each of some 2,000 a score of its own.
 CHINESE_TAGS = Family(

@@ -17,13 +17,19 @@ from hmmcore.text.tokens import Offsets, Tokens
 Marks = NDArray[np.uint8]
 Views = NDArray[np.int64]
 
-VIEWS = ("symbol", "mark", "case", "shape", "beginning", "ending", "lists", "commonness", "opening")
-SYMBOL, MARK, CASE, SHAPE, BEGINNING, ENDING, LISTS, COMMONNESS, OPENING = range(len(VIEWS))
+VIEWS = (
+    *("symbol", "mark", "case", "shape", "beginning", "ending", "lists", "commonness", "opening"),
+    *("role", "cluster"),
+)
+SYMBOL, MARK, CASE, SHAPE, BEGINNING, ENDING, LISTS, COMMONNESS, OPENING, ROLE, CLUSTER = range(11)
 CASELESS = 1
 NO_LETTERS, SMALL_LETTERS, CAPITALISED, CAPITALS, MIXED_CASE = range(1, 6)
 # A lexicon's value is, from the low bits up: the lists that hold the word, how common it is in
 # small letters, and its row among the known words' spelling scores.
 LIST_BITS, ROW_SHIFT = 16, 18
+# A value among the English word classes is the word's role, and in these low bits its cluster. A
+# word that is not among them has the role and cluster UNLISTED, or one less if it has no letters.
+CLUSTER_BITS, UNLISTED = 16, 2
 LONGEST_SPELLING = 30
 
 _ZERO, _SMALL_A, _CAPITAL_A, _ANY_HAN = map(ord, "0aA字")
@@ -121,7 +127,9 @@ def symbol_views(tokens: Tokens, table: Codes, arena: Arena) -> Views:
 
 
 @kernel
-def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index, arena: Arena) -> Views:
+def word_views(
+    tokens: Tokens, marks: Marks, table: Codes, lexicon: Index, classes: Index, arena: Arena
+) -> Views:
     views = empty(arena, (len(marks), len(VIEWS)), np.int64)
     for t in range(len(marks)):
         for view in range(len(VIEWS)):
@@ -129,9 +137,16 @@ def word_views(tokens: Tokens, marks: Marks, table: Codes, lexicon: Index, arena
         if tokens.offsets[t, 0] < tokens.offsets[t, 1]:
             _view_word(tokens.codes, tokens.offsets, t, table, views)
             views[t, MARK] = marks[t] + 1
+    # In a loop of their own, the look-ups wait for memory together.
+    for t in range(len(marks)):
+        if views[t, SYMBOL]:
             known = find(lexicon, views[t, SYMBOL]) % (1 << ROW_SHIFT)
             views[t, LISTS] = known % (1 << LIST_BITS) + 1
             views[t, COMMONNESS] = (known >> LIST_BITS) + 1
+            listed = find(classes, views[t, SYMBOL])
+            unlisted = UNLISTED - (views[t, CASE] == NO_LETTERS)
+            views[t, ROLE] = max(listed >> CLUSTER_BITS, unlisted)
+            views[t, CLUSTER] = max(listed % (1 << CLUSTER_BITS), unlisted)
     # Training sees every item as a sequence of its own, so a stream given this view learns from all
     # tokens, and applies only to a first word, whose capital says nothing.
     for sequence in range(len(tokens.bounds) - 1):

@@ -16,6 +16,7 @@ from hmmcore.model import Model
 from hmmcore.model.file import MOST_LABELS, Description
 from hmmcore.model.loading import assemble, load
 from hmmcore.scoring.counts import Counts, add_counts
+from hmmcore.scoring.english_classes import ENGLISH_CLASSES
 from hmmcore.scoring.lexicon import MOST_LISTS
 from hmmcore.scoring.surnames import split_names
 from hmmcore.tasks import Kind
@@ -144,6 +145,9 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
     )
     if base:
         description = description._replace(classes=base.classes, edition=base.edition)
+    if language == "en":
+        # These classes are no part of the counts, so an earlier model's counts gain them too.
+        description = description._replace(classes=ENGLISH_CLASSES)
     return assemble(description, _no_counts)
 
 

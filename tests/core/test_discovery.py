@@ -17,7 +17,7 @@ from hmmweb.commands import main
 
 DEEDS = "笑道：“好。”", "听了，点头。", "忙问是谁。", "便回房去了。", "叹了一口气。", "说：“走。”"
 OPENINGS = "", "", "", "只见", "次日，", "于是", "不料", "原来"
-ENGLISH = "Mr. Paris Tolland sat down. Tolland said no. We drove to Tolland for advice."
+ENGLISH = "Mrs. Ada Wexcombe sat down. Wexcombe said no. We went to Wexcombe for advice."
 
 
 def story(*people, lines=240):
@@ -87,7 +87,7 @@ def test_auto_finds_the_names_of_both_languages_and_reports_progress():
     shares = []
     found = hmmcore.load("auto").discover([STORY, ENGLISH], progress=shares.append)
     assert "拂晓" in found
-    assert "Tolland" in found
+    assert "Wexcombe" in found
     assert shares == sorted(shares)
     assert shares[-1] == pytest.approx(1)
 
@@ -195,7 +195,7 @@ def test_a_name_may_have_two_meanings(text, name, label):
     [
         "哈" * 3000,
         "\n".join("哈" * (1 + row % 90) for row in range(90)),
-        "张伟" * 1500,
+        "王小明" * 1000,
         "阿卜杜拉" * 800,
         "John Smith " * 400,
     ],

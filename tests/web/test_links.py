@@ -130,3 +130,12 @@ def test_a_visitor_finds_and_deletes_their_own_links_alone(app, client):
     client.post(kept.page.select("#links form")[1]["action"])
     assert Visit(client, "/kept").texts("#links li a") == ["Shared lab"]
     assert client.get(link["url"]).status_code == 404
+
+
+def test_a_link_says_when_it_is_from_the_other_edition(client, monkeypatch):
+    url = share(client)["url"]
+    record = client.get(f"{url}.json").json
+    assert "research edition" not in client.get(url).text
+    monkeypatch.setattr(links, "EDITION", "open")
+    assert "research edition" in client.get(url).text
+    assert client.get(f"{url}.json").json == record

@@ -26,7 +26,7 @@ def source_messages():
     for folder in "hmmcore", "hmmweb", "models", "templates":
         for name, line, message, *_ in extract_from_dir(ROOT / folder, METHODS, OPTIONS, KEYWORDS):
             places.setdefault(message, f"{folder}/{name}:{line}")
-    for path in sorted((ROOT / "models").glob("*.json")):
+    for path in sorted((ROOT / "models").rglob("*.json")):
         for message in card_prose(json.loads(path.read_text("utf-8"))):
             places.setdefault(message, f"models/{path.name}:1")
     return places
