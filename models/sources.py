@@ -91,7 +91,8 @@ def _listed_under(path: str) -> dict[str, Source]:
 def pages() -> dict[Path, str]:
     """Gives the manual's page of sources and the open edition's notice, by their paths."""
     here = Path(__file__).parent
-    shipped = [source for source in SOURCES.values() if source.is_in("open") and source.trains]
+    allowed = [source for source in SOURCES.values() if source.is_in("open")]
+    shipped = [source for source in allowed if {"en-news", "english-classes"} & {*source.trains}]
     return {
         here.parent / "docs/sources.md": _PAGE + _table(SOURCES.values()),
         here / "open/NOTICE.md": _NOTICE + _table(shipped),
@@ -127,9 +128,9 @@ Chinese entity model observes, and "english-classes" are those of every English 
 _NOTICE = """\
 # Notice for the open edition
 
-The models and word classes of the open edition were counted from the sources below, and from lists
-and sentences that were written for Trellis, which are under its own licence. This notice states
-facts, and is not legal advice.
+The open edition holds `en-news` and the English word classes. Its Chinese models are not included
+yet. Those two were counted from the sources below, and from lists and sentences that were written
+for Trellis, which are under its own licence. This notice states facts, and is not legal advice.
 
 - The files hold runs of up to three tokens from those sources, with their counts, and word lists.
 - Sources under CC BY ask for credit. Under CC BY-SA, adaptations must also be shared alike.

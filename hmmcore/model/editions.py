@@ -39,6 +39,6 @@ def folder_of(edition: str) -> Path:
     if EDITION == "open" != edition:
         raise InputError(
             "This model reads text through the Chinese words of the research edition, and this is "
-            "the open edition. Train it again here, or use it with the research edition."
+            "the open edition. Use it with the research edition."
         )
     return FOLDERS[edition]
