@@ -13,7 +13,6 @@ from hmmweb.store import user_models
 from hmmweb.store.catalog import built_in_models, find_model, is_open_to_client, require_open
 
 blueprint = Blueprint("models", __name__, url_prefix="/models")
-BUILT_IN_NAMES = ", ".join(repr(model.id) for model in built_in_models())
 
 
 @blueprint.get("")
@@ -21,9 +20,12 @@ def index() -> str:
     return render_template("models/index.html", models=own_models(), built_in=built_in_models())
 
 
-@blueprint.get(f"/<any({BUILT_IN_NAMES}):name>")
 def card(name: str) -> str:
     return render_template("models/card.html", name=name, model=find_model(name))
+
+
+for built_in in built_in_models():  # A fixed address outranks /<model_id>, in any order of routes.
+    blueprint.add_url_rule(f"/{built_in.id}", view_func=card, defaults={"name": built_in.id})
 
 
 @blueprint.app_template_filter()
