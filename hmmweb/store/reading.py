@@ -1,5 +1,6 @@
 """The server reads every visitor's file here: in a child process, under the same limits."""
 
+import io
 import pickle
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -36,10 +37,10 @@ def read_word_list(file: FileStorage, encoding: str | None = None) -> WordList:
     return under_caps(partial(read_list, str(file.filename), data, encoding, limits), len(data))
 
 
-def write_workbook_back(pickled: Path, added: Added, path: Path) -> None:
+def write_workbook_back(pickled: Path, added: Added) -> bytes:
     """Add columns to a kept workbook. This reads its file again, so call it `under_caps`."""
-    with path.open("wb") as file:
-        write_table(pickle.loads(pickled.read_bytes()), added, "xlsx", file)
+    write_table(pickle.loads(pickled.read_bytes()), added, "xlsx", file := io.BytesIO())
+    return file.getvalue()
 
 
 def reading_limits(has_table: bool) -> ReadingLimits:

@@ -118,8 +118,8 @@ class OpenedTable:
             analysing, writing = portion(report, 0, middle), portion(report, middle, 1)
             added = added_columns(self.table, form.column, methods, progress=analysing)
             if self.top.sheet and form.extension == "xlsx":
-                write_back = partial(write_workbook_back, self.file, added, path)
-                under_caps(write_back, len(self.document.data), partial(report, middle))
+                back, size = partial(write_workbook_back, self.file, added), len(self.document.data)
+                path.write_bytes(under_caps(back, size, partial(report, middle)))
                 return
             with path.open("wb") as file:
                 write_table(self.document, added, form.extension, file, writing)
