@@ -45,7 +45,9 @@ def test_every_emission_in_the_trellis_can_be_checked_by_hand(client, symbol):
 
 def test_transitions_are_shown_as_fractions(client):
     page = client.get("/models/zh-words-textbook/inside").text
-    fractions = [int(a) / int(b) for a, b in re.findall(r"<small>(\d+)/(\d+)</small></td>", page)]
+    fractions = [
+        int(a) / int(b) for a, b in re.findall(r"<small>(\d+)/<wbr>(\d+)</small></td>", page)
+    ]
     expected = [float(cell) for row in table(client, "transitions")[1:] for cell in row[1:]]
     assert fractions[4:] == pytest.approx(expected)
 
