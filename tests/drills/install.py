@@ -49,7 +49,7 @@ def use(client):
 
 def as_another_user(python):
     """That takes root, and a Python that is not in root's own home."""
-    can = os.geteuid() == 0 and not subprocess.run([*AS_NOBODY, python, "-c", ""]).returncode
+    can = os.geteuid() == 0 and not subprocess.run([*AS_NOBODY, "env", python, "-V"]).returncode
     return AS_NOBODY if can else AS_PLAIN_USER
 
 
