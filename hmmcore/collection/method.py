@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from hmmcore.analysis import Analysis, Span
-from hmmcore.analysis.likely import likely_spans
+from hmmcore.analysis.likely import is_likely
 from hmmcore.collection.decisions import Decision, Decisions, decided_lists
 from hmmcore.collection.index import Index
 from hmmcore.collection.mentions import Mentions, listed_name
@@ -113,7 +113,7 @@ class Method:
         The entry `Mr. Collins 0` cannot stop the model, whose span is `Collins` alone.
         """
         if self.min_probability:
-            spans = likely_spans(spans, self.min_probability)
+            spans = [span for span in spans if is_likely(span, self.min_probability)]
         if (dictionary := self.dictionary) is None or not dictionary.removed:
             return spans
         return [

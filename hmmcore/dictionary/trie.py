@@ -8,7 +8,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.errors import LimitError
+from hmmcore.errors import require_at_most
 from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.native.integers import scrambled
@@ -39,11 +39,11 @@ def build(words: list[str]) -> tuple[Slots, Integers]:
     """Builds the trie of some words. Returns its slots, and each word's node."""
     ends = np.cumsum(np.fromiter(map(len, words), np.int64))
     characters = int(ends[-1]) if words else 0
-    if characters > MAX_CHARACTERS:
-        raise LimitError(
-            "The dictionary is too large: the limit is %(limit)s characters.",
-            limit=f"{MAX_CHARACTERS:,}",
-        )
+    require_at_most(
+        characters,
+        MAX_CHARACTERS,
+        "The dictionary is too large: the limit is %(limit)s characters.",
+    )
     # A small table is kept almost empty, so that a character in no entry costs one look.
     slots = np.zeros(DIRECT + characters * 3 // 2 + min(8 * characters, DIRECT) + 4096, np.int64)
     return slots, _insert(slots, character_table(), codes_of("".join(words)), ends)
@@ -128,19 +128,6 @@ def search(
     """
     nodes, longest = empty(arena, (LONG, len(codes)), np.int32), empty(arena, len(codes), np.uint8)
     work = empty(arena, (4, len(codes) + 1), np.int64)
-    return nodes, longest, _walk(slots, table, codes, flag, work, nodes, longest)
-
-
-@inlined
-def _walk(
-    slots: Slots,
-    table: Codes,
-    codes: Codes,
-    flag: int,
-    work: Integers,
-    nodes: NDArray[np.int32],
-    longest: NDArray[np.uint8],
-) -> int:
     size, symbols, starts, keys, homes = len(codes), work[0], work[1], work[2], work[3]
     symbols[size], walking, length, most = 0, uintp(0), 0, 0
     for i in range(uintp(size)):
@@ -166,4 +153,4 @@ def _walk(
             starts[going_on], keys[going_on] = start, node << PARENT_SHIFT | following
             going_on += uintp(slot & HAS_CHILDREN & (following != 0))
         walking = going_on
-    return most
+    return nodes, longest, most

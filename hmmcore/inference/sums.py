@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from hmmcore.inference import recursions
 from hmmcore.inference.lattice import Floats, Lattice
-from hmmcore.inference.scaling import sum_paths
+from hmmcore.inference.scaling import Sums, sum_paths
 from hmmcore.inference.semirings import Logarithmic, Scaled
 from hmmcore.native.arena import HEAP
 
@@ -33,42 +33,35 @@ class ExpectedCounts(NamedTuple):
 class PathSums:
     """The forward and backward tables of a lattice, and what follows from them."""
 
-    posteriors: Floats
-    """The probability of each state (column) at each position (row), or 0 where there is no path.
-    """
     _ring: Scaled | Logarithmic
-    _lattice: Lattice
-    _peaks: Floats
-    _alpha: Floats
-    _beta: Floats
-    _forward_scales: Floats
-    _backward_scales: Floats
-    _overlaps: Floats
+    _sums: Sums
+
+    @property
+    def posteriors(self) -> Floats:
+        """The probability of each state (column) at each position (row), or 0 without a path."""
+        return self._sums.tables[2]
 
     def log_likelihoods(self) -> Floats:
         """Returns the logarithm of the sum over all paths of each sequence."""
-        bounds = self._lattice.bounds
-        steps = self._log(self._forward_scales) + self._peaks[self._lattice.symbols]
-        last = bounds[1:] - 1
-        endings = self._log(self._overlaps[last]) + self._log(self._backward_scales[last])
-        return np.add.reduceat(steps, bounds[:-1]) + endings
+        _, lattice, _, (*_, overlaps), scales = self._sums
+        last = lattice.bounds[1:] - 1
+        endings = self._log(overlaps[last]) + self._log(scales[last])
+        return np.add.reduceat(self._forward_steps(), lattice.bounds[:-1]) + endings
 
     def log_forward(self) -> Floats:
         """Returns log α, positions by states, for a lattice of one sequence."""
-        steps = self._log(self._forward_scales) + self._peaks[self._lattice.symbols]
-        return self._log(self._alpha) + np.cumsum(steps)[:, None]
+        return self._log(self._sums.tables[0]) + np.cumsum(self._forward_steps())[:, None]
 
     def log_backward(self) -> Floats:
         """Returns log β, positions by states, for a lattice of one sequence."""
-        steps = self._log(self._backward_scales) + np.append(
-            self._peaks[self._lattice.symbols[1:]], 0.0
-        )
-        return self._log(self._beta) + np.cumsum(steps[::-1])[::-1, None]
+        _, lattice, peaks, (_, beta, *_), scales = self._sums
+        steps = self._log(scales) + np.append(peaks[lattice.symbols[1:]], 0.0)
+        return self._log(beta) + np.cumsum(steps[::-1])[::-1, None]
 
     def expected_counts(self) -> ExpectedCounts:
-        lattice = self._lattice
+        lattice = self._sums.weighted
         moved, emitted = np.zeros(lattice.moves.shape[1]), np.zeros(lattice.emissions.shape)
-        recursions.expect(self._ring, lattice, self._tables(), moved, emitted)
+        recursions.expect(self._ring, lattice, self._sums.tables, moved, emitted)
         start = self.posteriors[lattice.bounds[:-1]].sum(axis=0)
         return ExpectedCounts(start, lattice.by_states(moved, illegal=0.0), emitted.T)
 
@@ -80,11 +73,13 @@ class PathSums:
         States agree when `classes` gives them the same number.
         """
         return recursions.stretch_probabilities(
-            self._ring, self._lattice, self._tables(), spans, classes[path], classes, HEAP
+            self._ring, self._sums.weighted, self._sums.tables, spans, classes[path], classes, HEAP
         )
 
-    def _tables(self) -> tuple[Floats, ...]:
-        return self._alpha, self._beta, self.posteriors, self._forward_scales, self._overlaps
+    def _forward_steps(self) -> Floats:
+        """Returns the logarithm of what was taken out of α at each position."""
+        _, lattice, peaks, (*_, scales, _), _ = self._sums
+        return self._log(scales) + peaks[lattice.symbols]
 
     def _log(self, values: Floats) -> Floats:
         with np.errstate(divide="ignore"):
@@ -94,10 +89,6 @@ class PathSums:
 def forward_backward(lattice: Lattice, temperature: float = 1.0) -> PathSums:
     """Sums over every path, in rescaled probabilities or, if those lose one, in logarithms."""
     for ring, each in attempts(lattice):
-        trusted, weighted, peaks, tables, backward_scales = sum_paths(ring, each, temperature, HEAP)
-        if trusted:
+        if (sums := sum_paths(ring, each, temperature, HEAP)).trusted:
             break
-    alpha, beta, gamma, forward_scales, overlaps = tables
-    return PathSums(
-        gamma, ring, weighted, peaks, alpha, beta, forward_scales, backward_scales, overlaps
-    )
+    return PathSums(ring, sums)

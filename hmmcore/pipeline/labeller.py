@@ -31,7 +31,6 @@ from hmmcore.pipeline.label_tokens import (
 )
 from hmmcore.scoring.context import ContextScorer, Scores, write_emissions
 from hmmcore.scoring.graph import open_sequence
-from hmmcore.scoring.lexicon import Spellings
 from hmmcore.scoring.observing import Observed, observe
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, sum_rows
 from hmmcore.scoring.tables import UNIT
@@ -198,30 +197,13 @@ def _decode(
     labeller, length, (views, styles, spellings) = contents(fixed), len(path), observed
     bounds = empty(arena, 2, np.int64)
     bounds[0], bounds[1] = 0, length
-    style, fixed_moves = np.int64(styles[0]), labeller.scores.fixed_moves
+    style = np.int64(styles[0])
     lanes = sum_rows(labeller.scores.packed, style, views, length, arena)
     grids = empty(arena, (2, length, labeller.columns), np.int32)
     columns = empty(arena, (3, length), np.uint32)
-    _follow_lanes(fixed, lanes, spellings, style, bounds, constraints, grids, columns, path)
-    return fixed_moves if len(fixed_moves) else lanes, grids[0], columns, bounds
-
-
-@inlined
-def _follow_lanes(
-    fixed: Fixed,
-    lanes: Lanes,
-    spellings: Spellings,
-    style: int,
-    bounds: Offsets,
-    constraints: Constraints,
-    grids: Tags,
-    columns: Indices,
-    path: Tags,
-) -> None:
-    labeller = contents(fixed)
     scores, emissions, delta = labeller.scores, grids[0], grids[1]
     in_turn, rows, moves_vary = columns[0], columns[1], len(scores.fixed_moves) == 0
-    for t in range(len(path)):
+    for t in range(length):
         in_turn[t], rows[t] = t, t if moves_vary else style
         for j in range(labeller.columns, len(labeller.tags), -_FILLED):
             store(emissions, t * labeller.columns + j - _FILLED, load(_NEVERS, 0, _FILLED))
@@ -234,6 +216,7 @@ def _follow_lanes(
     sources, firsts, start, stop = labeller[:4]
     lattice = Lattice(sources, firsts, start, stop, moves, rows, emissions, in_turn, bounds, (), ())
     viterbi(labeller.ring, lattice, delta, path, columns[2].view(np.int32))
+    return moves, emissions, columns, bounds
 
 
 @inlined

@@ -13,7 +13,7 @@ import numpy as np
 
 from hmmcore.native.arena import HEAP, Arena, empty, shared_arena
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import allocating, by_first_type, holding_gil, inlined, subroutine
+from hmmcore.native.compiled import allocating, by_first_type, holding_gil, inlined
 from hmmcore.native.objects import list_items, list_spans
 from hmmcore.native.strings import read_codes, read_offsets
 from hmmcore.pipeline.label_tokens import (
@@ -22,7 +22,14 @@ from hmmcore.pipeline.label_tokens import (
     keep_pictures_outside,
     read_characters,
 )
-from hmmcore.pipeline.labeller import Tempering, find_tags, observed_by, tag_ready, weigh_tags
+from hmmcore.pipeline.labeller import (
+    Tagger,
+    Tempering,
+    find_tags,
+    observed_by,
+    tag_ready,
+    weigh_tags,
+)
 from hmmcore.pipeline.listing import stretches_of
 from hmmcore.pipeline.quick_words import words_at
 from hmmcore.scoring.packed.cutter import Cutter, word_starts
@@ -70,7 +77,8 @@ def label_chinese(
     if not len(given) and mark_gaps(codes, tagger.table, gaps):
         return None
     offsets, constraints = _chinese_tokens(for_tokens, tagger.table, codes, gaps, arena)
-    return _label(tempering, fixed, text, shift, is_split, codes, offsets, constraints, arena)
+    is_plain, tokens = _sentences(tagger, codes, offsets, is_split, arena)
+    return _label(tempering, fixed, text, shift, tokens, constraints, arena) if is_plain else None
 
 
 @holding_gil
@@ -95,7 +103,8 @@ def label_spaced(
     offsets = locate_tokens(tagger.table, codes, irregular, arena)
     constraints = free_constraints(len(offsets), arena)
     keep_pictures_outside(learned, codes, offsets, constraints)
-    return _label(tempering, fixed, text, shift, True, codes, offsets, constraints, arena)
+    is_plain, tokens = _sentences(tagger, codes, offsets, True, arena)
+    return _label(tempering, fixed, text, shift, tokens, constraints, arena) if is_plain else None
 
 
 @allocating
@@ -120,22 +129,11 @@ _chinese_tokens = by_first_type(_characters, {Cutter: _cut_words})
 
 @allocating
 def _spans(
-    _: None,
-    fixed: Fixed,
-    text: int,
-    shift: int,
-    is_split: bool,
-    codes: Codes,
-    offsets: Offsets,
-    constraints: Constraints,
-    arena: Arena,
+    _: None, fixed: Fixed, text: int, shift: int, tokens: Tokens, settled: Constraints, arena: Arena
 ) -> Any:
-    tagger, parts = contents(fixed)[:2]
-    is_plain, bounds = _sentences(tagger.table, codes, offsets, is_split, tagger.longest, arena)
-    if not is_plain:
-        return None
-    observed = observed_by(tagger, Tokens(codes, offsets, bounds), arena)
-    tags = find_tags(tagger.labeller, observed, bounds, constraints, arena)
+    (tagger, parts), (codes, offsets, bounds) = contents(fixed)[:2], tokens
+    observed = observed_by(tagger, tokens, arena)
+    tags = find_tags(tagger.labeller, observed, bounds, settled, arena)
     found = stretches_of(read_spans(tags, arena), offsets, arena)
     return list_spans(parts, text, codes, found, empty(arena, 0, np.float64), shift)
 
@@ -146,18 +144,13 @@ def _analysed(
     fixed: Fixed,
     text: int,
     shift: int,
-    is_split: bool,
-    codes: Codes,
-    offsets: Offsets,
-    constraints: Constraints,
+    tokens: Tokens,
+    settled: Constraints,
     arena: Arena,
 ) -> Any:
-    tagger, parts = contents(fixed)[:2]
-    is_plain, bounds = _sentences(tagger.table, codes, offsets, is_split, tagger.longest, arena)
-    if not is_plain:
-        return None
-    observed = observed_by(tagger, Tokens(codes, offsets, bounds), arena)
-    trusted, decoded = weigh_tags(tagger.labeller, observed, constraints, tempering, arena)
+    (tagger, parts), (codes, offsets, _) = contents(fixed)[:2], tokens
+    observed = observed_by(tagger, tokens, arena)
+    trusted, decoded = weigh_tags(tagger.labeller, observed, settled, tempering, arena)
     if not trusted:
         return None
     found = stretches_of(decoded.spans, offsets, arena)
@@ -169,17 +162,16 @@ def _analysed(
 
 
 _label = by_first_type(_analysed, {None: _spans})
-"""Returns the spans of a text that starts at `shift`, or with a `Tempering` its `Analysed`.
-
-If the text `is_split`, it is known to be one sentence, as an analysis needs.
-"""
+"""Returns the spans of a text that starts at `shift`, or with a `Tempering` its `Analysed`."""
 
 
-@subroutine
-def _sentences(
-    table: Codes, codes: Codes, offsets: Offsets, is_split: bool, longest: int, arena: Arena
-) -> tuple[bool, Offsets]:
-    """Returns whether all sentences are short and surely ended, and their bounds in tokens."""
+@allocating
+def _sentences(tagger: Tagger, codes: Codes, offsets: Offsets, is_split: bool, arena: Arena) -> Any:
+    """Returns whether all sentences are short and surely ended, and their `Tokens`.
+
+    If the text `is_split`, it is known to be one sentence, as an analysis needs.
+    """
+    table, longest = tagger.table, tagger.longest
     is_plain, endings = (True, offsets[:0]) if is_split else plain_endings(table, codes, arena)
     bounds, count, first = empty(arena, len(endings) + 2, np.int64), 1, 0
     bounds[0] = 0
@@ -189,7 +181,7 @@ def _sentences(
             end += 1
         is_plain &= end - first <= longest
         bounds[count], count, first = end, count + (first < end), end
-    return is_plain and count > 1, bounds[:count]
+    return is_plain and count > 1, Tokens(codes, offsets, bounds[:count])
 
 
 @inlined

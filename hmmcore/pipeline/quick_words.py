@@ -16,7 +16,7 @@ from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import Best, Scaled
 from hmmcore.native.arena import HEAP, Arena, empty, shared_arena
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import allocating, holding_gil, inlined
+from hmmcore.native.compiled import allocating, holding_gil
 from hmmcore.native.objects import list_pieces, list_spans
 from hmmcore.native.strings import is_text, read_codes
 from hmmcore.pipeline.decoding import UNROLLED_WORDS, weigh_path
@@ -25,7 +25,7 @@ from hmmcore.pipeline.listing import Stretches, stretches_of
 from hmmcore.scoring.packed.cutter import Flags, word_scores, word_starts
 from hmmcore.text.characters import SPACE, Codes, kind_of
 from hmmcore.text.gaps import mark_gaps
-from hmmcore.text.tokens import Offsets, scan_all, weigh_gap
+from hmmcore.text.tokens import character_tokens, weigh_gap
 
 SHORT = 10_000
 """A longer text is cut in steps that leave other threads free to run."""
@@ -75,8 +75,11 @@ def words_at(
     table: Codes, codes: Codes, starts: Flags, blanks_too: bool, arena: Arena
 ) -> Stretches:
     """Returns the pieces. `starts` flags the first character of each, and then the end."""
-    edges = empty(arena, len(starts) * (2 - blanks_too), np.int64)
-    count = _list_edges(starts, edges)
+    edges, listed = empty(arena, len(starts) * (2 - blanks_too), np.int64), uintp(0)
+    for i in range(len(starts)):  # A branch here would be mispredicted half the time.
+        edges[listed] = i
+        listed += uintp(starts[i])
+    count = np.int64(listed) - 1
     if blanks_too:
         return Stretches(edges[:count], edges[1 : count + 1], edges[:0])
     ends, kept = edges[len(starts) :], uintp(0)
@@ -85,16 +88,6 @@ def words_at(
         edges[kept], ends[kept] = first, edges[k + 1]
         kept += uintp(kind_of(table, codes[uintp(first)]) != SPACE)
     return Stretches(edges[:kept], ends[:kept], edges[:0])
-
-
-@inlined
-def _list_edges(starts: Flags, edges: Offsets) -> Any:
-    """Returns the number of pieces. It has no branch, which would be mispredicted half the time."""
-    count = uintp(0)
-    for i in range(len(starts)):
-        edges[count] = i
-        count += uintp(starts[i])
-    return np.int64(count) - 1
 
 
 @holding_gil
@@ -108,7 +101,7 @@ def analyze_short(fixed: Fixed, text: str, temperature: float) -> Any:
     gaps = empty(arena, len(codes) + 1, np.float32)
     if mark_gaps(codes, table, gaps):
         return None
-    tokens = scan_all(codes, table, gaps, HEAP)
+    tokens = character_tokens(codes, table, gaps, HEAP)
     moves, emissions = word_scores(pilots, rows, table, tokens, arena)
     for sequence in range(len(tokens.bounds) - 1):
         for t in range(tokens.bounds[sequence] + 1, tokens.bounds[sequence + 1]):

@@ -101,7 +101,8 @@ class WordReader(Reader):
 
     def segment(self, text: str, separator: str, dictionary: Dictionary | None) -> str:
         codes = codes_of(text)
-        return spaced(codes, self._starts(text, codes, dictionary), separator)
+        starts = self._starts(text, codes, dictionary)
+        return text_of(spaced(codes, character_table(), starts, codes_of(separator)))
 
     def check_pins(self, text: str, pins: Iterable[Pin]) -> Pins:
         spans, gaps = checked = super().check_pins(text, pins)
@@ -152,13 +153,11 @@ class WordReader(Reader):
 
     def _settle(self, text: str, codes: Codes, gaps: Gaps, dictionary: Dictionary | None) -> Flags:
         """Returns where words start, after writing into `gaps` a cut in each removed word."""
-        if dictionary is None:
-            return self._best_starts(codes, gaps, None)
+        findings = None if dictionary is None else dictionary.evidence
+        removed = None if dictionary is None else dictionary.removed
         while True:
-            starts = self._best_starts(codes, gaps, dictionary.evidence)
-            if not dictionary.removed or not cut_removed(
-                dictionary.removed, self._costs, codes, starts, gaps
-            ):
+            starts = self._best_starts(codes, gaps, findings)
+            if not removed or not cut_removed(removed, self._costs, codes, starts, gaps):
                 return starts
 
     def _best_starts(self, codes: Codes, gaps: Gaps, findings: Findings | None) -> Flags:
@@ -213,7 +212,7 @@ def _listing() -> Unpacked:
 
 
 def word_passage(codes: Codes, gaps: Gaps) -> Passage:
-    passage = Passage.free(character_tokens(codes, gaps))
+    passage = Passage.free(character_tokens(codes, character_table(), gaps, HEAP))
     # In whole multiples of UNIT, as `cut` takes them, so that the two break ties alike.
     passage.gaps[:] = np.trunc(gaps[passage.tokens.offsets[:, 0]] / UNIT) * UNIT
     passage.gaps[passage.tokens.bounds[:-1]] = 0

@@ -11,8 +11,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.errors import LimitError
-from hmmcore.scoring.hashing import group, mix_all
+from hmmcore.errors import require_at_most
+from hmmcore.scoring.hashing import group, hash_rows
 from hmmcore.scoring.tags import OUTSIDE, Tags
 from hmmcore.text.vocabulary import intern
 
@@ -93,12 +93,11 @@ def _distinct_items(
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     keys = (tokens.astype(np.int64) * MARKS + marks) * _TAGS + tags
     # Grouped first, as sorting every token would take three times as long.
-    numbers, firsts = group(mix_all(keys, np.zeros_like(keys)))
+    numbers, firsts = group(hash_rows(keys))
     distinct = np.union1d(keys[firsts], [0])
-    if len(distinct) > MOST_ITEMS:
-        raise LimitError(
-            "The corpus has more than %(limit)s different tagged tokens.", limit=f"{MOST_ITEMS:,}"
-        )
+    require_at_most(
+        len(distinct), MOST_ITEMS, "The corpus has more than %(limit)s different tagged tokens."
+    )
     items = np.column_stack(np.unravel_index(distinct, (1 << 31, MARKS, _TAGS)))
     return items.astype(np.int32), np.searchsorted(distinct, keys[firsts]).astype(np.int32)[numbers]
 

@@ -4,6 +4,7 @@ Keys are 64-bit hashes and are trusted not to collide.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -104,6 +105,11 @@ def group(keys: Keys) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     count = _group(keys, slots, numbers, firsts)
     del slots
     return numbers, firsts[:count].copy()
+
+
+def hash_rows(*columns: NDArray[np.int64]) -> Keys:
+    """Gives each row of some columns of numbers a key."""
+    return reduce(mix_all, columns, np.zeros(len(columns[0]), np.int64))
 
 
 def chunks(length: int) -> Iterator[slice]:

@@ -119,7 +119,8 @@ def split_paragraph(text: str, shift: int) -> list[tuple[int, int]]:
 def _ends_sentence(text: str, start: int, stop: int, after_stops: int, next_start: int) -> bool:
     stops, following = text[stop:after_stops], text[next_start]
     after_chinese = stop > start and HAN.match(text, stop - 1)
-    if following.islower() and not after_chinese and not _opens_in_lower_case(text, start):
+    # After a sentence that lacks its capital, the next may lack one too.
+    if following.islower() and not after_chinese and not text[start].islower():
         return False
     if stops != ".":
         return not stops.startswith("..") or following.isupper()
@@ -129,11 +130,6 @@ def _ends_sentence(text: str, start: int, stop: int, after_stops: int, next_star
         if word.end() == stop + 1:
             return not word["title"] and bool(_SENTENCE_OPENER.match(text, next_start))
     return True
-
-
-def _opens_in_lower_case(text: str, start: int) -> bool:
-    """Tells whether a sentence lacks its capital, in which case the next may lack one too."""
-    return text[start].islower()
 
 
 def paragraphs(text: str) -> Iterator[tuple[int, int]]:

@@ -11,23 +11,16 @@ from hmmcore.text.characters import (
     SPACE,
     STOPS_SENTENCE,
     Codes,
-    character_table,
-    codes_of,
     kind_of,
     role_of,
-    text_of,
 )
 
 _NEWLINE = ord("\n")
 
 
-def spaced(codes: Codes, starts: NDArray[np.bool_], separator: str) -> str:
-    """Returns the words with the separator between them. Of other whitespace, line feeds stay."""
-    return text_of(_spaced(codes, character_table(), starts, codes_of(separator)))
-
-
 @kernel
-def _spaced(codes: Codes, table: Codes, starts: NDArray[np.bool_], separator: Codes) -> Codes:
+def spaced(codes: Codes, table: Codes, starts: NDArray[np.bool_], separator: Codes) -> Codes:
+    """Returns the words with the separator between them. Of other whitespace, line feeds stay."""
     result = empty(HEAP, len(codes) * (1 + len(separator)), np.uint32)
     size, blank, line_is_open = 0, False, False
     for i in range(len(codes)):

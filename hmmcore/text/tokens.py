@@ -16,7 +16,6 @@ from hmmcore.text.characters import (
     SPACE,
     STOPS_SENTENCE,
     Codes,
-    character_table,
     codes_of,
     kind_of,
     role_of,
@@ -54,13 +53,9 @@ class Tokens(NamedTuple):
         return [text[start:end] for start, end in (self.offsets - first).tolist()]
 
 
-def character_tokens(codes: Codes, gaps: Gaps) -> Tokens:
-    """Returns the characters that a word model reads, in sequences that a space or a stop ends."""
-    return scan_all(codes, character_table(), gaps, HEAP)
-
-
 @kernel
-def scan_all(codes: Codes, table: Codes, gaps: Gaps, arena: Arena) -> Tokens:
+def character_tokens(codes: Codes, table: Codes, gaps: Gaps, arena: Arena) -> Tokens:
+    """Returns the characters that a word model reads, in sequences that a space or a stop ends."""
     offsets, bounds = (
         empty(arena, (len(codes), 2), np.int64),
         empty(arena, len(codes) + 1, np.int64),

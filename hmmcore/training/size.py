@@ -5,7 +5,7 @@ import numpy as np
 from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.language import language_of_corpus
 from hmmcore.model import Model
-from hmmcore.scoring.hashing import mix_all
+from hmmcore.scoring.hashing import hash_rows
 from hmmcore.training.steering import token_tags
 
 _BLOCK_TOKENS = 2_000_000
@@ -39,13 +39,9 @@ def _has_more_trigrams(corpus: Corpus, limit: int) -> bool:
         return False
     distinct = np.empty(0, np.int64)
     for block in corpus.blocks(_BLOCK_TOKENS):
-        tags = token_tags(block)
-        items = (block.tokens.astype(np.int64) + 1) << 32 | tags
+        items = (block.tokens.astype(np.int64) + 1) << 32 | token_tags(block)
         items = np.insert(items, np.repeat(block.bounds, 2), 0)
-        runs = np.zeros(len(items) - 2, np.int64)
-        for place in items[:-2], items[1:-1], items[2:]:
-            runs = mix_all(runs, place)
-        keys = np.sort(np.append(distinct, runs))
+        keys = np.sort(np.append(distinct, hash_rows(items[:-2], items[1:-1], items[2:])))
         distinct = np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
         if len(distinct) > limit:
             return True

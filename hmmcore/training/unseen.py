@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Corpus
 from hmmcore.evaluation.comparison import as_read_by
 from hmmcore.model import Model
+from hmmcore.scoring.hashing import hash_rows
 from hmmcore.text.characters import STOP, codes_of, fold, kinds
 from hmmcore.text.vocabulary import intern
 
@@ -89,16 +90,8 @@ def _share_counted(model: Model, corpus: Corpus) -> NDArray[np.float64]:
     """Returns the share of each sentence's trigrams that the model has counted, with any tags."""
     counts = model.scorers.read_counts()
     vocabulary, ids = intern(map(fold, [*counts.vocabulary, *corpus.vocabulary]))
-    theirs, ours = np.split(ids.astype(np.uint64), [len(counts.vocabulary)])
-    size = np.uint64(len(vocabulary))
-
-    def keys(
-        first: NDArray[np.uint64], second: NDArray[np.uint64], third: NDArray[np.uint64]
-    ) -> NDArray[np.uint64]:
-        return (first * size + second) * size + third
-
-    first, second, third = theirs[counts.items[:, 0]][counts.trigrams]
-    known = np.sort(keys(first, second, third))
+    theirs, ours = np.split(ids.astype(np.int64), [len(counts.vocabulary)])
+    known = np.sort(hash_rows(*theirs[counts.items[:, 0]].take(counts.trigrams)))
     # A word model starts afresh after a full stop, so it has counted nothing across one.
     ends_run = np.zeros(len(vocabulary), np.bool_)
     if model.task == "words":
@@ -108,7 +101,7 @@ def _share_counted(model: Model, corpus: Corpus) -> NDArray[np.float64]:
     shares = []
     for block in corpus.blocks(_BLOCK_TOKENS):
         padded = np.insert(ours[block.tokens], np.repeat(block.bounds, 2), 0)
-        wanted = keys(padded[:-2], padded[1:-1], padded[2:])
+        wanted = hash_rows(padded[:-2], padded[1:-1], padded[2:])
         order = np.argsort(wanted)  # Looked up in order, they are found several times faster.
         found = ends_run[padded[:-2]] | ends_run[padded[1:-1]]
         found[order] |= (
