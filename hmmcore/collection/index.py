@@ -42,12 +42,10 @@ class Index:
     def __init__(
         self, entries: list[Entry], outline: Outline, numbers: Integers, mentions: Mentions
     ) -> None:
-        self.entries, self.outline, self.numbers, self.mentions = (
-            entries,
-            outline,
-            numbers,
-            mentions,
-        )
+        self.entries = entries
+        self.outline = outline
+        self.numbers = numbers
+        self.mentions = mentions
 
     @staticmethod
     def of(

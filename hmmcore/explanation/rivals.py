@@ -90,8 +90,6 @@ def _disagreements(model: Model, passage: Passage, best: Tags, start: int, end: 
     after = int(np.searchsorted(offsets[:, 0], start))
     if 0 < after < len(best) and offsets[after - 1, 1] <= start:
         opens, closes = has_place(tags, BEGIN, SINGLE), has_place(tags, END, SINGLE)
-        cells[after], cells[after - 1] = (
-            opens != opens[best[after]],
-            closes != closes[best[after - 1]],
-        )
+        cells[after] = opens != opens[best[after]]
+        cells[after - 1] = closes != closes[best[after - 1]]
     return cells

@@ -47,10 +47,8 @@ def sum_weighted(
 
     `too_small` says whether one of those is too small to trust.
     """
-    lowered, peaks = (
-        empty(arena, lattice.emissions.shape, np.float64),
-        empty(arena, len(lattice.emissions), np.float64),
-    )
+    lowered = empty(arena, lattice.emissions.shape, np.float64)
+    peaks = empty(arena, len(lattice.emissions), np.float64)
     _take_off_peaks(lattice.emissions, lowered, peaks)
     ends = empty(arena, (2, len(lattice.start)), np.float64)
     start, stop, emissions = ends[0], ends[1], empty(arena, lowered.shape, np.float64)

@@ -53,9 +53,7 @@ def stretches_of(rows: Spans, offsets: Offsets, arena: Arena) -> Stretches:
     columns = empty(arena, (3, len(rows)), np.int64)
     for k in range(len(rows)):
         first, last = uintp(rows[k, 0]), uintp(rows[k, 1] - 1)
-        columns[0, k], columns[1, k], columns[2, k] = (
-            offsets[first, 0],
-            offsets[last, 1],
-            rows[k, 2],
-        )
+        columns[0, k] = offsets[first, 0]
+        columns[1, k] = offsets[last, 1]
+        columns[2, k] = rows[k, 2]
     return Stretches(columns[0], columns[1], columns[2])

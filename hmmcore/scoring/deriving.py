@@ -25,16 +25,12 @@ def derive(family: Family, graph: Graph, counts: Counts, classes: Index) -> Arra
     items = Tokens(vocabulary.codes, vocabulary.offsets[words], np.arange(len(words) + 1))
     if family.reads_words:
         lexicon, spelling = learn_lexicon(counts, items, family.spelling, classes)
-        arrays, views = (
-            lexicon.named(),
-            word_views(items, marks, character_table(), lexicon.words, classes, HEAP),
-        )
+        arrays = lexicon.named()
+        views = word_views(items, marks, character_table(), lexicon.words, classes, HEAP)
         views = views if family.reads_case else views[:, :1]
     else:
-        arrays, views = (
-            {},
-            character_views(items, marks, character_table(), family.marks_digits, HEAP),
-        )
+        arrays = {}
+        views = character_views(items, marks, character_table(), family.marks_digits, HEAP)
     # There are millions of trigrams, so they are kept in the fewest bytes that hold them.
     trigrams, times, tags = _narrowed(counts.trigrams), _narrowed(counts.times), _narrowed(tags)
     del counts

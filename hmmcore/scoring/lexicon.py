@@ -148,10 +148,8 @@ def spell(
     lexicon: Lexicon, table: Codes, codes: Codes, offsets: Offsets, views: Views, arena: Arena
 ) -> Spellings:
     types = lexicon.known_spellings.shape[1]
-    spellings, wanted = (
-        empty(arena, (len(views), types), np.int32),
-        empty(arena, (2, len(views) + AT_ONCE), np.int64),
-    )
+    spellings = empty(arena, (len(views), types), np.int32)
+    wanted = empty(arena, (2, len(views) + AT_ONCE), np.int64)
     symbols, rows = wanted[0], wanted[1]
     for word in range(len(views)):
         symbols[word] = views[word, SYMBOL]

@@ -114,10 +114,8 @@ def symbol_views(tokens: Tokens, table: Codes, arena: Arena) -> Views:
         length = min(tokens.offsets[t, 1] - start, LONGEST_SPELLING)
         if length > 0:
             # Most words have one or two letters, and a branch between those is hard to predict.
-            first, second = (
-                tokens.codes[np.uintp(start)],
-                tokens.codes[np.uintp(start + (length > 1))],
-            )
+            first = tokens.codes[np.uintp(start)]
+            second = tokens.codes[np.uintp(start + (length > 1))]
             symbol = mix(symbol, letter(table, first))
             symbol = either(length > 1, mix(symbol, letter(table, second)), symbol)
         for i in range(start + 2, start + length):
@@ -184,9 +182,7 @@ def _view_word(codes: Codes, offsets: Offsets, t: int, table: Codes, views: View
         case = CAPITALISED
     else:
         case = MIXED_CASE if small else CAPITALS
-    views[t, SYMBOL], views[t, CASE], views[t, SHAPE], views[t, ENDING] = (
-        symbol,
-        case,
-        shape,
-        ending,
-    )
+    views[t, SYMBOL] = symbol
+    views[t, CASE] = case
+    views[t, SHAPE] = shape
+    views[t, ENDING] = ending

@@ -92,10 +92,8 @@ def _cut(cutter: Cutter, tokens: Tokens, arena: Arena) -> tuple[Codes, Flags]:
     mark_gaps(lines[:at], table, gaps)
     for end in tokens.bounds[1:]:
         gaps[places[end - 1] + 1] = CUT
-    starts, closes = (
-        word_starts(pilots, rows, table, lines[:at], gaps, arena),
-        empty(arena, size, np.bool_),
-    )
+    starts = word_starts(pilots, rows, table, lines[:at], gaps, arena)
+    closes = empty(arena, size, np.bool_)
     for t in range(size):
         closes[t] = starts[uintp(places[t] + 1)]
     return codes, closes

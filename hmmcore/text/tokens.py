@@ -56,10 +56,8 @@ class Tokens(NamedTuple):
 @kernel
 def character_tokens(codes: Codes, table: Codes, gaps: Gaps, arena: Arena) -> Tokens:
     """Returns the characters that a word model reads, in sequences that a space or a stop ends."""
-    offsets, bounds = (
-        empty(arena, (len(codes), 2), np.int64),
-        empty(arena, len(codes) + 1, np.int64),
-    )
+    offsets = empty(arena, (len(codes), 2), np.int64)
+    bounds = empty(arena, len(codes) + 1, np.int64)
     _, sequences = scan_characters(codes, table, gaps, np.int64(0), len(codes), offsets, bounds)
     return Tokens(codes, offsets[: bounds[sequences]], bounds[: sequences + 1])
 

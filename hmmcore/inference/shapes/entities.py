@@ -45,10 +45,8 @@ def step(ring: Ring, lattice: Lattice, table: Scores, t: int) -> None:
     The last eight types go first, as their vectors run over into what the others write.
     """
     before, here = table[uintp(t - 1)], table[uintp(t)]
-    moves, emitted = (
-        lattice.moves[lattice.rows[uintp(t)]],
-        lattice.emissions[lattice.symbols[uintp(t)]],
-    )
+    moves = lattice.moves[lattice.rows[uintp(t)]]
+    emitted = lattice.emissions[lattice.symbols[uintp(t)]]
     pairs, closed, opened = 2 * ring.types, 1 + ring.types, 1 + 3 * ring.types
     into_o = opened * pairs
     outside = times(ring, before[0], moves[uintp(into_o)])
@@ -79,10 +77,8 @@ def _from_pairs(ring: Ring, before: Scores, source: int, moves: Scores, move: in
 @inlined
 def step_back(ring: ScaledOverEntities, lattice: Lattice, beta: Scores, t: int) -> None:
     here, after = beta[uintp(t)], beta[uintp(t + 1)]
-    moves, emitted = (
-        lattice.moves[lattice.rows[uintp(t + 1)]],
-        lattice.emissions[lattice.symbols[uintp(t + 1)]],
-    )
+    moves = lattice.moves[lattice.rows[uintp(t + 1)]]
+    emitted = lattice.emissions[lattice.symbols[uintp(t + 1)]]
     pairs, closed, opened = 2 * ring.types, 1 + ring.types, 1 + 3 * ring.types
     into_o = opened * pairs
     for at in range(0, pairs, _WIDE):

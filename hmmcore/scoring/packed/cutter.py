@@ -144,14 +144,10 @@ def word_starts(
     starts, size = empty(arena, len(gaps), np.bool_), min(len(codes), len(_IN_TURN))
     mark = mark_of(arena)
     offsets, bounds = empty(arena, (size, 2), np.int64), empty(arena, size + 1, np.int64)
-    wanted, lanes = (
-        empty(arena, (_WANTED_ROWS, size + AT_ONCE), np.int64),
-        empty(arena, (size, 2), np.int64),
-    )
-    emissions, delta = (
-        empty(arena, (size, _STATES), np.int32),
-        empty(arena, (size, _STATES), np.int32),
-    )
+    wanted = empty(arena, (_WANTED_ROWS, size + AT_ONCE), np.int64)
+    lanes = empty(arena, (size, 2), np.int64)
+    emissions = empty(arena, (size, _STATES), np.int32)
+    delta = empty(arena, (size, _STATES), np.int32)
     path, scores = empty(arena, size, np.int32), empty(arena, size, np.int32)
     at, moves = 0, lanes.view(np.uint16)
     for i in range(len(gaps)):
@@ -191,16 +187,12 @@ def word_scores(
 ) -> tuple[Floats, Floats]:
     """Returns the moves and emissions of a word model's lattice, in logarithms."""
     size = len(tokens.offsets)
-    wanted, lanes = (
-        empty(arena, (_WANTED_ROWS, size + AT_ONCE), np.int64),
-        empty(arena, (size, 2), np.int64),
-    )
+    wanted = empty(arena, (_WANTED_ROWS, size + AT_ONCE), np.int64)
+    lanes = empty(arena, (size, 2), np.int64)
     _ask_for_rows(pilots, rows, table, tokens, wanted)
     _add_rows(rows, wanted, tokens, lanes)
-    moves, emissions = (
-        empty(arena, (size, _EDGES), np.float64),
-        empty(arena, (size, _STATES), np.float64),
-    )
+    moves = empty(arena, (size, _EDGES), np.float64)
+    emissions = empty(arena, (size, _STATES), np.float64)
     sums = lanes.view(np.uint16)
     for t in range(size):
         for edge in range(_EDGES):
@@ -215,13 +207,11 @@ def word_scores(
 @inlined
 def _ask_for_rows(pilots: Pilots, rows: Rows, table: Codes, block: Tokens, wanted: Offsets) -> None:
     """Notes each look-up's key and row. The waits for memory overlap, as none is read yet."""
-    ones, twos, threes, rows_of_twos, rows_of_threes = (
-        wanted[0],
-        wanted[1],
-        wanted[2],
-        wanted[3],
-        wanted[4],
-    )
+    ones = wanted[0]
+    twos = wanted[1]
+    threes = wanted[2]
+    rows_of_twos = wanted[3]
+    rows_of_threes = wanted[4]
     length, greatest = block.bounds[-1], 0
     for sequence in range(len(block.bounds) - 1):
         one_back = two_back = mark = 0

@@ -200,10 +200,8 @@ def _add_addends(
     """
     lines = singles = 0
     for at in range(len(extents)):
-        lines, singles = (
-            lines + (extents[at] & _MOST_LINES),
-            singles + ((extents[at] & _LOW) >> _LINE_BITS),
-        )
+        lines = lines + (extents[at] & _MOST_LINES)
+        singles = singles + ((extents[at] & _LOW) >> _LINE_BITS)
     dense, sparse = empty(arena, lines + _AHEAD, np.int64), empty(arena, singles + _AHEAD, np.int64)
     lines = singles = 0
     for at in range(len(extents)):
