@@ -22,6 +22,9 @@ _NOT_SHOWN = set(
     "annotation audio canvas datalist iframe nav noembed noframes noscript object rp rt script "  # noqa: SIM905
     "select style svg template title video".split()
 )
+_UNREAD = dict.fromkeys(["img", "svg", "canvas"], Message("pictures")) | dict.fromkeys(
+    ["iframe", "frame", "object", "embed"], Message("embedded objects")
+)
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe)\b([^<>]*)/>", re.IGNORECASE)
 DECLARATION = re.compile(
@@ -66,6 +69,10 @@ def read_html(source: str, name: str, notices: list[Message]) -> list[Paragraph]
         )
     if reader.hides_text:
         notices.append(Message("The text that %(file)s hides from view was not read.", file=name))
+    notices += [
+        Message("The %(things)s in %(file)s were not read.", things=things, file=name)
+        for things in reader.unread.values()
+    ]
     return reader.paragraphs
 
 
@@ -75,6 +82,7 @@ class PageReader:
     def __init__(self) -> None:
         self.paragraphs: list[Paragraph] = []
         self.pieces: list[str] = []
+        self.unread: dict[str, Message] = {}
         self.depth_unseen = self.open_headings = self.open_pres = 0
         self.hides_text = self._in_hidden_text = False
 
@@ -86,6 +94,8 @@ class PageReader:
         parser.close()
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in _UNREAD and not self.depth_unseen:
+            self.unread[str(_UNREAD[tag])] = _UNREAD[tag]
         if self.depth_unseen or _is_hidden(tag, attributes):
             self.depth_unseen += 1
             if self.depth_unseen == 1:

@@ -27,6 +27,7 @@ from hmmcore.tables.header import HEADER_WITHIN, row_naming, with_header
 from hmmcore.tables.table import Row, Table, column_letter, loosely, require_cells
 
 _ZEROS_FORMAT = re.compile(rb'formatCode="00+"')
+_ODS_FORMULA_CELL = re.compile(rb'<table:table-cell [^<]*?table:formula="[^"]*"[^<>]*')
 _CELL_WEIGHT = 20
 """In the search for the sheet with the most in it, a cell counts as so many characters."""
 
@@ -79,6 +80,14 @@ class Workbook:
                     columns=", ".join(map(column_letter, sorted(uncomputed))),
                 )
             )
+        if self._kind == "ods" and self._has_uncomputed_ods():
+            notices.append(
+                Message(
+                    "%(file)s has formulas without saved values, which were read as empty cells. "
+                    "Open it in a spreadsheet program and save it.",
+                    file=self.name,
+                )
+            )
         merged = tuple((left, top, end[0]) for (top, left), end in self._merged.get(title, ()))
         return replace(
             table, sheet=title, sheets=tuple(titles), uncomputed=uncomputed, merged=merged
@@ -115,6 +124,10 @@ class Workbook:
         return {
             s.get("name"): links[key].path for s in sheets if (key := attribute(s, "id")) in links
         }
+
+    def _has_uncomputed_ods(self) -> bool:
+        content = Archive(self.name, self._data, self.limits).read("content.xml")
+        return any(b":value-type=" not in cell for cell in _ODS_FORMULA_CELL.findall(content))
 
     def _title(self, wanted: str) -> str:
         for title in self.sheets:

@@ -198,7 +198,18 @@ def test_files_are_put_in_order_as_old_books_number_them():
 )
 def test_html_is_read_as_a_browser_reads_it(data, text):
     document = read_document("a.html", data)
-    assert (document.text, bool(document.notices)) == (text, b"DISPLAY" in data)
+    assert (document.text, bool(document.notices)) == (
+        text,
+        b"DISPLAY" in data or b"iframe" in data,
+    )
+
+
+def test_a_pages_pictures_and_frames_are_named_once():
+    page = b"<p>Ann<img src=a><svg><text>Bo</text></svg><iframe src=b></iframe><img src=c>"
+    assert list(map(str, read_document("a.html", page).notices)) == [
+        "The pictures in a.html were not read.",
+        "The embedded objects in a.html were not read.",
+    ]
 
 
 def test_a_broken_byte_in_a_pages_text_is_told():

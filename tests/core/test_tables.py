@@ -255,6 +255,10 @@ def test_ods_comes_back_as_xlsx_with_every_sheet():
     assert written.table.rows == [["好", "<0>"]]
     assert read_table(written.data, "a", sheet="b", header_row=0).rows == [[date(2024, 3, 1)]]
     assert "without formulas" in str(*lost_in_writing(document, "xlsx"))
+    assert "saved values" not in " ".join(map(str, document.notices))
+    parts["content.xml"] += sheet("c", '<table:table-cell table:formula="of:=[.A1]"/>')
+    unsaved = read_document("a.ods", archive(parts | {"META-INF/manifest.xml": "<m/>"}))
+    assert "saved values" in str(unsaved.notices[-1])
 
 
 def test_xls_comes_back_as_xlsx_with_every_sheet():

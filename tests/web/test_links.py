@@ -50,7 +50,10 @@ def test_a_link_carries_the_effect_of_a_dictionary_but_not_the_rest_of_it(app, c
     link = share(client, dictionary=["到了北", "研|究", "秘密项目"])
     stranger = app.test_client()
     spans = stranger.get(f"{link['url']}.json").json["spans"]
-    assert [span["text"] for span in spans if span["source"] == "dictionary"] == ["到了北"]
+    cut = TEXT.index("究")
+    given = [s["text"] for s in spans if s["text"] == "到了北" or cut in (s["start"], s["end"])]
+    assert len(given) == 3
+    assert [span["text"] for span in spans if span["source"] == "dictionary"] == given
     copy = stranger.get(f"/?copy={link['id']}").text
     assert "\n到了北\n研|究</textarea>" in copy and "秘密" not in copy
 
