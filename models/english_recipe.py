@@ -16,7 +16,7 @@ from .labelling import (
     with_raw_spelling,
     without_titles,
 )
-from .made_up_english import made_up_bodies, made_up_sentences, with_initials
+from .made_up_english import as_in_the_news, made_up_sentences, with_initials
 from .patterns import label_english
 from .sources import Corpora
 
@@ -60,7 +60,7 @@ def _made_up(parts: Mapping[str, Corpus], corpora: Corpora) -> Iterator[Corpus]:
     yield with_names_swapped(real, lists.english_names(folder))
     yield with_names_swapped(real, {"PER": with_initials(real, folder)})
     if "news" not in parts:
-        yield with_names_swapped(real, {"ORG": made_up_bodies(folder)})
+        yield Corpus.from_sentences("entities", as_in_the_news(real, folder))
     chinese = next(file for file in CHINESE.values() if corpora.allows(file))
     yield with_names_swapped(real, lists.names_in(read_entities(corpora / chinese), 1200))
     chinese_words = [[word] for word in sorted(lexicons.common_words())[::100]]

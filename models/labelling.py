@@ -17,7 +17,6 @@ _SURE, _LIKELY = 0.8, 0.4
 _NEIGHBOURS = 3
 _PAIRED_MARKS = frozenset(fold(PAIRS))
 _INNER_BRACKETS = re.compile(r"(?<=.)\(\w+\)(?=.)")
-_NEVER_CAPITAL = {"of", "the", "and", "for", "in", "on", "de", "van", "von", "da", "du"}
 _CLITICS = {"s", "re", "ve", "ll", "d", "m"}
 _HONORIFIC = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof)\.?")
 _TITLE = re.compile(r"Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Col|Jr|Inc|Corp|Ltd|Co|[A-Z]")
@@ -102,20 +101,6 @@ def with_dull_runs_once(counts: Counts, few: int) -> Counts:
     """
     is_dull = ~counts.items[:, 2][counts.trigrams].any(axis=0) & (counts.times <= few)
     return replace(counts, times=np.where(is_dull, 1, counts.times))
-
-
-def with_capitals(corpus: Corpus) -> Corpus:
-    """Gives a corpus in small letters the capitals of its people, places and bodies.
-
-    Sentences with other spans are left out, since some of those are common nouns.
-    """
-    sentences = []
-    for tokens, spans, _ in corpus:
-        if all(label in ("PER", "LOC", "ORG") for _, _, label in spans):
-            named = {t for a, b, _ in spans for t in range(a, b) if tokens[t] not in _NEVER_CAPITAL}
-            words = [w.capitalize() if t == 0 or t in named else w for t, w in enumerate(tokens)]
-            sentences.append(Sentence(words, spans))
-    return Corpus.from_sentences("entities", sentences)
 
 
 def without_titles(corpus: Corpus) -> Corpus:

@@ -29,7 +29,7 @@ _ON_FORMS = (
 )
 _SPEAKING = "<speaker> :", "<speaker> :", "<speaker> :", "<heading> :", "<heading> :"
 _NOUN = re.compile("[a-z]{3,}(?:ing|tion|sion|ment|age|ity|ance|ence|ure|ics)")
-_COMMON_NAMES, _WITH_INITIALS, _BODIES_A_FORM = 2500, 400, 80
+_COMMON_NAMES, _WITH_INITIALS = 2500, 400
 
 
 def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
@@ -67,21 +67,23 @@ def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
     yield from _filled(chat * 10, slots | {"PER": in_small_letters}, chance)
 
 
-def made_up_bodies(folder: Path) -> list[list[str]]:
-    """Gives names such as Ghana Water Authority and Ministry of Health, and their initials."""
-    chance, parts = random.Random(0), lists.english_entries("bodies")
-    countries = [
-        name for name in lexicons.column(folder / "countries.csv", "Name") if name.isalpha()
+def as_in_the_news(real: Corpus, folder: Path) -> Iterator[Sentence]:
+    """Makes up what a news corpus would teach: Mr without a stop, a name parted at its hyphen, a
+    nationality, and a body's initials."""
+    chance, own = random.Random(0), lists.recent("english")
+    given, surnames = (lexicons.name_list(folder, name) for name in ("first_names", "surnames"))
+    slots = _names_in(real)
+    slots["<surname>"] = [([name], "PER") for name in chance.sample(surnames, 600)]
+    slots["<hyphenated>"] = [
+        ([chance.choice(given), first, "-", chance.choice([last, last[:4].lower()])], "PER")
+        for first, last in (chance.sample(surnames, 2) for _ in range(300))
     ]
-    parts["place"] = countries + chance.sample(
-        lexicons.column(folder / "world_cities.csv", "name"), 200
-    )
-    names = []
-    for form in parts.pop("forms") * _BODIES_A_FORM:
-        words = form.format(**{key: chance.choice(each) for key, each in parts.items()}).split()
-        initials = "".join(word[0] for word in words if word[0].isupper())
-        names += [words, [initials]] if len(initials) > 2 and chance.random() < 0.3 else [words]
-    return names
+    slots["<initials>"] = [
+        (["".join(chance.choices("ABCCDEFIMNPRSSTU", k=chance.choice([3, 3, 4])))], "ORG")
+        for _ in range(600)
+    ]
+    slots["<nationality>"] = [([word], "MISC") for word in own["nationalities"].split()]
+    return _filled(own["news"].splitlines() * 30, slots, chance)
 
 
 def with_initials(real: Corpus, folder: Path) -> list[list[str]]:
