@@ -25,7 +25,7 @@ import numpy as np
 
 import hmmcore
 from hmmcore.corpus import check_corpus
-from hmmcore.corpus.formats import FORMATS
+from hmmcore.corpus.formats.known import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError
 from hmmcore.model import Model

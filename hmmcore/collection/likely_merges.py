@@ -14,7 +14,7 @@ PEOPLE = ("PER", "NAME")
 MOST_COMPARED = 400
 MOST_NAMESAKES = 3
 DOMINANCE = 5
-"""Of two people that a name may mean, it surely means one who is this many times as frequent."""
+"""A name that may mean two people surely means one who is this many times as frequent."""
 
 # 姓诸葛，名亮，字孔明; or 刘备，字玄德.
 _INTRODUCED = re.compile(

@@ -85,7 +85,7 @@ def listed_name(text: str, start: int, name: str, label: str | None) -> str:
 
 
 def with_entries(record: Mapping[str, Any], headings: Mapping[str, str]) -> dict[str, Any]:
-    """If any names were merged, each of a record's spans gets the `entry` that it counts as."""
+    """Gives each span of a record the `entry` that it counts as, if any names were merged."""
 
     def listed() -> Iterator[dict[str, Any]]:
         for span in record["spans"]:

@@ -55,7 +55,7 @@ class Method:
 
     @property
     def headings(self) -> dict[str, str]:
-        """For each name that was merged into another, the name that it is listed under."""
+        """Maps each name that was merged into another to the name that it is listed under."""
         return {} if self.dictionary is None else self.dictionary.headings
 
     def learn(self, texts: str | Iterable[str], progress: Progress = untold) -> "Method":

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hmmcore.corpus.data import Corpus, Sentence, concatenate
 from hmmcore.corpus.document import MAX_JSON_DEPTH, MAX_LISTED_PROBLEMS, CorpusText, Problem
-from hmmcore.corpus.formats import FORMATS
+from hmmcore.corpus.formats.known import FORMATS
 from hmmcore.corpus.records import first_objects, is_json
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.corpus.sources import MAX_BYTES, SourceFile, read_source, unpack
@@ -43,7 +43,7 @@ class CorpusCheck:
     tasks: tuple[Task, ...]
     """These are the tasks that all the files can serve, the default first."""
     problems: list[Problem]
-    """Only the first thousand are listed."""
+    """This lists the first thousand problems."""
     problem_count: int
 
     @property

@@ -48,9 +48,9 @@ class Candidates:
     spans: Offsets
     """One occurrence of each candidate, as (first token, one past the last)."""
     expected: Floats
-    """For each label, the sum of the chances that the first pass gave the candidate."""
+    """This sums, for each label, the chances that the first pass gave the candidate."""
     surest_by_label: Floats
-    """For each label, the greatest of those chances."""
+    """This is the greatest of those chances, for each label."""
     unity: Floats
     """How far it behaves as a unit, as `Runs` explains. It is 0 if it is no recurring run."""
     occurrences: Offsets

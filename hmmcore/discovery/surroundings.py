@@ -1,8 +1,11 @@
-"""The characters just before and after a string tell whether it is a person.
+"""The characters just before and after a string, its *neighbours*, tell whether it is a person.
 
 In 红楼梦 a person follows a comma or 见 and comes before 道 or 笑. Discovery learns that from the
 names that the model is surest of, so it suits any style of writing. A common noun such as 丫头
 follows 个 and comes before 们.
+
+A *candidate* is a string that might be a name. An occurrence of it counts by its weight in `free`,
+which is the chance that it stands alone there, and not inside a longer name.
 """
 
 from typing import NamedTuple
@@ -27,20 +30,20 @@ _ratios: WeakKeyDictionary[Scorers, NeighbourRatios] = WeakKeyDictionary()
 
 
 class Surroundings(NamedTuple):
-    """Each field has one number for each candidate."""
+    """These three measures of the neighbours each have one number for each candidate."""
 
     likeness: Floats
-    """The mean log of how much likelier its neighbours are beside a person than anywhere."""
+    """This is the mean log of how much likelier they are beside a person than anywhere."""
     counted: Floats
-    """The share of its occurrences that follow a word such as 个 or 这, or come before 们."""
+    """This share of the occurrences follow or open with a word such as 个, or precede 们."""
     attached: Floats
-    """The share of them with its commonest neighbour. Near 1, it is part of something longer."""
+    """This share have the commonest neighbour. Near 1, the candidate is part of a longer word."""
 
 
 def surroundings_of(found: Candidates, free: Floats, is_example: NDArray[np.bool_]) -> Surroundings:
-    """Compares each candidate's neighbours with those of the other candidates that are examples.
+    """Compares each candidate's neighbours with those of the sure persons in the same text.
 
-    An example is a sure person. `free` is each occurrence's chance of being in no longer name.
+    `is_example` marks the candidates that are surely persons. None is compared with itself.
     """
     symbols = found.symbols
     anywhere = np.bincount(symbols) / len(symbols)

@@ -9,7 +9,10 @@ _UNCHANGED = re.compile(f"{_WORD}(?: {_WORD})*")
 
 
 class Alignment:
-    """If the source "王小\\r\\n明" was read as "王小明", the span (0, 3) leads to (0, 5)."""
+    """An alignment finds where a span of the text as read stands in its source.
+
+    If the source "王小\\r\\n明" was read as "王小明", the span (0, 3) leads to (0, 5).
+    """
 
     def __init__(self, text: str, source: str) -> None:
         self._starts, self._shifts = [0], [0]

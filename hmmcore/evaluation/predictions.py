@@ -69,7 +69,10 @@ def score_predictions(
     mapping: Mapping[str, str | None] | None = None,
     strict: bool = False,
 ) -> Evaluation:
-    """If `strict`, a span that breaks its tag scheme counts as none, on either side."""
+    """Scores a file of predictions, or a model's own, against the `gold` corpus.
+
+    If `strict`, a span that breaks its tag scheme counts as none, on either side.
+    """
     truth = _well_formed(gold) if strict else gold.corpus
     if isinstance(predicted, CorpusCheck):
         guess = _well_formed(predicted) if strict else predicted.corpus

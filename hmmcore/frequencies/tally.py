@@ -39,7 +39,7 @@ class Weights(NamedTuple):
     """What one occurrence of a word weighs."""
 
     places: Index
-    """For a key, where its weight is. Place 0 is that of any other word."""
+    """This table gives the place of each key's weight. Place 0 is that of any other word."""
     amounts: NDArray[np.float64]
 
     @classmethod

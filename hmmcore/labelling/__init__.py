@@ -1,4 +1,4 @@
-"""From raw text to a model: by a person who labels the sentences asked for, or by a list of terms.
+"""This package makes a model from raw text, with a person's labels or a list of terms.
 
 `marks` has sentences as a person labels them, `terms` lets the HMM label raw text, a `Lesson` is
 all that a model is taught from, and `advice` says what to label next and what to look at again.

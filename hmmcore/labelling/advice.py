@@ -20,7 +20,7 @@ _MISSING = 0.1
 class Suggestions(NamedTuple):
     sentences: list[Marked]
     doubts: NDArray[np.float64]
-    """For each sentence, how many mistakes the model expects to have made in it."""
+    """This is how many mistakes the model expects to have made in each sentence."""
     lengths: NDArray[np.intp]
     """This is each sentence's length in tokens."""
 

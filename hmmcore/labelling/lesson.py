@@ -113,7 +113,10 @@ class Lesson:
         name: str = "custom",
         progress: Progress = untold,
     ) -> tuple[Model, dict[str, Any]]:
-        """Only what a person labelled is scored: a model agrees with its own labels too well."""
+        """Trains a model on this lesson, and returns it with its report.
+
+        Only what a person labelled is scored: a model agrees with its own labels too well.
+        """
         base = base and with_labels(base, self.base_labels)
         if self.terms and not (self.matches or self.labelled):
             raise InputError("None of the terms occurs in the text.")

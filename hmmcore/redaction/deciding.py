@@ -40,7 +40,7 @@ class Decided(NamedTuple):
     spans: list[Span]
     """What is hidden, in order and not overlapping."""
     headings: dict[str, str]
-    """For the text of each span, the name that it stands for, such as John Smith for `SMITH`."""
+    """This maps a span's text to the name that it stands for, such as `SMITH` to John Smith."""
 
 
 def decide(
@@ -132,7 +132,7 @@ class _Sought:
 
     def __init__(self, hidden: list[Span], kept: set[str], said: dict[str, Decision]) -> None:
         self.sources: dict[str, Span] = {}
-        """For each spelling, the span that it was taken from."""
+        """This maps each spelling to the span that it was taken from."""
         self.typed: set[str] = set()
         """The texts of the spans, just as they were found."""
         for span in hidden:

@@ -30,7 +30,7 @@ class Redaction:
     """What was hidden, as spans in the original."""
     key: Key = field(repr=False)
     edits: list[list[Edit]] = field(repr=False)
-    """For each text, what was put in the place of each span."""
+    """Each text's edits say what was put in the place of its spans."""
 
     def restore(self, answer: Any) -> Any:
         """Puts the hidden things back in any text, or list of texts, that holds the stand-ins."""

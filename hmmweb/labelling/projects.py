@@ -93,7 +93,10 @@ def update(project: Project, **columns: Any) -> None:
 
 
 def revise(project: Project) -> int:
-    """In a transaction, note that what the model learns from changes. Returns the new revision."""
+    """Notes that what the model learns from has changed, and returns the new revision.
+
+    Call it inside a transaction.
+    """
     latest = own(project.id)
     # With the labels that came from the base, which must outlive it once marks have them.
     update(project, revision=latest.revision + 1, labels=json.dumps(latest.labels.names))

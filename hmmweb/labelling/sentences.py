@@ -65,7 +65,10 @@ def tally(project: Project) -> Counter[Status]:
 
 
 def add(project: Project, new: Sequence[ProjectSentence]) -> int:
-    """In a transaction, append those that it lacks, and say how many. Their numbers are ignored."""
+    """Appends the sentences that the project lacks, and returns how many they are.
+
+    Their own numbers are ignored. Call it inside a transaction.
+    """
     query = "SELECT text FROM sentences WHERE project = ?"
     known = {text for (text,) in database().execute(query, [project.id])}
     fresh = list({s.text: s for s in new if s.text not in known}.values())

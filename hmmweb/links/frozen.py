@@ -31,7 +31,7 @@ class Frozen:
     """This names the file that the text came from, if it came from one."""
     packed_snapshot: Packed = None
     packed_index: Packed = None
-    """Without this, the index is counted from the snapshot with the usual filter."""
+    """If a link has no packed index, one is counted from its snapshot with the usual filter."""
     packed_counts: Packed = None
     """A text that is too long for a link has this in place of the other two."""
     query: Packed = None

@@ -21,7 +21,7 @@ blueprint = Blueprint("inside", __name__, url_prefix="/models/<model_id>/inside"
 LIKELIEST = 10
 LONGEST_LOOK_UP = 50
 UNSEEN = "(unseen)"
-"""In emissions.csv, any symbol that has no row of its own in that state."""
+"""This row of emissions.csv stands for any symbol that has no row of its own in that state."""
 
 
 @blueprint.url_defaults

@@ -9,7 +9,7 @@ from flask_babel import gettext as _
 
 from hmmcore.analysis import Span
 from hmmcore.corpus.document import is_unspaced
-from hmmcore.corpus.formats import FORMATS
+from hmmcore.corpus.formats.known import FORMATS
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.text.encodings import ENCODINGS
 from hmmweb.http.replies import go_to

@@ -13,7 +13,10 @@ from hmmweb.workspace.opened_files import KeptDocument
 
 
 class OwnFiles:
-    """Only plain text has offsets of its own. With any other file, the text as read stands in."""
+    """This class moves spans and sentences to their offsets in the files that were opened.
+
+    Only plain text has offsets of its own. With any other file, the text as read stands in.
+    """
 
     def __init__(self, content: DocumentText) -> None:
         self._documents, self._starts = content.documents, [file.start for file in content.files]

@@ -1,7 +1,9 @@
-"""A text and its options as a request names them, and the `Method` and `Index` that follow.
+"""A `Query` turns a request's text and options into a `Method` and an `Index`.
 
-Both pages and every JSON route ask through a `Query`. It holds a request to the server's limits,
-and remembers the slow steps for the next request.
+Both pages and the JSON routes that analyse a text ask through one. It refuses a text or a
+dictionary that is past the server's limits. This process remembers the latest dictionaries,
+findings and indexes of long texts. An opened file also keeps its findings and mentions, for every
+process.
 """
 
 import re
@@ -36,7 +38,7 @@ _findings, _indexes = Memory(16), Memory(4)
 
 
 class KeptTexts(Protocol):
-    """A document, or a table's column, that the server keeps along with what was worked out."""
+    """This is a document, or a table's column, that the server keeps with its slow results."""
 
     @property
     def key(self) -> str: ...
@@ -49,6 +51,8 @@ class KeptTexts(Protocol):
 
 @dataclass(frozen=True)
 class Query:
+    """A query is a text with every option for reading it. Results are worked out when asked for."""
+
     text: str
     chosen_model: str = ""
     """A model's name or id, never a path. Empty leaves the choice to `task` and the script."""
@@ -69,6 +73,7 @@ class Query:
     """This model of tags filters words by part of speech, in place of the built-in one."""
     min_probability: float = 0
     kept: KeptTexts | None = None
+    """This is the opened file that `text` came from. Typed text has none."""
 
     def __post_init__(self) -> None:
         require_short(self.text, most_characters(self.chosen_model))
@@ -103,6 +108,7 @@ class Query:
 
     @cached_property
     def found(self) -> tuple[Finding, ...]:
+        """Returns the words or names that discovery finds in the whole text, if it is on."""
         if self.findings is not None or not self.discover:
             return self.findings or ()
         method = self._unlearned
@@ -113,6 +119,7 @@ class Query:
         return _findings.recall(self._key, lambda: self._worked_out("findings", self._key, find))
 
     def mentions(self) -> Mentions:
+        """Reads the text, and returns where each word or name stands in it."""
         method = self.method
 
         def read(progress: Progress) -> Mentions:
@@ -140,7 +147,10 @@ class Query:
         return cast(Prose, self.text)
 
     def with_entries(self, entries: str) -> "Query":
-        """Returns one with only this dictionary, and pins where it would now read otherwise."""
+        """Returns a copy whose only dictionary is `entries`, with no discovery or decisions.
+
+        Spans that the copy would lose are pinned, as far as the limit on pins allows.
+        """
 
         def places(query: Query) -> set[Pin]:
             spans = self.model.spans(self.text, query.dictionary, self.pins)
@@ -165,6 +175,7 @@ class Query:
 
     @cached_property
     def _unlearned(self) -> Method:
+        """Returns the method as it is before discovery adds its findings."""
         return Method(
             find_model(self.model_id),
             _compiled(self.entries, *self.lists),
@@ -177,13 +188,16 @@ class Query:
 
     @cached_property
     def _key(self) -> str:
-        """A digest of all that discovery depends on."""
+        """Returns a digest of all that discovery depends on."""
         text = self.kept.key if self.kept else self.text
         return digest_of(text, self.model_id, self.whole_names, self.entries, *self.lists)
 
     @property
     def _mentions_key(self) -> str:
-        """Merges and filters are no part of this, since they only list mentions in another way."""
+        """Returns a digest of all that the mentions depend on.
+
+        Merges and filters are left out, since they only list the same mentions in another way.
+        """
         rules = sorted(each for each in self.method.decisions if each.action in ("reject", "label"))
         tagging = self.choices.pos and (self.tagger or "usual")
         return digest_of(self._key, self.discover, self.pins, rules, tagging, self.min_probability)
@@ -202,7 +216,7 @@ def while_wanted(share: float) -> None:
 
 
 def plain_newlines(text: str) -> str:
-    """Browsers send every line end as CRLF, but count it as one character."""
+    """Makes every line end LF. Browsers send it as CRLF, but count it as one character."""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

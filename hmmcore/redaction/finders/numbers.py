@@ -39,7 +39,7 @@ CUES = {
     "PLATE": ("plate|registration (?:no|number)", "车牌|号牌|牌照"),
     "ADDRESS": ("zip|zip ?code|post(?:al)? ?code", "邮编|邮政编码"),
 }
-"""For each label, the English and the Chinese words that announce such a number."""
+"""These English and Chinese words announce a number of each label."""
 
 # These are matched backwards from the start of a number, in folded text.
 _CUE = regex.compile(
