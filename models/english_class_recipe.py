@@ -65,7 +65,7 @@ def english_classes(corpora: Corpora) -> str:
 
 def _read_vectors(corpora: Corpora) -> Vectors:
     import srsly
-    from spacy.strings import hash_string
+    from spacy.strings import hash_string  # type: ignore[attr-defined]
     from wordfreq import get_frequency_dict
 
     if not (package := find_spec(_VECTORS)):
@@ -198,7 +198,7 @@ def _predicted_uses(found: Vectors, uses: Uses, folder: Path) -> Floats:
 
 def _without_vectors(classes: dict[str, tuple[int, int]]) -> dict[str, tuple[int, int]]:
     """Gives a word that is newer than the vectors the commonest classes of its list."""
-    added = {}
+    added: dict[str, tuple[int, int]] = {}
     for _, words in _own_lists():
         usual = Counter(classes[word] for word in sorted(words) if word in classes).most_common(1)
         added |= {word: usual[0][0] for word in words if word not in classes}

@@ -47,8 +47,8 @@ def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
     for key in "<field>", "<clause>":
         slots[key] += [([noun.capitalize()], None) for noun in chance.sample(nouns, 400)]
     people = [(*chance.choices(given[:800], k=2), chance.choice(surnames)) for _ in range(3000)]
-    slots["<listed>"] = [(_as_listed(*person, chance), "PER") for person in people]
-    slots["<speaker>"] = [(_as_speaker(*person[1:], chance), "PER") for person in people]
+    slots["<listed>"] = [(_as_listed(a, b, surname, chance), "PER") for a, b, surname in people]
+    slots["<speaker>"] = [(_as_speaker(b, surname, chance), "PER") for _, b, surname in people]
 
     slots["<money>"] = [(_money(chance).split(), None) for _ in range(600)]
     slots["<number>"] = [(_amount(chance).split(), None) for _ in range(200)]
