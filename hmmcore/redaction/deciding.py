@@ -27,6 +27,7 @@ TASK = "redaction"
 
 _SHORTEST_FOLLOWED_NUMBER, _LONGEST_FOLLOWED = 5, 100
 _MOST_LEFT = 3_000
+_POSSESSIVE = ("'s", "’s")
 _SPELLED = regex.compile(r"[\p{L}\p{N}](?:.*[\p{L}\p{N}\p{M}])?", regex.DOTALL)
 
 
@@ -208,7 +209,9 @@ def _without_overlaps(
             taken[start:at] = b"\1" * (at - start)
             if (start, at) == span[:2]:
                 own, name = span, span.text
-            elif letters := _SPELLED.search(text, start, at):
+            elif text[start:at] not in _POSSESSIVE and (
+                letters := _SPELLED.search(text, start, at)
+            ):
                 own = Span(letters.start(), letters.end(), letters[0], *span[3:])
                 name = span.text if span.text in own.text else own.text
             else:

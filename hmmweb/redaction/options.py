@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 from werkzeug.datastructures import MultiDict
 
 from hmmcore.collection.method import Method
+from hmmcore.dictionary import Dictionary
 from hmmcore.redaction.deciding import Choices
 from hmmcore.redaction.labels import USUAL
 from hmmcore.redaction.redacting import choices_for, labels_of, methods_for
 from hmmweb.http.bodies import field, strings
+from hmmweb.settings import current_settings
 from hmmweb.workspace.query import Query, plain_newlines
 
 
@@ -56,8 +58,13 @@ class RedactionOptions(NamedTuple):
 
     def methods(self, text: str) -> list[Method]:
         """Returns the ways to read a text, which a `Query` holds to the server's limits."""
-        query = Query(text, self.model or "auto", entries=self.dictionary)
-        return methods_for(query.model, query.dictionary)
+        model, limit = (
+            Query(text, self.model or "auto").model,
+            current_settings().max_dictionary_entries,
+        )
+        # A query would remember the dictionary, whose entries are secrets here.
+        lines = self.dictionary.split("\n")
+        return methods_for(model, Dictionary((), limit, [lines]) if any(lines) else None)
 
     def choices(self, methods: list[Method]) -> Choices:
         return choices_for(methods, self.hide, self.show, self.keep, self.care)

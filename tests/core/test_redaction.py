@@ -297,3 +297,16 @@ def test_any_text_comes_back_as_it_was(text):
     edges = [edge for span in done.spans for edge in span[:2]]
     assert edges == sorted(edges)
     assert all(span.text == text[span.start : span.end] != "" for span in done.spans)
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("老同学王小明推荐的，三月买的", ["老同学", "三月"]),
+        ("钱晓岚起诉。钱女士称高某未还款。", ["称"]),
+        ("Dmitri Volkonsky hired me. Volkonsky's wife rang. The Volkonskys were kind.", ["'s"]),
+    ],
+)
+def test_a_title_a_month_or_a_little_word_is_no_part_of_a_name(text, left):
+    redacted = redact(text).text
+    assert redacted != text and all(word in redacted for word in left)

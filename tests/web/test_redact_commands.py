@@ -207,3 +207,22 @@ def test_an_e_book_comes_back_as_text_and_says_so():
     assert (
         "comes back as text" in result.stderr and "holds something that was hidden" in result.stderr
     )
+
+
+def test_a_column_of_names_is_hidden_in_a_word_table_but_the_fields_of_a_form_are_not():
+    names = [["Name", "Team"], ["Sunny Day", "blue"], ["River Stone", "red"]]
+    form = [["Name", "Margaret Okafor"], ["Department", "sales"], ["MRN", "48213"]]
+    for name, rows in ("names", names), ("form", form):
+        file = docx.Document()
+        table = file.add_table(0, 2)
+        for row in rows:
+            for cell, text in zip(table.add_row().cells, row, strict=True):
+                cell.text = text
+        file.save(f"{name}.docx")
+        Path(f"{name}.csv").write_text("\n".join(map(",".join, rows)))
+        for path in Path(f"{name}.docx"), Path(f"{name}.csv"):
+            run("redact", str(path), "-o", str(out := path.with_stem(f"{name}-out")))
+            data = out.read_bytes()
+            text = read_document(out.name, data).text if out.suffix == ".docx" else data.decode()
+            assert not any(word in text for word in ("Sunny", "Stone", "Okafor", "48213"))
+            assert "Name" in text and (rows is names or "Department" in text)

@@ -1,5 +1,6 @@
 """The redaction page and its JSON routes, and a random review held to a plain model of one."""
 
+import gc
 import io
 import json
 import re
@@ -14,7 +15,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from hmmcore import redact
+from hmmcore import Dictionary, redact
 from hmmcore.redaction.labels import USUAL
 from hmmweb.commands import main
 from hmmweb.factory import create_app
@@ -280,3 +281,12 @@ def test_a_random_review_ends_as_its_presses_say():
         max_examples=3, stateful_step_count=14, deadline=None, derandomize=True, database=None
     )
     run_state_machine_as_test(RandomReview, settings=quick)
+
+
+def test_no_worker_remembers_the_words_that_were_to_be_hidden(client):
+    secret = PROJECT.replace("blue", "green")
+    reply = client.post("/api/redact", json={"text": f"It is {secret}.", "dictionary": [secret]})
+    assert reply.json["text"] == "It is [TERM 1]."
+    gc.collect()
+    dictionaries = [each for each in gc.get_objects() if type(each) is Dictionary]
+    assert not any(secret in source for each in dictionaries for source in each.sources)

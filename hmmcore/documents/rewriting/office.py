@@ -211,13 +211,29 @@ class OfficeRewriter:
         done: set[Element] = set()
         texts = [runs for _, runs in blocks(root)]
         texts += [[Run(t.text or "", t) for t in own.iter("{*}t")] for own in root.iter("{*}text")]
+        headings = _column_headings(root)
         for runs in texts:
             old = [run.text for run in runs]
             elements = [run.element for run in runs if run.element is not None]
             done.update(elements)
-            if (new := self.editor.runs(old, place)) != old and elements:
+            # Many tables are forms, in which the cell before a number says what it is.
+            is_headed = elements and not "".join(old).isdigit()
+            heading = headings.get(elements[0], "") if is_headed else ""
+            if (new := self.editor.runs(old, place, heading)) != old and elements:
                 set_texts(elements, _without_signs(runs, new))
         return done
+
+
+def _column_headings(root: Element) -> dict[Element, str]:
+    """Return, for each text in a Word table, what the first row has above it."""
+    headings = {}
+    for table in root.iter("{*}tbl"):
+        rows = [row.findall("{*}tc") for row in table.iterfind("{*}tr")]
+        # Where cells are merged, rows differ in length and their columns do not line up.
+        for column in zip(*(row for row in rows if len(row) == len(rows[0])), strict=True):
+            heading = "".join(column[0].itertext("{*}t", with_tail=False))
+            headings.update({t: heading for cell in column[1:] for t in cell.iter("{*}t")})
+    return headings
 
 
 def set_texts(elements: list[Element], texts: list[str]) -> None:

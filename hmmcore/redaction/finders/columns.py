@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -26,7 +25,8 @@ _HEADINGS = {
     _AMOUNT: r"\b(?:amount|price|total|salary|revenue|cost|balance|quantity|population)\b"
     "|金额|价格|[单售总]价|工资|收入|余额|数量|总额|合计|人口",
     PERSON: r"\b(?:(?:first|last|full|given|family|middle|customer|patient|employee|student"
-    r"|contact) ?|sur|fore)name\b|^author$|姓名|^[姓名]$|(?:联系|负责|经办|收件|申请|当事|监护)人$",
+    r"|contact) ?|sur|fore)name\b|^(?:author|names?|patient|名字|患者|[姓名])$|姓名"
+    "|(?:联系|负责|经办|收件|申请|当事|监护)人$",
     "HANDLE": r"\b(?:user ?name|login|handle|nickname|wechat)\b|用户名|昵称|微信号?$",
     "ADDRESS": r"^(?!.*(?:mail|ip|web|mac|邮[箱件]|网)).*(?:\baddress|\bstreet\b|[地住]址)",
 }
@@ -37,13 +37,14 @@ _A_NUMBER = re.compile(r"(?=(?:\D*\d){3})[\w +()./#*-]{3,40}", re.ASCII)
 _A_DATE = re.compile(r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?\b.*)?|\d\d?/\d\d?(?:/\d\d+)?")
 _LONGEST_NAME, _FEWEST_CELLS, _MOSTLY = 40, 3, 0.6
 _SHORTEST_NUMBER = 7
+_CELLS_TRIED, _SHARE_OF_FIELDS = 10, 0.2
 
 
 def with_columns(text: str, found: list[Span], cells: Sequence[HeadedCell]) -> list[Span]:
     """Returns what was found, with whole columns of people and identifiers added.
 
     A heading is no person. A number under a heading such as Price is no identifier, and nor is a
-    short one just because the cell before it says Phone.
+    short one just because the cell before it says Phone, unless the table is a form.
     """
     columns: dict[str, list[HeadedCell]] = defaultdict(list)
     for cell in cells:
@@ -51,25 +52,36 @@ def with_columns(text: str, found: list[Span], cells: Sequence[HeadedCell]) -> l
             columns[cell.heading].append(cell)
     people = {span[:2] for span in found if span.label == PERSON and not is_doubtful(span)}
     added, spared = list[Span](), set[tuple[int, int]]()
+    labels = {heading: _label_of(heading) for heading in columns}
+    after_fields = set[int]()
     for heading, own in columns.items():
-        label, is_numbered = _label_of(heading)
+        label, is_numbered = labels[heading]
+        if label == PERSON and _lists_fields(text, own):
+            label = None
+            after_fields.update(cell.end + len("\n\n") for cell in own)
         spared.update(
             (start, end)
             for start, end, _ in own
-            if text[start:end].isdigit() and (label == _AMOUNT or end - start < _SHORTEST_NUMBER)
+            if text[start:end].isdigit()
+            and (label == _AMOUNT or (end - start < _SHORTEST_NUMBER and start not in after_fields))
         )
         is_named = sum(cell[:2] in people for cell in own) >= max(_FEWEST_CELLS, _MOSTLY * len(own))
         for cell in own if (label or is_named) and label != _AMOUNT else ():
             added += _read(text, cell, label or PERSON, is_numbered)
 
     def is_spared(span: Span) -> bool:
-        is_heading = span.text in columns and (is_doubtful(span) or _label_of(span.text)[0])
+        is_heading = span.text in columns and (is_doubtful(span) or labels[span.text][0])
         return span.source == "model" and bool(is_heading or span[:2] in spared)
 
     return [*added, *filterfalse(is_spared, found)]
 
 
-@lru_cache(maxsize=256)
+def _lists_fields(text: str, cells: list[HeadedCell]) -> bool:
+    """Tells whether a column is the left side of a form, where Phone and Address follow Name."""
+    tried = [_label_of(text[start:end])[0] for start, end, _ in cells[:_CELLS_TRIED]]
+    return sum(map(bool, tried)) >= _SHARE_OF_FIELDS * len(tried)
+
+
 def _label_of(heading: str) -> tuple[str | None, bool]:
     """Returns the label of a column's cells, and whether only those that are numbers have it."""
     plain = fold(re.sub("(?<=[a-z])(?=[A-Z])|_", " ", heading)).strip()

@@ -37,10 +37,11 @@ _BEFORE_A_NAME = re.compile(
     rf"|老?(?:{CHINESE_TITLES}|{CHINESE_ROLES})(?=\w\w))*"
 )
 # A title or a little word is often doubted, since it stands beside a name.
-_LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很"
+_LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很和与称"
+_MONTH = "(?:[一二三四五六七八九十]|十[一二])月份?"
 _NO_NAME = re.compile(
     rf"(?:(?:{TITLES}|the|and|but|they|she|his|her|this|that|with|dear|hi|hello|thanks|cc)"
-    rf"(?:\.? |\Z))*(?:(?:{CHINESE_TITLES}|{CHINESE_ROLES})\Z)?"
+    rf"(?:\.? |\Z))*(?:(?:[老小]?(?:{CHINESE_TITLES}|{CHINESE_ROLES})|{_MONTH})\Z)?"
 )
 
 
