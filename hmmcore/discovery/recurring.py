@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.scoring.hashing import group, mix_all
+from hmmcore.scoring.hashing import group, hash_rows
 from hmmcore.scoring.tags import Tags
 from hmmcore.text.characters import HAN, character_table, kinds
 from hmmcore.text.tokens import Offsets, Tokens
@@ -32,8 +32,7 @@ class Runs(NamedTuple):
 
 def group_pairs(left: NDArray[np.integer], right: NDArray[np.integer]) -> tuple[Tags, Tags]:
     """Numbers the distinct pairs, as `group` does keys. Both numbers must be below 2³¹."""
-    pairs = left.astype(np.int64) << 32 | right
-    return group(mix_all(pairs, np.zeros_like(pairs)))
+    return group(hash_rows(left.astype(np.int64) << 32 | right))
 
 
 def recurring_runs(tokens: Tokens) -> Runs:

@@ -11,7 +11,7 @@ import numpy as np
 
 from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.language import language_of_corpus
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, LimitError, require_at_most
 from hmmcore.model import Model
 from hmmcore.model.file import MOST_LABELS, Description
 from hmmcore.model.loading import assemble, load
@@ -112,8 +112,7 @@ def require_trainable(corpora: list[Corpus], kind: Kind, base: Model | None) -> 
     labels = _labels_of(corpora, base)
     if not labels and first.task != "words":
         raise InputError("There are no labelled spans to train on.")
-    if len(labels) > MOST_LABELS:
-        raise LimitError("A model can have at most %(limit)s labels.", limit=MOST_LABELS)
+    require_at_most(len(labels), MOST_LABELS, "A model can have at most %(limit)s labels.")
     for corpus in corpora:
         _check_spans(corpus)
     if base and base.language != language_of_corpus(first):
