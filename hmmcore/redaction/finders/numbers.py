@@ -50,7 +50,10 @@ _CUE = regex.compile(
     r"(?P<linked>[ .]?(?:is|was|为|是|:))?[\s:#(]{0,4}"
 )
 _LETTERS_BEFORE = regex.compile(r"(?r)(?<![a-z\d])(?:[a-z\d]{0,20}[a-z]|(?P<prefix>[a-z]{1,4}-))")
-_LETTERS_AFTER = re.compile(r" ?(?:x|ext\.? ?|转)\d{1,5}|[a-z][a-z\d]{0,20}+|\([\da]\)")
+_LETTERS_AFTER = re.compile(
+    r" ?(?:x|ext\.? ?|转)\d{1,5}|[a-z][a-z\d]{0,20}+|\([\da]\)"
+    r"|[ -]\d{0,3}x(?![a-z\d])"  # This is the last group of a Chinese ID number.
+)
 _UNIT = re.compile(
     r" ?(?:[万亿吨个人名次件条天年月日点分秒岁米股斤台家份亩]|平方|公[里斤]|千[克米瓦]"
     r"|(?:k?m|kg|[kmg]b|people|times|units|shares|bytes|tons|years|days|hours|minutes)\b)"
