@@ -17,6 +17,7 @@ def start(page, text, labels=None):
         page.get_by_label("Words", exact=True).check()
     page.get_by_role("button", name="Start labelling").press("Enter")
     expect(page.locator("#labelled")).to_contain_text("0 of")
+    page.wait_for_load_state()  # Keys do nothing until the page's script has come.
 
 
 def piece(page, text):

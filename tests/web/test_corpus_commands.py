@@ -86,7 +86,7 @@ def test_train_matches_the_labels_of_its_base_and_says_so():
     assert hmmcore.load("second.npz").labels == ("LOC", "ORG", "PER")
     result = run("train entities-bio.txt --base first.npz --map place=place -o second.npz")
     assert "place=LOC" not in result.stderr
-    assert "The base was left out" in result.stdout  # Its places would compete with LOC.
+    assert hmmcore.load("second.npz").labels == ("LOC", "ORG", "PER", "place")
 
 
 def test_a_corpus_in_another_encoding_is_named():
