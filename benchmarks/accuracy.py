@@ -28,15 +28,18 @@ from hmmcore.corpus import Sentence, relabel
 from hmmcore.corpus.schemes import spans_from_tags
 from hmmcore.evaluation import Comparison, Evaluation
 from hmmcore.model.editions import EDITION, FOLDERS
-from hmmcore.model.loading import TRAINED, TWIN
-from hmmcore.tasks import Task
+from hmmcore.model.loading import TRAINED, TWIN, assemble
+from hmmcore.tasks import Kind, Task
 from models.entity_corpora import LABELS, PEOPLES_DAILY
 from models.lists import NAMES
-from models.sources import SOURCES, check_file
+from models.sources import SOURCES, Corpora, check_file
+from models.tag_recipe import zh_pos
 
 CRF_SCORES = Path(__file__).with_name("crf_scores.json")
 AMOUNTS = Path(__file__).with_name("chinese_amounts.txt")
-LATIN_RECALL_FLOOR = 50
+DOCUMENTS = AMOUNTS.with_name("chinese_documents.txt")
+CLASSICAL = "classical/chisiec_dev.txt"
+LATIN_RECALL_FLOOR, AUTO_ON_CLASSICAL_FLOOR = 50, 79
 _CLOSES = re.compile(r"[.,;:!?%)”’]|'(?:s|re|ve|ll|d|m)?|n't")
 _MARKED = re.compile(r"\[(.+?)\|(\w+)\]|(.)")
 
@@ -73,7 +76,10 @@ TRIALS = (
     Trial("zh-words", "pku/test_gold.txt", None, 95.2, 0.05, whole_names=False),
     Trial("zh-words", "domains/novel_dev.txt", None, 89, 0.05),
     Trial("zh-words", "domains/patents_dev.txt", None, 91, 0.05),
-    Trial("zh-resume", "resume/dev.txt", None, 92.8, 0.1),
+    Trial("zh-words", "cantonese/dev.txt", None, 93, 0.05),
+    Trial("zh-resume", "resume/dev.txt", None, 93.8, 0.1),
+    Trial("zh-classical", CLASSICAL, ("PER", "LOC"), 79, 0.1),
+    Trial("zh-classical", CLASSICAL, ("OFFICE",), 70),
     Trial("zh-news", "msra/dev.txt", NAMES, 84, 0.1),
     Trial("zh-news", "cluener/dev.jsonl", NAMES, 69, 0.1),
     Trial("zh-news", "novels/dev.txt", ["PER"], 75, 0.1),
@@ -81,6 +87,7 @@ TRIALS = (
     Trial("zh-news", "gsd/simplified_dev.iob2", NAMES, 68, 0.1),
     Trial("zh-news", "gsd/traditional_dev.iob2", NAMES, 62),
     Trial("zh-news", AMOUNTS.name, ("DATE", "TIME", "MONEY", "QUANTITY"), 85),
+    Trial("zh-news", DOCUMENTS.name, ("PER", "ORG"), 85),
     Trial("en-news", "worldwide/dev.tsv", NAMES, 84.5, 0.1),
     Trial("en-news", "conll2003/dev.txt", NAMES, 92.4, 0.1),
     Trial("en-news", "ewt/dev.iob2", NAMES, 75, 0.1),
@@ -102,20 +109,19 @@ LIKE_WITH_LIKE = (
     Trial(PEOPLES_DAILY, "pku/test_gold.txt", None, 95),
     Trial("resume/train.txt", "resume/dev.txt", None, 92.8),
     Trial("msra/train.txt", "msra/dev.txt", NAMES),
-    Trial("msra/train.txt", "gsd/simplified_dev.iob2", NAMES),
     Trial("conll2003/train.txt", "conll2003/dev.txt", None, 91.4),
 )
 
 
 @cache
 def corpus_in(corpora: Path, file: str) -> Corpus:
-    if file != AMOUNTS.name:
+    if file not in (AMOUNTS.name, DOCUMENTS.name):
         for source in SOURCES.values():
             if checksum := source.scored.get(file):
                 check_file(corpora / file, checksum)
-        return relabel(read_corpus(corpora / file), LABELS)
+        return relabel(read_corpus(corpora / file), LABELS | {"OFI": "OFFICE"})
     sentences = []
-    for line in AMOUNTS.read_text("utf-8").splitlines():
+    for line in AMOUNTS.with_name(file).read_text("utf-8").splitlines():
         pieces = [] if line.startswith("#") else _MARKED.findall(line)
         texts = [marked or plain for marked, _, plain in pieces]
         edges = pairwise([0, *accumulate(map(len, texts))])
@@ -208,8 +214,19 @@ def parts_of_speech(corpora: Path) -> Iterator[Evaluation]:
     """`zh-pos` has seen the whole corpus, so these come from its recipe on nine tenths."""
     corpus = read_corpus(corpora / PEOPLES_DAILY, task="tags")
     held = np.arange(len(corpus)) >= 0.9 * len(corpus)
+    model = zh_pos(Corpora(corpora), corpus.select(~held))
     for kind in "context", "textbook":
-        yield evaluate(train(corpus.select(~held), kind=kind), corpus.select(held))
+        description = model.description._replace(kind=cast(Kind, kind))
+        yield evaluate(assemble(description, model.scorers.read_counts), corpus.select(held))
+
+
+def auto_on_classical(corpora: Path, part: Part) -> float:
+    """Returns the F1 of `auto` on people and places, given a passage at a time as raw text."""
+
+    def find(characters: Sequence[str]) -> list[tuple[int, int, str | None]]:
+        return [span.place for span in load("auto").spans("".join(characters))]
+
+    return peer_f1(part_of(corpus_in(corpora, CLASSICAL), part), ("PER", "LOC"), find)
 
 
 def twins(corpora: Path) -> Iterator[tuple[str, list[float]]]:
@@ -303,6 +320,10 @@ def print_the_rest(corpora: Path, rows: list[CardRow]) -> list[str]:
     print(f"\nzh-news, recall of people and bodies in Latin letters: {percent(recall)}")
     if 100 * recall < LATIN_RECALL_FLOOR:
         failures.append(f"zh-news: recall in Latin letters is below {LATIN_RECALL_FLOOR}")
+    aside, whole = (auto_on_classical(corpora, part) for part in ("set aside", "whole"))
+    print(f"auto on {CLASSICAL}: {percent(aside)}, whole file {percent(whole)}")
+    if 100 * whole < AUTO_ON_CLASSICAL_FLOOR:
+        failures.append(f"auto: F1 on {CLASSICAL} is below {AUTO_ON_CLASSICAL_FLOOR}")
     for trial in (t for t in TRIALS if t.model == "zh-news" and t.most_error < 1):
         share = share_inside_words(gold_of(corpora, trial))
         print(f"{trial.name}: {percent(share)}% of entities have an end inside a word")

@@ -47,5 +47,6 @@ def typed_amounts(times: int) -> Mapping[str, list[str]]:
         amounts["QUANTITY"] += [
             number + one_of("kg|g|mg|ml|L|km|cm|mm|GB|TB|mAh|W|℃|°C|%|%"),
             number + one_of("公斤|斤|克|毫克|毫升|公里|厘米|英寸|平米|摄氏度|毫安"),
+            f"{m}{one_of('吨|吨|千克|米|升|亩|平方米')}",
         ]
     return amounts

@@ -14,7 +14,7 @@ from .lists import recent
 from .sources import Corpora
 
 _SHORT_NAME = re.compile("[一-鿿]{2,5}")
-_MOST_SIGHTINGS = 2
+_MOST_SIGHTINGS, _BY_CHANCE = 2, 5e-10
 _ADDRESS = re.compile(
     r"^(?:\(\w+\) )?(?:Your|His|Her) (?:Imperial |Royal )?(?:Majesty|Highness|Excellency|Honor)"
     r"|(?:term|form) of address|^(?:\(\w+\) )?(?:I|you|my lord|milord|sir)(?: \(|,|$)"
@@ -84,7 +84,16 @@ def brands(corpora: Corpora) -> list[str]:
             if corpus.labels[label] == "ORG":
                 characters[start:end] = " " * (end - start)
         sightings.update(filter(wanted.__contains__, _runs(fold("".join(characters)))))
-    return sorted(name for name in wanted if sightings[name] <= _MOST_SIGHTINGS)
+    return sorted(n for n in wanted if sightings[n] <= _MOST_SIGHTINGS and not _is_phrase(n))
+
+
+def _is_phrase(name: str) -> bool:
+    """Returns whether it is two words that are frequent enough to meet by chance, as 熊猫吃 is."""
+    import wordfreq
+
+    share = wordfreq.get_frequency_dict("zh").get
+    halves = ((name[:k], name[k:]) for k in range(1, len(name)) if len(name) > 2)
+    return any(share(left, 0) * share(right, 0) > _BY_CHANCE for left, right in halves)
 
 
 def _runs(text: str) -> Iterable[str]:

@@ -36,8 +36,8 @@ WEIGHTS = {
     "fresh people": 6,
     "odd people": 1,
 }
-# Any lower is too sure of places in recent news, and any higher too unsure of people in novels.
-TEMPERATURE = 1.225
+# A lower one is too sure of places in recent news, and a higher one too unsure of people in novels.
+TEMPERATURE = 1.19
 
 # MSRA marks these as bodies where an article has said which one it means.
 _BARE_NOUNS = {"公司", "集团", "集团公司", "总公司", "分局", "总局", "党委", "支部", "团支部", "厂"}

@@ -2,8 +2,10 @@
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain, product
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from hmmcore.training import train
 
 from . import lexicons
 from .cantonese import cut_cantonese
-from .chinese_lists import addresses, old_words, reigns
+from .chinese_lists import addresses, offices, old_words, reigns
 from .classical_corpora import read_histories, read_treebank
 from .clauses import Slot, filled, slots_in, slots_of, swapped
 from .entity_corpora import read_chinese
@@ -24,8 +26,7 @@ from .labelling import in_standard_of, with_patterns, without_paired_marks, with
 from .lists import recent
 from .sources import Corpora
 
-WEIGHTS = {"histories": 3, "more histories": 1, "treebank": 1, "made up": 1}
-
+_WEIGHT_OF_HISTORIES = 3
 _NUMBER = "(?:[二三四五六]?十[一二三四五六七八九]?|[一二三四五六七八九]|廿[一二三四五六七八九]?)"
 _STEMS, _BRANCHES = "甲乙丙丁戊己庚辛壬癸", "子丑寅卯辰巳午未申酉戌亥"
 _CYCLE = f"[{_STEMS}][{_BRANCHES}]"
@@ -34,22 +35,25 @@ _IN_YEAR = f"(?:{_MONTH}|[春夏秋冬](?=[，。]))?"
 _SENTENCE = re.compile("[^。！？]+[。！？]?[”」]?")
 _MODERN_TEXTS = "open_text/zh_laws.txt", "open_text/zh_wikipedia.txt", "open_text/zh_dialogues.txt"
 _MODERN_SENTENCES = 9000
+_FREQUENT_CHARACTER, _SELDOM = 24, 60
 
 
 def zh_classical(corpora: Corpora) -> Model:
     parts = harmonised(corpora)
     parts["made up"] = Corpus.from_sentences("entities", made_up_clauses(parts, corpora))
-    return train([parts[key] for key in WEIGHTS], weights=list(WEIGHTS.values()))
+    # The rest goes in as the base, so that the temperature is fitted on the best labels.
+    histories = parts.pop("histories")
+    base = train(list(parts.values()), "textbook")
+    return train(histories, base=base, weights=[_WEIGHT_OF_HISTORIES])
 
 
 def harmonised(corpora: Corpora) -> dict[str, Corpus]:
     """Returns the corpora in CHisIEC's standard, with dates. The others leave many names out."""
-    titles = set(addresses()).difference(old_words("offices"))
     parts = read_histories(corpora) | {"treebank": read_treebank(corpora)}
-    judge = train(parts["histories"], "context")
+    judge, is_unmarked = train(parts["histories"]), _left_unmarked(parts["histories"], corpora)
     for key in "more histories", "treebank":
-        own = without_spans(parts[key], lambda name: fold(name) in titles)
-        parts[key] = in_standard_of(judge, _with_regions_apart(own))
+        own = in_standard_of(judge, _with_regions_apart(parts[key]))
+        parts[key] = without_spans(own, is_unmarked)
     dates = re.compile(
         f"(?:{'|'.join(reigns())})(?:(?:元|{_NUMBER})[年载]{_IN_YEAR}|{_CYCLE}|年间|[初末]年?|中)"
         f"|(?:元|(?<![^，。]){_NUMBER})年(?=[，春夏秋冬正闰]|{_NUMBER}月){_IN_YEAR}|{_MONTH}"
@@ -59,6 +63,23 @@ def harmonised(corpora: Corpora) -> dict[str, Corpus]:
         return ((*date.span(), "DATE") for date in dates.finditer(fold("".join(characters))))
 
     return {key: with_patterns(without_paired_marks(part), label) for key, part in parts.items()}
+
+
+def _left_unmarked(standard: Corpus, corpora: Corpora) -> Callable[[str], bool]:
+    """Returns a test for a word such as 帝 or 内地, which `standard` does not take for a name."""
+    text = fold("".join(standard.strings()))
+    marked = Counter(text[start:end] for start, end, _ in standard.spans.tolist())
+    proper = {name.chinese for name in lexicons.proper_names(corpora / "names")}
+    common = (lexicons.common_words() - proper).union(addresses()).difference(offices())
+
+    @cache
+    def is_unmarked(written: str) -> bool:
+        name = fold(written)
+        if len(name) == 1:
+            return text.count(name) > max(_FREQUENT_CHARACTER, _SELDOM * marked[name])
+        return not marked[name] and (name in common or text.count(name) > 1)
+
+    return is_unmarked
 
 
 def _with_regions_apart(corpus: Corpus) -> Corpus:
@@ -91,14 +112,11 @@ def made_up_clauses(parts: Mapping[str, Corpus], corpora: Corpora) -> Iterator[S
     places = {name.chinese for name in proper if name.label == "LOC"}
     seats = [name[:-1] for name in sorted(places) if len(name) == 3 and name[-1] in "县市区"]
     yield from swapped(real["LOC"], seats, "LOC")
-    yield from _offices(real["PER"], people, seats)
+    yield from _offices(real["PER"], people, [name for name in sorted(places) if len(name) == 2])
     yield from swapped(real["DATE"], reign_dates(3), "DATE")
     books = lexicons.glossed_as(re.compile(r"^(?:the )?(?:Book|History|Records|Classic) of"), True)
     yield from swapped(real["BOOK"], books * 2, "BOOK")
     yield from speakers(chance.sample(people, 1000))
-    for state in old_words("states"):
-        for follower in "兵军师人将":
-            yield filled(chance.choice(real["PER"]), [(state, "LOC"), (follower, None)])
 
 
 def speakers(people: Sequence[str]) -> Iterator[Sentence]:
@@ -106,6 +124,9 @@ def speakers(people: Sequence[str]) -> Iterator[Sentence]:
     slots = slots_of(recent("classical")["sentences"].splitlines())["PER"]
     yield from swapped(slots, people, "PER")
     yield from swapped(slots, addresses() * 2, None)
+    choose = random.Random(0).choice
+    for state, follower in product(old_words("states"), "兵兵军师人将"):
+        yield filled(choose(slots), [(state, "LOC"), (follower, None)])
 
 
 def reign_dates(times: int) -> Iterator[str]:
@@ -119,14 +140,15 @@ def reign_dates(times: int) -> Iterator[str]:
         yield reign + year + "年" + choose(["", "", "", choose("春夏秋冬"), month + day])
 
 
-def _offices(slots: Sequence[Slot], people: Sequence[str], seats: list[str]) -> Iterator[Sentence]:
+def _offices(slots: Sequence[Slot], people: Sequence[str], places: list[str]) -> Iterator[Sentence]:
     """Yields people with an office before them."""
     choose = random.Random(0).choice
     for _ in range(600):
-        region = choose(choose([old_words("regions"), seats or old_words("regions")]))
+        region = choose(choose([old_words("regions"), places or old_words("regions")]))
         for before in (
             [(choose(old_words("offices")), "OFFICE")],
             [(choose(old_words("ministries")) + choose(old_words("ministers")), "OFFICE")],
+            [(region + choose(old_words("governors")[:2]), "OFFICE")],
             [(region + choose(old_words("governors")), "OFFICE")],
             [(region, "LOC"), (choose(old_words("regional_offices")), "OFFICE")],
         ):
@@ -163,7 +185,9 @@ def style_weights(corpora: Corpora) -> Weights:
     )
     cells = np.concatenate([rows[alone], rows[paired]]), np.concatenate(slots)
     seen = csr_matrix((np.ones(len(cells[0])), cells), (len(lines), 1 << SLOT_BITS))
-    regression = LogisticRegression(C=0.1, solver="liblinear", fit_intercept=False, random_state=0)
+    regression = LogisticRegression(
+        C=0.2, solver="liblinear", fit_intercept=False, class_weight="balanced", random_state=0
+    )
     weights = regression.fit(seen, np.arange(len(lines)) < len(classical)).coef_[0]
     return np.rint(weights * WEIGHTS_PER_NAT).clip(-127, 127).astype(np.int8)
 

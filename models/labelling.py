@@ -25,17 +25,19 @@ _TITLE = re.compile(r"Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Col|Jr|Inc|Corp|Lt
 def in_standard_of(model: Model, corpus: Corpus) -> Corpus:
     """The spans that `model` is sure of, then the corpus's own, then those it thinks likely."""
     predicted, probabilities = model.predict(corpus)
+    own = corpus.spans.copy()
+    own[:, 2] = np.array([model.labels.index(label) for label in corpus.labels])[own[:, 2]]
     taken, kept = np.zeros(len(corpus.tokens), np.bool_), []
     for spans in (
         predicted[probabilities >= _SURE],
-        corpus.spans,
+        own,
         predicted[probabilities >= _LIKELY],
     ):
         for start, end, label in spans.tolist():
             if not taken[start:end].any():
                 taken[start:end] = True
                 kept.append((start, end, label))
-    return replace(corpus, spans=np.array(sorted(kept), np.int32))
+    return replace(corpus, labels=model.labels, spans=np.array(sorted(kept), np.int32))
 
 
 def with_patterns(

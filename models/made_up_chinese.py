@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain, cycle, pairwise
 from pathlib import Path
 
 from hmmcore.corpus import Corpus, Sentence
@@ -12,7 +12,7 @@ from hmmcore.model.loading import load
 
 from . import lexicons, lists
 from .amounts import typed_amounts
-from .chinese_lists import addresses, brands, recent_names, recent_things
+from .chinese_lists import addresses, brands, listed, recent_names, recent_things
 from .classical_recipe import speakers
 from .clauses import Slot, clauses_of, filled, slots_in, slots_of, swapped
 from .entity_corpora import ENGLISH, read_entities
@@ -136,10 +136,15 @@ def _recent_names(real: Slots, typed: Slots, corpora: Corpora) -> Iterator[Sente
         yield from swapped(real[label], names * 2, label)
         yield from swapped(typed.get(label) or real[label], names, label)
         yield from (Sentence(name, [(0, len(name), label)]) for name in names)
-    sample = random.Random(0).sample(brands(corpora), 6000)
-    yield from swapped(real["ORG"], sample[:1500], "ORG")
-    yield from swapped(typed["ORG"], sample[1500:5000], "ORG")
+    sample = random.Random(0).sample(brands(corpora), 8000)
+    yield from swapped(real["ORG"], sample[:700], "ORG")
+    yield from swapped(typed["ORG"], sample[700:5000], "ORG")
     yield from (Sentence(name, [(0, len(name), "ORG")]) for name in sample[5000:])
+    # A listed company goes by two characters of its own and two for its trade.
+    endings = lists.recent("chinese-sentences")["company_endings"].split()
+    short = [name[:2] + ending for name, ending in zip(sample[:2400], cycle(endings))]
+    yield from swapped(typed["ORG"], short[:2000], "ORG")
+    yield from swapped(real["ORG"], short[2000:], "ORG")
 
 
 def _old_stories(novels: Corpus, folder: Path) -> Iterator[Sentence]:
@@ -204,6 +209,8 @@ def _things(folder: Path) -> list[str]:
     # Most dishes and drugs are on no list, so halves of listed ones make up some that are not.
     long = [term for term in short if len(term) > 3]
     unlisted = [chance.choice(long)[:2] + chance.choice(long)[-2:] for _ in range(5000)]
+    drugs = [name for name in listed("chinese", "things")["drugs"] if len(name) > 3]
+    unlisted += [chance.choice(drugs)[:2] + chance.choice(drugs)[-2:] for _ in range(1200)]
     return borrowed * 3 + chance.sample(short, 3000) + unlisted + latin
 
 

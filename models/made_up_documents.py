@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from .lists import recent
 from .sources import Corpora
 
 _LABELS = {"OFFICER": "PER", "SHORT": "ORG", "COURT": "ORG"}
-_COMMON_SURNAMES = 100
+_COMMON_SURNAMES, _FEWEST_BEARERS = 100, 25
 _REGION = re.compile(".{2,3}[市县区]")
 
 
@@ -48,11 +49,12 @@ class _Writer:
         regions = list(filter(_REGION.fullmatch, places))
         cities = {region[:-1] for region in regions if region[-1] == "市"}.intersection(places)
         people = lexicons.thuocl(folder, "people")
+        initials = Counter(name[0] for name in lexicons.name_list(folder, "chinese_ancient_names"))
         common = sorted(lexicons.common_words().difference(addresses()))
         words = {
             "surname": [
                 *SINGLE_SURNAMES[:_COMMON_SURNAMES] * 4,
-                *surnames,
+                *sorted(name for name, times in initials.items() if times >= _FEWEST_BEARERS),
                 *re.findall("..", DOUBLE_SURNAMES),
             ],
             "given": [name[1:] for name in people if len(name) <= 3 and name[0] in surnames],
@@ -61,7 +63,8 @@ class _Writer:
             "region": regions,
             "city": sorted(cities) + 20 * ["北京", "上海", "深圳", "广州", "中国", "天津", "集团"],
         }
-        return cls(words | listed("legal", "words") | listed("legal", "parts") | typed_amounts(200))
+        written = listed("legal", "words") | listed("legal", "parts")
+        return cls({**words, **written, **typed_amounts(200)})
 
     def write(self, kind: str) -> str:
         match kind:
@@ -89,7 +92,7 @@ class _Writer:
     def _person(self) -> str:
         given, choose = self._any("given"), self.chance.choice
         ordinal = choose("甲甲乙乙丙丁戊己")
-        hidden = ["某"] * 7 + ["某某"] * 5 + ["某" + ordinal] * 3 + ["某" + given[-1]] * 2
+        hidden = ["某"] * 9 + ["某某"] * 6 + ["某" + ordinal] * 3 + ["某" + given[-1]] * 2
         hidden += ["某" + choose("1123"), choose([given[0] + "某", ordinal, "某某" + ordinal])]
         return self._any("surname") + choose([*hidden, given, given, given, given])
 

@@ -45,7 +45,7 @@ _HELD_OUT_PARAGRAPHS, _OFF_THE_NEWS = 300, 30
 _RARE, _FEWEST_PLACES, _MOST_PHRASES = 5, 50, 8
 _FEWEST_SIGHTINGS = 3
 # Occurrences in a million words, for a name or a thing of `recent/`.
-_RECENT_RATE = 10.0
+_RECENT_RATE = 10
 _COMMON_RATE = 0.5
 
 

@@ -20,7 +20,14 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("page", "more_than"),
-    [("library.md", 10), ("discovery.md", 3), ("redaction.md", 3), ("../README.md", 1)],
+    [
+        ("library.md", 10),
+        ("discovery.md", 3),
+        ("models.md", 3),
+        ("collections.md", 5),
+        ("redaction.md", 3),
+        ("../README.md", 1),
+    ],
 )
 def test_the_library_examples_give_what_they_show(page, more_than):
     failed, tried = doctest.testfile(

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from hmmcore.dictionary.findings import Finding
 from hmmcore.dictionary.labels import is_person
 from hmmcore.discovery.candidates import Candidates, Verdicts
+from hmmcore.discovery.ordinary_words import are_ordinary
 from hmmcore.discovery.surroundings import Surroundings, likeness_to_training, surroundings_of
 from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.scorers import Scorers
+from hmmcore.scoring.word_classes import ClassSet
 from hmmcore.text.tokens import Offsets
 
 Flags = NDArray[np.bool_]
@@ -23,6 +26,7 @@ Flags = NDArray[np.bool_]
 # A word's cost is minus the log of its frequency, so a rarer word costs more.
 _COMMON, _FAMILIAR, _UNHEARD_OF = 8.5, 12.0, 16.0
 _AGAINST_A_SCRAP, _MOST_AGAINST = -2.0, -5.0
+_OFTEN = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +58,9 @@ class Signs:
         return np.log(share / (1 - share))
 
 
-def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdicts:
+def judge_names(
+    found: Candidates, scorers: Scorers, words: WordReader, classes: ClassSet
+) -> Verdicts:
     people = np.array([is_person(label) for label in scorers.labels])
     has_surname, (first_cost, last_cost) = found.have_surnames, found.end_costs(words)
     cost, first_cost[has_surname] = words.costs_of(found.texts)[0].clip(max=_UNHEARD_OF), np.inf
@@ -66,7 +72,8 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     times, likeness = found.total(free), likeness_to_training(found, free, scorers)
     labels = _labels(found, people, times, likeness)
     share = (expected + 0.02) / (np.maximum(times, expected) + 0.3)
-    is_example = people[labels] & (share > np.where(cost < _UNHEARD_OF, 0.7, 0.4))
+    is_ordinary = people[labels] & are_ordinary(found, scorers, classes)
+    is_example = people[labels] & ~is_ordinary & (share > np.where(cost < _UNHEARD_OF, 0.7, 0.4))
     # 方才 only looks as if it had one.
     has_surname = has_surname & ((cost > _FAMILIAR) | (share > 0.3))
     own_likeness = likeness[np.arange(len(labels)), labels] / (times + 3)
@@ -96,6 +103,9 @@ def judge_names(found: Candidates, scorers: Scorers, words: WordReader) -> Verdi
     against = (odds - signs.share_odds).clip(_MOST_AGAINST, 0) * signs.frequent
     against *= (by_surroundings < -1) & (times > 4) & (found.surest > 0.25) & (found.shares > 0.05)
     weights = np.where(odds > 0, in_favour, against)
+    # A common word that the model never believes in needs many occurrences to become a name.
+    weights *= (weights < 0) | (cost == _UNHEARD_OF) | (found.surest > 0.2) | (times > _OFTEN)
+    weights[is_ordinary] = (_MOST_AGAINST * signs.frequent * (found.surest > 0.25))[is_ordinary]
     weights *= times > 1.2
     weights[is_scrap] = _AGAINST_A_SCRAP * (found.surest[is_scrap] > 0.5)
     return Verdicts(labels, found.shielded(weights, ~is_scrap, 1.0))
@@ -124,7 +134,18 @@ def _names_in_scraps(
         )
         is_scrap = (inner >= 0) & (found.lengths > 2) & person[inner] & is_likelier & is_stray
         name_of[is_scrap] = inner[is_scrap]
+    # A name and a word of two characters, as in 宝玉听说, or two names in a row.
+    inner = found.at(first, np.maximum(end - 2, first + 1))
+    is_scrap = (inner >= 0) & (found.lengths > 3) & person & person[inner] & (found.shares < 0.2)
+    is_scrap &= (times[inner] > 5 * times) & (found.shares[inner] > 0.1)
+    name_of[is_scrap] = inner[is_scrap]
     return name_of
+
+
+def against_bare_surnames(findings: list[Finding]) -> list[Finding]:
+    """Returns a finding against 孙 where 老孙 is frequent and no name, but means "I"."""
+    rejected = (each for each in findings if each.weight < 0 and each.count > _OFTEN)
+    return [f._replace(text=f.text[1]) for f in rejected if len(f.text) == 2 and f.text[0] == "老"]
 
 
 def _labels(found: Candidates, people: Flags, times: Floats, likeness: Floats) -> Offsets:

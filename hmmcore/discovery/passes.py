@@ -20,6 +20,7 @@ from hmmcore.pipeline.label_readers import ChineseEntityReader, TagReader
 from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
+from hmmcore.scoring.word_classes import CLASS_SETS
 from hmmcore.text.characters import fold
 
 # The first pass is made a little less sure than it is, so that it proposes more.
@@ -43,6 +44,7 @@ def part_of(progress: Progress | None, start: float, share: float) -> Progress:
 def find(
     reader: Reader,
     temperature: float,
+    classes: str,
     text: str,
     dictionary: Dictionary | None,
     progress: Progress | None,
@@ -56,10 +58,13 @@ def find(
     if not found.texts:
         part_of(progress, 0, 1)(1)
         return []
-    verdicts = _sparing_other_meanings(found, _judge(reader, found), temperature)
-    return count_findings(
+    verdicts = _sparing_other_meanings(found, _judge(reader, found, classes), temperature)
+    findings = count_findings(
         reader.scorers, temperature, passage, found, verdicts, part_of(progress, 0.65, 0.35)
     )
+    if isinstance(reader, ChineseEntityReader):
+        findings += chinese_names.against_bare_surnames(findings)
+    return findings
 
 
 def _candidates(
@@ -75,12 +80,12 @@ def _candidates(
     return Candidates.of(text, passage.tokens, seen, labels, least, runs=reader.reads_characters)
 
 
-def _judge(reader: Reader, found: Candidates) -> Verdicts:
+def _judge(reader: Reader, found: Candidates, classes: str) -> Verdicts:
     scorers = reader.scorers
     if isinstance(reader, WordReader):
         return judge_words(found, reader)
     if isinstance(reader, ChineseEntityReader):
-        return chinese_names.judge_names(found, scorers, reader.word_reader())
+        return chinese_names.judge_names(found, scorers, reader.word_reader(), CLASS_SETS[classes])
     labels, weights = spaced_names.judge_names(found, scorers.labels)
     if scorers.task == "tags":
         # A known word may well have several parts of speech.

@@ -14,16 +14,18 @@ from hmmcore.dictionary import Dictionary
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import most_tokens, too_long
-from hmmcore.pipeline.pins import Pin, checked_pins
+from hmmcore.pipeline.pins import AllowedLabel, Pin, checked_pins
 from hmmcore.tasks import Task
 from hmmcore.text.characters import character_table, codes_of
-from hmmcore.text.sentences import Prose
+from hmmcore.text.sentences import Prose, language_of
 from hmmcore.text.styles import Weights, total_weight
 
 WEIGHTS_PER_NAT = 16
-# A sentence is read as Classical when its log-odds pass the first of these. The rest of its text
-# adds to them or takes from them, by at most the second.
-_LEAST_ODDS, _MOST_FROM_THE_REST = 2 * WEIGHTS_PER_NAT, 5 * WEIGHTS_PER_NAT
+# A sentence is read as Classical when its log-odds are above this.
+_LEAST_ODDS = 2 * WEIGHTS_PER_NAT
+# The odds of the rest of its text are added, within these limits. A modern text may well quote a
+# Classical sentence, so it counts for less.
+_MOST_AGAINST, _MOST_FOR = -2 * WEIGHTS_PER_NAT, 5 * WEIGHTS_PER_NAT
 
 _odds_of_wholes: WeakKeyDictionary[Prose, int] = WeakKeyDictionary()
 
@@ -53,23 +55,32 @@ class Bilingual:
     def choose(self, text: str) -> Model:
         """Returns the model for a sentence, or for a text taken as a whole."""
         prose = Prose.of(text)
-        if prose.language != "zh":
-            return self.english
+        language = language_of(prose) if prose.source is None else prose.language
+        return self._for_chinese(prose, prose.source) if language == "zh" else self.english
+
+    def _for_sentence(self, prose: Prose, start: int, end: int) -> Model:
+        """Chooses as `choose` does, but makes an excerpt, which is slow, only where it must."""
+        sentence = prose[start:end]
+        if language_of(sentence) == "zh":
+            return self._for_chinese(sentence, prose.source or prose)
+        return self.english if sentence[0].isalpha() else self.choose(prose.excerpt(start, end))
+
+    def _for_chinese(self, text: str, whole: Prose | None) -> Model:
         if self.classical is None:
             return self.chinese
-        odds, whole = self._odds_of(prose), prose.source
+        odds = self._odds_of(text)
         if whole is not None:
             if (of_whole := _odds_of_wholes.get(whole)) is None:
                 of_whole = _odds_of_wholes[whole] = self._odds_of(whole)
-            odds += max(-_MOST_FROM_THE_REST, min(of_whole - odds, _MOST_FROM_THE_REST))
+            odds += max(_MOST_AGAINST, min(of_whole - odds, _MOST_FOR))
         return self.classical if odds > _LEAST_ODDS else self.chinese
 
-    def models_for(self, text: str) -> list[Model]:
-        """Returns the models that read this text, in the order in which they are first used."""
-        return list(dict.fromkeys(model for model, *_ in self._parts(text, ())))
+    def reads_classical(self, text: str) -> bool:
+        """Returns whether any sentence of this text goes to the model of Classical Chinese."""
+        return any(model is self.classical for model, *_ in self._parts(text, ()))
 
     def _odds_of(self, text: str) -> int:
-        return int(total_weight(self.style, character_table(), codes_of(text)))
+        return total_weight(self.style, character_table(), codes_of(text))
 
     def with_names(self, whole: bool) -> "Bilingual":
         return self
@@ -109,9 +120,12 @@ class Bilingual:
     def spans(
         self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> list[Span]:
+        prose = Prose.of(text)
+        if not pins and len(prose.sentences) <= 1:
+            return self.choose(prose).spans(prose, dictionary)
         return [
             span.shifted(start) if start else span
-            for model, start, part, own_pins in self._parts(text, pins)
+            for model, start, part, own_pins in self._parts(prose, pins)
             for span in model.spans(part, dictionary, own_pins)
         ]
 
@@ -161,11 +175,14 @@ class Bilingual:
 
     def _parts(self, text: str, pins: Iterable[Pin]) -> Iterator[tuple[Model, int, str, list[Pin]]]:
         """Runs of sentences in one language, never parted at a pin, with starts and pins."""
-        pins, prose = list(pins), Prose.of(text)
+        prose = Prose.of(text)
+        if pins := list(pins):
+            self.check_pins(text, pins)
+            pins[:] = [(a, b, label and AllowedLabel(label)) for a, b, label in pins]
         if len(prose.sentences) <= 1:
             yield self.choose(prose), 0, prose, pins
             return
-        by_model = groupby(prose.sentences, lambda sentence: self.choose(prose.excerpt(*sentence)))
+        by_model = groupby(prose.sentences, lambda sentence: self._for_sentence(prose, *sentence))
         runs = [(next(run)[0], model) for model, run in by_model] or [(0, self.choose(prose))]
         runs = [(0, runs[0][1])] + [
             (start, model)
@@ -174,7 +191,7 @@ class Bilingual:
         ]
         ends = [start for start, _ in runs[1:]]
         for (start, model), end in zip(runs, [*ends, None], strict=True):
-            own = [
+            own: list[Pin] = [
                 (a - start, b - start, label)
                 for a, b, label in pins
                 if (start <= a or not start) and (end is None or a < end)

@@ -13,7 +13,7 @@ from hmmcore.files import data_folder
 FOLDER = data_folder("hmmcore", "models")
 FOLDERS = {"research": FOLDER, "open": FOLDER / "open"}
 MODELS = {
-    "research": ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos"),
+    "research": ("zh-words", "zh-news", "en-news", "zh-resume", "zh-pos", "zh-classical"),
     "open": ("zh-words", "zh-news", "en-news", "zh-pos"),
 }
 

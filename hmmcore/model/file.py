@@ -46,9 +46,9 @@ class Description(NamedTuple):
     temperature: float
     whole_names: bool = True
     """Whether it reads Chinese through the words of `zh-words` with names whole, or split."""
-    classes: str = "whole-names"
-    """A model of Chinese entities observes the `ClassSet` of this name. An English model observes
-    the English classes if this names them, and otherwise none."""
+    classes: str = "brands"
+    """A model of Chinese entities observes the `ClassSet` of this name, which also chooses its
+    streams. An English model observes the English classes if this names them, or else none."""
     edition: str = EDITION
     """The edition that it was trained with, whose Chinese words and word classes it reads."""
 

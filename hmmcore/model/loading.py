@@ -38,6 +38,11 @@ TRAINED = MODELS[EDITION]
 TWIN = "-textbook"
 STYLE_FILE = "classical-style.npz"
 BUILT_IN = (*TRAINED, *(name + TWIN for name in TRAINED))
+_FAMILIES_BY_CLASSES = {
+    "brands, formulaic": streams.FORMULAIC_ENTITIES,
+    "split-names": streams.SPLIT_NAME_ENTITIES,
+    "whole-names": streams.WHOLE_NAME_ENTITIES,
+}
 
 
 def load(model: str | PathLike[str], max_bytes: int = MAX_BYTES) -> Model:
@@ -87,7 +92,7 @@ def assemble(
         case "words", _:
             reader = WordReader(scorers(streams.WORDS))
         case "entities", "zh":
-            family = streams.CHINESE_ENTITIES if whole_names else streams.SPLIT_NAME_ENTITIES
+            family = _FAMILIES_BY_CLASSES.get(classes, streams.CHINESE_ENTITIES)
             entities = scorers(family, partial(_segmenter, edition, whole_names, classes))
             reader = ChineseEntityReader(entities, partial(_word_reader, edition, True))
         case "entities", _ if classes == ENGLISH_CLASSES:

@@ -190,7 +190,9 @@ class Model:
         from hmmcore.discovery import find, one_text
 
         reader = self.with_names(whole_names).reader
-        findings = find(reader, self.temperature, one_text(texts), dictionary, progress)
+        findings = find(
+            reader, self.temperature, self.classes, one_text(texts), dictionary, progress
+        )
         return (dictionary or Dictionary([])).with_findings(findings)
 
     def check_pins(self, text: str, pins: Iterable[Pin]) -> None:

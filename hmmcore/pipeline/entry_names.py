@@ -91,10 +91,11 @@ def _is_longer_name(
     """
     if (name.probability or 0) < _SURE_OF_A_LONGER_NAME:
         return False
+    is_filled = len(inside) > 1 and sum(len(entry.text) for entry in inside) == len(name.text)
+    if is_filled and all(each.label == name.label or is_person(each.label) for each in inside):
+        return False
     if any(entry.label != name.label for entry in inside):
         return name.label not in AMOUNTS
-    if len(inside) > 1 and sum(len(entry.text) for entry in inside) == len(name.text):
-        return False
     return not (is_person(name.label) and is_common(text[inside[-1].end : name.end]))
 
 

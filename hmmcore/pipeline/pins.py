@@ -41,6 +41,10 @@ class Pins(NamedTuple):
         return sorted(self.spans + self.sparing(entries))
 
 
+class AllowedLabel(str):
+    """A pin with this label is allowed though the model lacks it, as another of `auto`'s has it."""
+
+
 def checked_pins(labels: Collection[str], text: str, pins: Iterable[Pin]) -> Pins:
     spans, gaps = set(), dict[int, float]()
     opening, closing = len(text) - len(text.lstrip()), len(text.rstrip())
@@ -55,12 +59,13 @@ def checked_pins(labels: Collection[str], text: str, pins: Iterable[Pin]) -> Pin
             if gaps.setdefault(start, _GAP_PINS[label]) != _GAP_PINS[label]:
                 raise contradiction()
             continue
-        if label is not None and label not in labels:
+        if label is not None and label not in labels and not isinstance(label, AllowedLabel):
             raise InputError("The model has no label %(label)s.", label=label)
         piece = text[start:end]
         if not piece.strip():
             raise InputError("A pin must hold more than spaces.")
         start += len(piece) - len(piece.lstrip())
+        label = label and str(label)
         spans.add(Span(start, start + len(piece.strip()), piece.strip(), label, 1.0, "pin"))
     ordered = sorted(spans, key=lambda span: span[:2])
     if any(a.end > b.start for a, b in pairwise(ordered)):

@@ -10,7 +10,7 @@ same for every corpus. `benchmarks/stream_weights.py` fits them on slices of tra
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -140,24 +140,45 @@ CHINESE_ENTITIES = Family(
     (
         Stream(
             "state | previous symbol-1 symbol-2 | previous symbol-1 | previous",
-            0.24,
+            0.22,
             discount=0.6,
             prior=0.15,
         ),
-        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.215, discount=0.7),
+        Stream("state | previous mark-1 mark-2 | previous mark-1 | previous", 0.19, discount=0.7),
+        Stream("state | previous symbol-1 mark-1 | previous mark-1 | previous", 0.08),
         Stream("state | previous", 0.12),
         _sparing("symbol | state symbol-1 symbol-2 | state symbol-1 | state |", 0.175),
         _sparing("symbol | state previous symbol-1 | state symbol-1 | state |", 0.135),
         Stream("symbol | state previous | state | type |", 0.06),
         _sparing(
             "mark | state previous mark-1 mark-2 | state previous mark-1 | state mark-1 | state",
-            0.225,
+            0.21,
         ),
         _sparing("symbol-1 | state mark | state |", 0.095),
-        _sparing("symbol+1 | state mark | state |", 0.06),
     ),
     span_cost=-0.25,
     most_keys=1_200_000,
+)
+
+
+def _reweighted(family: Family, weights: list[float], span_cost: float, *more: Stream) -> Family:
+    """Gives the family's streams other weights, drops those with none, and adds `more`."""
+    pairs = zip(family.streams, weights, strict=True)
+    kept = (replace(stream, weight=weight) for stream, weight in pairs if weight)
+    return family._replace(streams=(*kept, *more), span_cost=span_cost)
+
+
+# For text in set phrases, such as résumés, where the characters before a span tell most about it.
+FORMULAIC_ENTITIES = _reweighted(
+    CHINESE_ENTITIES, [0.28, 0.19, 0.15, 0.12, 0.08, 0.17, 0.06, 0.19, 0.095], -0.1
+)
+
+# For the models that observe `WHOLE_NAME_CLASSES`, so that they keep their answers.
+WHOLE_NAME_ENTITIES = _reweighted(
+    CHINESE_ENTITIES,
+    [0.24, 0.215, 0, 0.12, 0.175, 0.135, 0.06, 0.225, 0.095],
+    -0.25,
+    _sparing("symbol+1 | state mark | state |", 0.06),
 )
 
 # For the models that observe `SPLIT_NAME_CLASSES`, whose temperatures were fitted to these.

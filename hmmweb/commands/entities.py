@@ -1,7 +1,7 @@
 import os
 import sys
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -26,7 +26,7 @@ def entities(
 ) -> None:
     """Find names, dates and amounts.
 
-    The model `auto` is zh-news or en-news, by the script of each sentence.
+    The model `auto` chooses zh-news, zh-classical or en-news for each sentence.
     """
     from hmmcore.exports import bracketed, marked_text
     from hmmweb.commands.text_output import each_record, write_lines
@@ -40,4 +40,20 @@ def entities(
     as_text = each_record(lambda record: marked_text(record, coloured if color else bracketed))
     method = method_of(load_model(model, "entities"))
     blocks = read_blocks(files, encoding, with_sources=output_format == "csv")
-    write_lines(method, blocks, output_format, as_text)
+    write_lines(method, _noting_classical(method.model, blocks), output_format, as_text)
+
+
+def _noting_classical(model: object, blocks: Iterator[list[str]]) -> Iterator[list[str]]:
+    """Passes the lines on, and says so once if `auto` takes some for Classical Chinese."""
+    from hmmcore.model.bilingual import Bilingual
+
+    if not isinstance(model, Bilingual):
+        yield from blocks
+        return
+    for lines in blocks:
+        yield lines
+        # A sample is enough to notice a Classical text, and costs next to nothing.
+        if any(model.reads_classical(line[:200]) for line in lines[:: len(lines) // 20 + 1]):
+            click.echo("Classical Chinese was found, and read with zh-classical.", err=True)
+            break
+    yield from blocks

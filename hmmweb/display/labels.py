@@ -15,6 +15,8 @@ ENTITY_NAMES = {
     "TIME": Message("time"),
     "QUANTITY": Message("quantity"),
     "MONEY": Message("money"),
+    "OFFICE": Message("office"),
+    "BOOK": Message("book"),
     "NAME": Message("personal name"),
     "CONT": Message("nationality"),
     "EDU": Message("education"),

@@ -9,12 +9,14 @@ from flask import request
 
 from hmmcore.collection.mentions import with_entries
 from hmmcore.documents.word import PARTS
+from hmmcore.model.bilingual import Bilingual
 from hmmweb.links.frozen import Frozen, Result
 from hmmweb.views import index as index_views
 from hmmweb.views import picture
 from hmmweb.views.downloads import FORMATS
 from hmmweb.views.offsets import files_of
 from hmmweb.workspace.deciding import ticks_in_form
+from hmmweb.workspace.live import Live
 from hmmweb.workspace.paging import page_of
 from hmmweb.workspace.place import Place, landmarks_of
 from hmmweb.workspace.query import plain_newlines
@@ -79,6 +81,15 @@ def _text(source: Result, place: Place, edges: list[int], at: int | None) -> dic
         "source": source,
         "is_from_entry": at == place.entry,
         "is_pinned": bool(pins),
+        "has_classical": isinstance(source, Live) and _has_classical(source, page.start, page.end),
         "chapters": chapters,
         "chapter": bisect_right(chapters, here, key=lambda each: each.start),
     }
+
+
+def _has_classical(source: Live, start: int, end: int) -> bool:
+    """Returns whether "auto" chose the model of Classical Chinese anywhere in this stretch."""
+    model = source.query.model
+    return isinstance(model, Bilingual) and model.reads_classical(
+        source.query.prose.excerpt(start, end)
+    )

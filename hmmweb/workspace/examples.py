@@ -39,6 +39,12 @@ _OF_ANY_EDITION = {
         "Apple was founded by Steve Jobs in Cupertino. On 5 March 2024, Angela Merkel told "
         "the European Commission that Germany would pay $1.2 million for 40 hectares near Berlin.",
     ),
+    "classical": Example(
+        Message("Classical Chinese"),
+        "entities",
+        "贞观三年，太宗以房玄龄为尚书左仆射，诏李靖出定襄，击突厥。靖少好《孙子》，时人异之。",
+        "zh-classical",
+    ),
     "resume": Example(
         Message("A résumé"),
         "entities",

@@ -91,7 +91,7 @@ def test_each_model_has_a_card_and_pickles_by_name(name):
 
 
 def test_the_models_are_small_enough_to_commit():
-    assert sum(file.stat().st_size for file in FOLDER.glob("*.npz")) < 30e6
+    assert sum(file.stat().st_size for file in FOLDER.glob("*.npz")) < 36e6
 
 
 def test_threads_share_a_model():
