@@ -25,7 +25,6 @@ from benchmarks.crf import features, train_crf
 from benchmarks.parts import Part, part_of
 from hmmcore import Corpus, Model, evaluate, load, read_corpus, train
 from hmmcore.corpus import Sentence, relabel
-from hmmcore.corpus.schemes import spans_from_tags
 from hmmcore.evaluation import Comparison, Evaluation
 from hmmcore.model.editions import EDITION, FOLDERS
 from hmmcore.model.loading import TRAINED, TWIN, assemble
@@ -34,6 +33,7 @@ from models.entity_corpora import LABELS, PEOPLES_DAILY
 from models.lists import NAMES
 from models.sources import SOURCES, Corpora, check_file
 from models.tag_recipe import zh_pos
+from models.tag_spans import spans_from_tags
 
 CRF_SCORES = Path(__file__).with_name("crf_scores.json")
 AMOUNTS = Path(__file__).with_name("chinese_amounts.txt")

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from hmmcore.corpus import Corpus, Sentence, read_corpus, relabel
-from hmmcore.corpus.schemes import spans_from_tags
 
 from .english_teacher import taught_tags
 from .sources import Corpora
+from .tag_spans import spans_from_tags
 
 _BY_LABEL = {
     "PER": "Person person name",

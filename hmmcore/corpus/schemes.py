@@ -12,8 +12,6 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.text.vocabulary import intern
-
 # The prefixes of a span's first, middle, last and only token.
 SCHEMES = {
     "BIO": ("B-", "I-", "I-", "B-"),
@@ -90,23 +88,6 @@ class Chunks:
 
 def _among(prefixes: NDArray[np.bytes_], letters: str) -> NDArray[np.bool_]:
     return np.logical_or.reduce([prefixes.view(np.uint8) == letter for letter in letters.encode()])
-
-
-def spans_from_tags(
-    tags: Sequence[str], strict: bool = False, scheme: str | None = None
-) -> list[tuple[int, int, str]]:
-    """Lists each span's (start, end, label). If `strict`, it must be well formed in `scheme`.
-
-    Strictness defaults to BIO, or to the tags' own scheme if they mark where spans end.
-    """
-    names, ids = intern(tags)
-    parts = [split_tag(name) or ("I", name) for name in names]
-    chunks = Chunks.find(parts, ids, np.zeros(1, np.int64))
-    spans = chunks.spans
-    if strict:
-        no_start, no_end = chunks.faults(scheme or chunks.scheme().replace("IOB1", "BIO"))
-        spans = spans[~(no_start | no_end)]
-    return [(start, end, chunks.labels[label]) for start, end, label in spans.tolist()]
 
 
 def tags_from_spans(

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from seqeval import metrics, scheme
 
 from hmmcore.corpus import Corpus, Sentence, check_corpus
-from hmmcore.corpus.schemes import SCHEMES, spans_from_tags, tags_from_spans
+from hmmcore.corpus.schemes import SCHEMES, tags_from_spans
 from hmmcore.errors import InputError
 from hmmcore.evaluation import Comparison
 from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes
 from hmmcore.evaluation.predictions import read_predictions, score_predictions
+from models.tag_spans import spans_from_tags
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None)
 
