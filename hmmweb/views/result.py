@@ -10,6 +10,7 @@ from flask import request
 from hmmcore.collection.mentions import with_entries
 from hmmcore.documents.word import PARTS
 from hmmcore.model.bilingual import Bilingual
+from hmmweb.display.colours import reserve_hues
 from hmmweb.links.frozen import Frozen, Result
 from hmmweb.views import index as index_views
 from hmmweb.views import picture
@@ -30,6 +31,9 @@ def shown(source: Result, place: Place, at: int | None = None, other: str = "") 
     has_text = not isinstance(source, Frozen) or source.snapshot is not None
     if has_text and not source.text.strip():
         return {"place": Place(), "view": "empty"}
+    # A tagger has more labels than there are colours, so those on the page choose first.
+    if isinstance(source, Live) and source.query.model.task == "entities":
+        reserve_hues(source.query.model.labels)
     edges, landmarks = source.edges, request.form.getlist("landmark")
     if landmarks and not any(plain_newlines(each) in source.text for each in landmarks):
         place, at = place.on_new_text(), None

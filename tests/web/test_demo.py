@@ -188,3 +188,12 @@ def test_a_typed_text_is_not_stored_until_it_is_shared(app, client):
     assert stored() == before
     post(client, "/share", text=NEWS)
     assert stored() != before
+
+
+def test_a_label_has_its_colour_whatever_else_is_on_the_page(client):
+    # The model's NAME and the dictionary's PER would both like the same colour.
+    def colour_of_name(text):
+        form = {"model": "zh-resume", "dictionary": "黛玉 PER\n宝钗 NAME", "view": "index"}
+        return re.search(r"(hue-\d+)[^>]*>NAME<", post(client, text=text, **form).text)[1]
+
+    assert colour_of_name("宝钗来了。") == colour_of_name("黛玉来了。黛玉说宝钗来了。")
