@@ -10,7 +10,7 @@ import numpy as np
 
 from hmmcore.corpus import Corpus, Sentence
 from hmmcore.model import Model
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.text.characters import PAIRS, fold
 
 _SURE, _LIKELY = 0.8, 0.4
@@ -96,7 +96,7 @@ def without_paired_marks(corpus: Corpus) -> Corpus:
     return corpus.select(keep)
 
 
-def with_dull_runs_once(counts: Counts, few: int) -> Counts:
+def with_dull_runs_once(counts: TrigramCounts, few: int) -> TrigramCounts:
     """Counts a run of tokens only once if it holds no span and was counted at most `few` times.
 
     Such a run takes no room in the tables if it was seen once, and weighting a corpus undoes that.

@@ -11,7 +11,7 @@ import numpy as np
 
 from hmmcore.corpus import Corpus
 from hmmcore.native.arena import HEAP
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.surnames import ENDS_SURNAME, FOLLOWS_SURNAME
 from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE, tag_of
 from hmmcore.scoring.views import digit_marks
@@ -24,7 +24,7 @@ _TAGS = np.array(
 )
 
 
-def counted(text: str) -> Counts:
+def counted(text: str) -> TrigramCounts:
     # Decoding starts afresh after a full stop, so counting does too.
     text = re.sub("([。！？]) ", "\\1\n", text)
     codes = codes_of(f"\n{text}\n")
@@ -39,7 +39,9 @@ def counted(text: str) -> Counts:
     marks[after == ord(SURNAME_END)] |= ENDS_SURNAME
     marks[before == ord(SURNAME_END)] |= FOLLOWS_SURNAME
     characters, tokens = np.unique(codes[places], return_inverse=True)
-    counts = Counts.of((), list(text_of(characters)), tokens.astype(np.int32), marks, tags, bounds)
+    counts = TrigramCounts.of(
+        (), list(text_of(characters)), tokens.astype(np.int32), marks, tags, bounds
+    )
     return replace(counts, lists={"words": Counter(text.replace(SURNAME_END, "").split())})
 
 

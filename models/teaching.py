@@ -18,7 +18,7 @@ from hmmcore.model import Model
 from hmmcore.pipeline.decoding import blocks, lattice_for
 from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.word_reader import word_passage
-from hmmcore.scoring.hashing import Index, find, mix
+from hmmcore.scoring.hashing import HashTable, find, mix
 from hmmcore.text.characters import HAN, Codes, codes_of, kinds
 from hmmcore.text.gaps import CUT, JOIN, find_gaps
 from hmmcore.text.tokens import Offsets
@@ -72,7 +72,7 @@ def labelled(
 
 def _word_ends(model: Model, passage: Passage, rates: Mapping[str, float]) -> list[int]:
     costs = (-np.log(np.array(list(rates.values())) / 1e6) * _COSTS_PER_NAT).clip(min=1)
-    index = Index.of(_keys(codes_of("".join(rates)), np.cumsum(list(map(len, rates)))), costs)
+    index = HashTable.of(_keys(codes_of("".join(rates)), np.cumsum(list(map(len, rates)))), costs)
     edges, ends = model.graph.edges(*np.indices((4, 4))), []
     for block in blocks(model.scorers, passage):
         codes = block.tokens.codes[block.tokens.offsets[:, 0]]
@@ -94,7 +94,7 @@ def _keys(codes: Codes, ends: Offsets) -> Offsets:
 
 @njit
 def _best_words(
-    lattice: Lattice, edges: np.ndarray, codes: Codes, is_han: np.ndarray, index: Index
+    lattice: Lattice, edges: np.ndarray, codes: Codes, is_han: np.ndarray, index: HashTable
 ) -> np.ndarray:
     """Viterbi over words. A cell is a place, and whether the word before it ended in E or in S."""
     moves, emissions, closes = lattice.moves, lattice.emissions, np.zeros(len(codes), np.bool_)

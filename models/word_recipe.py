@@ -18,7 +18,7 @@ from hmmcore.model import Model
 from hmmcore.model.file import Description
 from hmmcore.model.loading import assemble
 from hmmcore.pipeline.word_reader import WordReader
-from hmmcore.scoring.counts import Counts, add_counts
+from hmmcore.scoring.counts import TrigramCounts, add_counts
 from hmmcore.training.calibration import fit_temperature
 
 from .cantonese import cut_cantonese
@@ -73,7 +73,7 @@ def zh_words(corpora: Corpora) -> Model:
     ]
     teacher = _word_model(add_counts(parts))
 
-    def taught(raw: Iterator[RawText]) -> Counts:
+    def taught(raw: Iterator[RawText]) -> TrigramCounts:
         return counted("\n".join(labelled(each, teacher, rates, surnames) for each in raw))
 
     classical = (" ".join(word for word, _ in words) for words in treebank_words(corpora))
@@ -98,7 +98,7 @@ def zh_words(corpora: Corpora) -> Model:
     return _word_model(replace(counts, lists={"words": dict(sorted(words.items()))}), temperature)
 
 
-def _word_model(counts: Counts, temperature: float = 1.0) -> Model:
+def _word_model(counts: TrigramCounts, temperature: float = 1.0) -> Model:
     description = Description("", "words", "context", "zh", (), "BMES", temperature)
     scorers = assemble(description, lambda: counts).scorers
     # With all its look-ups, since speed does not matter here.
@@ -169,7 +169,7 @@ def _plain_texts(corpora: Corpora) -> Iterator[RawText]:
         yield RawText(text.expandtabs(1), [])
 
 
-def _repeated(counts: Counts) -> Counts:
+def _repeated(counts: TrigramCounts) -> TrigramCounts:
     """Once each. The rest would swell the model, and more would harden the teacher's mistakes."""
     trigrams = counts.trigrams[:, counts.times > 1]
     return replace(counts, trigrams=trigrams, times=np.ones(trigrams.shape[1], np.int64))

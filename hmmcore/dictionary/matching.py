@@ -18,7 +18,7 @@ from hmmcore.dictionary.trie import (
 )
 from hmmcore.native.arena import Arena, empty, full, mark_of, rewind
 from hmmcore.native.compiled import allocating, inlined, kernel
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.text.characters import CLUSTERING, DIGIT, UPPER, Codes, folded, kind_of
 from hmmcore.text.gaps import CUT, JOIN, Gaps
 
@@ -91,7 +91,13 @@ def choose_forced(slots: Slots, table: Codes, codes: Codes, gaps: Gaps, arena: A
 
 @allocating
 def _force(
-    slots: Slots, costs: Index, table: Codes, codes: Codes, bars: Integers, gaps: Gaps, arena: Arena
+    slots: Slots,
+    costs: HashTable,
+    table: Codes,
+    codes: Codes,
+    bars: Integers,
+    gaps: Gaps,
+    arena: Arena,
 ) -> None:
     """Writes the forced entries into `gaps`. `bars` is a sorted row of nodes over their offsets."""
     chosen = choose_forced(slots, table, codes, gaps, arena)
@@ -116,7 +122,7 @@ def _force(
 
 @allocating
 def _weigh(
-    matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
+    matcher: Matcher, costs: HashTable, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
 ) -> None:
     """Finds the cheapest way to spell the text in weighed entries, and leans `gaps` towards it.
 
@@ -159,7 +165,7 @@ def _weigh(
 
 @kernel
 def weigh_gaps(
-    matcher: Matcher, costs: Index, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
+    matcher: Matcher, costs: HashTable, table: Codes, codes: Codes, gaps: Gaps, arena: Arena
 ) -> None:
     """Writes the entries' effects into `gaps`, a few lines at a time to stay in the cache."""
     slots, forces, bars, strengths, _ = matcher

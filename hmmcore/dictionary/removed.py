@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from hmmcore.dictionary.findings import Finder
 from hmmcore.native.compiled import kernel
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.scoring.word_costs import spelling_cost
 from hmmcore.text.characters import Codes, character_table
 from hmmcore.text.gaps import CUT, JOIN, Gaps
@@ -13,7 +13,7 @@ from hmmcore.text.tokens import Offsets, Tokens
 
 
 def cut_removed(
-    removed: Finder, costs: Index, codes: Codes, starts: NDArray[np.bool_], gaps: Gaps
+    removed: Finder, costs: HashTable, codes: Codes, starts: NDArray[np.bool_], gaps: Gaps
 ) -> bool:
     """Writes a cut into each of the words at `starts` that is removed. True if there was one."""
     edges = np.flatnonzero(starts)
@@ -23,7 +23,7 @@ def cut_removed(
 
 
 @kernel
-def _cut_each(costs: Index, table: Codes, codes: Codes, words: Offsets, gaps: Gaps) -> bool:
+def _cut_each(costs: HashTable, table: Codes, codes: Codes, words: Offsets, gaps: Gaps) -> bool:
     """Cuts each word where its halves are commonest, unless it is Latin or pinned."""
     any_cut = False
     for row in range(len(words)):

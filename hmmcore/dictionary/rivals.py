@@ -1,7 +1,7 @@
 """The model's own words, as rivals of an entry that would break one of them."""
 
 from hmmcore.native.compiled import inlined
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.scoring.word_costs import LONGEST_WORD, UNKNOWN, spelling_cost, word_cost
 from hmmcore.text.characters import Codes
 from hmmcore.text.gaps import CUT, Gaps
@@ -11,7 +11,7 @@ _REACH = LONGEST_WORD - 1
 
 @inlined
 def breaks_a_surer_word(
-    costs: Index, table: Codes, codes: Codes, gaps: Gaps, start: int, end: int, cost: float
+    costs: HashTable, table: Codes, codes: Codes, gaps: Gaps, start: int, end: int, cost: float
 ) -> bool:
     """Tells whether the text around an entry is cheaper to write with a word across its edge.
 
@@ -34,7 +34,7 @@ def breaks_a_surer_word(
 
 @inlined
 def is_inside_a_word(
-    costs: Index, table: Codes, codes: Codes, gaps: Gaps, start: int, end: int
+    costs: HashTable, table: Codes, codes: Codes, gaps: Gaps, start: int, end: int
 ) -> bool:
     """Tells whether an entry lies inside a surer word, as 黛玉 in 林黛玉 or 北京 in 北京大学."""
     first, last = _surroundings(gaps, start, end)
@@ -56,7 +56,9 @@ def _surroundings(gaps: Gaps, start: int, end: int) -> tuple[int, int]:
 
 
 @inlined
-def _is_crossed(costs: Index, table: Codes, codes: Codes, first: int, gap: int, last: int) -> bool:
+def _is_crossed(
+    costs: HashTable, table: Codes, codes: Codes, first: int, gap: int, last: int
+) -> bool:
     for opening in range(max(first, gap - _REACH), gap):
         for closing in range(gap + 1, min(last, opening + LONGEST_WORD) + 1):
             if word_cost(costs, table, codes, opening, closing) < UNKNOWN:

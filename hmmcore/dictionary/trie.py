@@ -27,7 +27,7 @@ _DIRECT_BITS = 16
 DIRECT = 1 << _DIRECT_BITS
 """A key below this, as that of nearly any first character is, is the index of its own slot."""
 LONG = 5
-"""Of the entries with this many characters or more, a search keeps the longest at each place."""
+"""A search keeps, at each place, only the longest entry of this many characters or more."""
 
 MAX_CHARACTERS = 30_000_000
 

@@ -23,7 +23,7 @@ from hmmcore.documents.lists import list_text
 from hmmcore.errors import InputError
 from hmmcore.native.arena import HEAP
 from hmmcore.native.binding import Unpacked
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.scoring.word_costs import no_costs
 from hmmcore.text.characters import Codes, character_table, codes_of, fold
 from hmmcore.text.gaps import Gaps, find_gaps
@@ -103,7 +103,7 @@ class Dictionary:
 
     @cached_property
     def headings(self) -> dict[str, str]:
-        """For each name that its lines merge into another, the name that it is listed under."""
+        """Maps each name that a line merges into another to the name that it is listed under."""
         return headings_in("\n".join(self.sources))
 
     @property
@@ -136,7 +136,7 @@ class Dictionary:
     def removes(self, word: str) -> bool:
         return bool(self._removed_nodes) and self._find(word) in self._removed_nodes
 
-    def weigh_gaps(self, codes: Codes, gaps: Gaps, costs: Index | None = None) -> None:
+    def weigh_gaps(self, codes: Codes, gaps: Gaps, costs: HashTable | None = None) -> None:
         """Edits `gaps`, where `gaps[i]` is the log-odds that there is no cut before `codes[i]`.
 
         `costs` are those of the model's own words, to which an entry may give way.

@@ -12,7 +12,7 @@ from hmmcore.errors import Message
 from hmmcore.explanation.phrasing import Position
 from hmmcore.model import Model
 from hmmcore.scoring.observing import Observed
-from hmmcore.scoring.streams import Column
+from hmmcore.scoring.streams import ViewAt
 from hmmcore.scoring.tables import UNIT, count_of, entries_under, key_at
 from hmmcore.scoring.tags import Tags
 from hmmcore.text.tokens import Tokens
@@ -97,7 +97,7 @@ def _context_shares(
         if stream.spelled:
             spelling = observed.spellings[t, scorer.scores.types[state]]
             units += int(scorer.scores.spelling_weights[style] * spelling)
-        emits = isinstance(stream.outcome, Column)
+        emits = isinstance(stream.outcome, ViewAt)
         shares.append(
             Share("emission" if emits else "transition", UNIT * units, partial(accounts, number))
         )

@@ -5,7 +5,7 @@ from functools import reduce
 
 from hmmcore.errors import Message
 from hmmcore.model import Model
-from hmmcore.scoring.streams import Column
+from hmmcore.scoring.streams import ViewAt
 from hmmcore.scoring.tables import Part
 from hmmcore.scoring.tags import END, SINGLE, Tags, has_place
 from hmmcore.scoring.views import (
@@ -61,7 +61,7 @@ class Position:
     path: Tags
     t: int
 
-    def describe(self, outcome: Column | str, context: Part) -> Message:
+    def describe(self, outcome: ViewAt | str, context: Part) -> Message:
         if self.model.task == "words":
             return self._describe_cut(outcome, context)
         names, state = self.model.graph.names, self.path[self.t]
@@ -83,9 +83,9 @@ class Position:
             conditions.append(Message("following %(state)s", state=names[self.path[self.t - 1]]))
         symbols = [column.offset for column in context.columns if column.view == SYMBOL]
         if before := [offset for offset in symbols if offset < 0]:
-            conditions.append(self._condition(Column(SYMBOL, -1), min(before)))
+            conditions.append(self._condition(ViewAt(SYMBOL, -1), min(before)))
         if after := [offset for offset in symbols if offset > 0]:
-            conditions.append(self._condition(Column(SYMBOL, 1), max(after)))
+            conditions.append(self._condition(ViewAt(SYMBOL, 1), max(after)))
         conditions += [
             self._condition(column)
             for column in context.columns
@@ -96,14 +96,14 @@ class Position:
             lambda a, b: Message("%(first)s, %(second)s", first=a, second=b), distinct, said
         )
 
-    def _describe_cut(self, outcome: Column | str, context: Part) -> Message:
+    def _describe_cut(self, outcome: ViewAt | str, context: Part) -> Message:
         """Shows the characters that were taken into account, with a bar where this path cuts."""
         closes = has_place(self.model.graph.tags[self.path], END, SINGLE)
         offsets = [column.offset for column in context.columns]
         first = max(0, self.t + min(offsets, default=0))
         history = "|" if first == 0 or closes[first - 1] else "…"
         history += "".join(self.words[t] + "|" * int(closes[t]) for t in range(first, self.t))
-        if isinstance(outcome, Column):
+        if isinstance(outcome, ViewAt):
             if history == "|":
                 return Message("“%(token)s” starts a word", token=self.words[self.t])
             if history == "…":
@@ -116,7 +116,7 @@ class Position:
             return Message("the word ends after “%(history)s”", history=history)
         return Message("the word goes on after “%(history)s”", history=history)
 
-    def _condition(self, column: Column, farthest: int | None = None) -> Message:
+    def _condition(self, column: ViewAt, farthest: int | None = None) -> Message:
         if column.view == OPENING:
             return Message("which counts extra for a first word")
         if column.offset == 0:
@@ -129,7 +129,7 @@ class Position:
             return Message("after %(thing)s", thing=self._thing(column, farthest))
         return Message("before %(thing)s", thing=self._thing(column, farthest))
 
-    def _thing(self, column: Column, farthest: int | None = None) -> Message:
+    def _thing(self, column: ViewAt, farthest: int | None = None) -> Message:
         first, last = sorted((column.offset, farthest or column.offset))
         words = self.words[max(0, self.t + first) : self.t + last + 1]
         token = ("" if self.model.reads_characters else " ").join(words)
@@ -148,7 +148,7 @@ class Position:
             CLUSTER: Message("a word close in meaning to “%(token)s”", token=token),
         }[column.view]
 
-    def _word_class(self, column: Column) -> Message:
+    def _word_class(self, column: ViewAt) -> Message:
         names = CLASS_SETS[self.model.classes].names
         name = names[(self.views[self.t + column.offset, MARK] - 1) // 4]
         found = (said for said, classes in _WORD_CLASSES if name in classes)

@@ -16,7 +16,7 @@ from hmmcore.native.binding import Fixed, Unpacked, bound, contents
 from hmmcore.native.compiled import allocating, holding_gil, inlined
 from hmmcore.native.objects import list_weighted
 from hmmcore.native.strings import read_codes, read_offsets
-from hmmcore.scoring.hashing import Index, Keys, find, mix
+from hmmcore.scoring.hashing import HashTable, Keys, find, mix
 from hmmcore.scoring.word_costs import keys_of, word_key
 from hmmcore.text.characters import Codes, character_table, codes_of, folded
 
@@ -38,18 +38,18 @@ class Keyword(NamedTuple):
 class Weights(NamedTuple):
     """What one occurrence of a word weighs."""
 
-    places: Index
+    places: HashTable
     """This table gives the place of each key's weight. Place 0 is that of any other word."""
     amounts: NDArray[np.float64]
 
     @classmethod
     def of(cls, keys: Keys, weights: NDArray[np.float64], other: float) -> "Weights":
         values, places = np.unique(weights, return_inverse=True)
-        return cls(Index.of(keys, places + 1), np.append(other, values))
+        return cls(HashTable.of(keys, places + 1), np.append(other, values))
 
 
 class Rules(NamedTuple):
-    stop_words: Index
+    stop_words: HashTable
     shortest: int
     longest: int
     trait: int
@@ -61,7 +61,7 @@ class Rules(NamedTuple):
     ) -> "Rules":
         keys = np.unique(keys_of(list(stop_words)))
         limits = min(shortest, _ALL), min(longest or _ALL, _ALL)
-        return cls(Index.of(keys, np.ones_like(keys)), *limits, trait)
+        return cls(HashTable.of(keys, np.ones_like(keys)), *limits, trait)
 
 
 class Tally:

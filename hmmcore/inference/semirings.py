@@ -50,7 +50,7 @@ class BestOverFixedMoves(NamedTuple):
     incoming: np.ndarray
     """The transpose of `outgoing`."""
     leads: np.ndarray
-    """For two states, the most that a move out of the second (column) gains on the first's."""
+    """This is the most that a move out of the column's state gains on one out of the row's."""
 
 
 class Scaled(NamedTuple):

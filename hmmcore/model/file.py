@@ -15,7 +15,7 @@ import numpy as np
 from hmmcore.corpus.schemes import SCHEMES
 from hmmcore.errors import InputError, LimitError
 from hmmcore.model.editions import EDITION, FOLDERS
-from hmmcore.scoring.counts import MARKS, MOST_ITEMS, Counts
+from hmmcore.scoring.counts import MARKS, MOST_ITEMS, TrigramCounts
 from hmmcore.scoring.english_classes import ENGLISH_CLASSES
 from hmmcore.scoring.graph import Graph, graph_for
 from hmmcore.scoring.surnames import split_names
@@ -33,7 +33,7 @@ UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
         | {"edition": "research"}
     ),
 }
-"""For each earlier version, from its header to that of the next. A released one never changes."""
+"""Each step turns a version's header into that of the next. A released step never changes."""
 
 
 class Description(NamedTuple):
@@ -53,7 +53,7 @@ class Description(NamedTuple):
     """The edition that it was trained with, whose Chinese words and word classes it reads."""
 
 
-def file_bytes(description: Description, counts: Counts, compression: int = 1) -> bytes:
+def file_bytes(description: Description, counts: TrigramCounts, compression: int = 1) -> bytes:
     header = {"format": FORMAT, "version": VERSION} | description._asdict()
     arrays = {
         "header": _as_json(header),
@@ -72,8 +72,10 @@ def file_bytes(description: Description, counts: Counts, compression: int = 1) -
     return buffer.getvalue()
 
 
-def read_file(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> tuple[Description, Counts]:
-    """Checked in full."""
+def read_file(
+    file: Path | IO[bytes], max_bytes: int = MAX_BYTES
+) -> tuple[Description, TrigramCounts]:
+    """Reads a model file, and checks all of it."""
     description = read_description(file, max_bytes)
     counts = read_counts(file, description.labels)
     graph = graph_for(description.task, description.labels, remembers=False)
@@ -118,10 +120,10 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Desc
         return Description(*(header[key] for key in Description._fields))
 
 
-def read_counts(file: Path | IO[bytes], labels: tuple[str, ...]) -> Counts:
+def read_counts(file: Path | IO[bytes], labels: tuple[str, ...]) -> TrigramCounts:
     with _refusing_damage(), zipfile.ZipFile(file) as archive:
         words = json.loads(_array(archive, "words").tobytes())
-        return Counts(
+        return TrigramCounts(
             labels,
             words["vocabulary"],
             _array(archive, "items").T.astype(np.int32),
@@ -131,7 +133,7 @@ def read_counts(file: Path | IO[bytes], labels: tuple[str, ...]) -> Counts:
         )
 
 
-def _check_counts(graph: Graph, counts: Counts) -> None:
+def _check_counts(graph: Graph, counts: TrigramCounts) -> None:
     items, trigrams, legal = counts.items, counts.trigrams, graph.state_after >= 0
     _require(
         isinstance(counts.vocabulary, list)

@@ -24,7 +24,7 @@ from hmmcore.pipeline.label_readers import ChineseEntityReader, EntityReader, Ta
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring import streams
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.english_classes import (
     ENGLISH_CLASSES,
     ENGLISH_CLASSES_FILE,
@@ -78,7 +78,7 @@ def model_from_bytes(data: bytes, max_bytes: int = MAX_BYTES) -> Model:
 
 
 def assemble(
-    description: Description, counts: Callable[[], Counts], keep: Keeper = keep_nothing
+    description: Description, counts: Callable[[], TrigramCounts], keep: Keeper = keep_nothing
 ) -> Model:
     """The one place where the task and the language choose a model's streams and its reader."""
     name, task, kind, language, labels, scheme, temperature, whole_names, classes, edition = (

@@ -10,7 +10,7 @@ import numpy as np
 
 from hmmcore.model import Model
 from hmmcore.model.loading import load
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.scorers import keep_nothing
 from hmmcore.scoring.tags import SINGLE, tag_of
 from hmmcore.scoring.word_classes import WHOLE_NAME_CLASSES, WordClasses, index_classes
@@ -19,7 +19,9 @@ from hmmcore.scoring.word_marks import Segmenter
 
 def miniature(model: Model) -> Model:
     tags = np.array([tag_of(0, SINGLE)], np.int32)
-    counts = Counts.of(model.labels, ["a"], tags * 0, np.zeros(1, np.uint8), tags, np.arange(2))
+    counts = TrigramCounts.of(
+        model.labels, ["a"], tags * 0, np.zeros(1, np.uint8), tags, np.arange(2)
+    )
     scorers = replace(
         model.scorers,
         read_counts=lambda: replace(counts, lists={"words": {"a": 1}}),

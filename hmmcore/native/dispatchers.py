@@ -1,4 +1,11 @@
-"""The objects that stand for compiled functions, changed where numba's own are slow to compile."""
+"""A *dispatcher* is numba's object for a compiled function. These three compile less than its own.
+
+A `Loop` is compiled once, saved, and called from other loops by its symbol. A `Step` has no
+machine code of its own, and is copied into its callers. A `Choice` picks a function by an
+argument's type while its caller is compiled. The decorators in `compiled.py` make them.
+
+An *overload* is numba's word for a function compiled for one tuple of argument types.
+"""
 
 import gc
 from collections.abc import Callable
@@ -22,20 +29,23 @@ from hmmcore.native.machine_code import Callee, SavedLoop
 
 class _Function(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        """Compiles once for every constant of a type, and once for an object and its address."""
+        """Types a call so that calls share overloads.
+
+        All constants of one type share one, and so do a Python object and its address.
+        """
         plain = (ADDRESS if kind == OBJECT else types.unliteral(kind) for kind in args)
         return super().get_call_template(tuple(plain), kws)
 
 
 class Loop(_Function):
-    """A function with machine code of its own, which is kept on disk."""
+    """A loop is a function with machine code of its own, which is kept on disk."""
 
     files_used: ClassVar[set[str]] = set()
-    """The names of the files of every loop that this process has loaded or compiled."""
+    """This names the file of every loop that this process has loaded or compiled."""
     overloads: Any
     __name__: str
     inner: Any = None
-    """The same function without the entrance for Python, which is slow to compile."""
+    """Other loops call this twin. It lacks the wrapper for Python, which is slow to compile."""
 
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
         super().__init__(function, {}, options, LoopCompiler)
@@ -45,6 +55,7 @@ class Loop(_Function):
 
     @property
     def for_loops(self) -> Any:
+        """Returns the dispatcher that other loops call in place of this one."""
         return self.inner or self
 
     @property
@@ -52,6 +63,7 @@ class Loop(_Function):
         return types.Dispatcher(self.for_loops)
 
     def compile(self, args: Any) -> Any:
+        """Loads the overload for the types `args` from disk, or else compiles and saves it."""
         if args not in self.overloads:
             name = machine_code.file_name(self.__name__, self._version, args)
             with interrupt_deferred(), global_compiler_lock:
@@ -69,6 +81,7 @@ class Loop(_Function):
         """Skips numba's search for extensions, which it repeats if it has to compile."""
 
     def _load(self, name: str, args: tuple[Any, ...]) -> bool:
+        """Loads a saved copy whose callees are all ready, and tells whether there was one."""
         if args in self.overloads:
             return True
         rtsys.initialize(self.targetctx)
@@ -82,6 +95,7 @@ class Loop(_Function):
         return False
 
     def _compile_in_turn(self, name: str, args: tuple[Any, ...]) -> None:
+        """Waits for any process that compiles the same, and compiles only if none has saved it."""
         path, was_collecting = machine_code.path_to_write(name), gc.isenabled()
         with turn_to_make(path):
             if self._load(name, args):
@@ -98,14 +112,17 @@ class Loop(_Function):
 
 
 def _is_ready(callee: Callee) -> bool:
-    """Loads a callee. If it had to be compiled again, its symbol is not the one that is called."""
+    """Loads a loop that saved code calls, and tells whether it still has the symbol called.
+
+    A loop that had to be compiled again has another symbol, so its caller must be compiled too.
+    """
     loop = getattr(import_module(callee.module), callee.name).for_loops
     loop.compile(callee.types)
     return loop.overloads[callee.types].fndesc.mangled_name == callee.symbol
 
 
 class Step(_Function):
-    """A function that is copied into each loop that calls it. Python cannot call it."""
+    """A step is a function that is copied into each loop that calls it. Python cannot call it."""
 
     def __init__(self, function: Any, options: dict[str, Any]) -> None:
         super().__init__(function, {}, options, StepCompiler)
@@ -117,7 +134,7 @@ class Step(_Function):
 
 
 class Choice(Step):
-    """Stands for the function that `choose` gives for the type of the first argument."""
+    """A choice stands for the function that `choose` gives for the first argument's type."""
 
     choose: Callable[[Any], Any]
 

@@ -32,7 +32,7 @@ UNROLLED_WORDS = (0,) * 4, (0,) * 2
 _MOST_TOKENS, _MOST_SCORES = 30_000, 10_000_000
 
 
-class Decoded(NamedTuple):
+class WeighedPath(NamedTuple):
     path: Tags
     spans: Spans
     """Rows of (first token, one past the last, label)."""
@@ -94,7 +94,7 @@ def best_spans(scorers: Scorers, passage: Passage) -> Spans:
     return read_spans(scorers.graph.tags[np.concatenate(paths or [np.empty(0, np.int32)])], HEAP)
 
 
-def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
+def decode(scorers: Scorers, passage: Passage, temperature: float) -> WeighedPath:
     """Returns the best path, and how sure the model is of each token and span on it."""
     graph, shown = scorers.graph, len(scorers.graph.shown_names)
     parts = []
@@ -112,7 +112,7 @@ def decode(scorers: Scorers, passage: Passage, temperature: float) -> Decoded:
     paths, _, probabilities, posteriors = zip(empty, *parts, strict=True)
     path = np.concatenate(paths)
     spans = read_spans(graph.tags[path], HEAP)
-    return Decoded(path, spans, np.concatenate(probabilities), np.concatenate(posteriors))
+    return WeighedPath(path, spans, np.concatenate(probabilities), np.concatenate(posteriors))
 
 
 @kernel
@@ -125,7 +125,7 @@ def weigh_path(
     shown: Tags,
     shown_count: int,
     arena: Arena,
-) -> tuple[bool, Decoded]:
+) -> tuple[bool, WeighedPath]:
     """Returns whether `ring` can hold the lattice's sums, and how sure they make `path`."""
     sums = sum_paths(ring, lattice, temperature, arena)
     return sums.trusted, read_sums(ring, sums, path, tags, shown, shown_count, arena)
@@ -134,7 +134,7 @@ def weigh_path(
 @subroutine
 def read_sums(
     ring: Semiring, sums: Sums, path: Tags, tags: Tags, shown: Tags, shown_count: int, arena: Arena
-) -> Decoded:
+) -> WeighedPath:
     """Reads the probabilities of `path` and its spans from `sums`. The posteriors use the heap."""
     own, by_state = empty(arena, len(path), np.int32), sums.tables[2]
     posteriors = empty(HEAP, (len(path), shown_count), np.float64)
@@ -148,7 +148,7 @@ def read_sums(
             posteriors[t, column] = min(posteriors[t, column] + by_state[t, j], 1.0)
     spans = read_spans(own, arena)
     probabilities = stretch_probabilities(ring, sums.weighted, sums.tables, spans, own, tags, arena)
-    return Decoded(path, spans, probabilities, posteriors)
+    return WeighedPath(path, spans, probabilities, posteriors)
 
 
 def readings(

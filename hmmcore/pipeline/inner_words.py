@@ -6,7 +6,7 @@ from hmmcore.dictionary import Dictionary
 from hmmcore.native.arena import HEAP, Arena, empty
 from hmmcore.native.compiled import kernel
 from hmmcore.pipeline.listing import Stretches
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.scoring.word_costs import UNKNOWN, word_cost
 from hmmcore.text.characters import HAN, Codes, character_table, kind_of
 
@@ -15,7 +15,7 @@ WHOLE, KNOWN, UNKNOWN_INSIDE = range(3)
 
 
 def search_stretches(
-    costs: Index, text: str, codes: Codes, words: Stretches, dictionary: Dictionary | None
+    costs: HashTable, text: str, codes: Codes, words: Stretches, dictionary: Dictionary | None
 ) -> Stretches:
     """Adds to `words`, which it labels WHOLE, the inner words of the model and the dictionary."""
     found = with_inner_words(costs, character_table(), codes, words, dictionary is not None, HEAP)
@@ -32,7 +32,7 @@ def search_stretches(
 
 @kernel
 def with_inner_words(
-    costs: Index, table: Codes, codes: Codes, words: Stretches, unknown_too: bool, arena: Arena
+    costs: HashTable, table: Codes, codes: Codes, words: Stretches, unknown_too: bool, arena: Arena
 ) -> Stretches:
     """Lists each word after those inside it, labelled WHOLE, KNOWN or UNKNOWN_INSIDE."""
     found, count = empty(arena, (3, (_LONGEST - _SHORTEST + 1) * len(codes)), np.int64), 0

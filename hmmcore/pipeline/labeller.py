@@ -25,7 +25,7 @@ from hmmcore.native.arena import HEAP, Arena, empty, mark_of, rewind
 from hmmcore.native.binding import Fixed, Unpacked, contents
 from hmmcore.native.compiled import allocating, inlined, subroutine
 from hmmcore.native.vectors import load, store
-from hmmcore.pipeline.decoding import Decoded, constrain, read_sums
+from hmmcore.pipeline.decoding import WeighedPath, constrain, read_sums
 from hmmcore.pipeline.label_tokens import (
     Constraints,
 )
@@ -158,7 +158,7 @@ def find_tags(
 @subroutine
 def weigh_tags(
     fixed: Fixed, observed: Observed, constraints: Constraints, tempering: Tempering, arena: Arena
-) -> tuple[bool, Decoded]:
+) -> tuple[bool, WeighedPath]:
     """Decodes one sequence, and returns what `weigh_path` does.
 
     The path is on the heap, and is in the labels that a user knows.

@@ -23,7 +23,7 @@ FREE = -1
 class Passage(NamedTuple):
     tokens: Tokens
     gaps: Gaps
-    """For each token, the log-odds that it continues the span before it."""
+    """These are the log-odds that each token continues the span before it."""
     glued: NDArray[np.bool_]
     """Whether no span may start or end just before each token."""
     fixed: Tags

@@ -1,4 +1,4 @@
-"""What a user has fixed by hand."""
+"""A pin is a span, a cut or a join that a user has fixed by hand."""
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
@@ -17,12 +17,12 @@ _GAP_PINS = {"cut": CUT, None: CUT, "join": JOIN}
 
 class Pins(NamedTuple):
     spans: list[Span]
-    """In order, and not overlapping."""
+    """The pinned spans, in order and not overlapping."""
     gaps: dict[int, float]
-    """CUT or JOIN, by offset."""
+    """CUT or JOIN for the offset of each pinned gap."""
 
     def sparing(self, entries: Iterable[Span]) -> list[Span]:
-        """The entries that no pin overrules."""
+        """Returns the entries that no pin overrules."""
         spans, gaps = self
         ends, cuts = [pin.end for pin in spans], sorted(gap for gap in gaps if gaps[gap] == CUT)
 
@@ -37,7 +37,7 @@ class Pins(NamedTuple):
         return [entry for entry in entries if not overruled(entry)]
 
     def over(self, entries: Iterable[Span]) -> list[Span]:
-        """The pinned spans among the entries that they spare."""
+        """Returns the pinned spans, in order with the entries that no pin overrules."""
         return sorted(self.spans + self.sparing(entries))
 
 

@@ -4,7 +4,9 @@ These loops only string together the steps that a `LabelReader` takes one by one
 for a text that it declines, and the reader then takes the steps itself. Such a text has a very long
 sentence, or needs the rules of `split_sentences` or the patterns of `find_gaps`.
 
-Their `fixed` holds a model's `Tagger`, its `SpanParts`, and what it needs to find tokens.
+Their `fixed` holds a model's `Tagger`, its `SpanParts`, and what it needs to find tokens. `shift`
+is added to every offset, and `is_split` says that the text is known to be one sentence. With a
+`Tempering` a loop also gives probabilities, and with None only the spans.
 """
 
 from typing import Any
@@ -43,7 +45,10 @@ from hmmcore.text.tokens import Offsets, Tokens
 
 @holding_gil
 def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> Any:
-    """Tags ready tokens with `names`. `joined` is the text of `strings`."""
+    """Returns the name of each token's tag, from `names`, for tokens that the caller has cut.
+
+    `strings` are the tokens, and `joined` is all of them as one string.
+    """
     tagger, arena = contents(fixed)[0], shared_arena()
     codes, offsets = read_codes(joined, arena), read_offsets(strings, arena)
     if _has_empty(offsets):
@@ -54,7 +59,7 @@ def tag_words(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -
 
 @holding_gil
 def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[str]) -> Any:
-    """Tags ready tokens with `names`, if each is one character and none is a space."""
+    """Does what `tag_words` does, but declines unless each token is one character and no space."""
     tagger, arena = contents(fixed)[0], shared_arena()
     codes, given = read_codes(joined, arena), read_offsets(strings, arena)
     gaps = empty(arena, len(codes) + 1, np.float32)
@@ -70,7 +75,10 @@ def tag_characters(fixed: Fixed, strings: list[str], joined: str, names: list[st
 def label_chinese(
     fixed: Fixed, text: str, shift: int, is_split: bool, tempering: Tempering | None, given: Gaps
 ) -> Any:
-    """Labels a line of Chinese, as `_label` does. `given` is empty, or is from `find_gaps`."""
+    """Finds the tokens of a line of Chinese, and returns what `_label` does for them.
+
+    `given` holds the text's gaps from `find_gaps`. If it is empty, they are marked here.
+    """
     (tagger, _, for_tokens), arena = contents(fixed), shared_arena()
     codes = read_codes(text, arena)
     gaps = given if len(given) else empty(arena, len(codes) + 1, np.float32)
@@ -109,6 +117,7 @@ def label_spaced(
 
 @allocating
 def _characters(learned: Codes, table: Codes, codes: Codes, gaps: Gaps, arena: Arena) -> Any:
+    """Returns the offsets and constraints of the tokens, for a model that reads characters."""
     offsets, constraints = read_characters(table, codes, gaps, arena)
     keep_pictures_outside(learned, codes, offsets, constraints)
     return offsets, constraints
@@ -116,6 +125,7 @@ def _characters(learned: Codes, table: Codes, codes: Codes, gaps: Gaps, arena: A
 
 @allocating
 def _cut_words(cutter: Cutter, table: Codes, codes: Codes, gaps: Gaps, arena: Arena) -> Any:
+    """Returns the offsets and constraints of the tokens, for a model that reads words."""
     starts = word_starts(cutter.pilots, cutter.rows, table, codes, gaps, arena)
     words = words_at(table, codes, starts, False, arena)
     offsets = empty(arena, (len(words.firsts), 2), np.int64)
@@ -131,6 +141,7 @@ _chinese_tokens = by_first_type(_characters, {Cutter: _cut_words})
 def _spans(
     _: None, fixed: Fixed, text: int, shift: int, tokens: Tokens, settled: Constraints, arena: Arena
 ) -> Any:
+    """Returns the spans of the best path, without probabilities."""
     (tagger, parts), (codes, offsets, bounds) = contents(fixed)[:2], tokens
     observed = observed_by(tagger, tokens, arena)
     tags = find_tags(tagger.labeller, observed, bounds, settled, arena)
@@ -148,6 +159,10 @@ def _analysed(
     settled: Constraints,
     arena: Arena,
 ) -> Any:
+    """Returns one sentence's spans with probabilities, token offsets, path and posteriors.
+
+    It also declines a sentence for which `weigh_tags` does not trust its sums.
+    """
     (tagger, parts), (codes, offsets, _) = contents(fixed)[:2], tokens
     observed = observed_by(tagger, tokens, arena)
     trusted, decoded = weigh_tags(tagger.labeller, observed, settled, tempering, arena)

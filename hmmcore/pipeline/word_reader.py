@@ -32,7 +32,7 @@ from hmmcore.pipeline.quick_words import (
     words_at,
 )
 from hmmcore.pipeline.reader import Analysed, Quick, Reader, declining
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.scoring.packed.cutter import Flags, word_starts
 from hmmcore.scoring.tables import UNIT
 from hmmcore.scoring.word_costs import costs_of, index_costs, no_costs
@@ -170,11 +170,11 @@ class WordReader(Reader):
         return starts
 
     @cached_property
-    def _costs(self) -> Index:
+    def _costs(self) -> HashTable:
         def derive() -> Arrays:
             return index_costs(self.scorers.word_counts).named("costs")
 
-        return Index.among(self.scorers.keep("word-costs", derive), "costs")
+        return HashTable.among(self.scorers.keep("word-costs", derive), "costs")
 
     @cached_property
     def _with_costs(self) -> Unpacked:

@@ -43,7 +43,7 @@ class Scores(NamedTuple):
     """Each edge's lane, where the moves depend on the tokens."""
     opening_edges: Tags
     fixed_moves: Lanes
-    """For each style, each edge's score. It has no rows if they depend on the tokens."""
+    """This has each edge's score in each style, or no rows if they depend on the tokens."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,13 +92,13 @@ class ContextScorer:
 
     @cached_property
     def factors(self) -> Floats:
-        """For each style, what scales each part of the table, which holds the ordinary weights."""
+        """Returns what scales each part in each style. The table holds the ordinary weights."""
         ratios = self.family.weights / [stream.weight for stream in self.family.streams]
         return ratios.take([part.stream for part in self.layout.parts], axis=1)
 
     @cached_property
     def span_scores(self) -> Offsets:
-        """For each style and state, what starting a span there scores, in multiples of UNIT."""
+        """Returns the score of starting a span, by style and state, in multiples of UNIT."""
         costs = np.rint(self.family.span_costs / UNIT).astype(np.int64)
         return np.outer(-costs, has_place(self.graph.tags, BEGIN, SINGLE))
 

@@ -22,7 +22,7 @@ MOST_ITEMS = 1 << _BITS
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
+class TrigramCounts:
     labels: tuple[str, ...]
     vocabulary: Sequence[str]
     """The first entry is "", the padding that stands twice before and after every sequence."""
@@ -44,14 +44,14 @@ class Counts:
         marks: NDArray[np.uint8],
         tags: Tags,
         bounds: NDArray[np.int64],
-    ) -> "Counts":
+    ) -> "TrigramCounts":
         vocabulary, renumbered = intern(["", *vocabulary])
         items, numbers = _distinct_items(renumbered[tokens + 1], marks, tags)
         padded = np.insert(numbers, np.repeat(bounds, 2), 0)
         keys, times = np.unique(_pack(padded[:-2], padded[1:-1], padded[2:]), return_counts=True)
         return cls(labels, vocabulary, items, _unpack(keys), times, {})
 
-    def scaled(self, weight: int) -> "Counts":
+    def scaled(self, weight: int) -> "TrigramCounts":
         return replace(self, times=self.times * weight)
 
     def item_times(self) -> NDArray[np.int64]:
@@ -61,7 +61,7 @@ class Counts:
         return times
 
 
-def add_counts(parts: Sequence[Counts]) -> Counts:
+def add_counts(parts: Sequence[TrigramCounts]) -> TrigramCounts:
     if len(parts) == 1:
         return parts[0]
     labels = tuple(sorted({label for part in parts for label in part.labels}))
@@ -85,7 +85,7 @@ def add_counts(parts: Sequence[Counts]) -> Counts:
     order = np.argsort(joined, kind="stable")
     firsts = np.flatnonzero(np.diff(joined[order], prepend=-1))
     times = np.add.reduceat(np.concatenate([part.times for part in parts])[order], firsts)
-    return Counts(labels, vocabulary, items, _unpack(joined[order[firsts]]), times, lists)
+    return TrigramCounts(labels, vocabulary, items, _unpack(joined[order[firsts]]), times, lists)
 
 
 def _distinct_items(

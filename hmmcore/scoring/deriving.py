@@ -1,4 +1,4 @@
-"""From counts to the tables of a context model, as its family of streams declares."""
+"""Derives the tables of a context model from its counts, as its family of streams declares."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.graph import Graph
-from hmmcore.scoring.hashing import Index, chunks
+from hmmcore.scoring.hashing import HashTable, chunks
 from hmmcore.scoring.lexicon import learn_lexicon
-from hmmcore.scoring.streams import Column, Family, Stream
+from hmmcore.scoring.streams import Family, Stream, ViewAt
 from hmmcore.scoring.tables import Evidence, TermLayout, build_table, stored_counts
 from hmmcore.scoring.views import CASELESS, character_views, word_views
 from hmmcore.text.characters import character_table
@@ -19,7 +19,7 @@ from hmmcore.text.tokens import Tokens
 Events = NDArray[np.integer]
 
 
-def derive(family: Family, graph: Graph, counts: Counts, classes: Index) -> Arrays:
+def derive(family: Family, graph: Graph, counts: TrigramCounts, classes: HashTable) -> Arrays:
     words, marks, tags = counts.items.T
     marks, vocabulary = marks.astype(np.uint8), Tokens.of_strings(counts.vocabulary)
     items = Tokens(vocabulary.codes, vocabulary.offsets[words], np.arange(len(words) + 1))
@@ -45,7 +45,7 @@ def derive(family: Family, graph: Graph, counts: Counts, classes: Index) -> Arra
             wanted &= marks[scored] != CASELESS
         events = np.flatnonzero(wanted).astype(np.int32)
 
-        def observed(column: Column, events: Events) -> NDArray[np.int64]:
+        def observed(column: ViewAt, events: Events) -> NDArray[np.int64]:
             return views[column.view][trigrams[place + column.offset][events]]
 
         def spelled(events: Events) -> Floats:

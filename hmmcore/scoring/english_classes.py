@@ -11,7 +11,7 @@ import numpy as np
 
 from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.scoring.views import CLUSTER_BITS, UNLISTED, symbol_views
 from hmmcore.text.characters import character_table
 from hmmcore.text.tokens import Tokens
@@ -23,15 +23,15 @@ ENGLISH_CLASSES_FILE = f"word-classes/{ENGLISH_CLASSES}.txt.xz"
 
 
 def index_english_classes(text: str) -> Arrays:
-    """Gives the arrays of an `Index` named "classes", from each word's symbol to its classes."""
+    """Gives the arrays of a `HashTable` named "classes", from a word's symbol to its classes."""
     fields = text.split()
     symbols = symbol_views(Tokens.of_strings(fields[::3]), character_table(), HEAP)[:, 0]
     roles, clusters = (np.array(fields[k::3], np.int64) + UNLISTED + 1 for k in (1, 2))
     # Spellings that fold alike have one symbol.
     distinct, firsts = np.unique(symbols, return_index=True)
-    return Index.of(distinct, (roles << CLUSTER_BITS | clusters)[firsts]).named("classes")
+    return HashTable.of(distinct, (roles << CLUSTER_BITS | clusters)[firsts]).named("classes")
 
 
 @cache
 def no_classes() -> Arrays:
-    return Index.of(*np.empty((2, 0), np.int64)).named("classes")
+    return HashTable.of(*np.empty((2, 0), np.int64)).named("classes")

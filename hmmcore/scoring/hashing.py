@@ -26,7 +26,7 @@ _KEYS_A_BUCKET, _SLOTS_A_KEY = 3, 1.06
 _CHUNK, _MANY = 1 << 15, 1 << 21
 
 
-class Index(NamedTuple):
+class HashTable(NamedTuple):
     """A perfect hash: a key can be in one slot only, so finding it takes no branch or probing.
 
     Keys fall into buckets, and each bucket's pilot was chosen to send its keys to free slots.
@@ -39,7 +39,7 @@ class Index(NamedTuple):
     """Rows of (key, value). An empty slot holds zeros."""
 
     @classmethod
-    def of(cls, keys: Keys, values: NDArray[np.integer]) -> "Index":
+    def of(cls, keys: Keys, values: NDArray[np.integer]) -> "HashTable":
         """Builds a table. The `keys` must be distinct results of `mix`."""
         pilots = np.zeros(len(keys) // _KEYS_A_BUCKET + 1, np.uint32)
         slots = np.zeros((int(len(keys) * _SLOTS_A_KEY) + 16, 2), np.int64)
@@ -53,7 +53,7 @@ class Index(NamedTuple):
         return cls(pilots, slots)
 
     @classmethod
-    def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Index":
+    def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "HashTable":
         return cls(arrays[f"{name}_pilots"], arrays[f"{name}_slots"])
 
     def named(self, name: str) -> dict[str, np.ndarray]:
@@ -75,18 +75,18 @@ def slot_of(pilots: Pilots, slots: int, key: int) -> int:
 
 
 @inlined
-def find(index: Index, key: int) -> int:
+def find(index: HashTable, key: int) -> int:
     """Returns the value under `key`, or 0."""
     return value_in(index, slot_of(index.pilots, len(index.slots), key), key)
 
 
 @inlined
-def value_in(index: Index, slot: int, key: int) -> int:
+def value_in(index: HashTable, slot: int, key: int) -> int:
     return index.slots[slot, 1] * (index.slots[slot, 0] == key)
 
 
 @inlined
-def ask_for_slots(index: Index, keys: Keys, slots: Keys, count: int) -> None:
+def ask_for_slots(index: HashTable, keys: Keys, slots: Keys, count: int) -> None:
     """Fills in the slots of the first `count` keys. Both arrays have AT_ONCE places more.
 
     The waits for memory overlap, as none is read yet.

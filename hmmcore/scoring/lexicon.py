@@ -14,10 +14,10 @@ from hmmcore.inference.lattice import Floats
 from hmmcore.native.arena import HEAP, Arena, empty, full, mark_of, rewind
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.prefetching import prefetch
-from hmmcore.scoring.counts import Counts
-from hmmcore.scoring.hashing import AT_ONCE, Index, ask_for_slots, group, mix_all, value_in
+from hmmcore.scoring.counts import TrigramCounts
+from hmmcore.scoring.hashing import AT_ONCE, HashTable, ask_for_slots, group, mix_all, value_in
 from hmmcore.scoring.packed.lanes import LANE_ZERO, Integers, Packed, pack, sum_rows
-from hmmcore.scoring.streams import Column, Stream
+from hmmcore.scoring.streams import Stream, ViewAt
 from hmmcore.scoring.tables import UNIT, Evidence, TermLayout, build_table
 from hmmcore.scoring.tags import label_of
 from hmmcore.scoring.views import (
@@ -44,11 +44,11 @@ _COMMON_FROM = (3, 15, 63)
 
 
 class Lexicon(NamedTuple):
-    words: Index
+    words: HashTable
     known_spellings: NDArray[np.uint16]
-    """`Spellings`, negated. A word whose scores do not fit is spelled as an unseen one is."""
+    """The negated `Spellings` of the known words. One whose scores do not fit is spelled anew."""
     letters: Packed
-    classes: Index
+    classes: HashTable
     """The English word classes belong to no one model, so `named` leaves them out."""
     reads_case: bool = True
     """False where a word is observed only as its symbol, as in Chinese."""
@@ -56,10 +56,10 @@ class Lexicon(NamedTuple):
     @classmethod
     def among(cls, arrays: Mapping[str, np.ndarray], reads_case: bool) -> "Lexicon":
         return cls(
-            Index.among(arrays, "words"),
+            HashTable.among(arrays, "words"),
             arrays["spellings"],
             Packed.among(arrays, "letters"),
-            Index.among(arrays, "classes"),
+            HashTable.among(arrays, "classes"),
             reads_case,
         )
 
@@ -72,10 +72,10 @@ class Lexicon(NamedTuple):
 
 
 def learn_lexicon(
-    counts: Counts, items: Tokens, spelling: Stream, classes: Index
+    counts: TrigramCounts, items: Tokens, spelling: Stream, classes: HashTable
 ) -> tuple[Lexicon, Floats]:
-    """The lexicon, and P(spelling | type) for each of the counts' items."""
-    table, nothing = character_table(), Index.of(*np.empty((2, 0), np.int64))
+    """Learns a lexicon, and returns it with P(spelling | type) for each of the counts' items."""
+    table, nothing = character_table(), HashTable.of(*np.empty((2, 0), np.int64))
 
     def views_of(tokens: Tokens) -> Views:
         return word_views(
@@ -102,7 +102,7 @@ def learn_lexicon(
         keys.append(np.unique(views_of(Tokens.of_strings(list(counts.lists[name])))[:, SYMBOL]))
         values.append(np.full(len(keys[-1]), 1 << bit))
     numbers, firsts = group(np.concatenate(keys))
-    words = Index.of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
+    words = HashTable.of(np.concatenate(keys)[firsts], np.bincount(numbers, np.concatenate(values)))
     by_item = np.exp((UNIT * spellings[rows, item_types]).clip(min=-600))
     return Lexicon(words, narrow, letters, classes), by_item
 
@@ -113,7 +113,7 @@ def _learn_letters(
     letters, owners = _padded_letters(codes, offsets, character_table())
     events = np.flatnonzero(owners >= 0).astype(np.int32)
 
-    def observed(column: Column, events: NDArray[np.integer]) -> Integers:
+    def observed(column: ViewAt, events: NDArray[np.integer]) -> Integers:
         return letters[events + column.offset]
 
     layout = TermLayout.of([spelling], {"type": np.arange(types)})
@@ -129,7 +129,7 @@ def _learn_letters(
 
 @kernel
 def _padded_letters(codes: Codes, offsets: Offsets, table: Codes) -> tuple[Integers, Integers]:
-    """Each word's letters between padding, and whose word each letter, or its end, belongs to."""
+    """Returns each word's letters between padding, and the word of each letter or ending."""
     size, at = 0, _HISTORY
     for word in range(len(offsets)):
         size += _spelled_length(offsets, word) + _HISTORY + 1

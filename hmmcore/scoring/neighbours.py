@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.tags import BEGIN, END, SINGLE, has_place, label_of
 from hmmcore.text.characters import HAN, Codes, codes_of, folded_codes, kinds
 
@@ -29,7 +29,7 @@ def chinese_symbols(codes: Codes) -> Codes:
     return folded_codes(codes) * (kinds(codes) == HAN)
 
 
-def count_neighbours(counts: Counts) -> NeighbourRatios:
+def count_neighbours(counts: TrigramCounts) -> NeighbourRatios:
     initials = codes_of("".join(token[:1] or " " for token in counts.vocabulary))
     symbols, numbers = np.unique(chinese_symbols(initials), return_inverse=True)
     numbers, tags = numbers[counts.items[:, 0]], counts.items[:, 2]

@@ -1,4 +1,4 @@
-"""From tokens to what the streams observe of them.
+"""Works out what a model's streams observe of each token.
 
 A word model has neither a segmenter nor a lexicon, a model of Chinese entities has a segmenter, and
 any other model has a lexicon. Each function is compiled with only the branch that applies.

@@ -10,11 +10,11 @@ from hmmcore.inference import Lattice
 from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
 from hmmcore.scoring.context import ContextScorer
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.deriving import derive
 from hmmcore.scoring.english_classes import no_classes
 from hmmcore.scoring.graph import Graph, graph_for
-from hmmcore.scoring.hashing import Index
+from hmmcore.scoring.hashing import HashTable
 from hmmcore.scoring.packed.cutter import Cutter, word_scores
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.surnames import split_names
@@ -27,7 +27,7 @@ from hmmcore.text.characters import PAIRS, Codes, character_table, fold, is_pict
 from hmmcore.text.tokens import Tokens
 
 Keeper = Callable[[str, Callable[[], Arrays]], Arrays]
-"""From a name and a way to derive arrays to those arrays, which it may have kept on disk."""
+"""Takes a name and a function that derives arrays, and gives those arrays, perhaps from disk."""
 
 _NO_IDENTIFIERS = frozenset(
     ("PER", "LOC", "ORG", "MISC", "OFFICE", "BOOK", "DATE", "TIME", "MONEY", "QUANTITY")
@@ -44,8 +44,8 @@ class Scorers:
     kind: Kind
     language: Language
     labels: tuple[str, ...]
-    read_counts: Callable[[], Counts]
-    """A built-in model reads them from its file each time, so that they take no memory."""
+    read_counts: Callable[[], TrigramCounts]
+    """Gives the counts. A built-in model reads its file each time, so that they take no memory."""
     family: Family
     segmenter: Callable[[], Segmenter] | None = None
     """Gives the words whose boundaries and classes are this model's marks."""
@@ -68,7 +68,7 @@ class Scorers:
         classes = self.english_classes()
 
         def derive_packed() -> Arrays:
-            index = Index.among(classes, "classes")
+            index = HashTable.among(classes, "classes")
             arrays = derive(self.family, self.graph, self.read_counts(), index)
             return ContextScorer(self.family, self.graph, arrays).with_packed(self.task == "words")
 
@@ -128,7 +128,7 @@ class Scorers:
         return self.keep("marks", derive)["marks"]
 
     def marks(self, tokens: Tokens) -> Marks:
-        """As training counts them."""
+        """Returns each token's mark, as training counts it."""
         if self.segmenter:
             return word_marks(self.segmenter(), tokens, HEAP)
         mark = digit_marks if self.family.marks_digits else caseless_marks

@@ -1,4 +1,4 @@
-"""The context kind of model, declared.
+"""Declares the streams of evidence that each family of context models reads.
 
 It is an autoregressive HMM with several streams. At each token, every stream gives the smoothed
 probability of one thing: the state, or something that the state emits, given the tokens around.
@@ -22,7 +22,7 @@ from hmmcore.scoring.graph import FACETS
 from hmmcore.scoring.views import VIEWS
 
 
-class Column(NamedTuple):
+class ViewAt(NamedTuple):
     """One view of the token `offset` places after the one being scored."""
 
     view: int
@@ -50,15 +50,15 @@ class Stream:
             if isinstance(name, str) and name not in FACETS:
                 raise ValueError(f"In “{self.formula}”, {name} is neither a view nor a facet.")
         for more, less in pairwise(self.levels):
-            if any(isinstance(name, Column) and name not in more for name in less):
+            if any(isinstance(name, ViewAt) and name not in more for name in less):
                 raise ValueError(f"In “{self.formula}”, a context reads what the one before lacks.")
 
     @cached_property
-    def outcome(self) -> Column | str:
+    def outcome(self) -> ViewAt | str:
         return _name(self.formula.split()[0])
 
     @cached_property
-    def levels(self) -> list[tuple[Column | str, ...]]:
+    def levels(self) -> list[tuple[ViewAt | str, ...]]:
         return [tuple(map(_name, given.split())) for given in self.formula.split("|")[1:]]
 
     @cached_property
@@ -66,13 +66,13 @@ class Stream:
         return max([0, *(column.offset for column in self.columns)])
 
     @cached_property
-    def columns(self) -> list[Column]:
-        return [name for name in (self.outcome, *self.levels[0]) if isinstance(name, Column)]
+    def columns(self) -> list[ViewAt]:
+        return [name for name in (self.outcome, *self.levels[0]) if isinstance(name, ViewAt)]
 
 
-def _name(written: str) -> Column | str:
+def _name(written: str) -> ViewAt | str:
     name, offset = re.split(r"(?=[-+]|$)", written)[:2]
-    return Column(VIEWS.index(name), int(offset or 0)) if name in VIEWS else name
+    return ViewAt(VIEWS.index(name), int(offset or 0)) if name in VIEWS else name
 
 
 SPELLING = Stream(

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.tags import BEGIN, END, SINGLE, tag_of
 
 ENDS_SURNAME, FOLLOWS_SURNAME = 8, 16
@@ -18,11 +18,11 @@ _CUT_AFTER = np.array([tag_of(0, place) for place in (SINGLE, END, END, SINGLE)]
 _CUT_BEFORE = np.array([tag_of(0, place) for place in (BEGIN, BEGIN, SINGLE, SINGLE)])
 
 
-def flags_surnames(counts: Counts) -> bool:
+def flags_surnames(counts: TrigramCounts) -> bool:
     return bool((counts.items[:, 1] & ENDS_SURNAME).any())
 
 
-def split_names(counts: Counts) -> Counts:
+def split_names(counts: TrigramCounts) -> TrigramCounts:
     """Returns the counts that the corpus would have given with each flagged surname cut off."""
     items = counts.items.copy()
     for flag, becomes in (ENDS_SURNAME, _CUT_AFTER), (FOLLOWS_SURNAME, _CUT_BEFORE):

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.compiled import inlined
 from hmmcore.scoring.hashing import (
-    Index,
+    HashTable,
     Keys,
     Pilots,
     chunks,
@@ -32,7 +32,7 @@ from hmmcore.scoring.hashing import (
     sums_by,
 )
 from hmmcore.scoring.smoothing import Events, Level, Terms, kneser_ney
-from hmmcore.scoring.streams import Column, Stream
+from hmmcore.scoring.streams import Stream, ViewAt
 
 Integers = NDArray[np.integer]
 
@@ -54,7 +54,7 @@ class TermTable(NamedTuple):
     pilots: Pilots
     keys: Keys
     extents: NDArray[np.int64]
-    """For each slot, its first entry × 2³² + one past its last."""
+    """A slot's extent is its first entry × 2³² + one past its last."""
     entries: np.ndarray
 
     @classmethod
@@ -80,7 +80,7 @@ class Part(NamedTuple):
     """The outcomes, or the contexts, of one level of one stream."""
 
     stream: int
-    columns: tuple[Column, ...]
+    columns: tuple[ViewAt, ...]
     hidden: tuple[str, ...]
 
     @property
@@ -98,7 +98,7 @@ class Evidence(NamedTuple):
 
     events: Events
     times: np.ndarray
-    observed: Callable[[Column, Events], NDArray[np.int64]]
+    observed: Callable[[ViewAt, Events], NDArray[np.int64]]
     hidden: Integers
     """Each event's index into the facets."""
     base: Callable[[Events], Floats] | None = None
@@ -111,10 +111,10 @@ class Evidence(NamedTuple):
 class TermLayout:
     streams: Sequence[Stream]
     parts: list[Part]
-    """For each stream: its even share, then outcomes and contexts level by level."""
+    """Each stream has its even share here, then its outcomes and contexts level by level."""
     templates: list[tuple[tuple[int, int], ...]]
     cells: dict[tuple[str, ...], NDArray[np.int64]]
-    """For each combination of facets, the cell of each edge."""
+    """This gives the cell of each edge, for each combination of facets."""
     width: int
 
     @classmethod
@@ -124,7 +124,7 @@ class TermLayout:
             parts.append(Part(number, (), ()))
             for given in stream.levels:
                 for names in (*given, stream.outcome), given:
-                    columns = tuple(name for name in names if isinstance(name, Column))
+                    columns = tuple(name for name in names if isinstance(name, ViewAt))
                     hidden = tuple(sorted(name for name in names if isinstance(name, str)))
                     parts.append(Part(number, columns, hidden))
         cells, width, edges = {}, 0, len(facets["type"])
@@ -143,7 +143,7 @@ class TermLayout:
     def keys(self, part: Part, evidence: Evidence, events: Events) -> Keys:
         keys = np.full(len(events), NO_KEY)
         for view, back in part.template:
-            seen = evidence.observed(Column(view, part.last - back), events)
+            seen = evidence.observed(ViewAt(view, part.last - back), events)
             keys = mix_all(keys, seen ^ _column_code(view, back))
         return keys
 
@@ -193,7 +193,7 @@ def build_table(
     extents = np.cumsum(sizes)
     extents |= (extents - sizes) << 32
     del order, sizes, entries, counts
-    pilots, slots = Index.of(all_keys, extents)
+    pilots, slots = HashTable.of(all_keys, extents)
     return TermTable(pilots, slots[:, 0].copy(), slots[:, 1].copy(), packed), counts_in_order
 
 
@@ -218,7 +218,7 @@ def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> Iterator[tup
     found = []
 
     def even_share(events: Events) -> Floats:
-        if isinstance(stream.outcome, Column):
+        if isinstance(stream.outcome, ViewAt):
             outcomes = len(np.unique(evidence.observed(stream.outcome, events))) + 1
         else:
             outcomes = 2 if stream.outcome == "closes" else len(np.unique(layout.cells["state",]))

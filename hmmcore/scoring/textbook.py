@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from hmmcore.inference import Lattice
 from hmmcore.inference.lattice import Floats
-from hmmcore.scoring.counts import Counts
+from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.graph import Graph
 from hmmcore.text.tokens import Tokens
 from hmmcore.text.vocabulary import intern
@@ -31,7 +31,9 @@ class TextbookScorer:
     """Three rows, of symbols, states and counts, in order of symbol."""
 
     @classmethod
-    def of(cls, graph: Graph, counts: Counts, symbol_of: Callable[[str], str]) -> "TextbookScorer":
+    def of(
+        cls, graph: Graph, counts: TrigramCounts, symbol_of: Callable[[str], str]
+    ) -> "TextbookScorer":
         size = len(graph.tags)
         states = np.zeros(len(graph.state_after), np.int64)
         states[graph.tags] = np.arange(size)
@@ -79,7 +81,7 @@ class TextbookScorer:
 
     @cached_property
     def emission_totals(self) -> Floats:
-        """For each state, what B divides a count plus one by."""
+        """Returns each state's denominator in B, by which a count plus one is divided."""
         return self.state_counts + len(self.symbols) + 1
 
     def lattice(self, tokens: Tokens) -> Lattice:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hmmcore.native.arena import Arena, empty
 from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.native.integers import either
-from hmmcore.scoring.hashing import Index, find, mix
+from hmmcore.scoring.hashing import HashTable, find, mix
 from hmmcore.text.characters import DIGIT, HAN, LOWER, UPPER, Codes, folded, kind_of
 from hmmcore.text.tokens import Offsets, Tokens
 
@@ -56,7 +56,7 @@ def digit_marks(tokens: Tokens, table: Codes, arena: Arena) -> Marks:
 
 @kernel
 def caseless_marks(tokens: Tokens, table: Codes, arena: Arena) -> Marks:
-    """CASELESS throughout a sentence that is all small letters, all capitals or in title case."""
+    """Marks as CASELESS a sentence that is all small letters, all capitals or in title case."""
     marks = empty(arena, len(tokens.offsets), np.uint8)
     for sequence in range(len(tokens.bounds) - 1):
         first, end = tokens.bounds[sequence], tokens.bounds[sequence + 1]
@@ -75,7 +75,9 @@ def caseless_marks(tokens: Tokens, table: Codes, arena: Arena) -> Marks:
 
 @inlined
 def character_symbol(table: Codes, code: int, digit_mark: int) -> int:
-    """Latin letters are all alike to a word model, and digits differ only by their place."""
+    """Returns a character as a word model sees it: Latin letters alike, and digits by their
+    place.
+    """
     kind = kind_of(table, code)
     if kind == DIGIT:
         return _ZERO + digit_mark
@@ -101,13 +103,13 @@ def character_views(
 
 @inlined
 def letter(table: Codes, code: int) -> int:
-    """A character as the spelling model sees it."""
+    """Returns a character as the spelling model sees it."""
     return _ZERO if kind_of(table, code) == DIGIT else folded(table, code) + (code == 0)
 
 
 @subroutine
 def symbol_views(tokens: Tokens, table: Codes, arena: Arena) -> Views:
-    """The first column of `word_views` alone."""
+    """Returns the first column of `word_views` alone."""
     views = empty(arena, (len(tokens.offsets), 1), np.int64)
     for t in range(len(views)):
         start, symbol = tokens.offsets[t, 0], 0
@@ -126,7 +128,7 @@ def symbol_views(tokens: Tokens, table: Codes, arena: Arena) -> Views:
 
 @kernel
 def word_views(
-    tokens: Tokens, marks: Marks, table: Codes, lexicon: Index, classes: Index, arena: Arena
+    tokens: Tokens, marks: Marks, table: Codes, lexicon: HashTable, classes: HashTable, arena: Arena
 ) -> Views:
     views = empty(arena, (len(marks), len(VIEWS)), np.int64)
     for t in range(len(marks)):

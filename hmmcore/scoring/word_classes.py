@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.cache import Arrays
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.scoring.hashing import Index, Keys, group, mix
+from hmmcore.scoring.hashing import HashTable, Keys, group, mix
 from hmmcore.scoring.views import character_symbol, next_digit_mark
 from hmmcore.text.characters import (
     DIGIT,
@@ -53,8 +53,11 @@ class ClassSet(NamedTuple):
 
     @property
     def file(self) -> str:
-        """Its file in the models' folder is a JSON object with a text for each class, which has a
-        word a line. The texts "surnames" and "transliterating" hold characters."""
+        """Returns the path of this set's file in the models' folder.
+
+        The file is a JSON object with a text for each class, which has a word a line. The texts
+        "surnames" and "transliterating" hold characters.
+        """
         return f"word-classes/{self.name}.json.xz"
 
 
@@ -102,14 +105,14 @@ CLASS_SETS["brands, formulaic"] = BRAND_CLASSES
 
 
 class WordClasses(NamedTuple):
-    entries: Index
+    entries: HashTable
     characters: NDArray[np.uint8]
     """Flags by folded code point. The last stands for all beyond it."""
     outlines: NDArray[np.uint8]
 
     @classmethod
     def among(cls, arrays: Arrays) -> "WordClasses":
-        return cls(Index.among(arrays, "entries"), arrays["characters"], arrays["outlines"])
+        return cls(HashTable.among(arrays, "entries"), arrays["characters"], arrays["outlines"])
 
 
 def index_classes(classes: ClassSet, lists: Mapping[str, str]) -> Arrays:
@@ -130,13 +133,13 @@ def index_classes(classes: ClassSet, lists: Mapping[str, str]) -> Arrays:
     for flag, name in (_IS_SURNAME, "surnames"), (_TRANSLITERATES, "transliterating"):
         characters[codes_of(lists.get(name, ""))] |= flag
     outlines = np.array([classes.names.index(name) for name in classes.outlines], np.uint8)
-    entries = Index.of(all_keys[order[firsts]], merged)
+    entries = HashTable.of(all_keys[order[firsts]], merged)
     return entries.named("entries") | {"characters": characters, "outlines": outlines}
 
 
 @inlined
 def extend_word(table: Codes, key: int, digits: int, code: int) -> tuple[int, int]:
-    """A word's key and its count of digits, with one character more. Letter case is ignored."""
+    """Adds a character to a word's key and its count of digits. Letter case is ignored."""
     digits = next_digit_mark(table, code, digits)
     symbol = character_symbol(table, code, digits) if digits else folded(table, code)
     return mix(key, symbol), digits
@@ -168,7 +171,7 @@ def _flags(classes: WordClasses, table: Codes, code: int) -> int:
 
 @kernel
 def _entries(lines: Codes, table: Codes, joins: bool) -> tuple[Keys, Keys]:
-    """The key of each word and, if it joins, of each start of it at which a word could end."""
+    """Returns the key and flags of each word and, if it `joins`, of each beginning of it."""
     keys, flags = empty(HEAP, len(lines), np.int64), empty(HEAP, len(lines), np.int64)
     key = digits = length = count = 0
     for i, code in enumerate(lines):

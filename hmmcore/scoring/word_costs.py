@@ -8,7 +8,7 @@ import numpy as np
 from hmmcore.inference.lattice import Floats
 from hmmcore.native.arena import HEAP, empty
 from hmmcore.native.compiled import inlined, kernel
-from hmmcore.scoring.hashing import Index, Keys, find, group, mix
+from hmmcore.scoring.hashing import HashTable, Keys, find, group, mix
 from hmmcore.text.characters import Codes, character_table, folded
 from hmmcore.text.tokens import Offsets, Tokens
 
@@ -26,21 +26,23 @@ def keys_of(words: list[str]) -> Keys:
     return _keys(character_table(), codes, offsets)
 
 
-def index_costs(counts: Mapping[str, int]) -> Index:
+def index_costs(counts: Mapping[str, int]) -> HashTable:
     keys = keys_of(list(counts))
     numbers, firsts = group(keys)
     times = np.bincount(numbers, np.fromiter(counts.values(), float).clip(min=0.5))
-    return Index.of(keys[firsts], 1 + (_STEPS_A_NAT * np.log(times.sum() / times)).astype(np.int64))
+    return HashTable.of(
+        keys[firsts], 1 + (_STEPS_A_NAT * np.log(times.sum() / times)).astype(np.int64)
+    )
 
 
 @cache
-def no_costs() -> Index:
+def no_costs() -> HashTable:
     """Returns a table of costs that knows no word."""
-    return Index(np.zeros(1, np.uint32), np.zeros((1, 2), np.int64))
+    return HashTable(np.zeros(1, np.uint32), np.zeros((1, 2), np.int64))
 
 
 @kernel
-def costs_of(costs: Index, table: Codes, codes: Codes, offsets: Offsets) -> Floats:
+def costs_of(costs: HashTable, table: Codes, codes: Codes, offsets: Offsets) -> Floats:
     """Returns two rows for some (start, end): the `word_cost` and the `spelling_cost` of each."""
     found = empty(HEAP, (2, len(offsets)), np.float64)
     for row in range(len(offsets)):
@@ -50,13 +52,13 @@ def costs_of(costs: Index, table: Codes, codes: Codes, offsets: Offsets) -> Floa
 
 
 @inlined
-def word_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int) -> float:
+def word_cost(costs: HashTable, table: Codes, codes: Codes, start: int, end: int) -> float:
     steps = find(costs, word_key(table, codes, start, end))
     return steps / _STEPS_A_NAT if steps else UNKNOWN
 
 
 @inlined
-def spelling_cost(costs: Index, table: Codes, codes: Codes, start: int, end: int) -> float:
+def spelling_cost(costs: HashTable, table: Codes, codes: Codes, start: int, end: int) -> float:
     """Returns the least cost of writing `codes[start:end]` in known words and lone characters."""
     # The cost up to here, and up to each of the three places before.
     here, one_back, two_back, three_back = 0.0, 0.0, 0.0, 0.0

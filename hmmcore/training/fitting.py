@@ -15,7 +15,7 @@ from hmmcore.errors import InputError, LimitError, require_at_most
 from hmmcore.model import Model
 from hmmcore.model.file import MOST_LABELS, Description
 from hmmcore.model.loading import assemble, load
-from hmmcore.scoring.counts import Counts, add_counts
+from hmmcore.scoring.counts import TrigramCounts, add_counts
 from hmmcore.scoring.english_classes import ENGLISH_CLASSES
 from hmmcore.scoring.lexicon import MOST_LISTS
 from hmmcore.scoring.surnames import split_names
@@ -62,7 +62,7 @@ def fit(
     if len(weights) != len(corpora) or not all(isinstance(w, Integral) and w >= 1 for w in weights):
         raise InputError("Give one weight for each corpus, a whole number of at least 1.")
 
-    def model_of(parts: list[Counts], temperature: float) -> Model:
+    def model_of(parts: list[TrigramCounts], temperature: float) -> Model:
         counts = add_counts(parts)
         counts = replace(counts, lists={**counts.lists, **lists})
         if blank.scorers.family.reads_words and len(counts.lists) > MOST_LISTS:
@@ -123,7 +123,7 @@ def _labels_of(corpora: list[Corpus], base: Model | None) -> set[str]:
     return {label for each in (*corpora, base) if each is not None for label in each.labels}
 
 
-def _no_counts() -> Counts:
+def _no_counts() -> TrigramCounts:
     raise RuntimeError("not counted yet")
 
 
@@ -150,7 +150,7 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
     return assemble(description, _no_counts)
 
 
-def _counts_to_start_from(base: Model, corpus: Corpus) -> Counts:
+def _counts_to_start_from(base: Model, corpus: Corpus) -> TrigramCounts:
     """A word model cuts names as the new corpus does."""
     counts = base.scorers.read_counts()
     if base.task == "words" and cuts_surnames(corpus, base):
@@ -170,13 +170,13 @@ def _check_spans(corpus: Corpus) -> None:
         raise InputError("In a corpus of tags, every token must have one.")
 
 
-def _count(model: Model, corpus: Corpus) -> Counts:
+def _count(model: Model, corpus: Corpus) -> TrigramCounts:
     """Counts in blocks, since counting a token takes twenty times the memory of holding it."""
     blocks = (_count_block(model, block) for block in corpus.blocks(_BLOCK_TOKENS))
     return reduce(lambda total, more: add_counts([total, more]), blocks)
 
 
-def _count_block(model: Model, corpus: Corpus) -> Counts:
+def _count_block(model: Model, corpus: Corpus) -> TrigramCounts:
     vocabulary = Tokens.of_strings(corpus.vocabulary)
     offsets, bounds = vocabulary.offsets[corpus.tokens], corpus.bounds
     tokens, lists = Tokens(vocabulary.codes, offsets, bounds), {}
@@ -190,7 +190,7 @@ def _count_block(model: Model, corpus: Corpus) -> Counts:
         codes, ends = vocabulary.codes[offsets[:, 0]], corpus.spans[:, 1]
         tokens = tokens._replace(bounds=np.union1d(bounds, ends[kinds(codes[ends - 1]) == STOP]))
         lists["words"] = Counter(text_of(np.insert(codes, ends[:-1], ord("\n"))).split("\n"))
-    counts = Counts.of(
+    counts = TrigramCounts.of(
         corpus.labels,
         corpus.vocabulary,
         corpus.tokens,

@@ -14,7 +14,7 @@ from hmmcore.corpus.data import Corpus
 from hmmcore.inference.lattice import Floats
 from hmmcore.model import Model
 from hmmcore.native.arena import HEAP
-from hmmcore.scoring.counts import MOST_ITEMS, Counts
+from hmmcore.scoring.counts import MOST_ITEMS, TrigramCounts
 from hmmcore.scoring.tags import read_spans
 from hmmcore.training.steering import steered, token_tags
 
@@ -50,7 +50,7 @@ def relabelled_by(model: Model, written: Corpus, corpus: Corpus, as_written: Cor
     return steered(model, written, trust * np.log(together / together.sum(axis=0)))
 
 
-def _pulls(counts: Counts, corpus: Corpus) -> Floats:
+def _pulls(counts: TrigramCounts, corpus: Corpus) -> Floats:
     """Says, for each token of the counts, how much likelier it is made by being in the corpus."""
     ids = {token: number for number, token in enumerate(counts.vocabulary)}
     known = np.array([ids.get(token, 0) for token in corpus.vocabulary])
@@ -61,7 +61,7 @@ def _pulls(counts: Counts, corpus: Corpus) -> Floats:
     return pulls
 
 
-def _walk(counts: Counts, chances: Floats, tokens: int) -> tuple[NDArray[np.int64], ...]:
+def _walk(counts: TrigramCounts, chances: Floats, tokens: int) -> tuple[NDArray[np.int64], ...]:
     """Writes many sentences at once. Returns each token's sentence and item, in reading order."""
     first, second, third = counts.trigrams
     pairs = first.astype(np.int64) * MOST_ITEMS + second

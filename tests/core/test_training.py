@@ -11,7 +11,7 @@ from hmmcore.corpus import Corpus, Sentence
 from hmmcore.corpus.schemes import SCHEMES, tags_from_spans
 from hmmcore.errors import InputError, LimitError
 from hmmcore.explanation import inspection
-from hmmcore.scoring.hashing import Index, find, mix, mix_all
+from hmmcore.scoring.hashing import HashTable, find, mix, mix_all
 from hmmcore.scoring.smoothing import Level, kneser_ney
 
 KINDS = ["context", "textbook"]
@@ -71,7 +71,7 @@ def test_smoothed_probabilities_sum_to_one_in_every_context():
 @pytest.mark.parametrize("size", [0, 1, 2, 1000])
 def test_an_index_finds_its_keys_and_no_others(size):
     keys = [mix(7, number) for number in range(size + 500)]
-    index = Index.of(np.array(keys[:size], np.int64), np.arange(size) + 1)
+    index = HashTable.of(np.array(keys[:size], np.int64), np.arange(size) + 1)
     assert [find(index, key) for key in keys] == [*range(1, size + 1), *[0] * 500]
 
 

@@ -6,7 +6,12 @@ where they are not.
 
 A *lane* sums the score of one move or one state. A *key* is the hash of what a look-up reads, such
 as two characters in a row. An *addend* is a run of words to add, stored after the place to add it.
-A *style* is ordinary or caseless: a sentence in capitals has its own weights.
+A *style* is ordinary or caseless: a sentence whose case tells nothing has its own weights.
+A *template* says which views a key hashes. An *extent* is one number that says where a key's
+addends start, and how many lines and single words they are.
+
+For example, the terms -281 for lane 2 and 40 for lane 3 become one addend: the number of the word
+that holds both lanes, 1, and then -281 + 40 × 2¹⁶. One addition then adds both terms.
 """
 
 from collections.abc import Mapping
@@ -22,7 +27,7 @@ from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.native.integers import either
 from hmmcore.native.prefetching import prefetch
 from hmmcore.native.vectors import CACHE_LINE, load, store
-from hmmcore.scoring.hashing import AT_ONCE, Index, Pilots, ask_for_slots, slot_of
+from hmmcore.scoring.hashing import AT_ONCE, HashTable, Pilots, ask_for_slots, slot_of
 from hmmcore.scoring.tables import NO_KEY, REACH, TermLayout, TermTable, extend_key
 
 Integers = NDArray[np.int64]
@@ -40,23 +45,25 @@ _IN_TURN = np.arange(_LISTED)
 
 
 class Packed(NamedTuple):
-    """Holds one version of the scores for each style of sentence."""
+    """A packed table holds each key's addends, once for each style of sentence."""
 
     pilots: Pilots
     slots: Integers
-    """A key, then for each style its first addend × 2³² + its single words × 2⁸ + its lines."""
+    """A slot holds a key, then each style's extent: first addend × 2³² + singles × 2⁸ + lines."""
     addends: Words
-    """A key's lines, then its single words. Each comes after the number of the word it adds to."""
+    """A key's lines come first, then its single words. Each follows the number of its target."""
     constants: Words
-    """For each style, the row that every position starts from."""
+    """Every position starts from this row of lanes. Each style has one."""
     templates: Integers
-    """The least and greatest `Part.last`, the number of columns, then each (view, tokens back)."""
+    """A row has the least and greatest `Part.last`, a count of views, then each (view, back)."""
 
     @classmethod
     def among(cls, arrays: Mapping[str, np.ndarray], name: str) -> "Packed":
+        """Takes the table that `named` put among other arrays under `name`."""
         return cls(*(arrays[f"{name}_{field}"] for field in cls._fields))
 
     def named(self, name: str) -> dict[str, np.ndarray]:
+        """Returns the table's arrays, to be saved, under keys that start with `name`."""
         return {f"{name}_{field}": array for field, array in self._asdict().items()}
 
 
@@ -93,6 +100,10 @@ def _pack(
     factors: Floats,
     words: int,
 ) -> tuple[Integers, np.ndarray]:
+    """Returns the `slots` and `addends` of a `Packed`.
+
+    Cell c adds to `lanes[starts[c]:starts[c + 1]]`. A position's row is `words` long.
+    """
     width, most = len(starts) - 1, 0
     for entry in table.entries:
         most += starts[entry.cell % width + 1] - starts[entry.cell % width]
@@ -125,7 +136,7 @@ def _pack(
 def _write_addends(
     sums: Words, touched: Integers, filled: Integers, addends: Words, first: int
 ) -> tuple[int, int]:
-    """Moves one key's `sums` to `addends`. Returns its slot's value, and where they end."""
+    """Moves one key's `sums` to `addends`. Returns the key's extent, and where its addends end."""
     at, lines, singles = first, 0, 0
     for word in touched:
         line = word // _LINE
@@ -145,7 +156,7 @@ def _write_addends(
 
 @subroutine
 def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Arena) -> Lanes:
-    """Returns the lanes of the first `length` positions. Any view beyond `views` counts as 0."""
+    """Returns the lanes of the first `length` positions. A token outside `views` is seen as 0."""
     words = packed.constants.shape[1]
     # The rows around those of the positions take the addends that miss them.
     sums = empty(arena, (length + 4 * REACH, words), np.uint32)
@@ -153,7 +164,7 @@ def sum_rows(packed: Packed, style: int, views: Integers, length: int, arena: Ar
     wanted = empty(arena, (3, len(sums) * len(packed.templates) + AT_ONCE), np.int64)
     bases, keys, slots = wanted[0], wanted[1], wanted[2]
     count = _list_keys(packed, views, length, bases, keys)
-    ask_for_slots(Index(packed.pilots, packed.slots), keys, slots, count)
+    ask_for_slots(HashTable(packed.pilots, packed.slots), keys, slots, count)
     for word in range(0, words, _LINE):
         line = load(packed.constants, style * words + word, _LINE)
         for t in range(length):
@@ -223,7 +234,10 @@ def _add_addends(
 
 @inlined
 def _list_in_steps(first: int, step: int, count: int, jobs: Integers, listed: int) -> int:
-    """Appends `count` numbers to `jobs`. Writing a vector even for none saves a branch."""
+    """Writes `first`, `first + step` and so on at `jobs[listed]`, and returns the new length.
+
+    Only `count` of them are kept. Writing a whole vector even for none saves a branch.
+    """
     steps, done = load(_IN_TURN, 0, _LISTED) * step + first, 0
     while True:
         store(jobs, listed + done, steps + done * step)
