@@ -34,6 +34,8 @@ def split_tag(tag: str) -> tuple[str, str] | None:
     if not (match := _PREFIXED.fullmatch(tag) or _SUFFIXED.fullmatch(tag)):
         return None
     prefix, label = match["prefix"], match["type"] or UNNAMED_TYPE
+    if label == "O":  # A script that put a prefix on every tag writes `B-O`.
+        return "O", ""
     return prefix.upper(), label.upper() if prefix.islower() else label
 
 

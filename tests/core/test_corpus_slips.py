@@ -36,3 +36,8 @@ def test_a_rare_label_that_is_nearly_a_common_one_is_reported(slip):
     rows = "Ann I-PER\nleft O\n\n" * 9 + f"Bob I-{slip}\nleft O\nParis I-LOC\n"
     (problem,) = checked(rows).problems
     assert problem.line == 28 and "slip for “PER”" in str(problem)
+
+
+def test_a_prefix_on_the_outside_tag_makes_no_label():
+    rows = b"Ann B-PER\nsaw B-O\nthe I-O\nsea O\n"
+    assert check_corpus([("a.txt", rows)]).corpus.labels == ("PER",)
