@@ -134,10 +134,12 @@ def _phrases(
 def _brands_to_learn(corpora: Corpora, model: Model, rates: Mapping[str, float]) -> Iterator[str]:
     """Yields the brands that the model would cut up, but not a name with a word such as 商贸.
 
-    All of them would crowd ordinary words out of the model's table.
+    All of them would crowd ordinary words out of the model's table. Those that start with a common
+    word are left out too, since they would teach that the word goes on into whatever follows it.
     """
     for brand in brands(corpora):
-        has_word = len(brand) > 3 and rates.get(brand[-2:], 0) >= _COMMON_RATE
+        ends = [brand[:2], brand[-2:]] if len(brand) > 3 else [brand[:2]]
+        has_word = any(rates.get(end, 0) >= _COMMON_RATE for end in ends)
         if len(brand) in (3, 4) and not has_word and len(model.cut(brand)) > 1:
             yield brand
 

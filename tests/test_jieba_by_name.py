@@ -7,7 +7,7 @@ import pytest
 
 import hmmcore.jieba
 
-TEXT = "熊猫是中国的动物。熊猫也吃竹子，熊猫喜欢竹子。"
+TEXT = "熊猫是中国的动物。熊猫吃竹子，熊猫喜欢竹子。"
 
 
 @pytest.fixture(autouse=True)

@@ -53,7 +53,7 @@ def test_search_mode_finds_dictionary_entries_inside_a_word(words):
 
 
 def test_keywords_favour_what_is_frequent_here_and_rare_elsewhere():
-    text = "熊猫是中国的动物。我们在2024年看了熊猫，熊猫也吃竹子。中国很大，中国有问题。"
+    text = "熊猫是中国的动物。我们在2024年看了熊猫，熊猫吃竹子。中国很大，中国有问题。"
     ranked = hmmcore.keywords(text)
     found = [keyword.word for keyword in ranked]
     assert (ranked[0].word, ranked[0].count) == ("熊猫", 3)

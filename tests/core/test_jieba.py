@@ -12,7 +12,7 @@ from hmmcore.jieba import analyse, posseg
 from hmmcore.jieba.posseg import pair
 from hmmcore.jieba.text_rank import text_rank
 
-PANDAS = "熊猫是中国的动物。熊猫也吃竹子，熊猫喜欢竹子。"
+PANDAS = "熊猫是中国的动物。熊猫吃竹子，熊猫喜欢竹子。"
 
 
 @pytest.fixture

@@ -137,6 +137,6 @@ def test_cantonese_has_parts_of_speech_and_mandarin_keeps_its_own():
     assert (tags["话"], tags["系"]) == ("n", "n")
 
 
-@pytest.mark.xfail(strict=True, reason="The brands that start with 熊猫 teach that it goes on.")
 def test_a_word_that_starts_many_brands_does_not_take_the_next_verb():
     assert words("熊猫吃竹子。") == ["熊猫", "吃", "竹子", "。"]
+    assert [words(text)[0] for text in ("小猫吃鱼。", "老王很忙。")] == ["小猫", "老王"]

@@ -131,7 +131,7 @@ def test_colour_is_for_terminals_or_on_request():
 
 
 def test_keywords_are_those_of_the_library():
-    text = "熊猫也吃竹子。\n熊猫也爬树。"
+    text = "熊猫吃竹子。\n熊猫也爬树。"
     lines = run("keywords", "--format", "jsonl", input=text).output.splitlines()
     assert json.loads(lines[0])["word"] == "熊猫"
     assert list(map(json.loads, lines)) == [each._asdict() for each in hmmcore.keywords(text)]
