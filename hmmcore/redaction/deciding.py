@@ -203,7 +203,8 @@ def _without_overlaps(
     ):
         if taken.find(0, span.start, span.end) < 0:
             continue
-        at, limit = searched.whole_words(span.start, span.end)
+        # A plate starts with its province's character, which may be cut with the word before it.
+        at, limit = span[:2] if span.label == "PLATE" else searched.whole_words(*span[:2])
         while (start := taken.find(0, at, limit)) >= 0:
             at = end if (end := taken.find(1, start, limit)) >= 0 else limit
             taken[start:at] = b"\1" * (at - start)
