@@ -13,6 +13,7 @@ run: .venv/installed
 	$(BIN)/trellis serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed-test
+	$(BIN)/python -m tests.drills.warm
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 lint: .venv/installed-lint
