@@ -18,14 +18,16 @@ document.addEventListener("htmx:beforeSend", ({ detail }) => {
 function notePlace() {
   const field = placeField();
   if (!field || field.noted) return;
-  field.noted = true;
+  // With an id, a second Back that waits for this reply finds the field that the reply brought.
+  Object.assign(field, { noted: true, id: field.id || "place" });
   const [place, { place: last, top }] = [JSON.parse(field.dataset.place), history.state ?? {}];
   const isMove = last && !["load", "edited", "popstate"].includes(cause) && withoutSearch(last) !== withoutSearch(place);
   history[isMove ? "pushState" : "replaceState"]({ ...history.state, place }, "");
   // After requests.js has put the window back.
   if (cause === "popstate") setTimeout(() => scrollTo(0, top ?? 0));
 }
-htmx.onLoad(notePlace);
+// At once, and not when htmx has settled: the next press may come before that.
+for (const type of ["DOMContentLoaded", "htmx:afterSwap"]) document.addEventListener(type, notePlace);
 
 addEventListener("popstate", (event) => {
   const [source, values] = [placeField(), event.state?.place];

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.test_lab_page import slow_down
 from tests.browser.test_nothing_is_lost import analyse, settle
 
 
@@ -21,6 +22,17 @@ def test_back_leads_from_an_entry_to_its_index_and_keeps_the_text(page):
     expect(page.locator("#reading")).to_contain_text("北方")
     page.go_forward()
     expect(page.locator("#find")).to_have_value("北")
+
+
+def test_two_quick_backs_both_count_on_a_slow_network(page):
+    analyse(page, "他来到了北京。")
+    page.locator("#tab-index").click()
+    page.locator("#entries button").first.click()
+    expect(page.locator("h2#summary")).to_be_visible()
+    slow_down(page)
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#reading")).to_contain_text("北京")
 
 
 def test_back_from_the_tables_of_a_model_finds_the_trellis_open(page):
