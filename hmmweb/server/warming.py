@@ -55,6 +55,8 @@ def _results(name: str, app: Flask) -> None:
     client.post("/", data=_query(name))
     client.post("/?view=index", data=_query(name))
     client.post("/api/analyze", json=_query(name), buffered=True)
+    if name == "zh-classical":  # `auto` has a loop of its own that tells when to use this model.
+        hmmcore.load("auto").choose(WARMING_TEXT["zh"])
 
 
 def _pages(app: Flask) -> None:
