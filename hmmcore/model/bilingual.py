@@ -173,12 +173,14 @@ class Bilingual:
         by_text = {f.text: f for f in sorted(findings, key=lambda finding: finding.count)}
         return (dictionary or Dictionary([])).with_findings(by_text.values())
 
-    def _parts(self, text: str, pins: Iterable[Pin]) -> Iterator[tuple[Model, int, str, list[Pin]]]:
-        """Runs of sentences in one language, never parted at a pin, with starts and pins."""
-        prose = Prose.of(text)
-        if pins := list(pins):
+    def _parts(
+        self, text: str, given: Iterable[Pin]
+    ) -> Iterator[tuple[Model, int, str, list[Pin]]]:
+        """Yields each model's runs of sentences, never parted at a pin, with starts and pins."""
+        prose, pins = Prose.of(text), list(given)
+        if pins:
             self.check_pins(text, pins)
-            pins[:] = [(a, b, label and AllowedLabel(label)) for a, b, label in pins]
+            pins = [(a, b, label and AllowedLabel(label)) for a, b, label in pins]
         if len(prose.sentences) <= 1:
             yield self.choose(prose), 0, prose, pins
             return
