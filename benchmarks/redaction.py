@@ -31,8 +31,11 @@ NUMBERS = (
 )
 IDENTIFIERS = "identifiers/dev.jsonl"
 SPEED_FLOOR = 20
-WARMING = "王建国 John Smith, tel 139-2468-1357, ring smith"
-"""This and some of the texts are read first, to leave out what is done only on first use."""
+WARMING = "王建国 John Smith, tel 139-2468-1357, ring smith", "他说" + "很长" * 800
+"""These and some of the texts are read first, to leave out what is done only on first use.
+
+The second is too long for the quick loops, so it loads the machine code of the general ones.
+"""
 
 
 class MarkedText(NamedTuple):
@@ -155,7 +158,7 @@ def timed(hiders: Sequence[Hider], texts: Sequence[MarkedText]) -> Iterator[tupl
     results: list[list[Sequence[Marked]]] = [[] for _ in hiders]
     seconds, step = [0.0] * len(hiders), len(texts) // 10 + 1
     for hide in hiders:
-        for text in [WARMING, *(each.text for each in texts[:step])]:
+        for text in [*WARMING, *(each.text for each in texts[:step])]:
             hide(text)
     for first in range(0, len(texts), step):
         for number, hide in enumerate(hiders):

@@ -11,6 +11,7 @@ import numpy as np
 
 from hmmcore.dictionary import Dictionary
 from hmmcore.dictionary.findings import Finding
+from hmmcore.dictionary.labels import AMOUNTS
 from hmmcore.discovery import chinese_names, spaced_names
 from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.discovery.counting import count_findings
@@ -58,7 +59,8 @@ def find(
     if not found.texts:
         part_of(progress, 0, 1)(1)
         return []
-    verdicts = _sparing_other_meanings(found, _judge(reader, found, classes), temperature)
+    verdicts = _judge(reader, found, classes)
+    verdicts = _sparing_other_meanings(found, verdicts, reader.scorers.labels, temperature)
     findings = count_findings(
         reader.scorers, temperature, passage, found, verdicts, part_of(progress, 0.65, 0.35)
     )
@@ -93,15 +95,21 @@ def _judge(reader: Reader, found: Candidates, classes: str) -> Verdicts:
     return Verdicts(labels, weights)
 
 
-def _sparing_other_meanings(found: Candidates, verdicts: Verdicts, temperature: float) -> Verdicts:
+def _sparing_other_meanings(
+    found: Candidates, verdicts: Verdicts, names: tuple[str, ...], temperature: float
+) -> Verdicts:
     """Lowers a name's weight until it cannot overturn a confident reading with another label.
 
     Jordan may be a person in most of a document and a country in one sentence. The more often the
     model has read it as a person, the surer a reading must be to count as confident, since among
     hundreds of occurrences it will be fairly sure of a few mistakes.
+
+    A name inside a likely amount, as in US$5, has a second meaning too. No finding defends amounts.
     """
     labels, weights = verdicts
     confident_odds = _CONFIDENT_ODDS + found.expected[np.arange(len(labels)), labels] / 10
     has_two_meanings = found.surest_rivals(labels) > confident_odds / (1 + confident_odds)
+    amounts = found.surest_by_label[:, [name in AMOUNTS for name in names] or [False]]
+    has_two_meanings |= found.total(found.uncovered(amounts.max(axis=1, initial=0)) < 0.5) > 0
     most = temperature * np.log(confident_odds) / found.lengths
     return Verdicts(labels, np.where(has_two_meanings, np.minimum(weights, most), weights))

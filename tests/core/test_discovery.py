@@ -211,3 +211,11 @@ def test_repeated_text_takes_little_memory(name, text):
     finally:
         tracemalloc.stop()
     assert peak < 10_000 * len(text)
+
+
+def test_a_name_does_not_break_the_amount_that_it_stands_in():
+    model = hmmcore.load("en-news")
+    text = "The US agreed. Talks in the US went on. She left the US today. " * 4
+    text += "It lent US$108 million."
+    alone, whole = (model.spans(text, found)[-1] for found in (None, model.discover(text)))
+    assert alone.text == whole.text == "US$108 million"
