@@ -110,6 +110,7 @@ def _sparing_other_meanings(
     confident_odds = _CONFIDENT_ODDS + found.expected[np.arange(len(labels)), labels] / 10
     has_two_meanings = found.surest_rivals(labels) > confident_odds / (1 + confident_odds)
     amounts = found.surest_by_label[:, [name in AMOUNTS for name in names] or [False]]
-    has_two_meanings |= found.total(found.uncovered(amounts.max(axis=1, initial=0)) < 0.5) > 0
+    is_in_amount = found.uncovered(amounts.max(axis=1, initial=0)) < 0.5
+    has_two_meanings[found.occurrences[is_in_amount, 2]] = True
     most = temperature * np.log(confident_odds) / found.lengths
     return Verdicts(labels, np.where(has_two_meanings, np.minimum(weights, most), weights))
