@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 from hmmcore.dictionary.findings import Finding, Findings
 from hmmcore.dictionary.labels import AMOUNTS
 from hmmcore.discovery.candidates import Candidates, Verdicts
-from hmmcore.discovery.proposals import Progress, Proposals
+from hmmcore.discovery.proposals import Proposals
 from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.decoding import blocks, decode
 from hmmcore.pipeline.passage import Passage
 from hmmcore.scoring.scorers import Scorers
+from hmmcore.tables.progress import Progress
 from hmmcore.text.tokens import Offsets
 
 _SURE_ENOUGH = 0.5

@@ -15,13 +15,14 @@ from hmmcore.dictionary.labels import AMOUNTS
 from hmmcore.discovery import chinese_names, spaced_names
 from hmmcore.discovery.candidates import Candidates, Verdicts
 from hmmcore.discovery.counting import count_findings
-from hmmcore.discovery.proposals import Progress, Proposals, propose
+from hmmcore.discovery.proposals import Proposals, propose
 from hmmcore.discovery.words import judge_words
 from hmmcore.pipeline.label_readers import ChineseEntityReader, TagReader
 from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.word_classes import CLASS_SETS
+from hmmcore.tables.progress import Progress
 from hmmcore.text.characters import fold
 
 # The first pass is made a little less sure than it is, so that it proposes more.

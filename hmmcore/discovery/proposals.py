@@ -1,6 +1,5 @@
 """The first pass lists every span that the model gives a chance, on the best path or off it."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +13,8 @@ from hmmcore.pipeline.evidence import NOTHING, states_by_place
 from hmmcore.pipeline.passage import Passage
 from hmmcore.scoring.scorers import Scorers
 from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE, Tags
+from hmmcore.tables.progress import Progress
 from hmmcore.text.tokens import Offsets
-
-Progress = Callable[[float], None]
-"""A progress function is told the share of the work that is done, from 0 to 1."""
 
 _SLIGHTEST = 0.02
 # Only so many spans of one label may open at a token, or a text that repeats itself would propose

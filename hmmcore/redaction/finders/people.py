@@ -36,7 +36,6 @@ _BEFORE_A_NAME = re.compile(
     rf"(?:(?:{TITLES})(?:\.? |\Z)|\W|\d+(?=[^\W\d])"
     rf"|老?(?:{CHINESE_TITLES}|{CHINESE_ROLES})(?=\w\w))*"
 )
-# A title or a little word is often doubted, since it stands beside a name.
 _LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很和与称"
 _NUMBER_AFTER = re.compile(r"\s\d+\Z")
 _MONTH = "(?:[一二三四五六七八九十]|十[一二])月份?"
