@@ -10,8 +10,8 @@ from hmmcore.corpus.data import Corpus, Sentence
 from hmmcore.evaluation import Comparison
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import lattice_for
+from hmmcore.progress import Progress, untold
 from hmmcore.scoring.tags import write_tags
-from hmmcore.tables.progress import Progress, untold
 from hmmcore.training.fitting import fit
 
 WEIGHTS = (2, 8, 32, 128, 512)

@@ -7,7 +7,7 @@ from hmmcore.collection.mentions import listed_name
 from hmmcore.collection.method import Method
 from hmmcore.errors import InputError, Message
 from hmmcore.frequencies.words import tagged_spans
-from hmmcore.tables.progress import Progress, reporting, untold
+from hmmcore.progress import Progress, reporting, untold
 from hmmcore.tables.table import Table, loosely
 
 ADDITIONS = {

@@ -19,7 +19,7 @@ from hmmcore.frequencies.words import counted_words
 from hmmcore.model import Model
 from hmmcore.model.loading import load
 from hmmcore.pipeline.pins import Pin
-from hmmcore.tables.progress import Progress, untold
+from hmmcore.progress import Progress, untold
 
 USUAL_MODELS = {"words": "zh-words", "entities": "auto", "tags": "zh-pos"}
 """The built-in model that each task gets unless another is chosen."""

@@ -13,7 +13,7 @@ from hmmcore.collection.parts import PART_CHARACTERS, part_edges, pins_within
 from hmmcore.documents import Section
 from hmmcore.frequencies.words import require_known_tags, tagged_spans
 from hmmcore.pipeline.pins import Pin
-from hmmcore.tables.progress import Progress, portion, untold
+from hmmcore.progress import Progress, portion, untold
 from hmmcore.text.sentences import Prose
 
 _BETWEEN = "\n\n"

@@ -1,5 +1,5 @@
 """Discovery reads a document as a whole, to learn its own words and names."""
 
-from hmmcore.discovery.passes import find, one_text, part_of
+from hmmcore.discovery.passes import find, one_text
 
-__all__ = ["find", "one_text", "part_of"]
+__all__ = ["find", "one_text"]

@@ -10,8 +10,8 @@ from hmmcore.discovery.proposals import Proposals
 from hmmcore.inference.lattice import Floats
 from hmmcore.pipeline.decoding import blocks, decode
 from hmmcore.pipeline.passage import Passage
+from hmmcore.progress import Progress
 from hmmcore.scoring.scorers import Scorers
-from hmmcore.tables.progress import Progress
 from hmmcore.text.tokens import Offsets
 
 _SURE_ENOUGH = 0.5

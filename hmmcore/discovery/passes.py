@@ -21,8 +21,8 @@ from hmmcore.pipeline.label_readers import ChineseEntityReader, TagReader
 from hmmcore.pipeline.passage import Passage
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
+from hmmcore.progress import Progress, portion, untold
 from hmmcore.scoring.word_classes import CLASS_SETS
-from hmmcore.tables.progress import Progress
 from hmmcore.text.characters import fold
 
 # The first pass is made a little less sure than it is, so that it proposes more.
@@ -38,11 +38,6 @@ def one_text(texts: str | Iterable[str]) -> str:
     return texts if isinstance(texts, str) else "\n\n".join(texts)
 
 
-def part_of(progress: Progress | None, start: float, share: float) -> Progress:
-    """Gives the progress function of a step that begins at `start` and is `share` of the work."""
-    return lambda done: progress(min(start + share * done, 1.0)) if progress else None
-
-
 def find(
     reader: Reader,
     temperature: float,
@@ -51,19 +46,20 @@ def find(
     dictionary: Dictionary | None,
     progress: Progress | None,
 ) -> list[Finding]:
+    progress = progress or untold
     if isinstance(reader, TagReader) and reader.word_reader:
         reader = reader.word_reader()
     if isinstance(reader, WordReader):
         temperature = _WORD_TEMPERATURE
     passage = reader.read(text, dictionary and dictionary.with_findings([]))
-    found = _candidates(reader, temperature, text, passage, part_of(progress, 0, 0.5))
+    found = _candidates(reader, temperature, text, passage, portion(progress, 0, 0.5))
     if not found.texts:
-        part_of(progress, 0, 1)(1)
+        progress(1)
         return []
     verdicts = _judge(reader, found, classes)
     verdicts = _sparing_other_meanings(found, verdicts, reader.scorers.labels, temperature)
     findings = count_findings(
-        reader.scorers, temperature, passage, found, verdicts, part_of(progress, 0.65, 0.35)
+        reader.scorers, temperature, passage, found, verdicts, portion(progress, 0.65, 1)
     )
     if isinstance(reader, ChineseEntityReader):
         findings += chinese_names.against_bare_surnames(findings)

@@ -11,9 +11,9 @@ from hmmcore.native.compiled import kernel
 from hmmcore.pipeline.decoding import blocks, lattice_for, unrolled_for
 from hmmcore.pipeline.evidence import NOTHING, states_by_place
 from hmmcore.pipeline.passage import Passage
+from hmmcore.progress import Progress
 from hmmcore.scoring.scorers import Scorers
 from hmmcore.scoring.tags import BEGIN, END, MIDDLE, SINGLE, Tags
-from hmmcore.tables.progress import Progress
 from hmmcore.text.tokens import Offsets
 
 _SLIGHTEST = 0.02

@@ -9,8 +9,8 @@ from typing import IO
 
 from hmmcore.documents.document import Document
 from hmmcore.errors import InputError, LimitError, Message
+from hmmcore.progress import Progress, reporting, untold
 from hmmcore.tables.delimited import FORMULA
-from hmmcore.tables.progress import Progress, reporting, untold
 from hmmcore.tables.table import Cell, Row, Table, cell_text
 
 FORMATS = {

@@ -11,9 +11,9 @@ from hmmcore.documents.paragraphs import Paragraph, is_heading
 from hmmcore.documents.refusals import naming, refusing_damage, too_long
 from hmmcore.documents.wrapping import unwrap
 from hmmcore.errors import InputError, Message
+from hmmcore.progress import Progress, untold
 from hmmcore.tables import Table
 from hmmcore.tables.delimited import read_delimited
-from hmmcore.tables.progress import Progress, untold
 from hmmcore.text.encodings import decode
 
 LINE_END = re.compile(r"\r\r?\n|\r")

@@ -19,7 +19,7 @@ from hmmcore.labelling.samples import sample_of
 from hmmcore.labelling.terms import Terms, matched
 from hmmcore.model import Model
 from hmmcore.model.loading import load
-from hmmcore.tables.progress import Progress, untold
+from hmmcore.progress import Progress, untold
 from hmmcore.tasks import Kind, Language, Task
 from hmmcore.training import report
 from hmmcore.training.base_labels import with_labels

@@ -15,6 +15,7 @@ from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.pipeline.decoding import most_tokens, too_long
 from hmmcore.pipeline.pins import AllowedLabel, Pin, checked_pins
+from hmmcore.progress import portion, untold
 from hmmcore.tasks import Task
 from hmmcore.text.characters import character_table, codes_of
 from hmmcore.text.sentences import Prose, language_of
@@ -158,17 +159,17 @@ class Bilingual:
         dictionary: Dictionary | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Dictionary:
-        from hmmcore.discovery import one_text, part_of
+        from hmmcore.discovery import one_text
 
-        text, done = one_text(texts), 0.0
+        text, done = one_text(texts), 0
         parts: dict[Model, list[str]] = {}
         for model, _, part, _ in self._parts(text, ()):
             parts.setdefault(model, []).append(part)
         findings = []
         for model, own in parts.items():
-            share = sum(map(len, own)) / max(len(text), 1)
-            findings += model.discover(own, dictionary, part_of(progress, done, share)).findings
-            done += share
+            start, done = done, done + sum(map(len, own))
+            step = portion(progress or untold, start / (len(text) or 1), done / (len(text) or 1))
+            findings += model.discover(own, dictionary, step).findings
         # Of a name in both languages, the commoner reading stands.
         by_text = {f.text: f for f in sorted(findings, key=lambda finding: finding.count)}
         return (dictionary or Dictionary([])).with_findings(by_text.values())

@@ -10,6 +10,7 @@ from hmmcore.collection.texts import Collection
 from hmmcore.dictionary.labels import is_person
 from hmmcore.errors import InputError
 from hmmcore.native.compiled import kernel
+from hmmcore.progress import Progress, untold
 from hmmcore.redaction.finders.announced import find_announced
 from hmmcore.redaction.finders.chinese_streets import find_chinese_streets
 from hmmcore.redaction.finders.columns import HeadedCell, with_columns
@@ -20,7 +21,6 @@ from hmmcore.redaction.finders.people import find_people
 from hmmcore.redaction.finders.streets import find_streets
 from hmmcore.redaction.labels import PERSON
 from hmmcore.redaction.searching import SearchableText
-from hmmcore.tables.progress import Progress, untold
 from hmmcore.text.tokens import Offsets
 
 

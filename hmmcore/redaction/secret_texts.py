@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from hmmcore.analysis import Span
 from hmmcore.collection.method import Method
 from hmmcore.collection.texts import Collection
+from hmmcore.progress import Progress, untold
 from hmmcore.redaction.deciding import Choices, Decided, decide
 from hmmcore.redaction.finders.columns import HeadedCell
 from hmmcore.redaction.finding import find
 from hmmcore.redaction.keys import Edit, Key, edited
 from hmmcore.redaction.replacing import BLACK, key_to, merged, stand_ins, with_names_joined
 from hmmcore.redaction.searching import SearchableText
-from hmmcore.tables.progress import Progress, untold
 
 if TYPE_CHECKING:
     from hmmcore.documents.rewriting import Stretch

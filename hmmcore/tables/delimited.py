@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import islice
 
 from hmmcore.errors import InputError
+from hmmcore.progress import ROWS_AT_A_TIME, Progress
 from hmmcore.tables.header import HEADER_WITHIN, are_figures, find_header, reach, with_header
-from hmmcore.tables.progress import ROWS_AT_A_TIME, Progress
 from hmmcore.tables.table import Table, require_cells
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")

@@ -1,7 +1,7 @@
 """Corpora are counted into a model here, and its temperature is fitted on a held-out slice."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from numbers import Integral
@@ -15,6 +15,7 @@ from hmmcore.errors import InputError, LimitError, require_at_most
 from hmmcore.model import Model
 from hmmcore.model.file import MOST_LABELS, Description
 from hmmcore.model.loading import assemble, load
+from hmmcore.progress import Progress, untold
 from hmmcore.scoring.counts import TrigramCounts, add_counts
 from hmmcore.scoring.english_classes import ENGLISH_CLASSES
 from hmmcore.scoring.lexicon import MOST_LISTS
@@ -38,13 +39,12 @@ def fit(
     base: Model | None = None,
     name: str = "custom",
     weights: Sequence[int] | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress = untold,
     name_lists: Mapping[str, Iterable[str]] | None = None,
     calibrates: bool = True,
 ) -> Model:
     """Adds up the counts of `base` and of each corpus. The arguments are those of `train`."""
     corpora = [corpus] if isinstance(corpus, Corpus) else list(corpus)
-    report = progress or (lambda fraction: None)
     blank = _blank_model(corpora, kind, base, name)
     if blank.reads_characters:
         corpora = [corpus.by_characters() for corpus in corpora]
@@ -77,15 +77,15 @@ def fit(
             held.append(_count(blank, slices[-1]).scaled(weight))
             corpus = corpus.select(~is_held)
         kept.append(_count(blank, corpus).scaled(weight))
-        report(0.4 * (len(kept) - bool(base)) / len(corpora))
+        progress(0.4 * (len(kept) - bool(base)) / len(corpora))
     del corpus  # A copy, if some of it was held out.
     temperature = blank.temperature
     if slices:
         kept = [add_counts(kept)]
         temperature = fit_temperature(model_of(kept, temperature), slices)
-    report(0.9)
+    progress(0.9)
     model = model_of(kept + held, temperature)
-    report(1.0)
+    progress(1.0)
     return model
 
 

@@ -46,7 +46,7 @@ from hmmcore.evaluation import Comparison, Evaluation, evaluate
 from hmmcore.evaluation.mistakes import confusion_matrix, list_mistakes
 from hmmcore.model import Model
 from hmmcore.model.loading import load
-from hmmcore.tables.progress import Progress, portion, untold
+from hmmcore.progress import Progress, portion, untold
 from hmmcore.tasks import Kind
 from hmmcore.training.base_labels import Renamings
 from hmmcore.training.fitting import fit

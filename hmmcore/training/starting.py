@@ -8,7 +8,7 @@ A base has seen far more than most corpora, so its standard wins wherever the tw
 is therefore tried on parts of the corpus that are held out in turn.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from hmmcore.corpus.data import Corpus, concatenate, relabel
 from hmmcore.evaluation.comparison import Comparison, as_read_by
 from hmmcore.model import Model
-from hmmcore.tables.progress import Progress, untold
+from hmmcore.progress import Progress, untold
 from hmmcore.tasks import Kind
 from hmmcore.training.base_labels import Renamings, with_labels
 from hmmcore.training.fitting import counted_as, fit, require_trainable
@@ -47,7 +47,7 @@ def train(
     base: Model | None = None,
     name: str = "custom",
     weights: Sequence[int] | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
     name_lists: Mapping[str, Iterable[str]] | None = None,
 ) -> Model:
     """Trains a model on one corpus or several, and on what `base` knows as far as that helps.
@@ -60,7 +60,7 @@ def train(
         require_trainable(corpora, kind, base)
         start, whole = Start(base, kind), concatenate(corpora)
         base = start.model(start.best_way(whole), whole)
-    return fit(corpus, kind, base, name, weights, progress, name_lists)
+    return fit(corpus, kind, base, name, weights, progress or untold, name_lists)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import click
 from hmmcore.documents import Document, ReadingChoices, read_document, read_list
 from hmmcore.documents.lists import WordList
 from hmmcore.errors import Message
-from hmmcore.tables.progress import Progress, untold
+from hmmcore.progress import Progress, untold
 from hmmweb.commands.corpus_input import note_encoding
 
 

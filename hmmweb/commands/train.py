@@ -110,7 +110,9 @@ def train(
             )
         else:
             way = starting.best_way(given.corpus)
-            model = fit(given.corpus, kind, starting.model(way, given.corpus), name, None, advance)
+            model = fit(
+                given.corpus, kind, starting.model(way, given.corpus), name, progress=advance
+            )
     model.save(output)
     warn_of_problems(*checks)
     click.echo(f"Saved {output}: a {kind} model for {data.task}, from {len(data):,} sentences.")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hmmcore.documents import Document, ReadingChoices, is_table
-from hmmcore.tables.progress import Progress, untold
+from hmmcore.progress import Progress, untold
 from hmmweb.commands.corpus_input import Command, together, whole_names_option
 from hmmweb.commands.document_input import open_document, open_list
 from hmmweb.commands.method_input import FILE, discover_option, with_method

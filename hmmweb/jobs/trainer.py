@@ -17,7 +17,7 @@ from hmmcore.corrections import learn
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
 from hmmcore.labelling.lesson import Lesson
-from hmmcore.tables.progress import Progress, portion
+from hmmcore.progress import Progress, portion
 from hmmcore.training import report as reports
 from hmmweb.background.processes import claim, in_data_folder
 from hmmweb.database.connection import database, transaction

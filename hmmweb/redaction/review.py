@@ -19,11 +19,11 @@ from hmmcore.collection.index import Index
 from hmmcore.collection.method import Method
 from hmmcore.documents import Document, ReadingChoices, is_table
 from hmmcore.documents.rewriting import Rewritten, Stretch
+from hmmcore.progress import Progress
 from hmmcore.redaction.deciding import Decided, left_showing
 from hmmcore.redaction.files import read_whole, rewritten
 from hmmcore.redaction.replacing import BLACK, index_of
 from hmmcore.redaction.secret_texts import Redaction, SecretTexts
-from hmmcore.tables.progress import Progress
 from hmmweb.redaction.options import RedactionOptions
 from hmmweb.store import uploads
 from hmmweb.store.reading import Meanwhile, reading_limits, under_caps

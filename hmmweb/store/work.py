@@ -20,6 +20,7 @@ from flask.ctx import AppContext
 
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
+from hmmcore.progress import Progress
 from hmmweb.background.locks import try_lock, turn
 from hmmweb.database.room import require_room
 from hmmweb.failures import failures_explained
@@ -29,9 +30,7 @@ from hmmweb.settings import current_settings
 from hmmweb.store import messages
 from hmmweb.store.uploads import KeptUpload, gone_error
 
-Report = Callable[[float], None]
-"""Work calls this with the share that is done. It raises if the result is no longer wanted."""
-Writer = Callable[[Path, Report], None]
+Writer = Callable[[Path, Progress], None]
 
 PATIENCE_SECONDS = 0.7
 """Work that ends sooner shows no progress."""

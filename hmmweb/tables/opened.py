@@ -11,8 +11,8 @@ from hmmcore.collection.columns import added_columns, tasks_for
 from hmmcore.documents import Document
 from hmmcore.documents.columns import lost_in_writing, require_format, write_table
 from hmmcore.errors import LimitError, Message
+from hmmcore.progress import Progress, portion
 from hmmcore.tables import Table
-from hmmcore.tables.progress import Progress, portion
 from hmmcore.tables.table import cell_text
 from hmmweb.settings import current_settings
 from hmmweb.store import work

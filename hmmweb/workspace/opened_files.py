@@ -17,6 +17,7 @@ from hmmcore import Collection
 from hmmcore.collection.decisions import Decision, Decisions
 from hmmcore.collection.outline import chapters_of
 from hmmcore.documents import DocumentText, read_document
+from hmmcore.progress import Progress
 from hmmcore.text.sentences import Prose
 from hmmweb.store import uploads, work
 from hmmweb.store.reading import read_files, reading_limits, under_caps
@@ -75,7 +76,7 @@ class KeptDocument:
         write = partial(_write_pickle, self._read)
         return work.result(self.upload, "text", self.key, write, self.wait, takes_turn=False)
 
-    def worked_out(self, name: str, key: str, make: Callable[[work.Report], Value]) -> Value:
+    def worked_out(self, name: str, key: str, make: Callable[[Progress], Value]) -> Value:
         """Return what `make` gives, which is made once for each key, whichever worker asks."""
         file = work.result(self.upload, name, key, partial(_write_pickle, make), self.wait)
         return pickle.loads(file.read_bytes())
@@ -88,7 +89,7 @@ class KeptDocument:
         with FileLock(self.upload.folder / "decisions.lock", mode=0o600):
             self.upload.remember("decisions", change(self.saved_decisions()))
 
-    def _read(self, report: work.Report) -> Any:
+    def _read(self, report: Progress) -> Any:
         names, choices = self.upload.details["names"], self.reading.choices
         order, meanwhile = self.reading.order_of(names), partial(report, 0)
         files = [(names[n], (self.upload.folder / str(n)).read_bytes()) for n in order]
@@ -102,5 +103,5 @@ class KeptDocument:
         return replace(content, text=text)
 
 
-def _write_pickle(make: Callable[[work.Report], Any], path: Path, report: work.Report) -> None:
+def _write_pickle(make: Callable[[Progress], Any], path: Path, report: Progress) -> None:
     path.write_bytes(pickle.dumps(make(report)))

@@ -20,7 +20,7 @@ from hmmcore.dictionary.entries import too_many_entries
 from hmmcore.dictionary.findings import Finding
 from hmmcore.errors import InputError, require_at_most
 from hmmcore.pipeline.pins import Pin
-from hmmcore.tables.progress import Progress
+from hmmcore.progress import Progress
 from hmmcore.text.sentences import HAN, Prose
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.settings import current_settings

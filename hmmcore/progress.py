@@ -1,4 +1,4 @@
-"""These functions tell how far the work on a table has come."""
+"""These functions tell how far a long piece of work has come."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
