@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from lxml import etree
 
-from hmmcore.documents.choices import ReadingLimits
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.refusals import encrypted, too_large, unknown_format
 
 Element: TypeAlias = etree._Element
@@ -31,17 +31,17 @@ class Link(NamedTuple):
 class Archive:
     """The parts are found by their paths, in any letter case and with either kind of slash."""
 
-    def __init__(self, name: str, data: bytes, limits: ReadingLimits) -> None:
-        self.name, self.limits, self._zip = name, limits, ZipFile(io.BytesIO(data))
-        self._parsed_bytes = 0
+    def __init__(self, file: OpenFile) -> None:
+        self.file, self._zip = file, ZipFile(io.BytesIO(file.data))
+        self._parsed_bytes, self._most_parsed = 0, file.limits.unpacked_bytes // _PARSING_COST
         members = [member for member in self._zip.infolist() if not member.is_dir()]
         if any(member.flag_bits & _HAS_PASSWORD for member in members):
-            raise encrypted(name)
+            raise encrypted(file.name)
         # zipfile inflates no more than a member declares, except from bzip2 and LZMA.
         if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-            raise unknown_format(name)
-        if sum(member.file_size for member in members) > limits.unpacked_bytes:
-            raise too_large(name, limits.unpacked_bytes)
+            raise unknown_format(file.name)
+        if sum(member.file_size for member in members) > file.limits.unpacked_bytes:
+            raise too_large(file.name, file.limits.unpacked_bytes)
         self._members = {_path_of(member).lower(): member for member in members}
 
     def __contains__(self, path: str) -> bool:
@@ -58,14 +58,14 @@ class Archive:
     def markup(self, path: str) -> bytes:
         """Return a part that is about to be parsed, unless too much has been parsed already."""
         self._parsed_bytes += self._members[path.lower()].file_size
-        if self._parsed_bytes > (limit := self.limits.unpacked_bytes // _PARSING_COST):
-            raise too_large(self.name, limit)
+        if self._parsed_bytes > self._most_parsed:
+            raise too_large(self.file.name, self._most_parsed)
         return self.read(path)
 
     def inner(self, data: bytes) -> "Archive":
         """Return an archive that is a part of this one. It gets a share of the limit."""
-        share = self.limits.unpacked_bytes // _PARSING_COST - self._parsed_bytes
-        archive = Archive(self.name, data, replace(self.limits, unpacked_bytes=share))
+        share = replace(self.file.limits, unpacked_bytes=self._most_parsed - self._parsed_bytes)
+        archive = Archive(OpenFile(self.file.name, data, share))
         self._parsed_bytes += sum(member.file_size for member in archive._members.values())
         return archive
 

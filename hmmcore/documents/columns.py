@@ -8,6 +8,7 @@ from itertools import chain
 from typing import IO
 
 from hmmcore.documents.document import Document
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.errors import InputError, LimitError, Message
 from hmmcore.progress import Progress, reporting, untold
 from hmmcore.tables.delimited import FORMULA
@@ -18,6 +19,12 @@ FORMATS = {
     "csv": "text/csv",
     "tsv": "text/tab-separated-values",
 }
+
+ONLY_VALUES = Message(
+    "%(file)s comes back as xlsx, with the values of every sheet but without formulas, formats or "
+    "pictures. To keep those, save it as xlsx first."
+)
+
 Added = Mapping[str, list[str]]
 """Each new column's name is mapped to its cell in each row."""
 
@@ -38,18 +45,10 @@ def lost_in_writing(document: Document, extension: str) -> list[Message]:
     if document.kind == "csv" or document.kind == extension:
         return []
     if extension == "xlsx":
-        return [only_values(document.name)]
+        return [Message(ONLY_VALUES.template, file=document.name)]
     return [
         Message("CSV and TSV hold only the values of one sheet of %(file)s.", file=document.name)
     ]
-
-
-def only_values(name: str) -> Message:
-    return Message(
-        "%(file)s comes back as xlsx, with the values of every sheet but without formulas, "
-        "formats or pictures. To keep those, save it as xlsx first.",
-        file=name,
-    )
 
 
 def write_table(
@@ -69,7 +68,7 @@ def write_table(
     _require_room(table, added, document.kind)
     title, sheets = table.sheet or "Sheet1", {}
     if document.kind != "csv":
-        book = Workbook(document.name, document.data, document.kind, document.limits)
+        book = Workbook(OpenFile(document.name, document.data, document.limits), document.kind)
         if document.kind == "xlsx":
             extend_workbook(book, table, added, file)
             return

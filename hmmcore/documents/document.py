@@ -30,11 +30,11 @@ class Document:
     """These are the choices that it was read with, and they include every guess."""
     limits: ReadingLimits
     content: str | Table = field(repr=False)
+    notices: tuple[Message, ...]
+    """The notices name the file, and say what of it was not read."""
     headings: tuple[Section, ...] = ()
     parts: tuple[Section, ...] = ()
     """The parts, such as the footnotes and the headers, follow the body in the text."""
-    notices: tuple[Message, ...] = ()
-    """The notices name the file, and say what of it was not read."""
 
     @property
     def table(self) -> Table | None:

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from hmmcore.documents.choices import ReadingLimits
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.refusals import unknown_format
 from hmmcore.errors import InputError
 
@@ -33,11 +33,12 @@ def is_plain_text(name: str, beginning: bytes) -> bool:
     return not is_binary and not _is_html(name, beginning)
 
 
-def kind_of(name: str, data: bytes, as_table: bool | None, limits: ReadingLimits) -> str:
+def kind_of(file: OpenFile, as_table: bool | None = None) -> str:
+    name, data = file.name, file.data
     if data.startswith(_PDF):
         return "pdf"
     if data.startswith(_ZIP):
-        return _kind_of_archive(name, data, limits)
+        return _kind_of_archive(file)
     # A Word document may have a workbook inside it, and the other way round.
     if (
         data.startswith(_OLD_OFFICE)
@@ -63,10 +64,10 @@ def _is_html(name: str, data: bytes) -> bool:
     return is_export or suffix in (".html", ".htm", ".xhtml") or bool(_HTML.match(data[:4096]))
 
 
-def _kind_of_archive(name: str, data: bytes, limits: ReadingLimits) -> str:
+def _kind_of_archive(file: OpenFile) -> str:
     from hmmcore.documents.archive import Archive
 
-    archive = Archive(name, data, limits)
+    archive = Archive(file)
     if "META-INF/container.xml" in archive:
         return "epub"
     if "mimetype" in archive and archive.read("mimetype").endswith(b".spreadsheet"):
@@ -75,4 +76,4 @@ def _kind_of_archive(name: str, data: bytes, limits: ReadingLimits) -> str:
         return "docx"
     if archive.main_part.startswith("xl/") and archive.main_part.endswith(".xml"):
         return "xlsx"
-    raise unknown_format(name)
+    raise unknown_format(file.name)

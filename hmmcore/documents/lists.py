@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 from hmmcore.documents.choices import USUAL_LIMITS, ReadingChoices, ReadingLimits
 from hmmcore.documents.kinds import WORKBOOKS, is_table, kind_of
-from hmmcore.documents.opening import LINE_END, read_document
-from hmmcore.documents.refusals import naming, refusing_damage, too_long
+from hmmcore.documents.open_file import OpenFile
+from hmmcore.documents.opening import LINE_END, read_workbook
+from hmmcore.documents.refusals import naming, refusing_damage
 from hmmcore.errors import Message
 from hmmcore.tables.header import HEADER_WITHIN
 from hmmcore.tables.table import cell_text
-from hmmcore.text.encodings import decode
 
 _ROLES = {
     "word": r"(word|term|entry|name|text|token|phrase|keyword|entity)s?|entries|entities"
@@ -50,28 +50,20 @@ class WordList(NamedTuple):
 def read_list(
     name: str, data: bytes, encoding: str | None = None, limits: ReadingLimits = USUAL_LIMITS
 ) -> WordList:
-    with naming(name):
-        with refusing_damage(name):
-            is_workbook = kind_of(name, data, None, limits) in WORKBOOKS
-        if is_workbook:
-            document = read_document(name, data, ReadingChoices(header_row=0), limits)
-            rows, encoding = document.table.rows if document.table else [], None
+    file = OpenFile(name, data, limits)
+    with naming(name), refusing_damage(name):
+        if is_workbook := (kind := kind_of(file)) in WORKBOOKS:
+            rows, encoding = read_workbook(file, kind, ReadingChoices(header_row=0)).rows, None
             lines = ["\t".join(" ".join(cell_text(cell).split()) for cell in row) for row in rows]
-            notices = list(document.notices)
         else:
-            text, encoding = decode(data, encoding)
-            if len(text) > limits.characters:
-                raise too_long(name, limits.characters)
-            lines, notices = LINE_END.sub("\n", text).split("\n"), []
+            text, encoding = file.decoded(encoding)
+            lines = LINE_END.sub("\n", text).split("\n")
     if left_out := _leave_only_entries(lines, is_workbook or is_table(name)):
-        notices.append(
-            Message(
-                "These rows and columns of %(file)s were not read as entries: %(parts)s",
-                file=name,
-                parts=" | ".join(left_out),
-            )
+        file.add_notice(
+            "These rows and columns of %(file)s were not read as entries: %(parts)s",
+            parts=" | ".join(left_out),
         )
-    return WordList("\n".join(lines), encoding, tuple(notices))
+    return WordList("\n".join(lines), encoding, tuple(file.notices.values()))
 
 
 def list_text(file: str | PathLike[str] | bytes, encoding: str | None = None) -> str:

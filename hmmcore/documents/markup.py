@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from lxml import etree
 
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.paragraphs import Paragraph
 from hmmcore.documents.wrapping import join_lines, unwrap
 from hmmcore.errors import InputError, Message
@@ -59,20 +60,16 @@ def _is_mostly_utf8(data: bytes) -> bool:
     return bool(re.search("[\u2010-\u9fff\ufeff]|[a-z][\xc0-\u017f]", text))
 
 
-def read_html(source: str, name: str, notices: list[Message]) -> list[Paragraph]:
+def read_html(source: str, file: OpenFile) -> list[Paragraph]:
     """Return the paragraphs of a web page, and add notices of what a reader may miss in them."""
     reader = PageReader()
     reader.feed(source)
     if any("\ufffd" in paragraph.text for paragraph in reader.paragraphs):
-        notices.append(
-            Message("Some characters of %(file)s are damaged, and read as “�”.", file=name)
-        )
+        file.add_notice("Some characters of %(file)s are damaged, and read as “�”.")
     if reader.hides_text:
-        notices.append(Message("The text that %(file)s hides from view was not read.", file=name))
-    notices += [
-        Message("The %(things)s in %(file)s were not read.", things=things, file=name)
-        for things in reader.unread.values()
-    ]
+        file.add_notice("The text that %(file)s hides from view was not read.")
+    for things in reader.unread:
+        file.add_unread(things)
     return reader.paragraphs
 
 
@@ -82,7 +79,7 @@ class PageReader:
     def __init__(self) -> None:
         self.paragraphs: list[Paragraph] = []
         self.pieces: list[str] = []
-        self.unread: dict[str, Message] = {}
+        self.unread: dict[Message, None] = {}
         self.depth_unseen = self.open_headings = self.open_pres = 0
         self.hides_text = self._in_hidden_text = False
 
@@ -95,7 +92,7 @@ class PageReader:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in _UNREAD and not self.depth_unseen:
-            self.unread[str(_UNREAD[tag])] = _UNREAD[tag]
+            self.unread[_UNREAD[tag]] = None
         if self.depth_unseen or _is_hidden(tag, attributes):
             self.depth_unseen += 1
             if self.depth_unseen == 1:

@@ -9,11 +9,11 @@ from itertools import groupby
 import pypdfium2
 from pypdfium2 import raw
 
-from hmmcore.documents.choices import ReadingLimits
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.paragraphs import is_heading
 from hmmcore.documents.pdf_page import PageText
-from hmmcore.documents.refusals import encrypted, too_long
-from hmmcore.errors import InputError, LimitError, Message
+from hmmcore.documents.refusals import encrypted
+from hmmcore.errors import InputError, LimitError
 
 _PDFIUM = threading.Lock()  # The library is not thread-safe.
 _NUMBER_ALONE = re.compile(r"[-–—·\s]*(\d{1,4})[-–—·\s]*")
@@ -25,10 +25,10 @@ _CAPTION = 40
 """A page that is mostly a picture and has no more characters than this counts as a picture."""
 
 
-def read_pdf(name: str, data: bytes, limits: ReadingLimits, notices: list[Message]) -> list[str]:
+def read_pdf(file: OpenFile) -> list[str]:
     """Return the lines as they were typeset. One that ends a block ends with a line feed."""
     pages, pictures, undecoded, length = [], [], [], 0
-    with _PDFIUM, closing(_opened(name, data, limits)) as document:
+    with _PDFIUM, closing(_opened(file)) as document:
         for number in range(1, len(document) + 1):
             with closing(_with_filled_forms(document, number - 1)) as page:
                 layer = PageText(page)
@@ -38,57 +38,47 @@ def read_pdf(name: str, data: bytes, limits: ReadingLimits, notices: list[Messag
                     undecoded.append(number)
                 elif len(text) <= _CAPTION and _is_picture(page, text):
                     pictures.append(number)
-            if (length := length + len(text)) > limits.characters:
-                raise too_long(name, limits.characters)
+            file.require_short(length := length + len(text))
     if not any(character.isalpha() for page in pages for line in page for character in line):
         raise InputError(
             "%(file)s has no text layer that can be read: its pages are pictures, as in a scan, "
             "or its fonts cannot be decoded. Run it through text recognition (OCR) first.",
-            file=name,
+            file=file.name,
         )
     if pictures:
-        notices.append(
-            Message(
-                "Pages of %(file)s that are pictures were not read (%(count)s in all): %(pages)s. "
-                "They need text recognition (OCR).",
-                file=name,
-                count=len(pictures),
-                pages=_as_ranges(pictures),
-            )
+        file.add_notice(
+            "Pages of %(file)s that are pictures were not read (%(count)s in all): %(pages)s. "
+            "They need text recognition (OCR).",
+            count=len(pictures),
+            pages=_as_ranges(pictures),
         )
     if undecoded:
-        notices.append(
-            Message(
-                "%(file)s has a font that cannot be decoded. Its text is missing from these "
-                "pages: %(pages)s.",
-                file=name,
-                pages=_as_ranges(undecoded),
-            )
+        file.add_notice(
+            "%(file)s has a font that cannot be decoded. Its text is missing from these "
+            "pages: %(pages)s.",
+            pages=_as_ranges(undecoded),
         )
     if margins := _remove_margins(pages):
-        notices.append(
-            Message(
-                "The page numbers and running heads of %(file)s were left out, such as: %(lines)s",
-                file=name,
-                lines=" | ".join(margins[:4]),
-            )
+        file.add_notice(
+            "The page numbers and running heads of %(file)s were left out, such as: %(lines)s",
+            lines=" | ".join(margins[:4]),
         )
     return [line for page in pages for line in page]
 
 
-def _opened(name: str, data: bytes, limits: ReadingLimits) -> pypdfium2.PdfDocument:
+def _opened(file: OpenFile) -> pypdfium2.PdfDocument:
     try:
-        document = pypdfium2.PdfDocument(data)
+        document = pypdfium2.PdfDocument(file.data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise encrypted(name) from None
+            raise encrypted(file.name) from None
         raise
-    if len(document) > limits.pages:
+    if len(document) > file.limits.pages:
         document.close()
         raise LimitError(
             "%(file)s has more than %(limit)s pages. Split it into parts.",
-            file=name,
-            limit=f"{limits.pages:,}",
+            file=file.name,
+            limit=f"{file.limits.pages:,}",
         )
     return document
 

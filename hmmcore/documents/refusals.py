@@ -27,14 +27,6 @@ def too_large(name: str, limit: int) -> LimitError:
     )
 
 
-def too_long(name: str, limit: int) -> LimitError:
-    return LimitError(
-        "With %(file)s the text is longer than the limit of %(limit)s characters.",
-        file=name,
-        limit=f"{limit:,}",
-    )
-
-
 @contextmanager
 def naming(name: str) -> Iterator[None]:
     """Put the file's name before the message of an error that is raised inside."""

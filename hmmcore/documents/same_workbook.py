@@ -20,7 +20,7 @@ def extend_workbook(
 ) -> None:
     archive, path = book.archive, book.paths[table.sheet or ""]
     assert archive
-    with refusing_damage(book.name):
+    with refusing_damage(book.file.name):
         sheet = SheetXml(archive.read(path))
         frame, first = sheet.frame(), len(table.columns)
     # A cell that is merged into its neighbour shows nothing of its own.

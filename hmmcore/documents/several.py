@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 from hmmcore.documents.choices import GUESSED, USUAL_LIMITS, ReadingChoices, ReadingLimits
 from hmmcore.documents.document import Document, Section
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.opening import read_document
-from hmmcore.documents.refusals import too_long
 from hmmcore.errors import Message
 
 _NUMBER = re.compile(r"(\d+|[〇零一二两三四五六七八九十廿卅百千]+|[上中下])")
@@ -27,11 +27,6 @@ class DocumentText:
     documents: tuple[Document, ...]
 
     @property
-    def encodings(self) -> dict[str, str]:
-        """Each file whose format leaves the encoding open has it here, under its name."""
-        return {d.name: d.choices.encoding for d in self.documents if d.choices.encoding}
-
-    @property
     def notices(self) -> tuple[Message, ...]:
         return tuple(notice for document in self.documents for notice in document.notices)
 
@@ -45,8 +40,7 @@ def read_collection(
     documents, headings, starts, parts, length = [], [], [], [], 0
     for name, data in files:
         document = read_document(name, data, choices, limits)
-        if length + len(document.text) > limits.characters:
-            raise too_long(name, limits.characters)
+        OpenFile(name, data, limits).require_short(length + len(document.text))
         documents.append(document)
         starts.append(Section(name, length))
         headings += [Section(own.title, own.start + length) for own in document.headings]

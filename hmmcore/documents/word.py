@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hmmcore.documents.archive import Archive, Element, attribute, local
 from hmmcore.documents.markup import decode_html, read_html
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.paragraphs import Paragraph
 from hmmcore.errors import Message
 
@@ -39,7 +40,7 @@ class Run(NamedTuple):
     element: Element | None = None
 
 
-def read_docx(archive: Archive, notices: list[Message]) -> Iterator[Paragraph]:
+def read_docx(archive: Archive) -> Iterator[Paragraph]:
     links = archive.links(archive.main_part)
     heading_styles = {
         attribute(style, "styleId")
@@ -47,18 +48,16 @@ def read_docx(archive: Archive, notices: list[Message]) -> Iterator[Paragraph]:
         for style in archive.tree(path).iterfind("{*}style")
         if attribute(style.find("{*}name"), "val").lower().startswith(("heading", "title"))
     }
-    unread = [
-        _UNREAD[role]
-        for role, path in links.values()
-        if role in _UNREAD and (role != "comments" or len(archive.tree(path)))
-    ]
+    for role, path in links.values():
+        if role in _UNREAD and (role != "comments" or len(archive.tree(path))):
+            archive.file.add_unread(_UNREAD[role])
     for block, runs in blocks(_with_one_copy(archive.tree(archive.main_part))):
         if local(block.tag) != "altChunk":
             yield from _lines(runs, attribute(block.find("*/{*}pStyle"), "val") in heading_styles)
         elif inserted := inserted_paragraphs(archive, block):
             yield from inserted
         else:
-            unread.append(_UNREAD["package"])
+            archive.file.add_unread(_UNREAD["package"])
     for role, title in PARTS.items():
         paths = [link.path for link in links.values() if link.role == role]
         roots = (_with_one_copy(archive.tree(path)) for path in paths)
@@ -66,10 +65,6 @@ def read_docx(archive: Archive, notices: list[Message]) -> Iterator[Paragraph]:
         if role in ("header", "footer"):  # Each section repeats them, and many are a page number.
             lines = [line for line in dict.fromkeys(lines) if not line.strip("-–— ").isdigit()]
         yield from (Paragraph(line, part=str(title)) for line in lines)
-    notices += [
-        Message("The %(things)s in %(file)s were not read.", things=things, file=archive.name)
-        for things in unread
-    ]
 
 
 def blocks(root: Element) -> Iterator[tuple[Element, list[Run]]]:
@@ -91,14 +86,14 @@ def inserted_paragraphs(archive: Archive, place: Element) -> list[Paragraph]:
     link = archive.links(archive.main_part).get(attribute(place, "id"))
     data = archive.markup(link.path) if link else b""
     if data.startswith(b"PK"):
-        return list(read_docx(archive.inner(data), []))
+        return list(read_docx(archive.inner(data)))
     if data[:100].lower().lstrip().startswith(b"mime-version"):
         page = email.message_from_bytes(data, policy=email.policy.default).get_body()
         data = page.get_payload(decode=True)  # type: ignore[union-attr, assignment]
     if not link or data.startswith(b"{\\rtf"):
         return []
-    text = decode_html(data)[0]
-    return list(_lines([Run(text)])) if link.path.endswith(".txt") else read_html(text, "", [])
+    text, file = decode_html(data)[0], OpenFile(link.path, data, archive.file.limits)
+    return list(_lines([Run(text)])) if link.path.endswith(".txt") else read_html(text, file)
 
 
 def _runs(parent: Element) -> Iterator[Run]:

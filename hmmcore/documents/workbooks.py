@@ -19,10 +19,11 @@ from python_calamine import (
 )
 
 from hmmcore.documents.archive import Archive, attribute
-from hmmcore.documents.choices import ReadingChoices, ReadingLimits
-from hmmcore.documents.refusals import encrypted, too_long
+from hmmcore.documents.choices import ReadingChoices
+from hmmcore.documents.open_file import OpenFile
+from hmmcore.documents.refusals import encrypted
 from hmmcore.documents.sheet_xml import SheetXml
-from hmmcore.errors import InputError, LimitError, Message
+from hmmcore.errors import InputError, LimitError
 from hmmcore.tables.header import HEADER_WITHIN, row_naming, with_header
 from hmmcore.tables.table import Row, Table, column_letter, loosely, require_cells
 
@@ -33,10 +34,9 @@ _CELL_WEIGHT = 20
 
 
 class Workbook:
-    def __init__(self, name: str, data: bytes, kind: str, limits: ReadingLimits) -> None:
-        self.name, self.limits = name, limits
-        self.archive = Archive(name, data, limits) if kind == "xlsx" else None
-        self._data, self._kind = data, kind
+    def __init__(self, file: OpenFile, kind: str) -> None:
+        self.file, self._kind = file, kind
+        self.archive = Archive(file) if kind == "xlsx" else None
         self._merged: dict[str, list[tuple[tuple[int, int], tuple[int, int]]]] = {}
         self._uncomputed: dict[str, frozenset[int]] = {}
 
@@ -49,11 +49,11 @@ class Workbook:
     @cached_property
     def _book(self) -> CalamineWorkbook:
         try:
-            return CalamineWorkbook.from_filelike(io.BytesIO(self._data))
+            return CalamineWorkbook.from_filelike(io.BytesIO(self.file.data))
         except PasswordError:
-            raise encrypted(self.name) from None
+            raise encrypted(self.file.name) from None
 
-    def table(self, choices: ReadingChoices, notices: list[Message]) -> Table:
+    def table(self, choices: ReadingChoices) -> Table:
         """Return the chosen sheet, or else the likeliest one."""
         titles = sorted(self.sheets, key=lambda title: not self.sheets[title])
         if choices.sheet:
@@ -63,30 +63,21 @@ class Workbook:
             title, rows, others = self._likeliest(titles, choices.column)
         table = with_header(rows, choices.column, choices.header_row)
         if others:
-            notices.append(
-                Message(
-                    "Only the sheet “%(sheet)s” of %(file)s was read. It also has: %(others)s.",
-                    sheet=title,
-                    file=self.name,
-                    others=", ".join(others),
-                )
+            self.file.add_notice(
+                "Only the sheet “%(sheet)s” of %(file)s was read. It also has: %(others)s.",
+                sheet=title,
+                others=", ".join(others),
             )
         if uncomputed := self._uncomputed.get(title, frozenset()):
-            notices.append(
-                Message(
-                    "%(file)s has formulas without saved values, which were read as empty cells, "
-                    "in these columns: %(columns)s. Open it in a spreadsheet program and save it.",
-                    file=self.name,
-                    columns=", ".join(map(column_letter, sorted(uncomputed))),
-                )
+            self.file.add_notice(
+                "%(file)s has formulas without saved values, which were read as empty cells, "
+                "in these columns: %(columns)s. Open it in a spreadsheet program and save it.",
+                columns=", ".join(map(column_letter, sorted(uncomputed))),
             )
         if self._kind == "ods" and self._has_uncomputed_ods():
-            notices.append(
-                Message(
-                    "%(file)s has formulas without saved values, which were read as empty cells. "
-                    "Open it in a spreadsheet program and save it.",
-                    file=self.name,
-                )
+            self.file.add_notice(
+                "%(file)s has formulas without saved values, which were read as empty cells. "
+                "Open it in a spreadsheet program and save it."
             )
         merged = tuple((left, top, end[0]) for (top, left), end in self._merged.get(title, ()))
         return replace(
@@ -97,18 +88,17 @@ class Workbook:
         """Return a sheet's rows from the cell A1 on, all of one width."""
         xml = SheetXml(self.archive.read(self.paths[title])) if self.archive else None
         if xml:
-            require_cells(xml.cell_count(), self.limits.cells)
-            require_cells(xml.grid_size(self.limits.cells), self.limits.cells)
+            require_cells(xml.cell_count(), self.file.limits.cells)
+            require_cells(xml.grid_size(self.file.limits.cells), self.file.limits.cells)
         # To find the merged cells, calamine reads an xlsx sheet a second time.
         has_merged = xml.merges_rows() if xml else self._kind == "xls"
         sheet = self._book.get_sheet_by_name(title, load_merged_cells=has_merged)
         self._merged[title] = sheet.merged_cell_ranges if has_merged else []
         last_row, last_column = sheet.end or (0, 0)
-        require_cells((last_row + 1) * (last_column + 1), self.limits.cells)
+        require_cells((last_row + 1) * (last_column + 1), self.file.limits.cells)
         rows: list = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         length = sum([len(cell) for cell in chain.from_iterable(rows) if type(cell) is str])
-        if length > self.limits.characters:
-            raise too_long(self.name, self.limits.characters)
+        self.file.require_short(length)
         if CellError in set(map(type, chain.from_iterable(rows))):
             rows = [[c.value if isinstance(c, CellError) else c for c in row] for row in rows]
         if xml:
@@ -126,7 +116,7 @@ class Workbook:
         }
 
     def _has_uncomputed_ods(self) -> bool:
-        content = Archive(self.name, self._data, self.limits).read("content.xml")
+        content = Archive(self.file).read("content.xml")
         return any(b":value-type=" not in cell for cell in _ODS_FORMULA_CELL.findall(content))
 
     def _title(self, wanted: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from hmmcore.dictionary import MAX_ENTRIES, Dictionary
 from hmmcore.dictionary.entries import MAX_LINE_LENGTH, entry_line, read_entries
 from hmmcore.dictionary.fields import OTHER_SPELLINGS, read_header
+from hmmcore.documents.refusals import naming
 from hmmcore.errors import InputError
 from hmmcore.labelling.marks import Marked, joined, parted
 
@@ -19,11 +20,21 @@ _COUNTED_WORD = re.compile(r"([\u3400-\u9fff]+)[ ,]+(\d+)")
 _AFTER_CHINESE = re.compile(r"(.*[\u3400-\u9fff])\s*[,，]\s*([A-Za-z][A-Za-z _-]{2,})")
 
 
+def terms_in(
+    lists: Iterable[tuple[str, str]], labels: Sequence[str] = (), inherited: Sequence[str] = ()
+) -> dict[str, str]:
+    """Returns the terms of several files, each given as its name and its text."""
+    terms: dict[str, str] = {}
+    for name, text in lists:
+        with naming(name):
+            if not (found := read_terms(text.split("\n"), labels, inherited)):
+                raise InputError("There are no terms in it.")
+        terms |= found
+    return terms
+
+
 def read_terms(
-    lines: Iterable[str],
-    labels: Sequence[str] = (),
-    max_terms: int = MAX_ENTRIES,
-    inherited: Sequence[str] = (),
+    lines: Iterable[str], labels: Sequence[str] = (), inherited: Sequence[str] = ()
 ) -> dict[str, str]:
     """Reads lines as in a dictionary file, and returns each term's label.
 
@@ -52,7 +63,7 @@ def read_terms(
         return entry_line(line) if _ENDS_IN_NUMBER.fullmatch(line) and not has_frequency else line
 
     has_header = any(map(read_header, lines[:_HEADER_WITHIN]))
-    entries = read_entries(lines if has_header else map(plain, lines), max_terms)
+    entries = read_entries(lines if has_header else map(plain, lines), MAX_ENTRIES)
     last_fields = (_GAP.split(line)[-1].strip('"') for line in lines)
     written = {_usual(name): name for name in dict.fromkeys(last_fields)} | named
     written |= {code: label for label, code in hidden.items()}

@@ -27,7 +27,6 @@ class Table:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     separator: str | None = None
-    encoding: str | None = None
     quoted: bool = True
     """This says whether quotation marks enclosed the cells of a CSV, or were part of them."""
     uncomputed: frozenset[int] = frozenset()

@@ -6,10 +6,9 @@ from pathlib import PurePath
 from flask import request
 
 from hmmcore import documents
-from hmmcore.documents.refusals import naming
-from hmmcore.errors import InputError, Message
+from hmmcore.errors import InputError
 from hmmcore.labelling.marks import main_language
-from hmmcore.labelling.terms import matched, read_terms
+from hmmcore.labelling.terms import matched, read_terms, terms_in
 from hmmweb.database.connection import transaction
 from hmmweb.database.room import require_room
 from hmmweb.http.security import owner, rate_limit, require_uploads
@@ -74,17 +73,11 @@ def add_text(project: Project) -> int:
 
 
 def terms_in_form(labels: Sequence[str], inherited: Sequence[str] = ()) -> dict[str, str]:
-    typed = request.form.get("terms", "").splitlines()
-    terms: dict[str, str] = {}
-    notices: list[Message] = []
-    for file in filter(None, request.files.getlist("terms")):
-        listed = read_word_list(file)
-        with naming(tidy_name(str(file.filename))):
-            if not (found := read_terms(listed.text.split("\n"), labels, inherited=inherited)):
-                raise InputError("There are no terms in it.")
-        terms, notices = terms | found, [*notices, *listed.notices]
-    tell_next_page(notices)
-    terms |= read_terms(typed, labels, inherited=inherited)
+    files = list(filter(None, request.files.getlist("terms")))
+    lists = [(tidy_name(str(file.filename)), read_word_list(file)) for file in files]
+    terms = terms_in(((name, listed.text) for name, listed in lists), labels, inherited)
+    tell_next_page([notice for _, listed in lists for notice in listed.notices])
+    terms |= read_terms(request.form.get("terms", "").splitlines(), labels, inherited)
     require_room(sum(map(len, terms)))
     return terms
 

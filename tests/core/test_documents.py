@@ -129,7 +129,7 @@ def test_a_collection_knows_its_files_and_headings():
     second = read.text.index("End")
     assert read.headings == (Section("第一回 起", 0), Section("End", second))
     assert read.files == (Section("甲.txt", 0), Section("b.HTM", second))
-    assert read.encodings["甲.txt"] == "gb18030"
+    assert read.documents[0].choices.encoding == "gb18030"
     assert read_collection(files, limits=ReadingLimits(len(read.text))).text == read.text
     with pytest.raises(LimitError, match=r"b\.HTM"):
         read_collection(files, limits=ReadingLimits(len(read.text) - 1))

@@ -168,7 +168,8 @@ def test_a_strict_workbook_with_backslashes_is_read():
 def test_formulas_without_values_and_other_sheets_are_named():
     book = workbook(a=[["title", "review"], ["质量很好", "=A2"]], more=[["x"]], blank=[])
     document = read_document("a.xlsx", saved(book))
-    assert [list(notice.values.values())[-1] for notice in document.notices] == ["more", "B"]
+    sheets, formulas = document.notices
+    assert (sheets.values["others"], formulas.values["columns"]) == ("more", "B")
     with pytest.raises(InputError, match="formulas without saved values"):
         document.table.texts("review")
 

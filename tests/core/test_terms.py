@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 import hmmcore
+from hmmcore.documents.lists import read_list
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.labelling.marks import LONGEST_SENTENCE, Marked, sentences_in
-from hmmcore.labelling.sources import terms_in
-from hmmcore.labelling.terms import read_terms
+from hmmcore.labelling.terms import read_terms, terms_in
 from hmmweb.commands import main
 from tests.web.labelling import notes, right_marks
 
@@ -67,7 +67,8 @@ def test_terms_come_from_a_workbook():
     for row in ["term", "label"], ["阿司匹林", "药物"], [], ["vitamin B 12", "药物"]:
         workbook.active.append(row)
     workbook.save(file := io.BytesIO())
-    assert terms_in([("a.xlsx", file.getvalue())]) == {"阿司匹林": "药物", "vitamin B 12": "药物"}
+    listed = read_list("a.xlsx", file.getvalue()).text
+    assert terms_in([("a.xlsx", listed)]) == {"阿司匹林": "药物", "vitamin B 12": "药物"}
 
 
 def test_raw_text_teaches_a_model_the_names_that_nobody_labelled():

@@ -13,7 +13,7 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
 ROOT = Path(__file__).parents[2]
-KEYWORDS = DEFAULT_KEYWORDS | dict.fromkeys(["Message", "InputError", "LimitError"])
+KEYWORDS = DEFAULT_KEYWORDS | dict.fromkeys(["Message", "InputError", "LimitError", "add_notice"])
 KEYWORDS["require_at_most"] = (3,)
 METHODS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
 OPTIONS = {"**.html": {"trimmed": "true", "silent": "false"}}

@@ -2,10 +2,12 @@
 
 import io
 import re
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
 from hmmcore.documents.document import Document
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.refusals import refusing_damage
 from hmmcore.documents.rewriting.editor import Editor, Find, Stretch
 from hmmcore.documents.rewriting.plain import rewrite_delimited, rewrite_plain
@@ -33,13 +35,12 @@ def rewrite(document: Document, find: Find) -> Rewritten:
     editor, path = Editor(find), PurePath(document.name)
     stem = re.sub(r'[\\/:*?"<>|\0-\x1f]', "_", editor.value(path.stem))
     name = stem + _NEW_SUFFIXES.get(document.kind, path.suffix)
-    notices: list[Message] = []
+    file = OpenFile(name, document.data, document.limits)  # Its notices must not tell the old name.
     with refusing_damage(document.name):
-        data = _content(document, editor, name, notices)
-    return Rewritten(name, data, tuple(notices))
+        return Rewritten(file.name, _content(document, editor, file), tuple(file.notices.values()))
 
 
-def _content(document: Document, editor: Editor, name: str, notices: list[Message]) -> bytes:
+def _content(document: Document, editor: Editor, file: OpenFile) -> bytes:
     """Return the new file's bytes. A format's library is imported on first use."""
     if document.kind == "txt":
         return rewrite_plain(document, editor)
@@ -48,17 +49,15 @@ def _content(document: Document, editor: Editor, name: str, notices: list[Messag
     if document.kind == "html":
         from hmmcore.documents.rewriting.web_page import rewrite_page
 
-        return rewrite_page(document, editor, name, notices)
+        return rewrite_page(document, editor, file)
     if document.kind in ("pdf", "epub"):
-        notices.append(
-            Message(
-                "A PDF or an e-book comes back as text, so %(file)s has no pictures or layout.",
-                file=name,
-            )
+        file.add_notice(
+            "A PDF or an e-book comes back as text, so %(file)s has no pictures or layout."
         )
         # These say which pages are missing. The other notices quote the file, names and all.
-        missing = [own for own in document.notices if "pages" in own.values]
-        notices += [Message(own.template, **own.values | {"file": name}) for own in missing]
+        for own in document.notices:
+            if "pages" in own.values:
+                file.add_notice(own.template, **own.values)
         return (editor.text(document.text, "body") + "\n").encode(errors="replace")
     from hmmcore.documents.archive import Archive
     from hmmcore.documents.rewriting.office import OfficeRewriter
@@ -66,15 +65,14 @@ def _content(document: Document, editor: Editor, name: str, notices: list[Messag
     from hmmcore.documents.workbooks import Workbook
 
     if document.kind == "docx":
-        archive = Archive(document.name, document.data, document.limits)
-        return OfficeRewriter(archive, editor).write(name, notices)
-    book = Workbook(document.name, document.data, document.kind, document.limits)
+        return OfficeRewriter(Archive(file), editor).write()
+    book = Workbook(file, document.kind)
     if document.kind != "xlsx":
-        from hmmcore.documents.columns import only_values
+        from hmmcore.documents.columns import ONLY_VALUES
         from hmmcore.documents.new_workbook import NewSheet, write_workbook
 
         sheets = {title: NewSheet(book.rows(title), 0, seen) for title, seen in book.sheets.items()}
         write_workbook(sheets, converted := io.BytesIO())
-        book = Workbook(document.name, converted.getvalue(), "xlsx", document.limits)
-        notices.append(only_values(name))
-    return WorkbookRewriter(book, document.choices, editor).write(name, notices)
+        book = Workbook(replace(file, data=converted.getvalue()), "xlsx")
+        file.add_notice(ONLY_VALUES.template)
+    return WorkbookRewriter(book, document.choices, editor).write()

@@ -63,11 +63,11 @@ _PRESERVE = "{http://www.w3.org/XML/1998/namespace}space"
 
 class OfficeRewriter:
     def __init__(self, archive: Archive, editor: Editor) -> None:
-        self.archive, self.editor, self.unsearched = archive, editor, Unsearched()
+        self.archive, self.editor, self.unsearched = archive, editor, Unsearched(archive.file)
         self._parts: dict[str, bytes] = {}
         self._new_paths: dict[str, str] = {}
 
-    def write(self, name: str, notices: list[Message]) -> bytes:
+    def write(self) -> bytes:
         self._follow_links("", None)
         types = self.archive.tree("[Content_Types].xml")
         kept = {old.lower(): new for old, new in self._new_paths.items()}
@@ -78,7 +78,7 @@ class OfficeRewriter:
                 types.remove(entry)
         parts = {"[Content_Types].xml": serialised(types)} | self._parts
         write_archive(file := io.BytesIO(), parts.items())
-        notices += self.unsearched.notices(name)
+        self.unsearched.tell_of_pictures()
         return file.getvalue()
 
     def _follow_links(self, path: str, root: Element | None) -> None:

@@ -1,8 +1,9 @@
 """This module deals with what cannot be searched: it is removed, or named in a notice."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.errors import Message
 
 _PNG_NOTES = {b"tEXt", b"iTXt", b"zTXt", b"eXIf"}
@@ -12,11 +13,11 @@ _JPEG_NOTES = {0xE1, 0xED, 0xFE}
 
 @dataclass
 class Unsearched:
+    file: OpenFile
     pictures: int = 0
-    removed: dict[str, Message] = field(default_factory=dict)
 
     def remove(self, things: Message) -> None:
-        self.removed[str(things)] = things
+        self.file.add_notice("The %(things)s were removed from %(file)s.", things=things)
 
     def keep_picture(self, data: bytes) -> bytes:
         """Return a picture without the notes in a PNG or JPEG, which may name people and places."""
@@ -37,18 +38,10 @@ class Unsearched:
             return b"".join([*pieces, data[at:]])
         return data
 
-    def notices(self, name: str) -> list[Message]:
-        notices = [
-            Message("The %(things)s were removed from %(file)s.", things=things, file=name)
-            for things in self.removed.values()
-        ]
+    def tell_of_pictures(self) -> None:
         if self.pictures:
-            notices.append(
-                Message(
-                    "The pictures in %(file)s (%(count)s in all) cannot be searched, and still "
-                    "show what they showed. Look at each before you share the file.",
-                    file=name,
-                    count=self.pictures,
-                )
+            self.file.add_notice(
+                "The pictures in %(file)s (%(count)s in all) cannot be searched, and still show "
+                "what they showed. Look at each before you share the file.",
+                count=self.pictures,
             )
-        return notices

@@ -10,6 +10,7 @@ from lxml.html import defs
 
 from hmmcore.documents.document import Document
 from hmmcore.documents.markup import BLOCKS, PageReader, decode_html
+from hmmcore.documents.open_file import OpenFile
 from hmmcore.documents.rewriting.editor import Editor
 from hmmcore.documents.rewriting.plain import encoded_like
 from hmmcore.documents.rewriting.unsearched import Unsearched
@@ -30,10 +31,10 @@ _INLINE_FILE = re.compile(r"""(data:[\w/+.;=-]*,(?:[\w+/=\r\n]++(?![<%])|[^")]*+
 _SCRIPTS = Message("scripts and comments")
 
 
-def rewrite_page(document: Document, editor: Editor, name: str, notices: list[Message]) -> bytes:
-    writer = _PageWriter(editor)
+def rewrite_page(document: Document, editor: Editor, file: OpenFile) -> bytes:
+    writer = _PageWriter(editor, file)
     writer.feed(decode_html(document.data, document.choices.encoding)[0])
-    notices += writer.unsearched.notices(name)
+    writer.unsearched.tell_of_pictures()
     page = "".join(writer.output)
     if document.data.isascii():  # Such a page need not declare an encoding.
         return page.encode("ascii", "xmlcharrefreplace")
@@ -43,9 +44,9 @@ def rewrite_page(document: Document, editor: Editor, name: str, notices: list[Me
 class _PageWriter(PageReader):
     """The writer copies each event to the output. A text's place there is filled in later."""
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, file: OpenFile) -> None:
         super().__init__()
-        self.editor, self.unsearched = editor, Unsearched()
+        self.editor, self.unsearched = editor, Unsearched(file)
         self.output: list[str] = []
         self._open_tags: list[str] = []
         self._places: dict[int, int] = {}
