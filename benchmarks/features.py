@@ -19,6 +19,7 @@ from click.testing import CliRunner
 import hmmcore
 from hmmcore import exports
 from hmmcore.frequencies.keywords import keywords
+from hmmcore.training.ingredients import Ingredients
 from hmmcore.training.report import train_and_report
 from hmmweb.commands import main as trellis
 from hmmweb.factory import create_app
@@ -130,7 +131,7 @@ def cases(news: str, scale: int, folder: Path) -> Iterator[tuple[str, str, Work]
     yield "link", "JSON, making", api("results", shared)
     yield "link", "JSON, opening", partial(fetch, f"{link}.json", "GET")
     yield "report", "command", command("train", corpus, "-o", model)
-    yield "report", "Python", lambda: train_and_report(hmmcore.read_corpus(corpus))
+    yield "report", "Python", lambda: train_and_report(Ingredients(hmmcore.read_corpus(corpus)))
 
 
 def milliseconds(work: Work) -> float:

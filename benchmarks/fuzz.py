@@ -31,6 +31,7 @@ from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.model.loading import model_from_bytes
 from hmmcore.tasks import TASKS, Kind
+from hmmcore.training.ingredients import Ingredients
 from hmmcore.training.report import train_and_report
 from hmmweb.settings import STATIC
 
@@ -133,7 +134,7 @@ def corpus_trial(rng: random.Random, train: bool = False) -> Trial:
         assert np.all(ends <= corpus.bounds[np.searchsorted(corpus.bounds, starts, "right")])
         assert labels.min() >= 0 and labels.max() < max(len(corpus.labels), 1)
         if train:
-            model, report = train_and_report(corpus)
+            model, report = train_and_report(Ingredients(corpus))
             json.dumps(report, allow_nan=False)
             _use(model_from_bytes(model.to_bytes()), TEXT)
 

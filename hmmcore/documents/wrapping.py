@@ -34,6 +34,11 @@ _LINES_ABOVE = 40
 _FEW_LINES = 12
 
 
+class JoinedLine(str):
+    source: str
+    """These lines of the file were joined into this one."""
+
+
 def unwrap(lines: Sequence[str], is_known: bool = False, typeset: bool = False) -> list[str]:
     """Return the lines with each wrapped paragraph as one.
 
@@ -71,8 +76,9 @@ def _joined(lines: Sequence[str], runs: list[range], typeset: bool = False) -> l
     joined: list[str] = []
     done = 0
     for run in runs:
-        joined += lines[done : run.start]
-        joined.append(join_lines(lines[run.start : run.stop], words, typeset))
+        paragraph = JoinedLine(join_lines(own := lines[run.start : run.stop], words, typeset))
+        paragraph.source = "\n".join(own)
+        joined += [*lines[done : run.start], paragraph]
         done = run.stop
     return [*joined, *lines[done:]]
 

@@ -25,6 +25,7 @@ from hmmcore.training import report
 from hmmcore.training.base_labels import with_labels
 from hmmcore.training.fitting import fit
 from hmmcore.training.imitation import imitation
+from hmmcore.training.ingredients import Ingredients
 from hmmcore.training.starting import Start, Way
 from hmmcore.training.steering import labelled_by, with_spans_of
 
@@ -105,25 +106,20 @@ class Lesson:
         inherited = start.model(way, self.corpus)
         return self._fit(self.corpus, kind, inherited, name, original=base, hurried=hurried)
 
+    def ingredients(self, base: Model | None = None, test: Corpus | None = None) -> Ingredients:
+        return Ingredients(self.corpus, test, base and with_labels(base, self.base_labels))
+
     def train_and_report(
-        self,
-        test: Corpus | None = None,
-        kind: Kind = "context",
-        base: Model | None = None,
-        name: str = "custom",
-        progress: Progress = untold,
+        self, given: Ingredients, kind: Kind, name: str, progress: Progress = untold
     ) -> tuple[Model, dict[str, Any]]:
-        """Trains a model on this lesson, and returns it with its report.
+        """Trains a model on this lesson's `ingredients`, and returns it with its report.
 
         Only what a person labelled is scored: a model agrees with its own labels too well.
         """
-        base = base and with_labels(base, self.base_labels)
         if self.terms and not (self.matches or self.labelled):
             raise InputError("None of the terms occurs in the text.")
-        trainer = partial(self._fit, original=base)
-        model, findings = report.train_and_report(
-            self.corpus, test, kind, base, name, progress, trainer, way=self._way
-        )
+        trainer = partial(self._fit, original=given.base)
+        model, findings = report.train_and_report(given, kind, name, progress, trainer, self._way)
         if self.matches:
             findings.pop("base_use", None)
             findings["terms"] = {
@@ -134,18 +130,9 @@ class Lesson:
             findings["sample"] = sample_of(model, self.matches)
         return model, findings
 
-    def learning_curve(
-        self,
-        test: Corpus | None = None,
-        kind: Kind = "context",
-        base: Model | None = None,
-        progress: Progress = untold,
-    ) -> dict[str, Any]:
-        base = base and with_labels(base, self.base_labels)
-        trainer = partial(self._fit, original=base, hurried=True)
-        return report.learning_curve(
-            self.corpus, test, kind, base, progress, trainer, way=self._way
-        )
+    def learning_curve(self, given: Ingredients, kind: Kind, progress: Progress) -> dict[str, Any]:
+        trainer = partial(self._fit, original=given.base, hurried=True)
+        return report.learning_curve(given, kind, progress, trainer, self._way)
 
     @property
     def _way(self) -> Way | None:

@@ -1,6 +1,6 @@
 """A corpus, a test file and a base, checked against one another before any work is done."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from hmmcore.corpus.data import Corpus, relabel
@@ -13,14 +13,14 @@ _LANGUAGES = {"zh": Message("Chinese"), "en": Message("English")}
 
 
 class Ingredients(NamedTuple):
-    """These are the arguments of `train_and_report`."""
+    """A model is trained and scored on these."""
 
     corpus: Corpus
-    test: Corpus | None
-    base: Model | None
-    base_labels: Renamings
+    test: Corpus | None = None
+    base: Model | None = None
+    base_labels: Mapping[str, str | None] = {}
     """What becomes of each label that the base has and the corpus lacks."""
-    test_labels: Renamings
+    test_labels: Mapping[str, str | None] = {}
     """The model's name for each label of the test file that it lacks, or None if it has none."""
 
 

@@ -48,10 +48,10 @@ from hmmcore.model import Model
 from hmmcore.model.loading import load
 from hmmcore.progress import Progress, portion, untold
 from hmmcore.tasks import Kind
-from hmmcore.training.base_labels import Renamings
 from hmmcore.training.fitting import fit
+from hmmcore.training.ingredients import Ingredients
 from hmmcore.training.starting import TOLERANCE, Start, Way
-from hmmcore.training.unseen import SEED, seen_by, shuffled_ranks, split_for_scoring
+from hmmcore.training.unseen import SEED, Split, seen_by, shuffled_ranks, split_for_scoring
 
 MAX_ERRORS = 10_000
 _TRUSTED_SPANS, _TRUSTED_SPANS_OF_A_LABEL = 100, 10
@@ -60,33 +60,34 @@ _WORTHWHILE_GAIN = 0.005
 
 
 def train_and_report(
-    corpus: Corpus,
-    test: Corpus | None = None,
+    given: Ingredients,
     kind: Kind = "context",
-    base: Model | None = None,
     name: str = "custom",
     progress: Progress = untold,
     trainer: Callable[..., Model] = fit,
-    base_labels: Renamings | None = None,
-    test_labels: Renamings | None = None,
     way: Way | None = None,
+    scores: bool = True,
 ) -> tuple[Model, dict[str, Any]]:
-    """Trains a model on the whole corpus, and reports on it from `test` or a held-out slice.
+    """Trains a model on the whole corpus, and `scores` it on the test file or a held-out slice.
 
     A `trainer` other than `fit` may know more than the corpus, which can then be empty. Unless
     the `way` of using the base is given, it is chosen.
     """
-    renamed = {old: new for old, new in (base_labels or {}).items() if new != old}
-    source, trained, scored, left_out = split_for_scoring(corpus, test, base)
+    corpus, test, base, base_labels, test_labels = given
+    renamed = {old: new for old, new in base_labels.items() if new != old}
+    unscored = Split(None, np.ones(len(corpus), np.bool_), None, {})
+    source, trained, scored, left_out = (
+        split_for_scoring(corpus, test, base) if scores else unscored
+    )
     seen, start, may_choose = corpus.select(trained), Start(base, kind, renamed), way is None
-    steps = _steps(progress, [2 * bool(base), 0.7, 1.3, source != "test"])
+    steps = _steps(progress, [2 * bool(base), 0.7 * scores, 1.3 * scores, source != "test"])
     way = way or start.best_way(seen, steps[0])
     report: dict[str, Any] = {
         "task": corpus.task,
         "kind": kind,
         "base": base.name if base else None,
         "base_labels": renamed,
-        "test_labels": dict(test_labels or {}),
+        "test_labels": dict(test_labels),
         "training": corpus.counts(),
         "source": source,
         "left_out": left_out,
@@ -110,7 +111,7 @@ def train_and_report(
             "scored": scored.counts(),
             "seen_as_words": _seen_as_words(model, scored),
             "unscored_labels": sorted(set(model.labels) - set(marked)),
-            "beside": {rival: scores.to_dict() for rival, scores in beside.items()},
+            "beside": {rival: own.to_dict() for rival, own in beside.items()},
             **_assessment(model, seen, Comparison.of_model(model, scored, marked)),
         }
         if source != "test":
@@ -125,13 +126,10 @@ def train_and_report(
 
 
 def learning_curve(
-    corpus: Corpus,
-    test: Corpus | None = None,
+    given: Ingredients,
     kind: Kind = "context",
-    base: Model | None = None,
     progress: Progress = untold,
     trainer: Callable[..., Model] = fit,
-    base_labels: Renamings | None = None,
     way: Way | None = None,
 ) -> dict[str, Any]:
     """Measures F1 on what the report scored, as the training data doubles.
@@ -139,10 +137,10 @@ def learning_curve(
     `points` have sentences and f1. `gain` is what the last doubling brought, and
     `more_data_helps` whether that is worth another; both are None if there is too little to tell.
     """
-    points = []
+    (corpus, test, base, base_labels, _), points = given, []
     _, trained, scored, _ = split_for_scoring(corpus, test, base)
     if scored is not None:
-        seen, start = corpus.select(trained), Start(base, kind, base_labels or {})
+        seen, start = corpus.select(trained), Start(base, kind, base_labels)
         way, marked = way or start.best_way(seen), _marked_labels(corpus, scored)
         ranks = shuffled_ranks(np.cumsum(seen.opens_document))
         for share, step in zip(_CURVE_SHARES, _steps(progress, _CURVE_SHARES), strict=True):

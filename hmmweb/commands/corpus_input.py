@@ -3,6 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from hmmcore.corpus import CorpusCheck
 
 Command = Callable[..., None]
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FILE_OR_DASH = click.Path(exists=True, dir_okay=False, allow_dash=True)
 _SHOWN_PROBLEMS = 5
 
 
@@ -53,6 +56,10 @@ reading_options = together(
 )
 
 
+def name_of(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
 def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[tuple[str, bytes]]:
     """Yields each file's name and bytes. No path, or a dash, means standard input."""
     from hmmcore.corpus.sources import MAX_BYTES, read_source
@@ -60,7 +67,7 @@ def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[t
     limit = max_bytes or MAX_BYTES
     for path in paths or ["-"]:
         if path == "-":
-            yield "standard input", sys.stdin.buffer.read(limit + 1)
+            yield name_of(path), sys.stdin.buffer.read(limit + 1)
         else:
             yield read_source(path, limit)
 
@@ -84,10 +91,16 @@ def check_files(paths: Sequence[str], **options: Any) -> "CorpusCheck":
     return check
 
 
+def tell(*notices: object) -> None:
+    """Prints each notice on standard error, where it stays out of the output."""
+    for notice in notices:
+        click.echo(notice, err=True)
+
+
 def note_encoding(file: str, encoding: str) -> None:
     """Any guess but UTF-8 can be wrong, and the output alone may not show it."""
     if encoding != "utf-8":
-        click.echo(f"Read {file} as {ENCODINGS.get(encoding, encoding)}.", err=True)
+        tell(f"Read {file} as {ENCODINGS.get(encoding, encoding)}.")
 
 
 def note_encodings(check: "CorpusCheck") -> None:
@@ -100,6 +113,6 @@ def note_encodings(check: "CorpusCheck") -> None:
 def warn_of_problems(*checks: "CorpusCheck") -> None:
     for check in checks:
         for problem in check.problems[:_SHOWN_PROBLEMS]:
-            click.echo(f"Warning: {problem}", err=True)
+            tell(f"Warning: {problem}")
         if (more := check.problem_count - _SHOWN_PROBLEMS) > 0:
-            click.echo(f"Warning: {more:,} more problems; `trellis check` lists them.", err=True)
+            tell(f"Warning: {more:,} more problems; `trellis check` lists them.")

@@ -1,7 +1,7 @@
 """The commands open a file here, which tells each guess and notice on standard error."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,9 +9,8 @@ import click
 
 from hmmcore.documents import Document, ReadingChoices, read_document, read_list
 from hmmcore.documents.lists import WordList
-from hmmcore.errors import Message
 from hmmcore.progress import Progress, untold
-from hmmweb.commands.corpus_input import note_encoding
+from hmmweb.commands.corpus_input import note_encoding, tell
 
 
 def open_document(
@@ -28,7 +27,7 @@ def open_document(
         guesses.append(f"{row} of {name} was taken as its header." + hint.format("header-row"))
     if used.column and not choices.column:
         guesses.append(f"Reading the column “{used.column}” of {name}." + hint.format("column"))
-    tell([*guesses, *document.notices])
+    tell(*guesses, *document.notices)
     return document
 
 
@@ -36,13 +35,8 @@ def open_list(path: Path) -> WordList:
     """Read a dictionary or a list of stop words."""
     listed = read_list(str(path), path.read_bytes())
     note_encoding(str(path), listed.encoding or "utf-8")
-    tell(listed.notices)
+    tell(*listed.notices)
     return listed
-
-
-def tell(notices: Iterable[Message | str]) -> None:
-    for notice in notices:
-        click.echo(notice, err=True)
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 import os
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
-from hmmweb.commands.method_input import MethodOf, load_model
-from hmmweb.commands.text_input import line_options, read_blocks
+from hmmweb.commands.corpus_input import tell
+from hmmweb.commands.method_input import MethodOf, line_options, load_model
+from hmmweb.commands.text_input import read_blocks, text_options
 
 _COLOURS = {"PER": "magenta", "LOC": "green", "ORG": "cyan", "MISC": "blue", "MONEY": "red"}
 _COLOURS |= dict.fromkeys(["DATE", "TIME"], "yellow")
@@ -15,14 +17,10 @@ _OTHER_COLOURS = [f"bright_{colour}" for colour in dict.fromkeys(_COLOURS.values
 
 @click.command()
 @click.option("--color/--no-color", default=None, help="[default: on a terminal]")
-@line_options("auto", ["text", "jsonl", "conll", "csv"])
+@text_options("auto", ["text", "jsonl", "conll", "csv"])
+@line_options
 def entities(
-    files: Sequence[str],
-    model: str,
-    method_of: MethodOf,
-    output_format: str,
-    encoding: str | None,
-    color: bool | None,
+    model: str, method_of: MethodOf, output_format: str, color: bool | None, **reading: Any
 ) -> None:
     """Find names, dates and amounts.
 
@@ -39,21 +37,18 @@ def entities(
         color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     as_text = each_record(lambda record: marked_text(record, coloured if color else bracketed))
     method = method_of(load_model(model, "entities"))
-    blocks = read_blocks(files, encoding, with_sources=output_format == "csv")
-    write_lines(method, _noting_classical(method.model, blocks), output_format, as_text)
+    blocks = _noting_classical(method.model, read_blocks(**reading))
+    write_lines(method, blocks, output_format, as_text)
 
 
-def _noting_classical(model: object, blocks: Iterator[list[str]]) -> Iterator[list[str]]:
+def _noting_classical(model: Any, blocks: Iterator[list[str]]) -> Iterator[list[str]]:
     """Passes the lines on, and says so once if `auto` takes some for Classical Chinese."""
     from hmmcore.model.bilingual import Bilingual
 
-    if not isinstance(model, Bilingual):
-        yield from blocks
-        return
-    for lines in blocks:
+    for lines in blocks if isinstance(model, Bilingual) else ():
         yield lines
         # A sample is enough to notice a Classical text, and costs next to nothing.
         if any(model.reads_classical(line[:200]) for line in lines[:: len(lines) // 20 + 1]):
-            click.echo("Classical Chinese was found, and read with zh-classical.", err=True)
+            tell("Classical Chinese was found, and read with zh-classical.")
             break
     yield from blocks

@@ -10,6 +10,7 @@ from hmmweb.commands.corpus_input import (
     note_encodings,
     read_files,
     reading_options,
+    tell,
     warn_of_problems,
     whole_names_option,
 )
@@ -62,12 +63,11 @@ def evaluate(
         raise click.UsageError("Give either --model or --predicted.")
 
     if scores.gold and scores.predicted and len(scores.labels) > 1 and not scores.correct:
-        click.echo("Warning: no span is right. If the labels differ in name, use --map.", err=True)
+        tell("Warning: no span is right. If the labels differ in name, use --map.")
     if scores.correct and (unmarked := [k for k, v in scores.labels.items() if not v.gold]):
-        click.echo(
+        tell(
             f"Warning: GOLD marks no {', '.join(unmarked)}, so each counts as an error. "
-            "Choose what to score with --labels.",
-            err=True,
+            "Choose what to score with --labels."
         )
     summary = scores.to_dict()
     click.echo(

@@ -24,6 +24,7 @@ _WORDS_A_GROUP = 20
 @counting_options
 def frequencies(
     files: Sequence[str],
+    keep_lines: bool,
     model: str,
     method_of: MethodOf,
     output_format: str,
@@ -42,7 +43,7 @@ def frequencies(
 
     method = method_of(load_model(model, "words"))
     if not group_by:
-        counts = method.count_words(read_texts(files, **reading))
+        counts = method.count_words(read_texts(files, keep_lines, **reading))
         return write_list(WordCount._fields, counts[:top], output_format)
     documents = [open_table(path, **reading) for path in files or ["-"]]
     groups = rows_by_group(name for d in documents if d.table for name in d.table.groups(group_by))

@@ -8,13 +8,12 @@ from typing import Any
 import click
 
 import hmmcore
-from hmmweb.commands.corpus_input import Command
+from hmmweb.commands.corpus_input import FILE, Command, together
 from hmmweb.commands.document_input import open_list
 
 MethodOf = Callable[..., "hmmcore.Method"]
 """Makes a model's method with the options that the command was given."""
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _SETTINGS = "discover", "whole_names", "min_probability", "keep"
 
 dictionary_option = click.option(
@@ -52,6 +51,10 @@ def load_model(name: str, task: str) -> "hmmcore.Model":
     if model.task != task:
         raise click.UsageError(f"{name} finds {model.task}; this command needs a model of {task}.")
     return model
+
+
+line_options = together(discover_option, min_probability_option, with_method)
+"""These are the options of a command that gives a result for each line."""
 
 
 def load_dictionary(paths: Sequence[Path]) -> "hmmcore.Dictionary | None":

@@ -1,21 +1,20 @@
-from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from hmmweb.commands.corpus_input import whole_names_option
-from hmmweb.commands.method_input import MethodOf, load_model
-from hmmweb.commands.text_input import line_options, read_blocks
+from hmmweb.commands.method_input import MethodOf, line_options, load_model
+from hmmweb.commands.text_input import read_blocks, text_options
 
 
 @click.command()
 @whole_names_option
-@line_options("zh-pos", ["text", "jsonl", "conll"])
-def pos(
-    files: Sequence[str], model: str, method_of: MethodOf, output_format: str, encoding: str | None
-) -> None:
+@text_options("zh-pos", ["text", "jsonl", "conll"])
+@line_options
+def pos(model: str, method_of: MethodOf, output_format: str, **reading: Any) -> None:
     """Cut text into words and give each its part of speech, as `word/tag`."""
     from hmmcore.exports import segmented_text
     from hmmweb.commands.text_output import each_record, write_lines
 
     method = method_of(load_model(model, "tags"))
-    write_lines(method, read_blocks(files, encoding), output_format, each_record(segmented_text))
+    write_lines(method, read_blocks(**reading), output_format, each_record(segmented_text))

@@ -10,7 +10,7 @@ import click
 from hmmcore.documents import read_list
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import encoding_option
+from hmmweb.commands.corpus_input import FILE, encoding_option, tell
 from hmmweb.commands.method_input import dictionary_option, load_dictionary, load_model
 from hmmweb.commands.rewritten_files import (
     files_argument,
@@ -38,7 +38,7 @@ from hmmweb.commands.rewritten_files import (
     "--keep",
     "keep_files",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=FILE,
     help="A file of names to leave showing, one a line.",
 )
 @dictionary_option
@@ -103,15 +103,11 @@ def redact(
     if places:
         counts = Counter(span.label for spans in done.spans for span in spans)
         listed = ", ".join(f"{count:,} {label}" for label, count in counts.most_common())
-        _say(f"Hidden: {listed or 'nothing'}. A model misses some names, so read the result.")
+        tell(f"Hidden: {listed or 'nothing'}. A model misses some names, so read the result.")
         named = spelling_of(Path(output or "").name)
         if any(len(name.encode()) > 3 and spelling_of(name) in named for name in decided.headings):
-            _say("The name that you gave the output holds something that was hidden.")
+            tell("The name that you gave the output holds something that was hidden.")
     if key_file and earlier:
-        _say(f"The stand-ins in {key_file} were kept, and any new ones added.")
+        tell(f"The stand-ins in {key_file} were kept, and any new ones added.")
     if key_file and output and Path(output).resolve() in key_file.resolve().parents:
-        _say(f"{key_file} is in the output's folder. Do not pass it on with the files.")
-
-
-def _say(message: str) -> None:
-    click.echo(message, err=True)
+        tell(f"{key_file} is in the output's folder. Do not pass it on with the files.")

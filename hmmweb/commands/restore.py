@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hmmweb.commands.corpus_input import encoding_option
+from hmmweb.commands.corpus_input import FILE, encoding_option, tell
 from hmmweb.commands.rewritten_files import (
     files_argument,
     output_option,
@@ -17,13 +17,7 @@ from hmmweb.commands.rewritten_files import (
 
 @click.command()
 @files_argument
-@click.option(
-    "--key",
-    "key_file",
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="The key that `redact` wrote.",
-)
+@click.option("--key", "key_file", required=True, type=FILE, help="The key that `redact` wrote.")
 @output_option
 @encoding_option
 def restore(files: Sequence[str], key_file: Path, output: str | None, encoding: str | None) -> None:
@@ -43,6 +37,6 @@ def restore(files: Sequence[str], key_file: Path, output: str | None, encoding: 
     results = rewritten(documents, every, edits)
     write_files(results, places_for(results, output, [*files, key_file]), 0o600)
     if unknown := key.unknown_in("\n".join(texts)):
-        click.echo(f"The key does not have {', '.join(unknown[:10])}.", err=True)
+        tell(f"The key does not have {', '.join(unknown[:10])}.")
     elif not any(edits):
-        click.echo("No stand-in of this key was found.", err=True)
+        tell("No stand-in of this key was found.")

@@ -11,12 +11,9 @@ import click
 from hmmcore.documents import Document, ReadingChoices, read_document
 from hmmcore.documents.rewriting import Rewritten
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import note_encoding
-from hmmweb.commands.document_input import tell
+from hmmweb.commands.corpus_input import FILE_OR_DASH, name_of, note_encoding, tell
 
-files_argument = click.argument(
-    "files", nargs=-1, type=click.Path(exists=True, dir_okay=False, allow_dash=True)
-)
+files_argument = click.argument("files", nargs=-1, type=FILE_OR_DASH)
 output_option = click.option(
     "-o",
     "--output",
@@ -24,7 +21,6 @@ output_option = click.option(
     help="The file to write, or a folder for several. Text goes to standard output without it.",
 )
 
-_PIPED = "standard input"
 _NOT_TEXT = (".docx", ".xlsx")
 
 
@@ -34,7 +30,7 @@ def read_files(files: Sequence[str], output: str | None, encoding: str | None) -
         raise click.UsageError("Name a folder for these files with -o.")
     documents = []
     for file in files or ["-"]:
-        name = _PIPED if file == "-" else Path(file).name
+        name = Path(name_of(file)).name
         data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
         if file == "-" and len(files) < 2 and output in (None, "-") and not data.strip():
             sys.stdout.buffer.write(data)  # A filter passes on an empty input.
@@ -68,10 +64,10 @@ def places_for(
 
 
 def write_files(results: Sequence[Rewritten], places: Sequence[Path], mode: int) -> None:
-    tell(notice for result in results for notice in result.notices)
+    tell(*(notice for result in results for notice in result.notices))
     if not places:
         sys.stdout.buffer.write(results[0].data)
     for result, place in zip(results, places, strict=False):
         place.parent.mkdir(parents=True, exist_ok=True)
         write_file(place, io.BytesIO(result.data), mode)
-        click.echo(f"Wrote {place}", err=True)
+        tell(f"Wrote {place}")

@@ -8,14 +8,14 @@ import click
 
 import hmmcore
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import encoding_option
-from hmmweb.commands.document_input import progress_bar, tell
+from hmmweb.commands.corpus_input import FILE_OR_DASH, encoding_option, tell
+from hmmweb.commands.document_input import progress_bar
 from hmmweb.commands.method_input import MethodOf
 from hmmweb.commands.word_input import counting_options, listed, open_table
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+@click.argument("file", type=FILE_OR_DASH)
 @click.option(
     "-o",
     "--output",
@@ -70,7 +70,7 @@ def table(
     lost = lost_in_writing(document, extension)
     if lost and output.exists() and file != "-" and output.samefile(file):
         raise click.UsageError(f"Name another file for the output. {lost[0]}")
-    tell(lost)
+    tell(*lost)
     methods = {}
     for task in dict.fromkeys(tasks.values()):
         method = method_of((USUAL_MODELS | chosen)[task], tagger=chosen.get("tags"))

@@ -2,12 +2,11 @@
 
 import io
 import os
-import re
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, tee
+from itertools import chain
 from typing import Any
 
 import click
@@ -16,20 +15,25 @@ from hmmcore.documents import ReadingChoices, is_plain_text
 from hmmcore.documents.wrapping import unwrap_blocks
 from hmmcore.errors import InputError
 from hmmcore.text.encodings import TextDecoder
-from hmmweb.commands.corpus_input import Command, encoding_option, note_encoding, together
+from hmmweb.commands.corpus_input import (
+    FILE_OR_DASH,
+    Command,
+    encoding_option,
+    name_of,
+    note_encoding,
+    together,
+)
 from hmmweb.commands.document_input import open_document
-from hmmweb.commands.method_input import discover_option, min_probability_option, with_method
 
-_DROPPED = re.compile(r"[\s\0\xad-]")
 _BLOCK_BYTES = 1 << 18
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Command], Command]:
-    """Adds `files`, `model`, `encoding` and `output_format`."""
-    existing_file = click.Path(exists=True, dir_okay=False, allow_dash=True)
+    """Adds `model`, `output_format`, and the arguments of `read_blocks`."""
+    choice = click.Choice(formats)
     return together(
-        click.argument("files", nargs=-1, type=existing_file),
+        click.argument("files", nargs=-1, type=FILE_OR_DASH),
         click.option(
             "--model",
             default=default_model,
@@ -37,85 +41,33 @@ def text_options(default_model: str, formats: Sequence[str]) -> Callable[[Comman
             help="A built-in name or a model file.",
         ),
         click.option(
-            "--format",
-            "output_format",
-            type=click.Choice(formats),
-            default=formats[0],
-            show_default=True,
+            "--format", "output_format", type=choice, default=formats[0], show_default=True
         ),
         encoding_option,
         click.option(
-            "--keep-lines",
-            is_flag=True,
-            expose_value=False,
-            callback=lambda context, _option, keeps: context.meta.update(keep_lines=keeps),
-            help="Do not join the lines of a hard-wrapped paragraph.",
+            "--keep-lines", is_flag=True, help="Do not join the lines of a hard-wrapped paragraph."
         ),
     )
 
 
-def line_options(default_model: str, formats: Sequence[str]) -> Callable[[Command], Command]:
-    """Adds the options of a command that gives a result for each line."""
-    options = text_options(default_model, formats)
-    return together(options, discover_option, min_probability_option, with_method)
-
-
-class JoinedLine(str):
-    source: str
-    """These lines of the file were joined into this one."""
-
-
 def read_blocks(
-    paths: Sequence[str], encoding: str | None, with_sources: bool = False
+    files: Sequence[str], encoding: str | None, keep_lines: bool
 ) -> Iterator[list[str]]:
     """Yields lines without their ends, as many as have arrived. A dash is standard input.
 
-    A hard-wrapped paragraph is one line, unless the command was given `--keep-lines`. With
-    `with_sources`, such a line is a `JoinedLine`.
+    Plain text streams, and any other document is read whole. A hard-wrapped paragraph is one line,
+    unless `keep_lines` is set.
     """
-    paths = paths or ["-"]
-    size = 0 if "-" in paths else sum(map(os.path.getsize, paths))
-    with _progress(size) as advance:
+    paths, choices = files or ["-"], ReadingChoices(encoding, False if keep_lines else None)
+    with _progress(0 if "-" in paths else sum(map(os.path.getsize, paths))) as advance:
         for path in paths:
             with click.open_file(path, "rb") as stream:
-                name = "standard input" if path == "-" else path
-                yield from _read(_chunks(stream, advance), name, encoding, with_sources)
-
-
-def _read(
-    chunks: Iterator[bytes], name: str, encoding: str | None, with_sources: bool
-) -> Iterator[list[str]]:
-    """Plain text streams, and any other document is read whole."""
-    first = next(chunks)
-    chunks = chain([first], chunks)
-    keeps_lines = click.get_current_context().meta.get("keep_lines")
-    if is_plain_text(name, first):
-        blocks = _lines(chunks, name, encoding)
-        unwrap = _unwrap_with_sources if with_sources else unwrap_blocks
-        yield from blocks if keeps_lines else unwrap(blocks)
-        return
-    choices = ReadingChoices(encoding, False if keeps_lines else None)
-    yield open_document(name, b"".join(chunks), choices).text.split("\n")
-
-
-def _unwrap_with_sources(blocks: Iterable[list[str]]) -> Iterator[list[str]]:
-    """Joining drops only white space and hyphens, so the other characters tell what was joined."""
-    blocks, again = tee(blocks)
-    originals = chain.from_iterable(again)
-
-    def with_source(line: str) -> str:
-        source = [next(originals)]
-        if source == [line]:
-            return line
-        missing = len(_DROPPED.sub("", line)) - len(_DROPPED.sub("", source[0]))
-        while missing > 0:
-            source.append(next(originals))
-            missing -= len(_DROPPED.sub("", source[-1]))
-        joined = JoinedLine(line)
-        joined.source = "\n".join(source)
-        return joined
-
-    return (list(map(with_source, lines)) for lines in unwrap_blocks(blocks))
+                name, chunks = name_of(path), _chunks(stream, advance)
+                if is_plain_text(name, first := next(chunks)):
+                    blocks = _lines(chain([first], chunks), name, encoding)
+                    yield from blocks if keep_lines else unwrap_blocks(blocks)
+                else:
+                    yield open_document(name, first + b"".join(chunks), choices).text.split("\n")
 
 
 def _chunks(stream: Any, advance: Callable[[int], None]) -> Iterator[bytes]:

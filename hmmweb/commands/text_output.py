@@ -12,8 +12,8 @@ from hmmcore.analysis import span_rows
 from hmmcore.analysis.likely import is_likely
 from hmmcore.collection.mentions import listed_name, with_entries
 from hmmcore.documents.alignment import Alignment
+from hmmcore.documents.wrapping import JoinedLine
 from hmmcore.search import search_spans
-from hmmweb.commands.text_input import JoinedLine
 
 AsText = Callable[[Method, list[str]], str]
 """Gives the results of a block of lines, with a line break between them."""

@@ -10,9 +10,10 @@ from hmmweb.commands.corpus_input import (
     check_files,
     load_single_model,
     reading_options,
+    tell,
     warn_of_problems,
 )
-from hmmweb.commands.document_input import progress_bar, tell
+from hmmweb.commands.document_input import progress_bar
 from hmmweb.commands.renamings import TakesManyRenamings, map_option
 from hmmweb.commands.score_table import score_lines
 
@@ -67,70 +68,42 @@ def train(
 ) -> None:
     """Train a model on all of CORPUS, which decides the task, or on raw text and terms."""
     from hmmcore.training.base_labels import with_labels
-    from hmmcore.training.fitting import fit
     from hmmcore.training.ingredients import combine, read_renamings
     from hmmcore.training.report import learning_curve, train_and_report
-    from hmmcore.training.starting import Start
     from hmmweb.commands.term_input import read_lesson
 
     _require_room_for([output, report], inputs=[*corpus, *term_files, test])
     start, name = load_single_model(base) if base else None, name or output.stem
+    is_scored = bool(score or test or curve or report)
     if term_files:
-        if curve or (not test and (score or report)):
+        if curve or (is_scored and not test):
             raise click.UsageError("Raw text has no labels to score. Name a labelled --test FILE.")
         start = start and with_labels(start, read_renamings(renamings))
         lesson = read_lesson(corpus, term_files, reading["encoding"], start.labels if start else ())
         gold = check_files([test], **reading | {"task": "entities"}).corpus if test else None
-        model, found = lesson.train_and_report(gold, kind, start, name)
-        model.save(output)
-        click.echo(
-            "Saved {}: a {} model for entities, from {sentences:,} raw sentences in which "
-            "{found:,} of {given:,} terms occur.".format(output, kind, **found["terms"])
-        )
-        click.echo("\n".join(_sample_lines(found["sample"])))
-        if report:
-            report.write_text(json.dumps(found, ensure_ascii=False), encoding="utf-8")
+        model, findings = lesson.train_and_report(lesson.ingredients(start, gold), kind, name)
+        lines = list(_terms_lines(findings))
+    else:
+        reading["task"] = reading["task"] or (start.task if start else None)
+        checks = [check_files(corpus, **reading)]
+        data = checks[0].corpus
         if test:
-            click.echo("\n".join(_report_lines(found | {"familiarity": {}})))
-        return
-    if start and not reading["task"]:
-        reading["task"] = start.task
-    checks = [check_files(corpus, **reading)]
-    data = checks[0].corpus
-    if test:
-        checks.append(check_files([test], **reading | {"task": data.task, "format": None}))
-    given = combine(data, checks[-1].corpus if test else None, start, read_renamings(renamings))
-    tell(_label_lines(given.base_labels, given.test_labels))
-
-    starting, findings = Start(start, kind, given.base_labels), None
-    with progress_bar("Training") as advance:
-        if score or test or curve or report:
-            model, findings = train_and_report(
-                **given._asdict(), kind=kind, name=name, progress=advance
-            )
-        else:
-            way = starting.best_way(given.corpus)
-            model = fit(
-                given.corpus, kind, starting.model(way, given.corpus), name, progress=advance
-            )
+            checks.append(check_files([test], **reading | {"task": data.task, "format": None}))
+        given = combine(data, checks[-1].corpus if test else None, start, read_renamings(renamings))
+        tell(*_label_lines(given.base_labels, given.test_labels))
+        with progress_bar("Training") as advance:
+            model, findings = train_and_report(given, kind, name, advance, scores=is_scored)
+        warn_of_problems(*checks)
+        lines = list(_corpus_lines(findings, is_scored))
     model.save(output)
-    warn_of_problems(*checks)
-    click.echo(f"Saved {output}: a {kind} model for {data.task}, from {len(data):,} sentences.")
-    if start:
-        click.echo(_BASE_USES[findings["base_use"] if findings else way])
-        if starting.in_standard_of(given.corpus) is not start:
-            click.echo("The corpus cuts surnames off, so the model does too.")
-    if findings is None:
-        click.echo("To see how good it is, add --score or --test FILE.")
-        return
+    click.echo(f"Saved {output}: a {kind} model for {model.task}, from " + "\n".join(lines))
     if curve:
         with progress_bar("Learning curve") as advance:
-            findings["curve"] = learning_curve(
-                given.corpus, given.test, kind, start, advance, base_labels=given.base_labels
-            )
+            findings["curve"] = learning_curve(given, kind, advance)
     if report:
         report.write_text(json.dumps(findings, ensure_ascii=False), encoding="utf-8")
-    click.echo("\n".join(_report_lines(findings)))
+    if is_scored:
+        click.echo("\n".join(_report_lines(findings)))
 
 
 def _require_room_for(outputs: list[Path | None], inputs: list[str | None]) -> None:
@@ -144,7 +117,21 @@ def _require_room_for(outputs: list[Path | None], inputs: list[str | None]) -> N
         taken.add(path.resolve())
 
 
-def _sample_lines(sample: dict[str, Any]) -> Iterator[str]:
+def _corpus_lines(report: dict[str, Any], is_scored: bool) -> Iterator[str]:
+    """Yields what a model was trained from, and how its base was used."""
+    yield "{sentences:,} sentences.".format(**report["training"])
+    if report["base"]:
+        yield _BASE_USES[report["base_use"]]
+    if report.get("cuts_surnames"):
+        yield "The corpus cuts surnames off, so the model does too."
+    if not is_scored:
+        yield "To see how good it is, add --score or --test FILE."
+
+
+def _terms_lines(report: dict[str, Any]) -> Iterator[str]:
+    """Yields what a model was trained from, and a sample of what it marks."""
+    terms, sample = report["terms"], report["sample"]
+    yield "{sentences:,} raw sentences in which {found:,} of {given:,} terms occur.".format(**terms)
     yield "It marks {marked:.1%} of the text, and the terms cover {matched:.1%}.".format(**sample)
     for label, strings in sample["new"].items():
         yield f"Also marked as {label}: {', '.join(strings)}"
@@ -181,7 +168,7 @@ def _report_lines(report: dict[str, Any]) -> Iterator[str]:
         yield f"F1 of the {which}: {scores['f1']:.2%}"
     if report["unscored_labels"]:
         yield f"Not scored, since the corpus marks none: {', '.join(report['unscored_labels'])}."
-    for group, figures in report["familiarity"].items():
+    for group, figures in () if "terms" in report else report["familiarity"].items():
         yield f"Recall on {group} spans: {figures['recall']:.2%} of {figures['gold']:,}"
     if report["seen_as_words"]:
         yield "It reads through zh-words, which has seen these sentences: expect less on others."

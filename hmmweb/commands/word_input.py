@@ -9,9 +9,9 @@ import click
 
 from hmmcore.documents import Document, ReadingChoices, is_table
 from hmmcore.progress import Progress, untold
-from hmmweb.commands.corpus_input import Command, together, whole_names_option
+from hmmweb.commands.corpus_input import FILE, Command, name_of, together, whole_names_option
 from hmmweb.commands.document_input import open_document, open_list
-from hmmweb.commands.method_input import FILE, discover_option, with_method
+from hmmweb.commands.method_input import discover_option, with_method
 from hmmweb.commands.text_input import read_blocks
 
 
@@ -104,16 +104,14 @@ def listed(names: str) -> list[str]:
 
 def open_table(path: str, progress: Progress = untold, **choices: Any) -> Document:
     with click.open_file(path, "rb") as file:
-        name = "standard input" if path == "-" else path
-        return open_document(name, file.read(), ReadingChoices(as_table=True, **choices), progress)
+        data = file.read()
+    return open_document(name_of(path), data, ReadingChoices(as_table=True, **choices), progress)
 
 
-def read_texts(
-    files: Sequence[str], encoding: str | None, column: str | None, **options: Any
-) -> Iterator[str]:
+def read_texts(files: Sequence[str], keep_lines: bool, **choices: Any) -> Iterator[str]:
     """Yields the cells of a table's column, and any other file in blocks of lines."""
     for path in files or ["-"]:
-        if column or is_table(path):
-            yield from open_table(path, column=column, encoding=encoding, **options).texts
+        if choices["column"] or is_table(path):
+            yield from open_table(path, **choices).texts
         else:
-            yield from map("\n".join, read_blocks([path], encoding))
+            yield from map("\n".join, read_blocks([path], choices["encoding"], keep_lines))

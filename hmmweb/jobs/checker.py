@@ -59,7 +59,7 @@ def read_files(model: UserModel, base: Model | None) -> Checks:
 def ingredients_of(model: UserModel, checks: Checks, base: Model | None) -> Ingredients:
     corpus, test = checks["corpus"].corpus, checks["test"].corpus if "test" in checks else None
     if model.options.corrections:
-        return Ingredients(corpus, test, base, {}, {})
+        return Ingredients(corpus, test, base)
     return combine(corpus, test, base, model.options.renamings)
 
 

@@ -34,24 +34,22 @@ SHARE_OF_READING = 0.2
 
 def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
     """Write the job's files, and return the columns to set on the model's row."""
-    options = model.options
-    arguments: dict[str, Any] = {"kind": options.kind, "progress": progress}
+    options, base = model.options, base_of(model)
     teacher: Any = reports
-    base = arguments["base"] = base_of(model)
     if options.lesson:
         teacher = Lesson.from_json(model.sources("corpus")[0][1])
+        given = teacher.ingredients(base)
     else:
-        arguments |= ingredients_of(model, read_files(model, base), base)._asdict()
+        given = ingredients_of(model, read_files(model, base), base)
     progress(0)
     if work == "curve":
-        arguments.pop("test_labels", None)
-        model.write("curve", teacher.learning_curve(**arguments))
+        model.write("curve", teacher.learning_curve(given, options.kind, progress))
         return {}
     report: dict[str, Any] = {}
     if options.corrections and base:
-        trained = learn(base, arguments["corpus"], model.name, progress)
+        trained = learn(base, given.corpus, model.name, progress)
     else:
-        trained, report = teacher.train_and_report(name=model.name, **arguments)
+        trained, report = teacher.train_and_report(given, options.kind, model.name, progress)
     content = trained.to_bytes()
     require_room(len(content))
     write_file(model.path, io.BytesIO(content))

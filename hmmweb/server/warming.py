@@ -100,9 +100,10 @@ def _calls(name: str, _: Flask) -> None:
 
 def _training(name: str, _: Flask) -> None:
     from hmmcore.corpus import Corpus, Sentence
+    from hmmcore.training.ingredients import Ingredients
     from hmmcore.training.report import train_and_report
 
     model = hmmcore.load(name)
     tokens = list("北京天气") if model.language == "zh" else ["It", "rained", "in", "London"]
     spans = [(at, at + 1, model.labels[at % 2] if model.labels else None) for at in range(4)]
-    train_and_report(Corpus.from_sentences(model.task, [Sentence(tokens, spans)] * 40))
+    train_and_report(Ingredients(Corpus.from_sentences(model.task, [Sentence(tokens, spans)] * 40)))

@@ -6,7 +6,7 @@ import pytest
 import hmmcore
 from hmmcore.corpus import Corpus, Sentence, concatenate, relabel
 from hmmcore.errors import InputError
-from hmmcore.training.ingredients import combine
+from hmmcore.training.ingredients import Ingredients, combine
 from hmmcore.training.report import learning_curve, train_and_report
 from hmmcore.training.unseen import split_for_scoring
 from hmmweb.settings import STATIC
@@ -37,7 +37,7 @@ def numbered(numbers, label="PER"):
 @pytest.mark.parametrize("task", ["words", "entities", "tags"])
 def test_a_report_adds_up(task):
     corpus, fractions = sample("word-pos.txt", task), []
-    _, report = train_and_report(corpus, progress=fractions.append)
+    _, report = train_and_report(Ingredients(corpus), progress=fractions.append)
     scores = report["scores"]
     assert json.loads(json.dumps(report, allow_nan=False)) == report
     assert (report["source"], report["scored"]["sentences"], report["rough"]) == (
@@ -58,14 +58,14 @@ def test_a_report_adds_up(task):
 
 def test_the_final_model_has_seen_the_held_out_slice():
     corpus = sample("words.txt")
-    model, report = train_and_report(corpus)
+    model, report = train_and_report(Ingredients(corpus))
     assert model.word_counts() == hmmcore.train(corpus).word_counts()
     assert report["familiarity"]["unseen"]["gold"] > 0
 
 
 def test_a_test_file_is_scored_with_the_final_model():
     corpus, test = halves(sample("entities-bio.txt"))
-    model, report = train_and_report(corpus, test)
+    model, report = train_and_report(Ingredients(corpus, test))
     assert report["source"] == "test"
     assert report["scores"] == hmmcore.evaluate(model, test).to_dict()
     assert report["scarce_labels"] == ["LOC", "ORG", "PER"]
@@ -74,7 +74,7 @@ def test_a_test_file_is_scored_with_the_final_model():
 def test_a_base_model_is_scored_beside_the_new_one():
     old, new = halves(sample("words.txt"))
     base = hmmcore.train(old, name="mine")
-    _, report = train_and_report(old, new, base=base)
+    _, report = train_and_report(Ingredients(old, new, base=base))
     assert (report["base"], set(report["beside"])) == ("mine", {"textbook", "base", "alone"})
     assert report["beside"]["base"] == hmmcore.evaluate(base, new).to_dict()
 
@@ -83,9 +83,9 @@ def test_a_base_model_is_scored_beside_the_new_one():
 def test_a_corpus_that_the_base_was_trained_on_cannot_be_scored(task):
     corpus = sample("word-pos.txt", task)
     base = hmmcore.train(corpus)
-    _, report = train_and_report(corpus, base=base)
+    _, report = train_and_report(Ingredients(corpus, base=base))
     assert (report["source"], report["left_out"]["in_base"]) == (None, len(corpus))
-    assert learning_curve(corpus, base=base)["points"] == []
+    assert learning_curve(Ingredients(corpus, base=base))["points"] == []
 
 
 def test_a_word_model_knows_its_paragraphs_across_full_stops():
@@ -109,7 +109,9 @@ def test_repeating_a_corpus_does_not_change_what_is_held_out():
 
 def test_a_test_file_is_scored_without_what_the_corpus_or_the_base_has():
     base = hmmcore.train(numbered([20, 21]))
-    _, report = train_and_report(numbered(range(20)), numbered(range(17, 30)), base=base)
+    _, report = train_and_report(
+        Ingredients(numbered(range(20)), numbered(range(17, 30)), base=base)
+    )
     left_out = report["left_out"]
     assert (left_out["test_in_corpus"], left_out["test_in_base"]) == (3, 2)
     assert (report["source"], report["scored"]["sentences"]) == ("test", 8)
@@ -117,9 +119,9 @@ def test_a_test_file_is_scored_without_what_the_corpus_or_the_base_has():
 
 def test_a_test_file_equal_to_the_corpus_gives_way_to_a_held_out_slice():
     corpus = sample("words.txt")
-    _, report = train_and_report(corpus, test=corpus)
+    _, report = train_and_report(Ingredients(corpus, test=corpus))
     assert (report["source"], report["left_out"]["test_in_corpus"]) == ("held-out", len(corpus))
-    assert report["scores"] == train_and_report(corpus)[1]["scores"]
+    assert report["scores"] == train_and_report(Ingredients(corpus))[1]["scores"]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,7 @@ def test_a_test_file_equal_to_the_corpus_gives_way_to_a_held_out_slice():
 def test_the_labels_of_a_base_take_the_names_of_the_corpus(names, choices, labels):
     corpus = sample("entities-bio.txt")
     given = combine(relabel(corpus, names), None, hmmcore.train(corpus), choices)
-    assert train_and_report(**given._asdict(), way="added")[0].labels == labels
+    assert train_and_report(given, way="added")[0].labels == labels
 
 
 def test_a_new_type_takes_the_place_of_none():
@@ -158,11 +160,15 @@ def test_ingredients_that_do_not_go_together_are_refused():
 
 def test_one_sentence_trains_but_is_too_little_to_evaluate():
     corpus = Corpus.from_sentences("entities", [Sentence(["Ann", "left"], [(0, 1, "PER")])])
-    model, report = train_and_report(corpus)
+    model, report = train_and_report(Ingredients(corpus))
     assert report["source"] is None
     assert model.tag(["Ann", "left"]) == ["B-PER", "O"]
     assert np.isfinite(model.analyze("Bob left").posteriors).all()
-    assert learning_curve(corpus) == {"points": [], "gain": None, "more_data_helps": None}
+    assert learning_curve(Ingredients(corpus)) == {
+        "points": [],
+        "gain": None,
+        "more_data_helps": None,
+    }
 
 
 def test_the_held_out_slice_is_seeded_and_keeps_documents_together():
@@ -178,6 +184,6 @@ def test_the_held_out_slice_is_seeded_and_keeps_documents_together():
 
 def test_the_learning_curve_ends_at_the_reports_score():
     corpus = sample("words.txt")
-    curve = learning_curve(corpus)
+    curve = learning_curve(Ingredients(corpus))
     assert [point["sentences"] for point in curve["points"]] == [1, 3, 6, 12]
-    assert curve["points"][-1]["f1"] == train_and_report(corpus)[1]["scores"]["f1"]
+    assert curve["points"][-1]["f1"] == train_and_report(Ingredients(corpus))[1]["scores"]["f1"]

@@ -7,7 +7,7 @@ import pytest
 import hmmcore
 from hmmcore.corpus import Corpus, Sentence, relabel
 from hmmcore.training.imitation import imitation
-from hmmcore.training.ingredients import combine
+from hmmcore.training.ingredients import Ingredients, combine
 from hmmcore.training.report import train_and_report
 from hmmcore.training.starting import Start
 
@@ -45,7 +45,7 @@ def test_a_base_of_the_same_standard_is_simply_added(base):
 
 
 def test_the_report_shows_the_corpus_alone_and_scores_only_what_it_marks(base):
-    _, report = train_and_report(staff(40, 1), staff(60, 2), base=base)
+    _, report = train_and_report(Ingredients(staff(40, 1), staff(60, 2), base=base))
     assert (report["base_use"], report["unscored_labels"]) == ("added", ["DATE"])
     assert report["scores"]["f1"] == report["beside"]["base"]["f1"] == 1
     assert report["beside"]["alone"]["f1"] == 1 and not report["errors"]
@@ -54,7 +54,7 @@ def test_the_report_shows_the_corpus_alone_and_scores_only_what_it_marks(base):
 def test_a_base_that_scores_below_the_corpus_alone_is_left_out(base, monkeypatch):
     monkeypatch.setattr(Start, "best_way", lambda *_: "added")
     corpus, test = (staff(60, seed, "company", "government", "job") for seed in (1, 2))
-    model, report = train_and_report(corpus, test, base=base)
+    model, report = train_and_report(Ingredients(corpus, test, base=base))
     assert (report["base_use"], report["scores"]["f1"]) == ("alone", 1)
     assert model.labels == corpus.labels
 

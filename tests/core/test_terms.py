@@ -152,7 +152,8 @@ def chinese_notes():
 
 def test_labels_do_not_spread_from_the_terms_over_the_prose():
     texts, terms = chinese_notes()
-    model, report = Lesson.of_terms(texts, terms).train_and_report()
+    lesson = Lesson.of_terms(texts, terms)
+    model, report = lesson.train_and_report(lesson.ingredients(), "context", "custom")
     assert {span.text: span.label for span in model.spans("".join(texts))} == terms
     assert report["sample"]["marked"] == report["sample"]["matched"]
 
