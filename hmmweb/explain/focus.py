@@ -27,7 +27,7 @@ class Focus:
     @classmethod
     def find(cls, query: Query, start: int | None, end: int | None, page_number: int) -> "Focus":
         """Finds the focus. With no `start` or `end`, it is the page's or sentence's least sure."""
-        edges = query.collection.page_edges
+        edges = query.edges
         page = page_of(edges, page_number if start is None else bisect_right(edges, start))
         found = query.prose.excerpt(page.start, page.end).sentences
         sentences = [(page.start + first, page.start + last) for first, last in found]

@@ -16,7 +16,7 @@ from hmmcore.frequencies.filters import DEFAULT_FILTER
 from hmmcore.frequencies.keywords import Keyword
 from hmmcore.pipeline.pins import Pin
 from hmmweb.links.counted import CountedIndex
-from hmmweb.workspace.live import Live
+from hmmweb.workspace.query import Query
 from hmmweb.workspace.snapshot import Snapshot, pack_array, unpack_array
 
 Packed = Mapping[str, Any] | None
@@ -73,10 +73,6 @@ class Frozen:
     def spans(self) -> list[tuple[int, list[Span]]]:
         return [(start, part.analysis.spans) for start, part in self.parts()]
 
-    def excerpt(self, start: int, end: int) -> Snapshot:
-        assert self.snapshot
-        return self.snapshot.excerpt(start, end)
-
     @cached_property
     def index(self) -> Index:
         if packed := self.packed_counts:
@@ -109,5 +105,5 @@ def pack_index(index: Index) -> Packed:
     }
 
 
-Result = Live | Frozen
+Result = Query | Frozen
 """A page can show a query's result or a link's."""

@@ -20,10 +20,9 @@ from hmmweb.links.frozen import Frozen, pack_index
 from hmmweb.settings import current_settings
 from hmmweb.store import links, user_models
 from hmmweb.store.catalog import is_built_in
-from hmmweb.workspace.live import KEYWORDS_SHOWN, Live, analyse
 from hmmweb.workspace.paging import page_of
 from hmmweb.workspace.place import Place
-from hmmweb.workspace.query import Query, plain_newlines
+from hmmweb.workspace.query import KEYWORDS_SHOWN, Query, plain_newlines
 
 VIEW = "result"
 
@@ -34,32 +33,29 @@ def fits_a_link(text: str) -> bool:
 
 def share(query: Query, keywords: int = KEYWORDS_SHOWN, name: str = "") -> str:
     """Store a query's result, and return the link's id."""
-    return _stored(_with_text(query, keywords), name)
+    frozen = _with_text(query)
+    if keywords and query.task == "words":
+        frozen = replace(frozen, keywords=query.method.keywords(query.text, keywords, query.pins))
+    return links.create(VIEW, vars(replace(frozen, name=name)))
 
 
-def share_as_shown(live: Live, place: Place, name: str = "") -> str:
+def share_as_shown(query: Query, place: Place, name: str) -> str:
     """Share a view. Of a text too long for a link, that is its page or else its index alone."""
-    if not fits_a_link(live.text) and place.view == "text":
-        page = page_of(live.edges, place.page)
-        return share(live.query.excerpt(page.start, page.end), name=name)
-    index = live.index
-    if fits_a_link(live.text):
-        frozen = replace(_with_text(live.query, KEYWORDS_SHOWN), packed_index=pack_index(index))
+    if not fits_a_link(query.text) and place.view == "text":
+        page = page_of(query.edges, place.page)
+        return share(query.excerpt(page.start, page.end), name=name)
+    index = query.index
+    if fits_a_link(query.text):
+        frozen = replace(_with_text(query), packed_index=pack_index(index))
     else:
-        counted = CountedIndex.counting(index, with_groups=live.task == "entities")
+        counted = CountedIndex.counting(index, with_groups=query.task == "entities")
         numbers = {(entry.text, entry.label): entry.first for entry in counted.entries}
         opened = index.entry_at(place.entry)
         place = replace(place, entry=numbers[opened.text, opened.label] if opened else -1)
-        frozen = Frozen(live.task, packed_counts=counted.pack())
-    listed = {entry.text for entry in index.entries}
-    confidences = {text: p for text, p in sorted(live.confidences.items()) if text in listed}
-    keywords = live.keywords if live.task == "words" else []
-    return _stored(
-        replace(frozen, keywords=keywords, confidences=confidences, place=place.arguments()), name
-    )
-
-
-def _stored(frozen: Frozen, name: str) -> str:
+        frozen = Frozen(query.task, packed_counts=counted.pack())
+    confidences = {text: p for text, p in sorted(query.confidences.items()) if text in index.counts}
+    keywords = query.keywords if query.task == "words" else []
+    frozen = replace(frozen, keywords=keywords, confidences=confidences, place=place.arguments())
     return links.create(VIEW, vars(replace(frozen, name=name)))
 
 
@@ -82,7 +78,7 @@ def settings_to_copy(query: Query) -> dict[str, Any]:
     copy = _portable(query)
     return {
         "chosen_model": query.chosen_model,
-        "task": query.model.task,
+        "task": query.task,
         "entries": copy.entries,
         "pins": copy.pins,
         "whole_names": query.whole_names,
@@ -108,16 +104,10 @@ def _best_path(query: Query) -> list[Span]:
     return query.model.spans(query.text, query.dictionary, query.pins)
 
 
-def _with_text(query: Query, keywords: int) -> Frozen:
-    settings, snapshot = settings_to_copy(query), analyse(query, keywords)
-    return Frozen(
-        query.model.task,
-        packed_snapshot=snapshot.pack(),
-        query=settings,
-        pins=query.pins,
-        headings=headings_in(settings["entries"]),
-        keywords=snapshot.keywords or [],
-    )
+def _with_text(query: Query) -> Frozen:
+    settings = settings_to_copy(query)
+    packed, headings = query.snapshot.pack(), headings_in(settings["entries"])
+    return Frozen(query.task, "", packed, query=settings, pins=query.pins, headings=headings)
 
 
 def copy_of(link: links.SharedLink) -> Query:
@@ -130,7 +120,7 @@ def copy_of(link: links.SharedLink) -> Query:
     # A form holds neither CRLF nor NUL, and the pins must fit the text that it sends back.
     dropped = [match.start() for match in re.finditer("\r\n", text)]
     pins = tuple((a - bisect_left(dropped, a), b - bisect_left(dropped, b), c) for a, b, c in pins)
-    settings.update(chosen_model=model, pins=pins)
+    settings.update(chosen_model=model, chosen_task=settings.pop("task"), pins=pins)
     return Query(plain_newlines(text).replace("\0", "\ufffd"), **settings)
 
 

@@ -15,8 +15,7 @@ from hmmweb.links import sharing
 from hmmweb.settings import current_settings
 from hmmweb.store import links
 from hmmweb.views.records import gather
-from hmmweb.workspace.live import KEYWORDS_SHOWN, Live
-from hmmweb.workspace.query import Query
+from hmmweb.workspace.query import KEYWORDS_SHOWN, Query
 from hmmweb.workspace.requested import query_in_json
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
@@ -60,7 +59,7 @@ def delete(link_id: str) -> ResponseReturnValue:
 
 def _record(query: Query, page: int, tokens: bool, keywords: int) -> Record:
     ranked = query.method.keywords(query.text, keywords, query.pins) if keywords else None
-    return gather(Live(query), page, tokens, ranked)
+    return gather(query, page, tokens, ranked)
 
 
 def _json_pieces(records: Iterable[Record], is_batch: bool) -> Iterator[bytes]:
@@ -79,7 +78,7 @@ def _keywords(body: dict[str, Any], query: Query, default: int) -> int:
     count = field(body, "keywords", int, None)
     if count is not None and count < 0:
         raise InputError("“keywords” cannot be negative.")
-    if (count or query.search) and query.model.task != "words":
+    if (count or query.search) and query.task != "words":
         raise InputError("“search” and “keywords” need a model that cuts words.")
     return default if count is None else count
 

@@ -27,7 +27,7 @@ from hmmweb.workspace.examples import EXAMPLES, example_for
 from hmmweb.workspace.opened_files import LONGEST_EDITABLE
 from hmmweb.workspace.place import Place
 from hmmweb.workspace.query import Query
-from hmmweb.workspace.requested import workspace_in_form
+from hmmweb.workspace.requested import query_in_form, workspace_in_form
 from hmmweb.workspace.state import Workspace
 
 blueprint = Blueprint("demo", __name__)
@@ -66,7 +66,7 @@ def index() -> ResponseReturnValue:
 def share() -> ResponseReturnValue:
     workspace, place = workspace_in_form(wait=True), Place.read(request.values)
     name = workspace.document.upload.name if workspace.document else ""
-    link_id = sharing.share_as_shown(workspace.result, place, name)
+    link_id = sharing.share_as_shown(workspace.query, place, name)
     # With the result, since the text may have been edited an instant before it was shared.
     return _result_alone(workspace, place, link_id) if wants_fragment() else announce(link_id)
 
@@ -75,7 +75,7 @@ def share() -> ResponseReturnValue:
 @blueprint.get("/r/<link_id>/export/<extension>", endpoint="export_link")
 def export(extension: str, link_id: str | None = None) -> Response:
     link = links.find(link_id) if link_id else None
-    source = sharing.result_of(link) if link else workspace_in_form(wait=True).result
+    source = sharing.result_of(link) if link else query_in_form()
     if extension in ("index", "company", "keywords", "dictionary"):
         return download_index(source, extension, Place.read(request.values))
     if isinstance(source, Frozen) and not source.snapshot:  # The link has only an index.
@@ -104,7 +104,7 @@ def _result(workspace: Workspace, place: Place) -> dict[str, Any]:
         query = workspace.query
         if query.pins and "pin" in request.form:
             at = query.pins[-1][0]
-        shown = views.shown(workspace.result, place, at, request.form.get("other", ""))
+        shown = views.shown(query, place, at, request.form.get("other", ""))
     except UnfinishedError as error:
         return context | {
             "view": "working",
@@ -171,10 +171,9 @@ def _link_record(link: links.SharedLink) -> dict[str, Any]:
             for e in frozen.index.entries
         ]
         return {"task": frozen.task, "entries": rows}
-    record = gather(frozen, request.args.get("page", 1, int), keywords=frozen.snapshot.keywords)
-    return filled(record) | (
-        {"pins": frozen.pins} if frozen.pins and frozen.record_has_pins else {}
-    )
+    keywords = frozen.keywords if frozen.task == "words" else None
+    record = filled(gather(frozen, request.args.get("page", 1, int), keywords=keywords))
+    return record | {"pins": frozen.pins} if frozen.pins and frozen.record_has_pins else record
 
 
 links.VIEWS[sharing.VIEW] = links.View(_link_page, _link_record, UPGRADES, sharing.title_of)

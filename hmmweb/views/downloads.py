@@ -15,8 +15,8 @@ from hmmweb.settings import STATIC
 from hmmweb.views.offsets import files_of
 from hmmweb.views.publishing import entries_table, pairs_table
 from hmmweb.views.records import gather, record_of
-from hmmweb.workspace.live import Live
 from hmmweb.workspace.place import Place
+from hmmweb.workspace.query import Query
 
 
 class Format(NamedTuple):
@@ -79,7 +79,7 @@ def download(source: Result, extension: str) -> Response:
 
 def download_index(source: Result, name: str, place: Place) -> Response:
     """Writes a table of the index, or of one label's entries. A search never narrows it."""
-    if name == "dictionary" and isinstance(source, Live):
+    if name == "dictionary" and isinstance(source, Query):
         return _attachment([_dictionary_file(source)], "text/plain", "dictionary.txt")
     index = source.index
     label = place.label if place.label in index.label_counts else ""
@@ -107,15 +107,14 @@ def copied(source: Result, what: str) -> Response:
 
 
 def _segmented(source: Result, separator: str) -> str:
-    if isinstance(source, Live) and source.task == "words" and not source.pins:
-        return source.method.model.segment(source.text, separator, source.method.dictionary)
+    if isinstance(source, Query) and source.task == "words" and not source.pins:
+        return source.model.segment(source.text, separator, source.dictionary)
     return exports.segmented_text(record_of(source, source.spans()), separator)
 
 
-def _dictionary_file(live: Live) -> str:
-    dictionary = live.query.dictionary
-    learned = dictionary.lines() if dictionary and dictionary.findings else []
-    given = filter(str.strip, set_findings_aside(live.query.all_entries.split("\n"), []))
+def _dictionary_file(query: Query) -> str:
+    learned = query.dictionary.lines() if query.dictionary and query.dictionary.findings else []
+    given = filter(str.strip, set_findings_aside(query.all_entries.split("\n"), []))
     return "".join(f"{line}\n" for line in (*learned, *given))
 
 

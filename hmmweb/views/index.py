@@ -9,9 +9,9 @@ from hmmcore.collection.likely_merges import PEOPLE, Merge, likely_merges
 from hmmcore.collection.outline import short_title
 from hmmcore.text.characters import fold
 from hmmweb.links.frozen import Result
-from hmmweb.workspace.live import Live
 from hmmweb.workspace.paging import listing
 from hmmweb.workspace.place import Place
+from hmmweb.workspace.query import Query
 
 ENTRIES_PER_PAGE = 90
 OCCURRENCES_PER_PAGE = 50
@@ -105,9 +105,9 @@ def keywords(source: Result, place: Place) -> dict[str, Any]:
 
 
 def _merges(source: Result) -> list[Merge]:
-    if not isinstance(source, Live):
+    if not isinstance(source, Query):
         return []
-    pairs = pairs_kept_apart(source.query.all_entries)
+    pairs = pairs_kept_apart(source.all_entries)
     apart = {frozenset(source.headings.get(name, name) for name in pair) for pair in pairs}
     return likely_merges(source.index.entries, source.text, apart)
 
@@ -115,7 +115,7 @@ def _merges(source: Result) -> list[Merge]:
 def _decided(source: Result) -> list[list[Decision]]:
     """Groups the decisions, the latest first, so that those about one entry are undone as one."""
     groups: dict[Decision, list[Decision]] = {}
-    for decision in source.method.decisions if isinstance(source, Live) else ():
+    for decision in source.method.decisions if isinstance(source, Query) else ():
         heading = source.headings.get(decision.text, decision.text)
         is_about_entry = decision.action in ("reject", "label")
         key = decision._replace(text=heading) if is_about_entry else decision
@@ -125,7 +125,7 @@ def _decided(source: Result) -> list[list[Decision]]:
 
 def _labels(source: Result) -> list[str]:
     """Lists the labels that an entry can get: the model's, and any that a dictionary brought."""
-    own = source.query.model.labels if isinstance(source, Live) else ()
+    own = source.model.labels if isinstance(source, Query) else ()
     return list(dict.fromkeys([*source.index.label_counts, *own]))
 
 

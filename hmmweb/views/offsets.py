@@ -8,8 +8,8 @@ from bisect import bisect_right
 from hmmcore.documents import DocumentText
 from hmmcore.exports import Record
 from hmmweb.links.frozen import Result
-from hmmweb.workspace.live import Live
 from hmmweb.workspace.opened_files import KeptDocument
+from hmmweb.workspace.query import Query
 
 
 class OwnFiles:
@@ -43,5 +43,5 @@ class OwnFiles:
 
 
 def files_of(source: Result) -> OwnFiles | None:
-    kept = source.query.kept if isinstance(source, Live) else None
+    kept = source.kept if isinstance(source, Query) else None
     return OwnFiles(kept.content) if isinstance(kept, KeptDocument) else None

@@ -17,7 +17,7 @@ from hmmcore.collection.mentions import with_entries
 from hmmcore.errors import InputError
 from hmmcore.frequencies.keywords import Keyword
 from hmmweb.links.frozen import Result
-from hmmweb.workspace.live import Live
+from hmmweb.workspace.query import Query
 
 TOKENS_PER_PAGE = 10_000
 _PACKED_FROM = 250_000
@@ -51,8 +51,8 @@ def gather(
         if tokens and first < total + len(analysis.path) and total < end:
             paged.append((analysis, (max(first - total, 0), end - total, start)))
         total += len(analysis.path)
-    if len(models) > 1 and isinstance(source, Live):  # The parts were in different languages.
-        models, states = {source.query.model.name}, ("O", *source.query.model.labels)
+    if len(models) > 1 and isinstance(source, Query):  # The parts were in different languages.
+        models, states = {source.model.name}, ("O", *source.model.labels)
         paged = [(analysis.among_states(states), place) for analysis, place in paged]
     pages = max(-(-total // TOKENS_PER_PAGE), 1)
     if not 1 <= page <= pages:

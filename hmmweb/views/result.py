@@ -17,10 +17,9 @@ from hmmweb.views import picture
 from hmmweb.views.downloads import FORMATS
 from hmmweb.views.offsets import files_of
 from hmmweb.workspace.deciding import ticks_in_form
-from hmmweb.workspace.live import Live
 from hmmweb.workspace.paging import page_of
 from hmmweb.workspace.place import Place, landmarks_of
-from hmmweb.workspace.query import plain_newlines
+from hmmweb.workspace.query import Query, plain_newlines
 
 
 def shown(source: Result, place: Place, at: int | None = None, other: str = "") -> dict[str, Any]:
@@ -32,8 +31,8 @@ def shown(source: Result, place: Place, at: int | None = None, other: str = "") 
     if has_text and not source.text.strip():
         return {"place": Place(), "view": "empty"}
     # A tagger has more labels than there are colours, so those on the page choose first.
-    if isinstance(source, Live) and source.query.model.task == "entities":
-        reserve_hues(source.query.model.labels)
+    if isinstance(source, Query) and source.task == "entities":
+        reserve_hues(source.model.labels)
     edges, landmarks = source.edges, request.form.getlist("landmark")
     if landmarks and not any(plain_newlines(each) in source.text for each in landmarks):
         place, at = place.on_new_text(), None
@@ -66,14 +65,25 @@ def shown(source: Result, place: Place, at: int | None = None, other: str = "") 
 
 def _text(source: Result, place: Place, edges: list[int], at: int | None) -> dict[str, Any]:
     page = page_of(edges, place.page)
-    record = source.excerpt(page.start, page.end).record()
+    if isinstance(source, Query):
+        excerpt = source.excerpt(page.start, page.end)
+        record, chapters, model = (
+            excerpt.snapshot.record(),
+            source.collection.chapters,
+            source.model,
+        )
+        has_classical = isinstance(model, Bilingual) and model.reads_classical(excerpt.prose)
+    else:
+        assert source.snapshot
+        record = source.snapshot.excerpt(page.start, page.end).record()
+        chapters, has_classical = source.chapters, False
     record["spans"] = list(with_entries(record, source.headings)["spans"])
     pins = [
         (start - page.start, end - page.start, label)
         for start, end, label in source.pins
         if page.start <= start < page.end
     ]
-    chapters = source.chapters if page.pages > 1 else []
+    chapters = chapters if page.pages > 1 else []
     here = page.start if at is None else at
     labels = (span["label"] for span in record["spans"])
     return {
@@ -85,15 +95,7 @@ def _text(source: Result, place: Place, edges: list[int], at: int | None) -> dic
         "source": source,
         "is_from_entry": at == place.entry,
         "is_pinned": bool(pins),
-        "has_classical": isinstance(source, Live) and _has_classical(source, page.start, page.end),
+        "has_classical": has_classical,
         "chapters": chapters,
         "chapter": bisect_right(chapters, here, key=lambda each: each.start),
     }
-
-
-def _has_classical(source: Live, start: int, end: int) -> bool:
-    """Returns whether "auto" chose the model of Classical Chinese anywhere in this stretch."""
-    model = source.query.model
-    return isinstance(model, Bilingual) and model.reads_classical(
-        source.query.prose.excerpt(start, end)
-    )

@@ -7,29 +7,35 @@ process.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Protocol, cast
 
 from hmmcore import Collection, Decision, Dictionary, Index, Method, Model
+from hmmcore.analysis import Span
 from hmmcore.collection.mentions import Mentions
 from hmmcore.collection.method import USUAL_MODELS
 from hmmcore.collection.parts import PART_CHARACTERS, pins_within
 from hmmcore.dictionary.entries import too_many_entries
 from hmmcore.dictionary.findings import Finding
 from hmmcore.errors import InputError, require_at_most
+from hmmcore.frequencies.keywords import rank_keywords
+from hmmcore.frequencies.tally import Keyword
 from hmmcore.pipeline.pins import Pin
 from hmmcore.progress import Progress
+from hmmcore.search import search_spans
 from hmmcore.text.sentences import HAN, Prose
 from hmmweb.http.departures import stop_if_client_left
 from hmmweb.settings import current_settings
 from hmmweb.store.catalog import find_model, most_characters
 from hmmweb.workspace.memory import Memory, Value, digest_of
+from hmmweb.workspace.snapshot import Snapshot
 from hmmweb.workspace.word_choices import WordChoices
 
 FILLED_LINE = re.compile(r"\S.*")
 LATIN = re.compile("[A-Za-z]")
+KEYWORDS_SHOWN = 30
 LARGE_DICTIONARY = 100_000
 """A dictionary of more characters is remembered apart, so that small ones never evict it."""
 
@@ -51,12 +57,16 @@ class KeptTexts(Protocol):
 
 @dataclass(frozen=True)
 class Query:
-    """A query is a text with every option for reading it. Results are worked out when asked for."""
+    """A query is a text with every option for reading it.
+
+    Its result is worked out only as far as it is looked at, so a book opens on its first page. It
+    offers the views what a shared link's `Frozen` result offers them.
+    """
 
     text: str
     chosen_model: str = ""
-    """A model's name or id, never a path. Empty leaves the choice to `task` and the script."""
-    task: str = "words"
+    """A model's name or id, never a path. Empty leaves the choice to the task and the script."""
+    chosen_task: str = "words"
     entries: str = ""
     """This is the dictionary as typed, an entry a line."""
     lists: tuple[str, ...] = ()
@@ -78,7 +88,7 @@ class Query:
     def __post_init__(self) -> None:
         require_short(self.text, most_characters(self.chosen_model))
         object.__setattr__(self, "text", Prose.of(self.text))
-        if self.task not in USUAL_MODELS:
+        if self.chosen_task not in USUAL_MODELS:
             raise InputError("“task” must be words, entities or tags.")
 
     @cached_property
@@ -88,15 +98,23 @@ class Query:
     def model_for(self, text: str) -> str:
         # English comes in words already, so its entities are all there is to find.
         is_english = not self.chosen_model and LATIN.search(text) and not HAN.search(text)
-        return self.chosen_model or USUAL_MODELS["entities" if is_english else self.task]
+        return self.chosen_model or USUAL_MODELS["entities" if is_english else self.chosen_task]
 
     @cached_property
     def model(self) -> Model:
         return find_model(self.model_id).with_names(self.whole_names)
 
+    @property
+    def task(self) -> str:
+        return self.model.task
+
     @cached_property
     def collection(self) -> Collection:
         return self.kept.collection if self.kept else Collection(self.text)
+
+    @property
+    def edges(self) -> list[int]:
+        return self.collection.page_edges
 
     @cached_property
     def method(self) -> Method:
@@ -105,6 +123,15 @@ class Query:
     @property
     def dictionary(self) -> Dictionary | None:
         return self.method.dictionary
+
+    @property
+    def headings(self) -> dict[str, str]:
+        return self.method.headings
+
+    @property
+    def confidences(self) -> dict[str, float]:
+        findings = self.dictionary.findings if self.dictionary else []
+        return {each.text: round(each.confidence, 2) for each in findings if each.weight > 0}
 
     @cached_property
     def found(self) -> tuple[Finding, ...]:
@@ -134,8 +161,27 @@ class Query:
 
         if len(self.text) <= PART_CHARACTERS and not self.kept:
             return make()
-        key = digest_of(self._mentions_key, self.method.headings, self.choices)
+        key = digest_of(self._mentions_key, self.headings, self.choices)
         return _indexes.recall(key, make)
+
+    @property
+    def keywords(self) -> list[Keyword]:
+        return rank_keywords(self.index.counts, self.model, KEYWORDS_SHOWN, self.method.keep)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """Computes the whole result, for a text that is short enough for a page or a link."""
+        return self._snapshot(self.text, self.pins)
+
+    def parts(self) -> Iterator[tuple[int, Snapshot]]:
+        """Yields the whole result a part at a time, each with its start."""
+        for start, text, pins in self.collection.parts(self.method, self.pins, while_wanted):
+            yield start, self._snapshot(text, pins)
+
+    def spans(self) -> Iterator[tuple[int, list[Span]]]:
+        """Yields the parts' spans alone, which is quicker for having no probabilities."""
+        for start, text, pins in self.collection.parts(self.method, self.pins, while_wanted):
+            yield start, self.method.spans(text, pins)
 
     @property
     def all_entries(self) -> str:
@@ -172,6 +218,12 @@ class Query:
         part = replace(self, text=text, chosen_model=model, pins=pins, findings=found, kept=None)
         vars(part).update(model=self.model, method=self.method)
         return part
+
+    def _snapshot(self, text: str, pins: Sequence[Pin]) -> Snapshot:
+        analysis = self.method.analyze(text, pins)
+        if self.search and self.task == "words":
+            return Snapshot(analysis, search_spans(analysis.spans, self.model, self.dictionary))
+        return Snapshot(analysis)
 
     @cached_property
     def _unlearned(self) -> Method:

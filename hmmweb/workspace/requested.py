@@ -37,7 +37,7 @@ def query_in_json(body: Mapping[str, Any]) -> Query:
         text=body["text"],
         # A program that names its task gets that task, whatever the text's script.
         chosen_model=field(body, "model", str, "") or USUAL_MODELS.get(task, ""),
-        task="words" if task is None else task,
+        chosen_task="words" if task is None else task,
         entries="\n".join(lines),
         pins=_pins(field(body, "pins", list, [])),
         whole_names=field(body, "whole_names", bool, True),
@@ -57,7 +57,7 @@ def workspace_in_form(wait: bool = False) -> Workspace:
     typed = Query(
         text=plain_newlines(form.get("text", "")),
         chosen_model=form.get("model", ""),
-        task=form.get("task", "words"),
+        chosen_task=form.get("task", "words"),
         entries=plain_newlines(form.get("dictionary", "")),
         whole_names="split_names" not in form,
         search="search" in form,

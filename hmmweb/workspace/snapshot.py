@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from hmmcore.analysis import Analysis, Span, span_rows
-from hmmcore.frequencies.keywords import Keyword
 
 STORED_TYPES = {"offsets": "<i8", "path": "<i4", "posteriors": "<f8"}
 
@@ -18,7 +17,6 @@ class Snapshot:
     analysis: Analysis
     search: list[Span] | None = None
     """In search mode this lists each word and the words inside it."""
-    keywords: list[Keyword] | None = None
 
     def record(self) -> dict[str, Any]:
         """Return the whole record at once, for a page to show."""
@@ -50,21 +48,17 @@ class Snapshot:
         fields: dict[str, Any] = dict(vars(self.analysis), states=list(self.analysis.states))
         for name, stored_type in STORED_TYPES.items():
             fields[name] = pack_array(fields[name], stored_type)
-        return {"analysis": fields, "search": self.search, "keywords": self.keywords}
+        return {"analysis": fields, "search": self.search}
 
     @classmethod
     def unpack(cls, packed: Mapping[str, Any]) -> "Snapshot":
-        fields, search, keywords = dict(packed["analysis"]), packed["search"], packed["keywords"]
+        fields, search = dict(packed["analysis"]), packed["search"]
         for name, stored_type in STORED_TYPES.items():
             fields[name] = unpack_array(fields[name], stored_type)
         fields["offsets"] = fields["offsets"].reshape(-1, 2)
         fields["posteriors"] = fields["posteriors"].reshape(-1, len(fields["states"]))
         fields["spans"] = list(map(Span._make, fields["spans"]))
-        return cls(
-            Analysis(**fields),
-            search and list(map(Span._make, search)),
-            keywords and list(map(Keyword._make, keywords)),
-        )
+        return cls(Analysis(**fields), search and list(map(Span._make, search)))
 
 
 def pack_array(array: np.ndarray, stored_type: str) -> str:

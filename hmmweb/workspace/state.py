@@ -11,7 +11,6 @@ from hmmcore.documents import DocumentText
 from hmmcore.pipeline.pins import Pin
 from hmmweb.store import uploads
 from hmmweb.workspace import dictionary_files
-from hmmweb.workspace.live import Live
 from hmmweb.workspace.opened_files import DOCUMENT, KeptDocument, key_of
 from hmmweb.workspace.pin_tracking import moved_pins
 from hmmweb.workspace.query import Query
@@ -86,10 +85,6 @@ class Workspace:
     @cached_property
     def query(self) -> Query:
         return replace(self._with_files, pins=self.pins.get(self.model_id, ()))
-
-    @property
-    def result(self) -> Live:
-        return Live(self.query)
 
     @property
     def content_if_read(self) -> DocumentText | None:

@@ -10,7 +10,6 @@ from hmmcore import exports
 from hmmcore.collection import outline
 from hmmweb.explain.focus import Focus
 from hmmweb.views import records
-from hmmweb.workspace.live import Live
 from hmmweb.workspace.query import Query
 
 CHINESE = "王小明来到了北京大学。他说：“上海很大。”李华笑了！\n\n  好。图书馆在南京 OK？是的\n"
@@ -48,7 +47,7 @@ def test_a_long_text_is_parted_between_sentences_but_not_inside_an_entry(app, mo
     in_small_pieces(monkeypatch)
     with app.test_request_context():
         query = Query("他来了。好。图书馆。", entries="好。图书")
-        found = [(start, part.analysis.text) for start, part in Live(query).parts()]
+        found = [(start, part.analysis.text) for start, part in query.parts()]
     assert found == [(0, "他来了。"), (4, "好。图书馆。")]
 
 
@@ -114,10 +113,10 @@ def test_pages_and_panels_read_as_the_whole_text_does(app, monkeypatch, text, si
     monkeypatch.setattr(outline, "PAGE_CHARACTERS", size)
     expected = [span[:4] for span in hmmcore.load("auto").spans(text)]
     with app.test_request_context():
-        query = Query(text, task="entities")
+        query = Query(text, chosen_task="entities")
         pages = pairwise(outline.page_edges(text))
         on_pages = [
-            s.shifted(a)[:4] for a, b in pages for s in Live(query).excerpt(a, b).analysis.spans
+            s.shifted(a)[:4] for a, b in pages for s in query.excerpt(a, b).snapshot.analysis.spans
         ]
         panels = [Focus.find(query, a, a, 1) for a, _ in query.prose.sentences]
         in_panels = [s.shifted(p.offset)[:4] for p in panels for s in p.analysis.spans]
