@@ -32,3 +32,7 @@ def require_at_most(amount: int, limit: int, template: str) -> None:
     """Raise a `LimitError` if the amount is past the limit, which fills the slot `%(limit)s`."""
     if amount > limit:
         raise LimitError(template, limit=f"{limit:,}")
+
+
+def require_short(length: int, limit: int) -> None:
+    require_at_most(length, limit, "The text is too long: the limit is %(limit)s characters.")

@@ -1,5 +1,6 @@
 """Where the project's own files are, and writing one so that a crash leaves all or none."""
 
+import io
 import os
 import secrets
 import shutil
@@ -14,13 +15,14 @@ def data_folder(package: str, name: str) -> Path:
     return inside if (inside := root / package / name).is_dir() else root / name
 
 
-def write_file(path: Path, content: IO[bytes], mode: int = 0o600) -> None:
+def write_file(path: Path, content: bytes | IO[bytes], mode: int = 0o600) -> None:
     """Writes a file, which is on disk under its name by the time this returns."""
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
         with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
-            content.seek(0)
-            shutil.copyfileobj(content, file)
+            stream = io.BytesIO(content) if isinstance(content, bytes) else content
+            stream.seek(0)
+            shutil.copyfileobj(stream, file)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -15,12 +15,7 @@ from hmmweb.store import sweeping
 
 def create_app(settings: Settings | None = None) -> Flask:
     settings = settings or Settings.from_environment()
-    app = Flask(
-        "hmmweb",
-        template_folder=TEMPLATES,
-        static_folder=STATIC,
-        static_url_path="/static",
-    )
+    app = Flask("hmmweb", template_folder=TEMPLATES, static_folder=STATIC)
     app.ensure_sync = lambda func: func  # type: ignore[method-assign]  # No view is async.
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     connection.init_app(app, settings)

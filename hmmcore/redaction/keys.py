@@ -2,13 +2,13 @@
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import inf
 from typing import Any
 from zlib import crc32
 
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, require_short
 from hmmcore.redaction.labels import words_like
 from hmmcore.text.characters import fold
 
@@ -41,15 +41,15 @@ class Key(dict[str, str]):
         """Returns the text with the stand-ins replaced, however they are cased or bracketed."""
         return edited(text, self.edits([text])[0])
 
-    def edits(self, texts: Sequence[str], limit: float = inf) -> list[list[Edit]]:
+    def edits(self, texts: Sequence[str], limit: int = sys.maxsize) -> list[list[Edit]]:
         """Returns, for each text, the edits that restore it.
 
         A short text and a long name can make a huge result, so a server gives a `limit` to it.
         """
-        _require_within(limit, sum(map(len, texts)))
+        require_short(sum(map(len, texts)), limit)
         by_word, pattern = self._lookup()
         edits = [list(self._edits(text, pattern, by_word)) if by_word else [] for text in texts]
-        _require_within(limit, sum(len(edit[2]) for own in edits for edit in own))
+        require_short(sum(len(edit[2]) for own in edits for edit in own), limit)
         return edits
 
     def unknown_in(self, text: str) -> list[str]:
@@ -129,13 +129,6 @@ class Key(dict[str, str]):
                 ):
                     return cls(names, spellings)
         raise _no_key()
-
-
-def _require_within(limit: float, length: int) -> None:
-    if length > limit:
-        raise LimitError(
-            "The text is too long: the limit is %(limit)s characters.", limit=f"{limit:,}"
-        )
 
 
 def _no_key() -> InputError:

@@ -1,6 +1,5 @@
 """`trellis redact` writes files again without their people and identifiers."""
 
-import io
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -98,7 +97,7 @@ def redact(
     results = rewritten(documents, every, done.edits)
     places = places_for(results, output, [*files, *keep_files, *dictionaries, key_file or ""])
     if key_file:
-        write_file(key_file, io.BytesIO(done.key.to_json().encode()))
+        write_file(key_file, done.key.to_json().encode())
     write_files(results, places, 0o666)
     if places:
         counts = Counter(span.label for spans in done.spans for span in spans)

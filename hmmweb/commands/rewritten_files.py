@@ -1,6 +1,5 @@
 """`redact` and `restore` read files whole, and write their changed copies, with these functions."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -69,5 +68,5 @@ def write_files(results: Sequence[Rewritten], places: Sequence[Path], mode: int)
         sys.stdout.buffer.write(results[0].data)
     for result, place in zip(results, places, strict=False):
         place.parent.mkdir(parents=True, exist_ok=True)
-        write_file(place, io.BytesIO(result.data), mode)
+        write_file(place, result.data, mode)
         tell(f"Wrote {place}")

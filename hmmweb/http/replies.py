@@ -1,8 +1,19 @@
 """A failure is answered as JSON for the API, as a fragment for htmx, and else as a page."""
 
+from io import BytesIO
 from typing import Any
 
-from flask import Flask, Response, jsonify, make_response, redirect, render_template, request
+from flask import (
+    Flask,
+    Response,
+    jsonify,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    url_for,
+)
 from flask.json.provider import DefaultJSONProvider
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext as _
@@ -25,13 +36,24 @@ def wants_fragment() -> bool:
     return "HX-Request" in request.headers
 
 
-def go_to(url: str) -> ResponseReturnValue:
+def go_to(endpoint: str, **values: Any) -> ResponseReturnValue:
     """Lead to another page. Given a 303, htmx would put that page inside this one."""
+    url = url_for(endpoint, **values)
     return ("", {"HX-Redirect": url}) if wants_fragment() else redirect(url, 303)
 
 
-def status_of(error: InputError) -> int:
-    return 413 if isinstance(error, LimitError) else 400
+def status_of(error: InputError | None) -> int:
+    """Return the status of a page that shows this refusal, or none."""
+    return 200 if error is None else 413 if isinstance(error, LimitError) else 400
+
+
+def attachment(content: bytes, name: str, mimetype: str | None = None) -> Response:
+    return send_file(BytesIO(content), mimetype, as_attachment=True, download_name=name)
+
+
+def kept_out_of_caches(response: Response) -> Response:
+    response.cache_control.no_store = True
+    return response
 
 
 class _ReadableJSON(DefaultJSONProvider):

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import io
 import ipaddress
 import mimetypes
 import secrets
@@ -119,7 +118,7 @@ def _secret_key(settings: Settings) -> bytes:
     if not path.exists():
         with FileLock(path.with_suffix(".lock")):  # Workers may start together.
             if not path.exists():
-                write_file(path, io.BytesIO(secrets.token_hex(32).encode()))
+                write_file(path, secrets.token_hex(32).encode())
     return path.read_bytes()
 
 

@@ -1,6 +1,5 @@
 """The trainer is a detached process that does one job of the queue, then launches the next."""
 
-import io
 import os
 import sqlite3
 import sys
@@ -52,7 +51,7 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
         trained, report = teacher.train_and_report(given, options.kind, model.name, progress)
     content = trained.to_bytes()
     require_room(len(content))
-    write_file(model.path, io.BytesIO(content))
+    write_file(model.path, content)
     if report:
         # Apart from the report, which is smaller without them and quotes nothing of the corpus.
         model.write("errors", report.pop("errors", []))

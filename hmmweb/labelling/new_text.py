@@ -36,18 +36,12 @@ class NewText:
             documents += read_files(files, replace(reading.choices, column=column)).documents
         if (pasted := request.form.get("text", "")).strip():
             # The byte-order mark keeps what was pasted from being taken for another kind of file.
-            data, choices = (
-                pasted.encode("utf-8-sig"),
-                ReadingChoices("utf-8", reading.choices.joins_lines),
-            )
+            data = pasted.encode("utf-8-sig")
+            choices = ReadingChoices("utf-8", reading.choices.joins_lines)
             document = read_document("pasted.txt", data, choices, reading_limits(has_table=False))
             documents.append(replace(document, choices=replace(document.choices, encoding=None)))
-        return cls(
-            reading,
-            names,
-            documents,
-            sentences_in(text for each in documents for text in each.texts),
-        )
+        texts = (text for each in documents for text in each.texts)
+        return cls(reading, names, documents, sentences_in(texts))
 
     @property
     def notices(self) -> list[Message]:

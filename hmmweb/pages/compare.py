@@ -6,13 +6,13 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore.analysis import Span
-from hmmcore.errors import InputError
+from hmmcore.errors import InputError, require_short
 from hmmcore.text.sentences import split_sentences
 from hmmweb.http.bodies import field, json_body
 from hmmweb.http.replies import wants_fragment
 from hmmweb.settings import current_settings
 from hmmweb.store.catalog import find_model, listed_models
-from hmmweb.workspace.query import plain_newlines, require_short
+from hmmweb.workspace.query import plain_newlines
 
 blueprint = Blueprint("compare", __name__)
 EXAMPLES = {
@@ -48,7 +48,7 @@ def record() -> ResponseReturnValue:
 
 
 def compare(text: str, first_id: str, second_id: str) -> dict[str, Any]:
-    require_short(text, current_settings().max_compared_characters)
+    require_short(len(text), current_settings().max_compared_characters)
     first, second = find_model(first_id), find_model(second_id)
     if first.task != second.task:
         raise InputError("These two models have different tasks, so there is nothing to compare.")

@@ -10,7 +10,7 @@ from hmmcore.corrections import unlearnable
 from hmmcore.errors import require_at_most
 from hmmweb.database.connection import transaction
 from hmmweb.database.room import require_room
-from hmmweb.http.replies import wants_fragment
+from hmmweb.http.replies import go_to, wants_fragment
 from hmmweb.http.security import owner, rate_limit
 from hmmweb.labelling import projects, sentences
 from hmmweb.labelling.labels import Labels
@@ -68,4 +68,4 @@ def keep() -> ResponseReturnValue:
         return render_template("label/kept.html", project=project, size=size, warning=warning)
     if warning:
         flash(warning)
-    return redirect(url_for("label.listing", project_id=project.id), 303)
+    return go_to("label.listing", project_id=project.id)

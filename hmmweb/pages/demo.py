@@ -9,7 +9,6 @@ from flask.typing import ResponseReturnValue
 from hmmcore.analysis import filled
 from hmmcore.documents import is_table
 from hmmcore.errors import InputError, Message
-from hmmweb.http.i18n import translate
 from hmmweb.http.replies import status_of, wants_fragment
 from hmmweb.links import sharing
 from hmmweb.links.frozen import Frozen
@@ -148,11 +147,11 @@ def _whole_page(
         # A restored draft comes from no element, and picks its part out of the whole page.
         "demo/workspace.html" if "HX-Trigger" in request.headers else "demo/index.html",
         models=listed_models(also=workspace.typed.chosen_model),
-        message=translate(refusal),
+        message=refusal,
         content=workspace.content_if_read,
         **result,
     )
-    return page, status_of(refusal) if refusal else 200
+    return page, status_of(refusal)
 
 
 def _link_page(link: links.SharedLink) -> str:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, LimitError, require_at_most
 from hmmcore.explanation import explain
 from hmmweb.display.labels import state_name
 from hmmweb.display.trellis.cursor import Cursor
@@ -69,11 +69,12 @@ def share(panel: str) -> ResponseReturnValue:
 def readings() -> Response:
     query = query_in_json(body := json_body())
     n = _checked(field(body, "n", int, DEFAULT_READINGS))
-    if len(query.text) * n > (limit := current_settings().max_text_characters):
-        raise LimitError(
-            "The readings would be too long: the limit is %(limit)s characters in all.",
-            limit=f"{limit:,}",
-        )
+    limit = current_settings().max_text_characters
+    require_at_most(
+        len(query.text) * n,
+        limit,
+        "The readings would be too long: the limit is %(limit)s characters in all.",
+    )
     found = query.model.readings(query.text, n, query.dictionary, query.pins)
     listed = [reading.to_dict() for reading in found]
     return jsonify(text=query.text, model=query.model.name, readings=listed)

@@ -1,17 +1,16 @@
 """This page shows a model's start and transition probabilities and its symbols, also as CSV."""
 
-import io
 from itertools import chain
 from typing import Any
 
-from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask import Blueprint, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore import Model
 from hmmcore.errors import LimitError
 from hmmcore.explanation import inspection
 from hmmcore.exports import csv_table
-from hmmweb.http.replies import wants_fragment
+from hmmweb.http.replies import attachment, wants_fragment
 from hmmweb.pages.shared import announce
 from hmmweb.store import links
 from hmmweb.store.catalog import find_model, require_open
@@ -26,7 +25,7 @@ UNSEEN = "(unseen)"
 
 @blueprint.url_defaults
 def _keep_the_standard_of_names(endpoint: str, values: dict[str, Any]) -> None:
-    if request.blueprint == blueprint.name and _splits_names():
+    if request.blueprint == blueprint.name and not _has_whole_names():
         values["names"] = "split"
 
 
@@ -58,18 +57,16 @@ def download(model_id: str, table: str) -> Response:
         unseen = ((state, UNSEEN, 0, 1 / total) for state, total in totals.items())
         emitted = ((*row, totals[row[0]]) for row in chain(inspection.emission_rows(model), unseen))
         data = csv_table(["state", "symbol", "count", "probability", "denominator"], emitted)
-    return send_file(io.BytesIO(data), "text/csv", as_attachment=True, download_name=f"{table}.csv")
+    return attachment(data, f"{table}.csv", "text/csv")
 
 
 def _find(model_id: str) -> Model:
     require_open(model_id)
-    return (
-        abort(404) if model_id == "auto" else find_model(model_id).with_names(not _splits_names())
-    )
+    return abort(404) if model_id == "auto" else find_model(model_id).with_names(_has_whole_names())
 
 
-def _splits_names() -> bool:
-    return request.args.get("names") == "split"
+def _has_whole_names() -> bool:
+    return request.args.get("names") != "split"
 
 
 def _contents(model: Model) -> dict[str, Any]:

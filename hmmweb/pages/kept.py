@@ -1,10 +1,10 @@
 """This page lists the files and links that the server keeps for a visitor."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore.text.encodings import ENCODINGS
-from hmmweb.http.replies import ABOVE_THE_TARGET, wants_fragment
+from hmmweb.http.replies import ABOVE_THE_TARGET, go_to, wants_fragment
 from hmmweb.store import links, uploads
 
 blueprint = Blueprint("kept", __name__, url_prefix="/kept")
@@ -41,13 +41,13 @@ def close(upload_id: str) -> ResponseReturnValue:
     uploads.close(upload_id)
     if wants_fragment():
         return render_template("kept/closed.html")
-    return redirect(url_for(".index"), 303)
+    return go_to(".index")
 
 
 @blueprint.post("/links/<link_id>/delete")
 def delete_link(link_id: str) -> ResponseReturnValue:
     links.delete(link_id)
-    return redirect(url_for(".index", page=request.args.get("page"), _anchor="links"), 303)
+    return go_to(".index", page=request.args.get("page"), _anchor="links")
 
 
 @blueprint.app_errorhandler(uploads.TooManyFilesError)

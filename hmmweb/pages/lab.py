@@ -48,9 +48,9 @@ def update() -> ResponseReturnValue:
     edited = attempt(_edit, form)
     refusal = edited if isinstance(edited, InputError) else None
     context = _solve(form if isinstance(edited, InputError) else edited, _cursor())
-    errors = [value for value in (refusal, *context.values()) if isinstance(value, InputError)]
+    errors = (value for value in (refusal, *context.values()) if isinstance(value, InputError))
     page = render_template("lab/page.html", refusal=refusal, **context)
-    return page, status_of(errors[0]) if errors else 200
+    return page, status_of(next(errors, None))
 
 
 @blueprint.post("/lab/share")

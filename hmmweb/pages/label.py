@@ -1,14 +1,12 @@
 """These pages start a labelling project, and show its sentences, progress, settings and files."""
 
-import io
-
-from flask import Blueprint, abort, flash, render_template, request, send_file, url_for
+from flask import Blueprint, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_babel import ngettext
 
 from hmmcore.errors import InputError
 from hmmweb.database.room import require_room
-from hmmweb.http.replies import go_to, status_of, wants_fragment
+from hmmweb.http.replies import attachment, go_to, status_of, wants_fragment
 from hmmweb.http.security import rate_limit, require_uploads
 from hmmweb.labelling import accuracy, files, forms, lessons, projects, queues, sentences, term_box
 from hmmweb.labelling.advice import read_advice
@@ -46,12 +44,12 @@ def start() -> ResponseReturnValue:
         return index(error), status_of(error)
     if "train" in request.form:
         try:
-            return _go("models.show", model_id=lessons.finish(project).id)
+            return go_to("models.show", model_id=lessons.finish(project).id)
         except Exception:
             projects.delete(project)  # The form is still there, and would make a second one.
             raise
     queues.wake(project)
-    return _go("label_editor.show", project_id=project.id)
+    return go_to("label_editor.show", project_id=project.id)
 
 
 @blueprint.post("/preview")
@@ -71,7 +69,7 @@ def import_project() -> ResponseReturnValue:
         raise InputError("Choose a project file: a .json that Trellis wrote.")
     rate_limit("trainings")
     require_room(len(content := file.read()))
-    return _go("label_editor.show", project_id=files.import_project(content).id)
+    return go_to("label_editor.show", project_id=files.import_project(content).id)
 
 
 @blueprint.get("/<project_id>/sentences")
@@ -101,7 +99,7 @@ def listing(project_id: str) -> str:
 def delete_sentence(project_id: str, number: int) -> ResponseReturnValue:
     sentences.delete(projects.own(project_id), number)
     shown = {key: request.args.get(key) for key in ("status", "search", "page")}
-    return _go(".listing", project_id=project_id, **shown)
+    return go_to(".listing", project_id=project_id, **shown)
 
 
 @blueprint.get("/<project_id>/progress")
@@ -132,7 +130,7 @@ def progress(project_id: str) -> str:
 
 @blueprint.post("/<project_id>/train")
 def train(project_id: str) -> ResponseReturnValue:
-    return _go("models.show", model_id=lessons.finish(projects.own(project_id)).id)
+    return go_to("models.show", model_id=lessons.finish(projects.own(project_id)).id)
 
 
 @blueprint.get("/<project_id>/settings")
@@ -177,20 +175,19 @@ def change(project_id: str, setting: str) -> ResponseReturnValue:
             require_uploads()
             term_box.save(project)
     queues.wake(project)
-    return _go(".settings", project_id=project_id)
+    return go_to(".settings", project_id=project_id)
 
 
 @blueprint.post("/<project_id>/delete")
 def delete(project_id: str) -> ResponseReturnValue:
     projects.delete(projects.own(project_id))
-    return _go(".index")
+    return go_to(".index")
 
 
 @blueprint.get(f"/<project_id>/<any({', '.join(map(repr, files.DOWNLOADS))}):file>")
 def download(project_id: str, file: str) -> ResponseReturnValue:
     project = projects.own(project_id)
-    content = io.BytesIO(files.DOWNLOADS[file](project).encode())
-    return send_file(content, as_attachment=True, download_name=f"{project.name}.{file}")
+    return attachment(files.DOWNLOADS[file](project).encode(), f"{project.name}.{file}")
 
 
 def _ask_to_merge(project: Project, key: str, other: str) -> ResponseReturnValue:
@@ -198,7 +195,3 @@ def _ask_to_merge(project: Project, key: str, other: str) -> ResponseReturnValue
     if wants_fragment():
         return render_template("label/merge.html", project=project, merging=merging), 409
     return settings(project.id, merging), 409
-
-
-def _go(endpoint: str, **values: str | None) -> ResponseReturnValue:
-    return go_to(url_for(endpoint, **values))  # type: ignore[arg-type]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore.analysis import Span
@@ -11,7 +11,7 @@ from hmmcore.errors import InputError
 from hmmcore.labelling.marks import Mark, Marked, cleared, occurrences, pieces, with_mark
 from hmmweb.database.room import require_room
 from hmmweb.http.bodies import parse_json
-from hmmweb.http.replies import status_of, wants_fragment
+from hmmweb.http.replies import go_to, status_of, wants_fragment
 from hmmweb.labelling import accuracy, projects, queues, sentences
 from hmmweb.labelling.advice import Advice, read_advice
 from hmmweb.labelling.projects import Project
@@ -119,7 +119,7 @@ def _next(project: Project) -> ResponseReturnValue:
     advice = read_advice(project)
     following = next_sentence(project, advice)
     if following and not wants_fragment():
-        return redirect(url_for(".sentence", project_id=project.id, number=following.number), 303)
+        return go_to(".sentence", project_id=project.id, number=following.number)
     return _render(project, advice, following and prompt_for(project, following, advice))
 
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hmmcore.exports import bracketed, csv_table
-from hmmweb.http.replies import wants_fragment
+from hmmweb.http.replies import attachment, wants_fragment
 from hmmweb.jobs.submissions import own_model
 from hmmweb.store.user_models import UserModel
 
@@ -39,8 +39,7 @@ def download(model_id: str) -> ResponseReturnValue:
         [_bracketed(row[name]) if name in ("gold", "predicted") else row[name] for name in header]
         for row in _filtered(own_model(model_id))
     ]
-    headers = {"Content-Disposition": "attachment; filename=errors.csv"}
-    return Response(csv_table(header, rows), mimetype="text/csv", headers=headers)
+    return attachment(csv_table(header, rows), "errors.csv", "text/csv")
 
 
 @blueprint.get("/api/models/<model_id>/errors")

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
 from hmmweb.display import charts
+from hmmweb.http.replies import go_to
 from hmmweb.http.security import owner
 from hmmweb.jobs import queue, submissions
 from hmmweb.jobs.forms import imported_model, start_training
@@ -76,13 +77,13 @@ def act(model_id: str, action: str) -> ResponseReturnValue:
         case "open" | "close":
             user_models.update(model.id, is_open=action == "open")
     anchor = {"curve": "curve", "open": "openness", "close": "openness"}.get(action)
-    return redirect(url_for(".show", model_id=model.id, _anchor=anchor), 303)
+    return go_to(".show", model_id=model.id, _anchor=anchor)
 
 
 @blueprint.post("/<model_id>/delete")
 def delete(model_id: str) -> ResponseReturnValue:
     user_models.delete(own_model(model_id))
-    return redirect(url_for(".index"), 303)
+    return go_to(".index")
 
 
 @blueprint.get("/<model_id>/model.npz")
@@ -96,4 +97,4 @@ def download(model_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/import")
 def import_model() -> ResponseReturnValue:
-    return redirect(url_for(".show", model_id=imported_model().id), 303)
+    return go_to(".show", model_id=imported_model().id)

@@ -7,34 +7,33 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hmmcore.collection.decisions import Decision, Decisions, with_decisions
-from hmmcore.documents import SUFFIXES, ReadingChoices
+from hmmcore.documents import SUFFIXES
 from hmmcore.documents.rewriting import Rewritten
 from hmmcore.errors import InputError
 from hmmcore.redaction.deciding import TASK
-from hmmcore.redaction.files import rewritten
+from hmmcore.redaction.files import read_whole, rewritten
 from hmmcore.redaction.keys import Key, edited
 from hmmcore.redaction.labels import PERSON, TERM, USUAL
 from hmmcore.redaction.searching import spelling_of
 from hmmcore.text.encodings import decode
-from hmmweb.http.departures import stop_if_client_left
-from hmmweb.http.i18n import translate
-from hmmweb.http.replies import go_to, status_of, wants_fragment
+from hmmweb.http.replies import attachment, go_to, kept_out_of_caches, status_of, wants_fragment
 from hmmweb.redaction.options import RedactionOptions
-from hmmweb.redaction.review import KIND, File, Review, keep_for_review, read_under_caps
+from hmmweb.redaction.review import KIND, File, Review, keep_for_review
 from hmmweb.redaction.views import VIEWS, Where, grouped_decisions
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads
 from hmmweb.store.catalog import working_models
-from hmmweb.store.reading import under_caps
+from hmmweb.store.reading import read_files, under_caps
 from hmmweb.store.work import UnfinishedError
 from hmmweb.workspace.deciding import as_pressed
 from hmmweb.workspace.query import plain_newlines
 
 blueprint = Blueprint("redact", __name__, url_prefix="/redact")
+blueprint.after_request(kept_out_of_caches)
 
 TYPED = "text.txt"
 """A text that was typed is kept as a file of this name."""
@@ -43,19 +42,16 @@ _IN_AUTO = ("zh-news", "en-news", "zh-classical")
 
 @blueprint.route("", methods=["GET", "POST"])
 def index() -> ResponseReturnValue:
-    text, message, status = plain_newlines(request.form.get("text", "")), None, 200
+    text, message = plain_newlines(request.form.get("text", "")), None
     if request.method == "POST" and "lang" not in request.args:
         try:
-            files = [*_files("files"), *[(TYPED, text.encode())] * bool(text.strip())]
-            if not files:
-                raise InputError("Type a text or choose a file.")
-            return go_to(url_for(".show", upload_id=keep_for_review(files).id))
+            return go_to(".show", upload_id=keep_for_review(_chosen_files(text)).id)
         except InputError as error:
             if wants_fragment():
                 raise
-            message, status = translate(error), status_of(error)
+            message = error
     context = {"opened": uploads.owned(KIND), "suffixes": SUFFIXES, "text": text}
-    return render_template("redact/index.html", message=message, **context), status
+    return render_template("redact/index.html", message=message, **context), status_of(message)
 
 
 @blueprint.route("/<upload_id>", methods=["GET", "POST"])
@@ -68,7 +64,6 @@ def show(upload_id: str) -> ResponseReturnValue:
         values.get("part", 1, int), values.get("at", -1, int), request.form.get("find", "")
     )
     context: dict[str, Any] = {"view": view, "labels": [*USUAL, *review.options.hide], "used": []}
-    status = 200
     try:
         context["labels"] = review.options.labels
         _act(review)
@@ -79,7 +74,7 @@ def show(upload_id: str) -> ResponseReturnValue:
     except InputError as error:
         if wants_fragment() and {"hide_stretch", "decide", "undo"} & request.form.keys():
             raise  # Its notice goes above the list, which stays as it is.
-        context["message"], status = translate(error), status_of(error)
+        context["message"] = error
     page = render_template(
         "redact/result.html" if wants_fragment() else "redact/page.html",
         review=review,
@@ -90,7 +85,7 @@ def show(upload_id: str) -> ResponseReturnValue:
         models=[m for m in working_models() if m.task == "entities" and m.id not in _IN_AUTO],
         **context,
     )
-    return page, status
+    return page, status_of(context.get("message"))
 
 
 @blueprint.post("/<upload_id>/text")
@@ -107,13 +102,13 @@ def download(upload_id: str) -> Response:
 @blueprint.post("/<upload_id>/key")
 def download_key(upload_id: str) -> Response:
     content = _review(upload_id, wait=True).done.key.to_json().encode()
-    return send_file(BytesIO(content), "application/json", True, "key.json")
+    return attachment(content, "key.json")
 
 
 @blueprint.post("/<upload_id>/close")
 def close(upload_id: str) -> ResponseReturnValue:
     uploads.close(upload_id)
-    return redirect(url_for(".index", closed=""), 303)
+    return go_to(".index", closed="")
 
 
 @blueprint.post("/restore")
@@ -121,22 +116,17 @@ def restore() -> ResponseReturnValue:
     """Restores a typed answer or files, with the key of an open review or with a key's file."""
     if upload_id := request.form.get("review"):
         key = Review.of(uploads.find(upload_id, KIND), wait=True).done.key
-    elif keys := _files("key"):
-        key = Key.from_json(keys[0][1])
+    elif key_file := request.files.get("key"):
+        key = Key.from_json(key_file.read())
     else:
         raise InputError("Choose the key’s file.")
-    limit = current_settings().max_text_characters
     if "as_files" in request.form:
-        if not (files := _files("files")):
-            raise InputError("Type a text or choose a file.")
-        documents, every = read_under_caps(files, ReadingChoices(), stop_if_client_left)
-        edits = key.edits(
-            [stretch.text for stretch in every], current_settings().max_table_characters
-        )
+        documents, every = read_files(files := _chosen_files(), read=read_whole)
+        edits = key.edits([each.text for each in every], current_settings().max_table_characters)
         write = partial(rewritten, documents, every, edits)
         return _attachment(under_caps(write, sum(len(data) for _, data in files)), "restored.zip")
     answer = plain_newlines(request.form.get("answer", ""))
-    [edits_made] = key.edits([answer], limit)
+    [edits_made] = key.edits([answer], current_settings().max_text_characters)
     return render_template(
         "redact/restored.html" if wants_fragment() else "redact/restored_page.html",
         restored=edited(answer, edits_made),
@@ -145,14 +135,16 @@ def restore() -> ResponseReturnValue:
     )
 
 
-@blueprint.after_request
-def _keep_out_of_caches(response: Response) -> Response:
-    response.cache_control.no_store = True
-    return response
-
-
-def _files(field: str) -> list[File]:
-    return [(file.filename, file.read()) for file in request.files.getlist(field) if file.filename]
+def _chosen_files(typed: str = "") -> list[File]:
+    """Returns the request's files, and after them a text that was typed."""
+    files = [
+        (file.filename, file.read()) for file in request.files.getlist("files") if file.filename
+    ]
+    if typed.strip():
+        files.append((TYPED, typed.encode()))
+    if not files:
+        raise InputError("Type a text or choose a file.")
+    return files
 
 
 def _review(upload_id: str, wait: bool = False) -> Review:
@@ -191,10 +183,9 @@ def _hiding(review: Review, decision: Decision, before: Decisions) -> Decisions:
 
 def _attachment(files: Sequence[Rewritten], name_of_several: str) -> Response:
     if len(files) == 1:
-        return send_file(BytesIO(files[0].data), "application/octet-stream", True, files[0].name)
+        return attachment(files[0].data, files[0].name, "application/octet-stream")
     content = BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for file in files:
             archive.writestr(file.name, file.data)
-    content.seek(0)
-    return send_file(content, "application/zip", True, name_of_several)
+    return attachment(content.getvalue(), name_of_several, "application/zip")

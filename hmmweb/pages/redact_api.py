@@ -3,18 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
-from flask import Blueprint, Response
+from flask import Blueprint
 
 from hmmcore.analysis import span_rows
 from hmmcore.errors import InputError
 from hmmcore.redaction.keys import Key, edited
 from hmmcore.redaction.secret_texts import SecretTexts
 from hmmweb.http.bodies import json_body, require_small_batch
+from hmmweb.http.replies import kept_out_of_caches
 from hmmweb.redaction.options import RedactionOptions
 from hmmweb.settings import current_settings
 from hmmweb.workspace.query import while_wanted
 
 blueprint = Blueprint("redact_api", __name__, url_prefix="/api")
+blueprint.after_request(kept_out_of_caches)
 
 
 @blueprint.post("/redact")
@@ -39,12 +41,6 @@ def restore() -> dict[str, Any]:
     limit = current_settings().max_text_characters
     restored = list(map(edited, texts, key.edits(texts, limit)))
     return {"texts": restored} if "texts" in body else {"text": restored[0]}
-
-
-@blueprint.after_request
-def _keep_out_of_caches(response: Response) -> Response:
-    response.cache_control.no_store = True
-    return response
 
 
 def _texts(body: Mapping[str, Any]) -> list[str]:

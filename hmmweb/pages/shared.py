@@ -1,9 +1,9 @@
 """These routes show and delete a shared link, whichever view it came from."""
 
-from flask import Blueprint, Response, jsonify, redirect, render_template, url_for
+from flask import Blueprint, Response, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
-from hmmweb.http.replies import wants_fragment
+from hmmweb.http.replies import go_to, wants_fragment
 from hmmweb.http.security import owner
 from hmmweb.store import links
 
@@ -15,7 +15,7 @@ def announce(link_id: str) -> ResponseReturnValue:
     """Answer a Share button with the address to copy, or without htmx with the link's page."""
     if wants_fragment():
         return render_template("shared/made.html", link_id=link_id)
-    return redirect(url_for("shared.show", link_id=link_id), 303)
+    return go_to("shared.show", link_id=link_id)
 
 
 @blueprint.get("/r/<link_id>")

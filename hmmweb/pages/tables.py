@@ -1,10 +1,9 @@
 """This page opens a table, adds columns to it, and counts the words of its texts."""
 
-from io import BytesIO
 from pathlib import PurePath
 from typing import Any
 
-from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
@@ -13,8 +12,7 @@ from hmmcore.collection.columns import ADDITIONS
 from hmmcore.documents import TABLE_SUFFIXES as SUFFIXES
 from hmmcore.documents.columns import FORMATS
 from hmmcore.errors import InputError
-from hmmweb.http.i18n import translate
-from hmmweb.http.replies import go_to, status_of, wants_fragment
+from hmmweb.http.replies import attachment, go_to, status_of, wants_fragment
 from hmmweb.store import uploads
 from hmmweb.store.catalog import working_models
 from hmmweb.store.work import UnfinishedError
@@ -40,7 +38,7 @@ def index() -> ResponseReturnValue:
 
 def keep_and_show(file: FileStorage) -> ResponseReturnValue:
     """Keep a table and lead to its page, from this page or from another."""
-    return go_to(url_for("tables.show", upload_id=keep(TABLE, [file]).id))
+    return go_to("tables.show", upload_id=keep(TABLE, [file]).id)
 
 
 @blueprint.route("/<upload_id>", methods=["GET", "POST"])
@@ -48,7 +46,6 @@ def show(upload_id: str) -> ResponseReturnValue:
     form = TableForm.of_request(upload := uploads.find(upload_id, TABLE))
     view = request.values.get("view")
     context: dict[str, Any] = {"view": view if view in VIEWS else VIEWS[0], "opened": None}
-    status = 200
     try:
         if request.method == "GET" and is_slow_to_open(upload):
             raise UnfinishedError(0)  # The page comes first, to show the progress.
@@ -58,7 +55,7 @@ def show(upload_id: str) -> ResponseReturnValue:
     except UnfinishedError as unfinished:
         context["share"] = unfinished.share
     except InputError as error:  # It takes the result's place, so that nothing typed is lost.
-        context["message"], status = translate(error), status_of(error)
+        context["message"] = error
     # While the table is read only its bar is redrawn, so that the form can be filled in meanwhile.
     is_just_read = "reading" in request.args and (context["opened"] or "message" in context)
     target = "table-workspace" if is_just_read else request.headers.get("HX-Target", "")
@@ -72,7 +69,8 @@ def show(upload_id: str) -> ResponseReturnValue:
         extensions=FORMATS,
         **context,
     )
-    return page, status, {"HX-Retarget": f"#{target}"} if is_just_read else {}
+    headers = {"HX-Retarget": f"#{target}"} if is_just_read else {}
+    return page, status_of(context.get("message")), headers
 
 
 @blueprint.post("/<upload_id>/download")
@@ -86,13 +84,13 @@ def download(upload_id: str) -> Response:
 def download_words(upload_id: str) -> Response:
     opened = _opened(upload_id)
     content = exports.csv_table(*views.word_list(opened, request.form.get("view", "")))
-    return send_file(BytesIO(content), FORMATS["csv"], True, _file_name(opened, "words.csv"))
+    return attachment(content, _file_name(opened, "words.csv"), FORMATS["csv"])
 
 
 @blueprint.post("/<upload_id>/close")
 def close(upload_id: str) -> ResponseReturnValue:
     uploads.close(upload_id)
-    return redirect(url_for("tables.index"), 303)
+    return go_to("tables.index")
 
 
 def _opened(upload_id: str) -> OpenedTable:

@@ -33,7 +33,7 @@ def index() -> str:
 
 @blueprint.post("")
 def upload() -> ResponseReturnValue:
-    return go_to(url_for(".check", model_id=submissions.draft(*training_in_form()).id))
+    return go_to(".check", model_id=submissions.draft(*training_in_form()).id)
 
 
 @blueprint.get("/<model_id>")

@@ -58,12 +58,9 @@ class RedactionOptions(NamedTuple):
 
     def methods(self, text: str) -> list[Method]:
         """Returns the ways to read a text, which a `Query` holds to the server's limits."""
-        model, limit = (
-            Query(text, self.model or "auto").model,
-            current_settings().max_dictionary_entries,
-        )
         # A query would remember the dictionary, whose entries are secrets here.
-        lines = self.dictionary.split("\n")
+        lines, limit = self.dictionary.split("\n"), current_settings().max_dictionary_entries
+        model = Query(text, self.model or "auto").model
         return methods_for(model, Dictionary((), limit, [lines]) if any(lines) else None)
 
     def choices(self, methods: list[Method]) -> Choices:

@@ -17,7 +17,7 @@ from hmmcore.analysis import Span
 from hmmcore.collection.decisions import Decision, Decisions
 from hmmcore.collection.index import Index
 from hmmcore.collection.method import Method
-from hmmcore.documents import Document, ReadingChoices, is_table
+from hmmcore.documents import Document
 from hmmcore.documents.rewriting import Rewritten, Stretch
 from hmmcore.progress import Progress
 from hmmcore.redaction.deciding import Decided, left_showing
@@ -26,7 +26,7 @@ from hmmcore.redaction.replacing import BLACK, index_of
 from hmmcore.redaction.secret_texts import Redaction, SecretTexts
 from hmmweb.redaction.options import RedactionOptions
 from hmmweb.store import uploads
-from hmmweb.store.reading import Meanwhile, reading_limits, under_caps
+from hmmweb.store.reading import read_files, under_caps
 from hmmweb.store.uploads import KeptUpload
 from hmmweb.workspace.memory import digest_of
 from hmmweb.workspace.opened_files import KeptDocument
@@ -47,14 +47,6 @@ def keep_for_review(files: Sequence[File]) -> KeptUpload:
     upload = uploads.keep(KIND, name, streams)
     upload.remember("names", [name for name, _ in files])
     return upload
-
-
-def read_under_caps(
-    files: Sequence[File], choices: ReadingChoices, meanwhile: Meanwhile
-) -> tuple[list[Document], list[Stretch]]:
-    limits = reading_limits(any(is_table(name) for name, _ in files))
-    read = partial(read_whole, files, choices, limits)
-    return under_caps(read, sum(len(data) for _, data in files), meanwhile)
 
 
 @dataclass(frozen=True)
@@ -107,7 +99,7 @@ class Review:
         def read(report: Progress) -> tuple[list[Document], list[Stretch]]:
             folder = self.kept.upload.folder
             files = [(name, (folder / str(at)).read_bytes()) for at, name in enumerate(self.names)]
-            return read_under_caps(files, self.kept.reading.choices, lambda: report(0))
+            return read_files(files, self.kept.reading.choices, lambda: report(0), read_whole)
 
         return self.kept.worked_out("text", self.kept.key, read)
 

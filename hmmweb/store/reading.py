@@ -5,10 +5,12 @@ import pickle
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from werkzeug.datastructures import FileStorage
 
-from hmmcore.documents import DocumentText, ReadingChoices, ReadingLimits, is_table, read_collection
+from hmmcore.documents import ReadingChoices, ReadingLimits, is_table, read_collection
+from hmmcore.documents.choices import GUESSED
 from hmmcore.documents.columns import Added, write_table
 from hmmcore.documents.lists import WordList, read_list
 from hmmweb.background.locks import turn
@@ -22,13 +24,14 @@ Meanwhile = Callable[[], object]
 
 def read_files(
     files: Sequence[tuple[str, bytes]],
-    choices: ReadingChoices,
+    choices: ReadingChoices = GUESSED,
     meanwhile: Meanwhile = stop_if_client_left,
-) -> DocumentText:
-    """Read files, each a name and its bytes, as one text."""
-    limits = reading_limits(has_table=any(is_table(name) for name, _ in files))
+    read: Callable[..., Any] = read_collection,
+) -> Any:
+    """Return what `read` makes of files, each a name and its bytes, with the choices and limits."""
+    limits = reading_limits(choices.as_table or any(is_table(name) for name, _ in files))
     size = sum(len(data) for _, data in files)
-    return under_caps(partial(read_collection, files, choices, limits), size, meanwhile)
+    return under_caps(partial(read, files, choices, limits), size, meanwhile)
 
 
 def read_word_list(file: FileStorage, encoding: str | None = None) -> WordList:

@@ -11,7 +11,6 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
@@ -46,7 +45,7 @@ class KeptUpload:
 
     def remember(self, name: str, data: Any) -> None:
         """Keep JSON data with the file, such as its owner's decisions about it."""
-        write_file(self.folder / name, BytesIO(json.dumps(data).encode()))
+        write_file(self.folder / name, json.dumps(data).encode())
 
     def remember_options(self, name: str, data: Any) -> None:
         """Remember how a page was left. That is never worth failing for, as on a full disk."""

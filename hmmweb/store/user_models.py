@@ -8,7 +8,6 @@ An upload is "arriving" until it has been read as a corpus, and then a draft unt
 Neither is listed as a model, and both expire.
 """
 
-import io
 import shutil
 import time
 from collections.abc import Container, Mapping
@@ -89,7 +88,7 @@ class UserModel:
         return messages.loads(path.read_bytes()) if path.exists() else None
 
     def write(self, document: Document, data: Any) -> None:
-        write_file(self.folder / f"{document}.json", io.BytesIO(messages.dumps(data).encode()))
+        write_file(self.folder / f"{document}.json", messages.dumps(data).encode())
 
 
 def get(model_id: str) -> UserModel | None:

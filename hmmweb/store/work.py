@@ -6,7 +6,6 @@ holds a lock while it lives. If that process dies, the next request starts the w
 """
 
 import hashlib
-import io
 import threading
 import time
 from collections.abc import Callable
@@ -133,7 +132,7 @@ def _run(context: AppContext, work: _Work, lock: BaseFileLock) -> None:
             if not work.file("result").exists():  # It may have come just before the lock was free.
                 _write_result(work)
         except InputError as error:
-            write_file(work.file("error"), io.BytesIO(messages.dumps(error).encode()))
+            write_file(work.file("error"), messages.dumps(error).encode())
         finally:
             lock.release()
 

@@ -1,12 +1,10 @@
 """What the demo page opens on, and offers one click away."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hmmcore.errors import Message
+from hmmcore.model import Model
 from hmmcore.model.loading import TRAINED
-
-if TYPE_CHECKING:
-    from hmmcore import Model
 
 
 class Example(NamedTuple):
@@ -55,7 +53,7 @@ _OF_ANY_EDITION = {
 EXAMPLES = {key: each for key, each in _OF_ANY_EDITION.items() if each.model in ("", *TRAINED)}
 
 
-def example_for(model: "Model") -> str:
+def example_for(model: Model) -> str:
     """Returns a text on which the model has something to show."""
     for example in EXAMPLES.values():
         if example.model == model.name.removesuffix("-textbook"):

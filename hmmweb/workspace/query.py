@@ -19,7 +19,7 @@ from hmmcore.collection.method import USUAL_MODELS
 from hmmcore.collection.parts import PART_CHARACTERS, pins_within
 from hmmcore.dictionary.entries import too_many_entries
 from hmmcore.dictionary.findings import Finding
-from hmmcore.errors import InputError, require_at_most
+from hmmcore.errors import InputError, require_short
 from hmmcore.frequencies.keywords import rank_keywords
 from hmmcore.frequencies.tally import Keyword
 from hmmcore.pipeline.pins import Pin
@@ -86,7 +86,7 @@ class Query:
     """This is the opened file that `text` came from. Typed text has none."""
 
     def __post_init__(self) -> None:
-        require_short(self.text, most_characters(self.chosen_model))
+        require_short(len(self.text), most_characters(self.chosen_model))
         object.__setattr__(self, "text", Prose.of(self.text))
         if self.chosen_task not in USUAL_MODELS:
             raise InputError("“task” must be words, entities or tags.")
@@ -256,10 +256,6 @@ class Query:
 
     def _worked_out(self, name: str, key: str, make: Callable[[Progress], Value]) -> Value:
         return self.kept.worked_out(name, key, make) if self.kept else make(while_wanted)
-
-
-def require_short(text: str, limit: int) -> None:
-    require_at_most(len(text), limit, "The text is too long: the limit is %(limit)s characters.")
 
 
 def while_wanted(share: float) -> None:

@@ -9,7 +9,7 @@ from flask import g
 from werkzeug.datastructures import FileStorage, MultiDict
 
 from hmmcore.documents.lists import only_words
-from hmmcore.errors import LimitError
+from hmmcore.errors import require_at_most
 from hmmcore.frequencies.filters import DEFAULT_FILTER, WORD_KINDS, WordFilter
 from hmmcore.frequencies.stop_words import STOP_WORDS, listed_words
 from hmmweb.http.bodies import field, strings
@@ -62,11 +62,11 @@ class WordChoices:
     def filter(self) -> WordFilter:
         if self.is_default:
             return DEFAULT_FILTER
-        if len(self.own_stop_words) > MAX_STOP_CHARACTERS:
-            raise LimitError(
-                "The list of stop words is too long: the limit is %(limit)s characters.",
-                limit=f"{MAX_STOP_CHARACTERS:,}",
-            )
+        require_at_most(
+            len(self.own_stop_words),
+            MAX_STOP_CHARACTERS,
+            "The list of stop words is too long: the limit is %(limit)s characters.",
+        )
         built_in = () if self.replaces_stop_words else STOP_WORDS
         return WordFilter(
             stop_words=[*built_in, *listed_words(self.own_stop_words)],
