@@ -5,7 +5,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-# ruff: noqa: F401
 if TYPE_CHECKING:
     from hmmcore.analysis import Analysis, Reading, Span
     from hmmcore.collection.decisions import Decision

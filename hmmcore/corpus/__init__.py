@@ -2,13 +2,3 @@
 
 from hmmcore.corpus.check import CorpusCheck, check_corpus, read_corpus
 from hmmcore.corpus.data import Corpus, Sentence, concatenate, relabel
-
-__all__ = [
-    "Corpus",
-    "CorpusCheck",
-    "Sentence",
-    "check_corpus",
-    "concatenate",
-    "read_corpus",
-    "relabel",
-]

@@ -6,20 +6,3 @@ from hmmcore.documents.kinds import SUFFIXES, TABLE_SUFFIXES, is_plain_text, is_
 from hmmcore.documents.lists import WordList, read_list
 from hmmcore.documents.opening import read_document
 from hmmcore.documents.several import DocumentText, in_reading_order, read_collection
-
-__all__ = [
-    "SUFFIXES",
-    "TABLE_SUFFIXES",
-    "Document",
-    "DocumentText",
-    "ReadingChoices",
-    "ReadingLimits",
-    "Section",
-    "WordList",
-    "in_reading_order",
-    "is_plain_text",
-    "is_table",
-    "read_collection",
-    "read_document",
-    "read_list",
-]

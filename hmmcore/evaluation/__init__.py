@@ -2,5 +2,3 @@
 
 from hmmcore.evaluation.comparison import Comparison, evaluate
 from hmmcore.evaluation.scores import Evaluation
-
-__all__ = ["Comparison", "Evaluation", "evaluate"]

@@ -3,5 +3,3 @@
 from hmmcore.explanation.factors import Factor
 from hmmcore.explanation.rivals import Explanation, explain
 from hmmcore.explanation.terms import Term
-
-__all__ = ["Explanation", "Factor", "Term", "explain"]

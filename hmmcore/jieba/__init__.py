@@ -1,6 +1,5 @@
 """jieba's calls on Trellis's models: `import hmmcore.jieba as jieba`."""
 
-# ruff: noqa: F401
 from hmmcore.jieba.aliases import install
 from hmmcore.jieba.aliases import submodule as __getattr__
 from hmmcore.jieba.byte_strings import strdecode

@@ -1,5 +1,3 @@
 """This package is the `trellis` command. `group` lists its subcommands."""
 
 from hmmweb.commands.group import COMMANDS, main, run
-
-__all__ = ["COMMANDS", "main", "run"]

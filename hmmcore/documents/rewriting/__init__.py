@@ -2,5 +2,3 @@
 
 from hmmcore.documents.rewriting.editor import Edit, Stretch
 from hmmcore.documents.rewriting.files import Rewritten, rewrite, stretches
-
-__all__ = ["Edit", "Rewritten", "Stretch", "rewrite", "stretches"]
