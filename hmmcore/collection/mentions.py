@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.analysis import Span
-
 Integers = NDArray[np.int32]
 Form = tuple[str, str | None]
 """A word or a name as the index lists it, and its label."""
@@ -32,10 +30,6 @@ class Mentions:
     """Each mention has here the place of its form in `forms`."""
     starts: Integers
     ends: Integers
-
-    @classmethod
-    def of(cls, text: str, spans: Sequence[Span]) -> "Mentions":
-        return cls.gather(text, [(0, spans)])
 
     @classmethod
     def gather(cls, text: str, parts: Iterable[tuple[int, Sequence[Any]]]) -> "Mentions":

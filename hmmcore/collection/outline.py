@@ -111,12 +111,9 @@ def _told_apart(chapters: list[Section], *divisions: list[Section]) -> list[Sect
         for chapter in chapters:
             number = bisect_right(starts, chapter.start)
             volume = volumes[number - 1].title if number else ""
-            title = (
-                chapter.title
-                if short_title(chapter.title) == volume
-                else f"{volume} · {chapter.title}"
-            )
-            named.append(Section(title, chapter.start) if volume else chapter)
+            is_plain = not volume or short_title(chapter.title) == volume
+            title = chapter.title if is_plain else f"{volume} · {chapter.title}"
+            named.append(Section(title, chapter.start))
         if len({short_title(chapter.title) for chapter in named}) == len(named):
             break
     return named

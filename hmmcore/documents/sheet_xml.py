@@ -8,6 +8,7 @@ take ten times the time and memory that regular expressions take.
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from html import escape
 from math import isfinite
 
 from hmmcore.documents.archive import Element, parse, serialised
@@ -142,14 +143,8 @@ def text_cells(top: int, column: int, texts: Sequence[str], prefix: str = "") ->
     form = f'<~c r="{column_letter(column)}%d" t="inlineStr"><~is><~t xml:space="preserve">%b'
     cell = (form + "</~t></~is></~c>").replace("~", prefix).encode()
     # Ordinary text needs no escaping, which `isprintable` tells sooner than a search does.
-    contents = (
-        (text if text.isprintable() and "_x" not in text else escaped(text))
-        .replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .encode()
-        for text in texts
-    )
+    plain = (text if text.isprintable() and "_x" not in text else escaped(text) for text in texts)
+    contents = (escape(text, quote=False).encode() for text in plain)
     return [content and cell % (row, content) for row, content in enumerate(contents, top + 1)]
 
 

@@ -12,6 +12,7 @@ from hmmcore.corpus.data import Corpus
 from hmmcore.corpus.document import CorpusText
 from hmmcore.corpus.formats import columns, conllu
 from hmmcore.corpus.sources import SourceFile
+from hmmcore.documents.refusals import naming
 from hmmcore.errors import InputError
 from hmmcore.evaluation.comparison import Comparison
 from hmmcore.evaluation.scores import Evaluation
@@ -27,10 +28,8 @@ def tag_rows(
 ) -> Iterator[str]:
     """Yields a line for each line of a column file: `token label`, a comment or a blank."""
     for name, data, _ in files:
-        try:
+        with naming(name):
             document = CorpusText.decode(name, data, encoding)
-        except InputError as error:
-            raise InputError("%(file)s: %(cause)s", file=name, cause=error) from None
         table, _, _ = (conllu if conllu.recognise(document) else columns).read(document)
         tokens = table.tokens.head(len(table.lines))
         sentences = [tokens[start:end] for start, end in pairwise(table.bounds().tolist())]

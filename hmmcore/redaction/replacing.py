@@ -52,14 +52,14 @@ def merged(text: str, decided: Decided, decisions: Decisions) -> Decided:
     return Decided(decided.spans, {text: heading_of(text) for text in headings})
 
 
-def index_of(decided: Decided, outline: Outline = _NO_OUTLINE) -> Index:
+def index_of(decided: Decided) -> Index:
     """Lists the hidden spans under their headings. A title is no part of a name here."""
     forms: dict[tuple[str, str | None], int] = {}
     rows = [
         (forms.setdefault((s.text, s.label), len(forms)), s.start, s.end) for s in decided.spans
     ]
     columns = np.array(rows, np.int32).reshape(-1, 3).T
-    return Index.of(Mentions(list(forms), *columns), outline, decided.headings)
+    return Index.of(Mentions(list(forms), *columns), _NO_OUTLINE, decided.headings)
 
 
 def with_names_joined(text: str, decided: Decided) -> tuple[list[Span], list[str]]:
@@ -109,10 +109,8 @@ def stand_ins(
         for like in words_like(word)
         for number in numbers_after(like, folded)
     }
-    counts, chosen = (
-        dict.fromkeys(words.values(), 0),
-        {name: stand_in for stand_in, name in earlier.items()},
-    )
+    counts = dict.fromkeys(words.values(), 0)
+    chosen = {name: stand_in for stand_in, name in earlier.items()}
     for span, heading in zip(spans, headings, strict=True):
         if heading not in chosen:
             word = words[span.label]

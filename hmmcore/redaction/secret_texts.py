@@ -18,7 +18,7 @@ from hmmcore.redaction.replacing import BLACK, key_to, merged, stand_ins, with_n
 from hmmcore.redaction.searching import SearchableText
 
 if TYPE_CHECKING:
-    from hmmcore.documents.rewriting import Stretch
+    from hmmcore.redaction.files import WholeFiles
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,9 @@ class SecretTexts:
         self.searched = SearchableText(self.whole.text)
 
     @classmethod
-    def in_files(cls, every: Sequence["Stretch"]) -> "SecretTexts":
-        """Takes what `files.stretches_in` gave."""
-        texts, headings = [each.text for each in every], [each.heading for each in every]
-        return cls(texts, sum(stretch.place == "code" for stretch in every), headings)
+    def in_files(cls, files: "WholeFiles") -> "SecretTexts":
+        code = sum(stretch.place == "code" for stretch in files.stretches)
+        return cls(files.texts, code, [stretch.heading for stretch in files.stretches])
 
     def find(self, methods: Sequence[Method], progress: Progress = untold) -> list[Span]:
         """Returns everything that could be hidden, whatever the user's choices."""

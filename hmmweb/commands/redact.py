@@ -9,20 +9,13 @@ import click
 from hmmcore.documents import read_list
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import FILE, encoding_option, tell
+from hmmweb.commands.corpus_input import FILE, tell
 from hmmweb.commands.method_input import dictionary_option, load_dictionary, load_model
-from hmmweb.commands.rewritten_files import (
-    files_argument,
-    output_option,
-    places_for,
-    read_files,
-    write_files,
-)
+from hmmweb.commands.rewritten_files import places_for, read_files, rewriting_options, write_files
 
 
 @click.command()
-@files_argument
-@output_option
+@rewriting_options
 @click.option(
     "--key",
     "key_file",
@@ -52,7 +45,6 @@ from hmmweb.commands.rewritten_files import (
 @click.option(
     "--black-out", is_flag=True, help="Write ████ in place of stand-ins. There is no key."
 )
-@encoding_option
 def redact(
     files: Sequence[str],
     output: str | None,
@@ -74,7 +66,6 @@ def redact(
     if black_out and key_file:
         raise click.UsageError("What is blacked out cannot be restored, so there is no --key.")
     own_model = load_model(model or "auto", "entities")
-    from hmmcore.redaction.files import rewritten, stretches_in
     from hmmcore.redaction.keys import Key
     from hmmcore.redaction.redacting import choices_for, methods_for
     from hmmcore.redaction.searching import spelling_of
@@ -89,12 +80,11 @@ def redact(
     lists = [read_list(str(file), file.read_bytes()).text for file in keep_files]
     kept = [line.partition("\t")[0] for line in "\n".join(lists).split("\n")]
     choices = choices_for(methods, ",".join(hide), ",".join(show), kept, care)
-    documents = read_files(files, output, encoding)
-    every = stretches_in(documents)
-    secrets = SecretTexts.in_files(every)
+    whole = read_files(files, output, encoding)
+    secrets = SecretTexts.in_files(whole)
     decided = secrets.decide(secrets.find(methods), choices)
     done = secrets.replace(decided, black_out, earlier)
-    results = rewritten(documents, every, done.edits)
+    results = whole.rewritten(done.edits)
     places = places_for(results, output, [*files, *keep_files, *dictionaries, key_file or ""])
     if key_file:
         write_file(key_file, done.key.to_json().encode())

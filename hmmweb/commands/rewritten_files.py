@@ -7,23 +7,34 @@ from pathlib import Path
 
 import click
 
-from hmmcore.documents import Document, ReadingChoices, read_document
+from hmmcore.documents import ReadingChoices, read_document
 from hmmcore.documents.rewriting import Rewritten
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import FILE_OR_DASH, name_of, note_encoding, tell
+from hmmcore.redaction.files import WholeFiles
+from hmmweb.commands.corpus_input import (
+    FILE_OR_DASH,
+    encoding_option,
+    name_of,
+    note_encoding,
+    tell,
+    together,
+)
 
-files_argument = click.argument("files", nargs=-1, type=FILE_OR_DASH)
-output_option = click.option(
-    "-o",
-    "--output",
-    type=click.Path(allow_dash=True),
-    help="The file to write, or a folder for several. Text goes to standard output without it.",
+rewriting_options = together(
+    click.argument("files", nargs=-1, type=FILE_OR_DASH),
+    click.option(
+        "-o",
+        "--output",
+        type=click.Path(allow_dash=True),
+        help="The file to write, or a folder for several. Text goes to standard output without it.",
+    ),
+    encoding_option,
 )
 
 _NOT_TEXT = (".docx", ".xlsx")
 
 
-def read_files(files: Sequence[str], output: str | None, encoding: str | None) -> list[Document]:
+def read_files(files: Sequence[str], output: str | None, encoding: str | None) -> WholeFiles:
     """Reads the files, or standard input, once it is sure that the output can take them."""
     if len(files) > 1 and output in (None, "-"):
         raise click.UsageError("Name a folder for these files with -o.")
@@ -37,7 +48,7 @@ def read_files(files: Sequence[str], output: str | None, encoding: str | None) -
         documents.append(read_document(name, data, ReadingChoices(encoding=encoding)))
         if not encoding and (guessed := documents[-1].choices.encoding):
             note_encoding(name, guessed)
-    return documents
+    return WholeFiles(documents)
 
 
 def places_for(

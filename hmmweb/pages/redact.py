@@ -15,19 +15,19 @@ from hmmcore.documents import SUFFIXES
 from hmmcore.documents.rewriting import Rewritten
 from hmmcore.errors import InputError
 from hmmcore.redaction.deciding import TASK
-from hmmcore.redaction.files import read_whole, rewritten
+from hmmcore.redaction.files import read_whole
 from hmmcore.redaction.keys import Key, edited
 from hmmcore.redaction.labels import PERSON, TERM, USUAL
 from hmmcore.redaction.searching import spelling_of
 from hmmcore.text.encodings import decode
 from hmmweb.http.replies import attachment, go_to, kept_out_of_caches, status_of, wants_fragment
 from hmmweb.redaction.options import RedactionOptions
-from hmmweb.redaction.review import KIND, File, Review, keep_for_review
+from hmmweb.redaction.review import KIND, File, Review, keep_for_review, rewritten_under_caps
 from hmmweb.redaction.views import VIEWS, Where, grouped_decisions
 from hmmweb.settings import current_settings
 from hmmweb.store import uploads
 from hmmweb.store.catalog import working_models
-from hmmweb.store.reading import read_files, under_caps
+from hmmweb.store.reading import read_files
 from hmmweb.store.work import UnfinishedError
 from hmmweb.workspace.deciding import as_pressed
 from hmmweb.workspace.query import plain_newlines
@@ -67,7 +67,7 @@ def show(upload_id: str) -> ResponseReturnValue:
     try:
         context["labels"] = review.options.labels
         _act(review)
-        context["used"] = [document.choices for document in review.content[0]]
+        context["used"] = [document.choices for document in review.content.documents]
         context |= VIEWS[view](review, where) | {"decided": grouped_decisions(review)}
     except UnfinishedError as unfinished:
         context["share"] = unfinished.share
@@ -121,10 +121,9 @@ def restore() -> ResponseReturnValue:
     else:
         raise InputError("Choose the key’s file.")
     if "as_files" in request.form:
-        documents, every = read_files(files := _chosen_files(), read=read_whole)
-        edits = key.edits([each.text for each in every], current_settings().max_table_characters)
-        write = partial(rewritten, documents, every, edits)
-        return _attachment(under_caps(write, sum(len(data) for _, data in files)), "restored.zip")
+        files = read_files(_chosen_files(), read=read_whole)
+        edits = key.edits(files.texts, current_settings().max_table_characters)
+        return _attachment(rewritten_under_caps(files, edits), "restored.zip")
     answer = plain_newlines(request.form.get("answer", ""))
     [edits_made] = key.edits([answer], current_settings().max_text_characters)
     return render_template(

@@ -17,11 +17,11 @@ from hmmcore.analysis import Span
 from hmmcore.collection.decisions import Decision, Decisions
 from hmmcore.collection.index import Index
 from hmmcore.collection.method import Method
-from hmmcore.documents import Document
-from hmmcore.documents.rewriting import Rewritten, Stretch
+from hmmcore.documents.rewriting import Rewritten
 from hmmcore.progress import Progress
 from hmmcore.redaction.deciding import Decided, left_showing
-from hmmcore.redaction.files import read_whole, rewritten
+from hmmcore.redaction.files import WholeFiles, read_whole
+from hmmcore.redaction.keys import Edit
 from hmmcore.redaction.replacing import BLACK, index_of
 from hmmcore.redaction.secret_texts import Redaction, SecretTexts
 from hmmweb.redaction.options import RedactionOptions
@@ -30,6 +30,7 @@ from hmmweb.store.reading import read_files, under_caps
 from hmmweb.store.uploads import KeptUpload
 from hmmweb.workspace.memory import digest_of
 from hmmweb.workspace.opened_files import KeptDocument
+from hmmweb.workspace.query import while_wanted
 from hmmweb.workspace.reading_form import ReadingForm
 
 KIND = "redaction"
@@ -47,6 +48,13 @@ def keep_for_review(files: Sequence[File]) -> KeptUpload:
     upload = uploads.keep(KIND, name, streams)
     upload.remember("names", [name for name, _ in files])
     return upload
+
+
+def rewritten_under_caps(
+    files: WholeFiles, edits: list[list[Edit]], report: Progress = while_wanted
+) -> list[Rewritten]:
+    size = sum(len(document.data) for document in files.documents)
+    return under_caps(partial(files.rewritten, edits), size, partial(report, 0))
 
 
 @dataclass(frozen=True)
@@ -76,9 +84,8 @@ class Review:
 
         def remembering(before: Decisions) -> Decisions:
             if (after := change(before)) != before:
-                upload.remember(
-                    "history", [*upload.recall("history", ()), before][-MOST_STEPS_BACK:]
-                )
+                history = [*upload.recall("history", ()), before]
+                upload.remember("history", history[-MOST_STEPS_BACK:])
             return after
 
         self.kept.change_decisions(remembering)
@@ -95,8 +102,8 @@ class Review:
         self.kept.change_decisions(earlier)
 
     @cached_property
-    def content(self) -> tuple[list[Document], list[Stretch]]:
-        def read(report: Progress) -> tuple[list[Document], list[Stretch]]:
+    def content(self) -> WholeFiles:
+        def read(report: Progress) -> WholeFiles:
             folder = self.kept.upload.folder
             files = [(name, (folder / str(at)).read_bytes()) for at, name in enumerate(self.names)]
             return read_files(files, self.kept.reading.choices, lambda: report(0), read_whole)
@@ -105,7 +112,7 @@ class Review:
 
     @cached_property
     def secrets(self) -> SecretTexts:
-        return SecretTexts.in_files(self.content[1])
+        return SecretTexts.in_files(self.content)
 
     @cached_property
     def methods(self) -> list[Method]:
@@ -151,12 +158,6 @@ class Review:
 
     @property
     def files(self) -> list[Rewritten]:
-        (documents, every), edits = self.content, self.done.edits
-        size = sum(len(document.data) for document in documents)
-
-        def write(report: Progress) -> list[Rewritten]:
-            return under_caps(partial(rewritten, documents, every, edits), size, lambda: report(0))
-
-        return self.kept.worked_out(
-            "output", digest_of(self.kept.key, self.options, self.decisions), write
-        )
+        write = partial(rewritten_under_caps, self.content, self.done.edits)
+        key = digest_of(self.kept.key, self.options, self.decisions)
+        return self.kept.worked_out("output", key, write)

@@ -31,7 +31,8 @@ class Edit(NamedTuple):
     replacement: str
 
 
-Find = Callable[[Stretch], Sequence[Edit]]
+Edits = Sequence[tuple[int, int, str]]
+Find = Callable[[Stretch], Edits]
 """This function returns the edits of a stretch, in order and not overlapping."""
 
 
@@ -77,11 +78,11 @@ class Editor:
         is_prose = _LOOKS_LIKE_PROSE.search(text) and not re.search("://|%[0-9A-F]{2}", text)
         return self.text(text, "aside") if is_prose else self.code(text)
 
-    def edits(self, text: str, place: str, heading: str = "") -> Sequence[Edit]:
+    def edits(self, text: str, place: str, heading: str = "") -> Edits:
         return self._find(Stretch(text, place, heading)) if text and not text.isspace() else ()
 
 
-def edited(runs: list[str], edits: Sequence[Edit]) -> list[str]:
+def edited(runs: list[str], edits: Edits) -> list[str]:
     """Return the runs with the edits made. A replacement goes in the run where its edit starts."""
     if not edits:
         return runs

@@ -54,7 +54,7 @@ def find_people(
     that it is in a person's name. It is used up.
     """
     text, folded, edges, found = searched.text, searched.folded, searched.edges, []
-    totals = _running_totals(chances).data
+    totals = np.concatenate([[0], chances.cumsum(dtype=float)]).data
     for start, end, *_ in named:
         chances[start:end] = 0
         start = _BEFORE_A_NAME.match(folded, start, end).end()  # type: ignore[union-attr]
@@ -86,14 +86,6 @@ def find_people(
             if chance >= _LEAST:
                 found.append(Span(start, end, name, PERSON, min(chance, 0.99 * NAMED)))
     return found
-
-
-@kernel
-def _running_totals(chances: NDArray[np.float32]) -> NDArray[np.float64]:
-    totals = np.zeros(len(chances) + 1)
-    for at in range(len(chances)):
-        totals[at + 1] = totals[at] + chances[at]
-    return totals
 
 
 def is_doubtful(span: Span) -> bool:
