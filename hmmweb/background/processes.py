@@ -40,7 +40,7 @@ def launch(lock: Path, module: str, argument: str) -> None:
         if abs(time.time() - note.stat().st_mtime) < LAUNCH_SECONDS:
             return
     if not is_held(lock):
-        note.touch()
+        put_off(lock)
         process = _spawn(module, argument, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         _lower_priority(process)
         threading.Thread(target=process.wait, daemon=True).start()
@@ -51,6 +51,11 @@ def claim(lock: Path) -> BaseFileLock:
     held = try_lock(lock, seconds=1)
     lock.with_suffix(".launched").unlink(missing_ok=True)
     return held or sys.exit()
+
+
+def put_off(lock: Path) -> None:
+    """Have `launch` leave this lock alone for a few seconds, as if a process were on its way."""
+    lock.with_suffix(".launched").touch()
 
 
 class Caps(NamedTuple):

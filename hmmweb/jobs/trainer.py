@@ -18,7 +18,7 @@ from hmmcore.files import write_file
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.progress import Progress, portion
 from hmmcore.training import report as reports
-from hmmweb.background.processes import claim, in_data_folder
+from hmmweb.background.processes import claim, in_data_folder, put_off
 from hmmweb.database.connection import database, transaction
 from hmmweb.database.room import require_room
 from hmmweb.failures import failures_explained
@@ -85,12 +85,16 @@ def main(number: str) -> None:
     if not (model := job and user_models.get(job["model"])):
         return
     lock, shares = claim(queue.lock_of(job)), [0.0]
-    with transaction() as connection:
-        start = "UPDATE jobs SET running = 1 WHERE number = ? AND NOT running"
-        if not connection.execute(start, [number]).rowcount:
-            return
-        if job["work"] == "train":
-            user_models.update(model.id, status="running")
+    try:
+        with transaction() as connection:
+            start = "UPDATE jobs SET running = 1 WHERE number = ? AND NOT running"
+            if not connection.execute(start, [number]).rowcount:
+                return
+            if job["work"] == "train":
+                user_models.update(model.id, status="running")
+    except sqlite3.OperationalError:  # A full disk. Each look at the job would start a trainer.
+        put_off(queue.lock_of(job))
+        raise
     arguments = current_app.app_context(), job["number"], shares, lock
     watcher = threading.Thread(target=heartbeat, args=arguments, daemon=True)
     watcher.start()

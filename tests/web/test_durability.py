@@ -1,11 +1,18 @@
+import gc
 import os
 import re
+import sqlite3
 import sys
+from contextlib import suppress
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
 from benchmarks.serving import kill
+from hmmweb.background import processes
+from hmmweb.background.locks import is_held
+from hmmweb.jobs import trainer
 from tests.drills import full_disk, kills
 from tests.drills.corpus import words_corpus
 from tests.web.training import upload, wait_for
@@ -26,6 +33,20 @@ def test_a_full_disk_refuses_new_data_and_loses_none(tmp_path):
     if not full_disk.can_mount(tmp_path):
         pytest.skip("Mounting a small file system needs root")
     assert full_disk.drill(tmp_path)["refused"] > 0
+
+
+def test_a_trainer_that_finds_the_disk_full_is_not_replaced_at_once(make_app, monkeypatch):
+    app = make_app(max_running_jobs=0)
+    lock = (
+        app.config["SETTINGS"].data / "models" / upload(app.test_client()).json["id"] / "job.lock"
+    )
+    monkeypatch.setattr(trainer, "transaction", Mock(side_effect=sqlite3.OperationalError))
+    monkeypatch.setattr(processes, "_spawn", lambda *_, **__: pytest.fail("started again"))
+    with app.app_context(), suppress(sqlite3.OperationalError):
+        trainer.main("1")
+    gc.collect()  # A real trainer's lock goes with its process.
+    assert trainer.transaction.called and not is_held(lock)
+    processes.launch(lock, "hmmweb.jobs.trainer", "1")
 
 
 def test_a_full_data_folder_refuses_new_data_and_deletes_nothing(client, make_app):
