@@ -1,9 +1,9 @@
 """Every page and view, in light and dark: axe-core finds nothing serious, and a phone fits it."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from hmmweb.settings import STATIC
+from tests.browser.axe import serious_faults
 
 SCHEMES_AND_WIDTHS = [("dark", 360), ("light", 1280)]
 
@@ -13,12 +13,7 @@ def audit(page):
     for scheme, width in SCHEMES_AND_WIDTHS:
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 740})
-        serious = {
-            violation["id"]: [node["html"][:120] for node in violation["nodes"][:3]]
-            for violation in Axe().run(page).response["violations"]
-            if violation["impact"] in ("serious", "critical")
-        }
-        assert serious == {}, (page.url, scheme)
+        assert serious_faults(page) == {}, (page.url, scheme)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
 
 

@@ -1,8 +1,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.browser.axe import serious_faults
 
 BRIDGE = "南京市长江大桥"
 NEWS = "Angela Merkel met officials of Blue Harbor today."
@@ -143,6 +144,5 @@ def test_the_panels_fit_a_phone_and_axe_finds_nothing_serious(new_page, scheme):
     for name in "why", "readings", "trellis", "correct":
         click(page, f"#panel-{name}")
         expect(page.locator(f"#panel-{name}")).to_have_attribute("aria-current", "true")
-        found = Axe().run(page, "#detail").response["violations"]
-        assert [v for v in found if v["impact"] in ("serious", "critical")] == []
+        assert serious_faults(page, "#detail") == {}
         assert page.locator("html").evaluate("root => root.scrollWidth <= root.clientWidth")
