@@ -25,7 +25,7 @@ from hmmcore.scoring.word_classes import (
     unlisted_class,
 )
 from hmmcore.text.characters import DIGIT, UPPER, Codes, kind_of
-from hmmcore.text.gaps import CUT, mark_gaps
+from hmmcore.text.gaps import CUT, join_identifiers, mark_gaps
 from hmmcore.text.tokens import Tokens
 
 _NEWLINE = ord("\n")
@@ -89,7 +89,8 @@ def _cut(cutter: Cutter, tokens: Tokens, arena: Arena) -> tuple[Codes, Flags]:
             at += 1
         at += 1
     gaps = empty(arena, at + 1, np.float32)
-    mark_gaps(lines[:at], table, gaps)
+    if mark_gaps(lines[:at], table, gaps):
+        join_identifiers(lines[:at], table, gaps)
     for end in tokens.bounds[1:]:
         gaps[places[end - 1] + 1] = CUT
     starts = word_starts(pilots, rows, table, lines[:at], gaps, arena)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy import uintp
 from numpy.typing import NDArray
 
-from hmmcore.native.compiled import borrowing, inlined, kernel, subroutine
+from hmmcore.native.compiled import borrowing, inlined, kernel
 from hmmcore.text.addresses import ADDRESS
 from hmmcore.text.characters import (
     APART,
@@ -30,7 +30,7 @@ from hmmcore.text.characters import (
     folded,
     kind_of,
 )
-from hmmcore.text.identifiers import next_identifier
+from hmmcore.text.identifiers import FEWEST_DIGITS, LONGEST_BREAK, next_identifier
 
 Gaps = NDArray[np.float32]
 JOIN, CUT = np.inf, -np.inf
@@ -40,9 +40,7 @@ _PARTING = sum(1 << kind for kind in (LINK, APART, STOP, SPACE))
 _JOINING = sum(1 << kind for kind in (DIGIT, LOWER, UPPER, LINK, CLUSTERING, SPACE))
 _GAP_IF_PARTED = np.array([0, CUT], np.float32)
 _PERCENT, _PER_MILLE, _STOP, _COMMA, _COLON, _AT, _SLASH, _MINUS, _W = map(ord, "%‰.,:@/-w")
-_NOT_ASCII = 128
-_LONGEST_OPENING = 40
-"""An identifier starts less than this far before its first hyphen."""
+_NOT_ASCII, _NOWHERE = 128, 1 << 62
 _SHORTEST_DATE = len("2026/3/9")
 # How many digits a date's three numbers may have, a decimal place for each.
 _DATE_LENGTHS = 114, 124, 214, 224, 411, 412, 421, 422
@@ -52,6 +50,7 @@ _FIRST_FLAG, _LAST_FLAG = "\U0001f1e6\U0001f1ff"
 def find_gaps(text: str, codes: Codes) -> Gaps:
     table, gaps = character_table(), np.empty(len(codes) + 1, np.float32)
     if mark_gaps(codes, table, gaps):
+        join_identifiers(codes, table, gaps)
         for start, end in _stretches_for_patterns(codes, table).tolist():
             clusters = _clusters().finditer(text, start, end)
             for match in chain(clusters, ADDRESS.finditer(text, start, end)):
@@ -66,46 +65,52 @@ def find_gaps(text: str, codes: Codes) -> Gaps:
 def mark_gaps(codes: Codes, table: Codes, gaps: Gaps) -> bool:
     """Fills in the gaps that neighbours decide. Returns whether `find_gaps` has more to do."""
     unfinished, before, after_date = False, SPACE, 0
-    first_hyphen, last_hyphen = len(codes), 0
+    # The latest number, with any groups: its count of digits, its last, and its first hyphen.
+    digits, last_digit, hyphen = 0, 0, _NOWHERE
     for i in range(len(codes)):
         kind = kind_of(table, codes[i])
         gaps[i] = _GAP_IF_PARTED[uintp((_PARTING >> kind | _PARTING >> before) & 1)]
         if _JOINING >> kind & 1:
+            if kind == DIGIT:
+                if i - last_digit > LONGEST_BREAK + 1:
+                    unfinished |= hyphen != _NOWHERE and digits >= FEWEST_DIGITS
+                    digits, hyphen = 0, _NOWHERE
+                digits, last_digit = digits + 1, i
             if (kind == before == SPACE) or (_in_run(kind) and _in_run(before)):
                 gaps[i] = JOIN
             elif _in_run(kind) and before == LINK and i > 1 and _links(codes, table, i - 1):
                 gaps[i - 1] = gaps[i] = JOIN
             elif before == DIGIT and folded(table, codes[i]) in (_PERCENT, _PER_MILLE):
                 gaps[i] = JOIN
-            elif kind == DIGIT and before == LINK and _is_minus(codes, table, i - 1):
-                gaps[i] = 0.0
-            elif kind == DIGIT and before == LINK:
-                first_hyphen, last_hyphen = min(first_hyphen, i), i
+            elif kind == DIGIT and before == LINK and codes[i - 1] == _MINUS:
+                if i > 1 and kind_of(table, codes[i - 2]) == DIGIT:
+                    hyphen = min(hyphen, i)
+                else:
+                    gaps[i] = 0.0  # It is a minus sign.
             if kind == DIGIT and i >= _SHORTEST_DATE - 1:
                 start = _date_start(codes, table, i)
                 if start < i:
                     _part_from_date(gaps, after_date)
                     _part_from_date(gaps, start)
-                    after_date = i + 1
+                    after_date, hyphen = i + 1, hyphen if hyphen <= start else _NOWHERE
                 for inner in range(start + 1, i + 1):
                     gaps[inner] = JOIN
             unfinished |= _needs_patterns(codes, table, i)
         before = kind
     _part_from_date(gaps, after_date)
-    if last_hyphen:
-        _join_identifiers(codes, table, gaps, max(first_hyphen - _LONGEST_OPENING, 0), last_hyphen)
     gaps[0] = gaps[len(codes)] = CUT
-    return unfinished
+    return unfinished or (hyphen != _NOWHERE and digits >= FEWEST_DIGITS)
 
 
-@subroutine
-def _join_identifiers(codes: Codes, table: Codes, gaps: Gaps, at: int, limit: int) -> None:
+@kernel
+def join_identifiers(codes: Codes, table: Codes, gaps: Gaps) -> None:
     """Keeps a number such as 138-0013-8000 in one word. A space in one still parts its groups."""
-    while at < limit:
-        start, at = next_identifier(codes, at, limit)
+    at = 0
+    while at < len(codes):
+        start, at = next_identifier(codes, at, len(codes))
         for i in range(start + 1, at - 1):
             beside = kind_of(table, codes[i - 1]), kind_of(table, codes[i + 1])
-            if folded(table, codes[i]) == _MINUS and beside == (DIGIT, DIGIT):
+            if codes[i] == _MINUS and beside == (DIGIT, DIGIT):
                 gaps[i] = gaps[i + 1] = JOIN
 
 
@@ -134,13 +139,6 @@ def _links(codes: Codes, table: Codes, i: int) -> bool:
     while right < min(len(codes), i + 5) and kind_of(table, codes[right]) == DIGIT:
         right += 1
     return right == i + 4
-
-
-@inlined
-def _is_minus(codes: Codes, table: Codes, i: int) -> bool:
-    """Tells whether the character at i is a minus sign. After a number, a hyphen makes a range."""
-    after_number = i > 0 and kind_of(table, codes[i - 1]) == DIGIT
-    return folded(table, codes[i]) == _MINUS and not after_number
 
 
 @inlined

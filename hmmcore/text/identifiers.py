@@ -27,7 +27,9 @@ _CURRENCIES = tuple(
     for word in ("usd", "eur", "gbp", "rmb", "cny", "jpy", "inr", "dol", "pou", "yua", "yen", "rup")
 )
 # These count digits. A serial number, such as E12345678, has a letter before them.
-_SHORTEST, _SHORTEST_ALONE, _SHORTEST_SERIAL, _LONGEST_AMOUNT, _LONGEST = 7, 9, 5, 13, 24
+FEWEST_DIGITS, _SHORTEST_ALONE, _SHORTEST_SERIAL, _LONGEST_AMOUNT, _LONGEST = 7, 9, 5, 13, 24
+LONGEST_BREAK = len(" - ")
+"""The most characters between two groups of one number."""
 _ROUND = 5
 """A number that ends in this many zeros is more likely an amount."""
 
@@ -104,7 +106,7 @@ def number_at(codes: Codes, first: int) -> tuple[int, int, int, int]:
         after = _digits_end(codes, at)
         if after == at or (mark == _CLOSE and groups == 1 and not is_bracketed):
             break
-        is_whole = digits >= _SHORTEST and mark != _HYPHEN and mark != _STOP
+        is_whole = digits >= FEWEST_DIGITS and mark != _HYPHEN and mark != _STOP
         if is_whole and (max(length, after - at) >= _SHORTEST_ALONE or after - at == 1):
             break
         if mark == _SPACE and (stops or (is_whole and hyphens > 1) or _opens_more(codes, at)):
@@ -127,12 +129,12 @@ def number_at(codes: Codes, first: int) -> tuple[int, int, int, int]:
         verdict = DATE_OR_AMOUNT
     elif groups == 1:
         is_serial = digits >= _SHORTEST_SERIAL and _A <= plain_at(codes, first - 1) | 32 <= _Z
-        is_long = digits >= (_SHORTEST if is_dialled else _SHORTEST_ALONE)
+        is_long = digits >= (FEWEST_DIGITS if is_dialled else _SHORTEST_ALONE)
         verdict = IDENTIFIER if is_serial or (is_long and not _is_round(codes, end)) else UNSURE
-    elif digits < _SHORTEST or (in_thousands and not (is_dialled or is_ip_address)):
+    elif digits < FEWEST_DIGITS or (in_thousands and not (is_dialled or is_ip_address)):
         verdict = UNSURE
     elif is_dialled:
-        verdict = IDENTIFIER if digits > _SHORTEST and shortest + groups > 2 else UNSURE
+        verdict = IDENTIFIER if digits > FEWEST_DIGITS and shortest + groups > 2 else UNSURE
     else:
         is_grouped = groups > 2 and shortest > 1 and digits >= max(_SHORTEST_ALONE, 2 * groups + 1)
         verdict = IDENTIFIER if is_grouped or is_ip_address else UNSURE
