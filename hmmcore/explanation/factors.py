@@ -111,11 +111,10 @@ def _context_shares(
 def _terms_at(model: Model, observed: Observed, edge: Any, t: int) -> tuple[np.ndarray, np.ndarray]:
     """Returns each part of the table's term for this edge at this position, and its count."""
     scorer, parts = model.scorers.context, model.scorers.context.layout.parts
-    values, counts = np.zeros((2, len(parts)))
+    table, (values, counts) = scorer.table, np.zeros((2, len(parts)))
     for number, part in enumerate(parts):
-        extent = entries_under(scorer.table, key_at(part, observed.views, t))
-        entries, cell = scorer.table.entries[extent], scorer.layout.entry_cells(part, edge)
-        for at in np.flatnonzero((entries["part"] == number) & (entries["cell"] == cell)):
-            values[number] = entries["value"][at]
-            counts[number] = count_of(scorer.arrays, extent.start + at)
+        own = entries_under(table, key_at(part, observed.views, t))
+        for at in np.flatnonzero(table.cells[own] == scorer.layout.cells_of(number, edge)):
+            values[number] = table.terms[own.start + at]
+            counts[number] = count_of(scorer.arrays, own.start + at)
     return values, counts

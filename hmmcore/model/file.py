@@ -18,6 +18,7 @@ from hmmcore.model.editions import EDITION, FOLDERS
 from hmmcore.scoring.counts import MARKS, MOST_ITEMS, TrigramCounts
 from hmmcore.scoring.english_classes import ENGLISH_CLASSES
 from hmmcore.scoring.graph import Graph, graph_for
+from hmmcore.scoring.hashing import narrowed
 from hmmcore.scoring.surnames import split_names
 from hmmcore.scoring.word_classes import CLASS_SETS
 from hmmcore.tasks import Kind, Language, Task
@@ -58,9 +59,9 @@ def file_bytes(description: Description, counts: TrigramCounts, compression: int
     arrays = {
         "header": _as_json(header),
         "words": _as_json({"vocabulary": counts.vocabulary, "lists": counts.lists}),
-        "items": _narrowed(counts.items.T),
-        "trigrams": _narrowed(counts.trigrams),
-        "times": _narrowed(counts.times),
+        "items": narrowed(counts.items.T),
+        "trigrams": narrowed(counts.trigrams),
+        "times": narrowed(counts.times),
     }
     buffer = io.BytesIO()
     # `np.savez_compressed` has no level to choose, and stamps each member with the time.
@@ -200,7 +201,3 @@ def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
 def _as_json(value: object) -> np.ndarray:
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
     return np.frombuffer(text.encode(), np.uint8)
-
-
-def _narrowed(array: np.ndarray) -> np.ndarray:
-    return array.astype(np.min_scalar_type(array.max()), order="C")

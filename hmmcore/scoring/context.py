@@ -5,10 +5,9 @@ state, which serves all the moves out of it. Where no move depends on the tokens
 once, and a position has only the lanes of its emissions.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
@@ -22,7 +21,7 @@ from hmmcore.scoring.graph import Graph, open_sequence
 from hmmcore.scoring.lexicon import Lexicon, Spellings
 from hmmcore.scoring.observing import Observed, observe
 from hmmcore.scoring.packed.cutter import keys_of_rows, pack_rows
-from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, Packed, pack, sum_rows
+from hmmcore.scoring.packed.lanes import LANE_ZERO, Lanes, LanesOf, Packed, pack, sum_rows
 from hmmcore.scoring.streams import Family
 from hmmcore.scoring.tables import UNIT, TermLayout, TermTable
 from hmmcore.scoring.tags import BEGIN, SINGLE, Tags, has_place, label_of
@@ -146,15 +145,11 @@ class ContextScorer:
         sources, targets = self.graph.ends
         edges, states = len(sources), len(self.graph.tags)
 
-        def packed(lanes_of: Callable[[tuple[str, ...]], Any], fixed: Offsets) -> Packed:
-            # What no facet tells apart is the same for every path.
-            pairs = [
-                np.column_stack([cells, lanes])
-                for hidden, cells in self.layout.cells.items()
-                if hidden and (lanes := lanes_of(hidden)) is not None
-            ]
-            spread = np.unique(np.concatenate([np.empty((0, 2), np.int64), *pairs]), axis=0)
-            return pack(self.table, self.layout, spread, factors, fixed)
+        def packed(lanes_of: LanesOf, fixed: Offsets) -> Packed:
+            def of_facets(hidden: tuple[str, ...]) -> np.ndarray | None:
+                return lanes_of(hidden) if hidden else None  # Or it is the same for every path.
+
+            return pack(self.table, self.layout, of_facets, factors, fixed)
 
         def lanes_among_all(hidden: tuple[str, ...]) -> np.ndarray:
             if not _looks_back(hidden):

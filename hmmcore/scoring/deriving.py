@@ -1,5 +1,7 @@
 """Derives the tables of a context model from its counts, as its family of streams declares."""
 
+from functools import cache, partial
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,7 +10,7 @@ from hmmcore.native.arena import HEAP
 from hmmcore.native.cache import Arrays
 from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.graph import Graph
-from hmmcore.scoring.hashing import HashTable, chunks
+from hmmcore.scoring.hashing import HashTable, chunks, narrowed
 from hmmcore.scoring.lexicon import learn_lexicon
 from hmmcore.scoring.streams import Family, Stream, ViewAt
 from hmmcore.scoring.tables import Evidence, TermLayout, build_table, stored_counts
@@ -32,9 +34,10 @@ def derive(family: Family, graph: Graph, counts: TrigramCounts, classes: HashTab
         arrays = {}
         views = character_views(items, marks, character_table(), family.marks_digits, HEAP)
     # There are millions of trigrams, so they are kept in the fewest bytes that hold them.
-    trigrams, times, tags = _narrowed(counts.trigrams), _narrowed(counts.times), _narrowed(tags)
+    trigrams, times, tags = narrowed(counts.trigrams), narrowed(counts.times), narrowed(tags)
     del counts
     views, far_from_spans = views.T.copy(), ~tags[trigrams].any(axis=0)
+    edges_at = cache(partial(_edges_at, graph, tags, trigrams))
 
     def evidence_for(stream: Stream) -> Evidence:
         _require_counted(stream, len(views))
@@ -42,11 +45,11 @@ def derive(family: Family, graph: Graph, counts: TrigramCounts, classes: HashTab
         scored = trigrams[place]
         wanted = scored != 0
         if stream.caseless == 0:
-            wanted &= marks[scored] != CASELESS
+            wanted &= (marks != CASELESS)[scored]
         events = np.flatnonzero(wanted).astype(np.int32)
 
         def observed(column: ViewAt, events: Events) -> NDArray[np.int64]:
-            return views[column.view][trigrams[place + column.offset][events]]
+            return views[column.view].take(trigrams[place + column.offset].take(events))
 
         def spelled(events: Events) -> Floats:
             return spelling[scored[events]]
@@ -55,8 +58,7 @@ def derive(family: Family, graph: Graph, counts: TrigramCounts, classes: HashTab
             return far_from_spans[events]
 
         base = spelled if stream.spelled else None
-        edges = _edges_at(place, graph, tags, trigrams)
-        return Evidence(events, times[events], observed, edges, base, dull)
+        return Evidence(events, times, observed, edges_at(place), base, dull)
 
     table, entry_counts = build_table(
         TermLayout.of(family.streams, graph.facets()), evidence_for, family.most_keys
@@ -74,11 +76,7 @@ def _require_counted(stream: Stream, views: int) -> None:
         raise ValueError(f"“{stream.formula}” reads a view that this kind of token lacks.")
 
 
-def _narrowed(numbers: np.ndarray) -> np.ndarray:
-    return numbers.astype(np.min_scalar_type(numbers.max(initial=0)))
-
-
-def _edges_at(place: int, graph: Graph, tags: np.ndarray, trigrams: np.ndarray) -> np.ndarray:
+def _edges_at(graph: Graph, tags: np.ndarray, trigrams: np.ndarray, place: int) -> np.ndarray:
     """Returns the edge into each trigram's token at `place`. For the middle one, whose edge the
     trigram does not settle, it is some edge into the right state."""
     some_state = np.full(len(graph.state_after), graph.origin, np.int32)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hmmcore.native.arena import HEAP, empty
+from hmmcore.native.arena import HEAP, empty, full
 from hmmcore.native.cache import return_freed_memory
 from hmmcore.native.compiled import inlined, kernel
 from hmmcore.native.integers import scrambled, signed, unsigned
@@ -23,7 +23,7 @@ Pilots = NDArray[np.uint32]
 AT_ONCE = 8
 """The number of keys in one vector."""
 _KEYS_A_BUCKET, _SLOTS_A_KEY = 3, 1.06
-_CHUNK, _MANY = 1 << 15, 1 << 21
+_CHUNK, _MANY, _AHEAD = 1 << 15, 1 << 21, 16
 
 
 class HashTable(NamedTuple):
@@ -43,13 +43,11 @@ class HashTable(NamedTuple):
         """Builds a table. The `keys` must be distinct results of `mix`."""
         pilots = np.zeros(len(keys) // _KEYS_A_BUCKET + 1, np.uint32)
         slots = np.zeros((int(len(keys) * _SLOTS_A_KEY) + 16, 2), np.int64)
-        buckets = _buckets(pilots, keys)
-        sizes = np.bincount(buckets, minlength=len(pilots))
-        order = order_by(buckets, np.cumsum(sizes) - sizes)
-        largest_first = np.argsort(-sizes.astype(np.int8), kind="stable")
-        taken, ends = np.zeros(len(slots), np.bool_), np.cumsum(sizes)
-        places = _place(keys[order], ends - sizes, ends, largest_first, pilots, taken)
-        slots[places] = np.column_stack([keys, values.astype(np.int64)])[order]
+        order, starts = order_by(_buckets(pilots, keys), len(pilots))
+        largest_first = np.argsort(-np.diff(starts).astype(np.int8), kind="stable")
+        keys, taken = keys[order], np.zeros(len(slots), np.bool_)
+        places = _place(keys, starts.astype(np.int64), largest_first, pilots, taken)
+        slots[places, 0], slots[places, 1] = keys, values[order]
         return cls(pilots, slots)
 
     @classmethod
@@ -126,6 +124,11 @@ def sums_by(groups: NDArray[np.int32], values: np.ndarray, count: int) -> NDArra
     return sums
 
 
+def narrowed(numbers: np.ndarray) -> np.ndarray:
+    """Copies whole numbers, none of them negative, into the fewest bytes that hold them."""
+    return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))), order="C")
+
+
 def _make_room(length: int) -> None:
     """Keeps the holes that large arrays leave in the heap from adding to the peak of memory."""
     if length > _MANY:
@@ -133,13 +136,20 @@ def _make_room(length: int) -> None:
 
 
 @kernel
-def order_by(groups: NDArray[np.int32], starts: NDArray[np.int64]) -> NDArray[np.int32]:
-    """Sorts indices stably by their groups, in linear time. It overwrites the groups' `starts`."""
-    order = empty(HEAP, len(groups), np.int32)
+def order_by(groups: NDArray[np.int32], count: int) -> tuple[NDArray[np.int32], NDArray[np.uint32]]:
+    """Sorts indices stably by their groups, in linear time.
+
+    It also returns where each of the `count` groups starts, and then where the last one ends.
+    """
+    order, starts = empty(HEAP, len(groups), np.int32), full(HEAP, count + 2, 0, np.uint32)
+    for number in groups:
+        starts[number + 2] += 1
+    for number in range(count):
+        starts[number + 2] += starts[number + 1]
     for i in range(len(groups)):
-        order[starts[groups[i]]] = i
-        starts[groups[i]] += 1
-    return order
+        order[starts[groups[i] + 1]] = i
+        starts[groups[i] + 1] += 1
+    return order, starts[:-1]
 
 
 @kernel
@@ -176,13 +186,13 @@ def _buckets(pilots: Pilots, keys: Keys) -> NDArray[np.int32]:
 
 @kernel
 def _place(
-    keys: Keys, starts: Keys, ends: Keys, buckets: Keys, pilots: Pilots, taken: NDArray[np.bool_]
+    keys: Keys, starts: Keys, buckets: Keys, pilots: Pilots, taken: NDArray[np.bool_]
 ) -> Keys:
     """Chooses each bucket's pilot in turn. `keys` are in order of bucket; returns their slots."""
     places, slots = empty(HEAP, len(keys), np.int64), len(taken)
     for bucket in buckets:
         first = placed = starts[bucket]
-        while placed < ends[bucket]:
+        while placed < starts[bucket + 1]:
             places[placed] = _slot(keys[placed], pilots[bucket], slots)
             if not taken[places[placed]]:
                 taken[places[placed]] = True
@@ -205,6 +215,9 @@ def _group(
 ) -> int:
     count, mask = 0, len(slots) - 1
     for i in range(len(keys)):
+        if i + 2 * _AHEAD < len(keys):
+            prefetch(slots, (keys[i + 2 * _AHEAD] & mask,))
+            prefetch(keys, (np.int64(slots[keys[i + _AHEAD] & mask]),))
         slot = keys[i] & mask
         while slots[slot] >= 0 and keys[slots[slot]] != keys[i]:
             slot = (slot + 1) & mask

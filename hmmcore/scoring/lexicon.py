@@ -117,14 +117,10 @@ def _learn_letters(
         return letters[events + column.offset]
 
     layout = TermLayout.of([spelling], {"type": np.arange(types)})
-    evidence = Evidence(events, np.ones(len(events)), observed, word_types[owners])
+    evidence = Evidence(events, np.ones(len(owners), np.uint8), observed, word_types[owners])
     table, _ = build_table(layout, lambda _: evidence)
-    spread = np.concatenate(
-        [np.column_stack([cells, np.arange(types)]) for cells in layout.cells.values()]
-    )
-    return pack(
-        table, layout, spread, np.ones((1, len(layout.parts))), np.zeros((1, types), np.int64)
-    )
+    factors, fixed = np.ones((1, len(layout.parts))), np.zeros((1, types), np.int64)
+    return pack(table, layout, lambda _: np.arange(types), factors, fixed)
 
 
 @kernel

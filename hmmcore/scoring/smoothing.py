@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hmmcore.inference.lattice import Floats
-from hmmcore.scoring.hashing import Keys, chunks, group, sums_by
+from hmmcore.scoring.hashing import Keys, chunks, group, narrowed, sums_by
 
 Events = NDArray[np.integer]
 
@@ -41,13 +41,15 @@ def kneser_ney(
 ) -> Iterator[Terms]:
     """Yields the bonuses and then the log γ of each level, last level first.
 
-    Each level's context must be a function of the one before; `base` ends the chain. The first
-    level has millions of rows, so its arrays are reused, and let go as soon as they can be.
+    Each level's context must be a function of the one before; `base` ends the chain. `events` are
+    indices into `times`. The first level has millions of rows, so its arrays are reused, and let
+    go as soon as they can be.
     """
     stages: list[tuple[Level, Events, np.ndarray, np.ndarray, np.ndarray]] = []
     for level in levels:
         parents, firsts = group(level.outcome_keys(events))
-        events, times = events[firsts], sums_by(parents, times, len(firsts))
+        times = narrowed(sums_by(parents, times if stages else times[events], len(firsts)))
+        events = events[firsts]
         if stages:
             stages.append((level, events, np.bincount(parents), times, parents))
         else:
@@ -73,7 +75,7 @@ def kneser_ney(
         del totals, counts, parents
         yield Terms(events, bonuses, times)
         del bonuses
-        times, events = sums_by(contexts, times, len(firsts)), events[firsts]
+        times, events = narrowed(sums_by(contexts, times, len(firsts))), events[firsts]
         del contexts, firsts
         yield Terms(events, np.log(gamma, out=gamma), times)
         del gamma

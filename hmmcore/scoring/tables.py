@@ -1,7 +1,7 @@
 """Every smoothed term of a model's streams, in one table keyed by the tokens that it applies to.
 
-A position has a row of cells, one for each combination of hidden facets that some stream tells
-apart. A look-up of the tokens ending at a position gives entries to add to the cells nearby.
+A look-up of the tokens that end at a position gives entries. Each is a term and its *cell*, which
+says what part of a stream the term belongs to, and which of a nearby position's moves it scores.
 Explanations read this table, which keeps the streams apart; decoding reads it packed.
 
 A *stream* is one source of evidence, such as P(word ends | three characters). A *facet* is
@@ -11,7 +11,7 @@ adds to a log probability. The architecture page works through one look-up.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,24 +42,22 @@ REACH = 2
 """How far from the last token of a look-up its entries can land."""
 NO_KEY = 1 << 62
 """The key of the entries that depend on no token."""
-ENTRY = np.dtype([("cell", np.uint32), ("part", np.uint16), ("value", np.int16)])
-_NARROW_ENTRY = np.dtype([("cell", np.uint16), ("part", np.uint8), ("value", np.int16)])
-"""A smaller form of ENTRY, which holds a model with a usual number of labels."""
 _LARGE_COUNT = 255
 
 
 class TermTable(NamedTuple):
-    """The pilots and the two columns of a hash table, and the entries that its values point to."""
+    """The pilots and the keys of a hash table, and the entries of its slots, one after another."""
 
     pilots: Pilots
     keys: Keys
-    extents: NDArray[np.int64]
-    """A slot's extent is its first entry × 2³² + one past its last."""
-    entries: np.ndarray
+    starts: NDArray[np.uint32]
+    """Where each slot's entries start, and then where the last one's end."""
+    cells: Integers
+    terms: NDArray[np.int16]
 
     @classmethod
     def among(cls, arrays: Mapping[str, np.ndarray], keys: Keys) -> "TermTable":
-        return cls(arrays["pilots"], keys, arrays["extents"], arrays["entries"])
+        return cls(arrays["pilots"], keys, arrays["starts"], arrays["cells"], arrays["terms"])
 
 
 def stored_counts(counts: NDArray[np.uint32]) -> dict[str, np.ndarray]:
@@ -76,19 +74,20 @@ def count_of(arrays: Mapping[str, np.ndarray], entry: int) -> int:
     return int(counts[entries.searchsorted(np.uint32(entry))])
 
 
-class Part(NamedTuple):
+@dataclass(frozen=True)
+class Part:
     """The outcomes, or the contexts, of one level of one stream."""
 
     stream: int
     columns: tuple[ViewAt, ...]
     hidden: tuple[str, ...]
 
-    @property
+    @cached_property
     def last(self) -> int:
         """Where the last token that it reads is, from the token that it scores."""
         return max((column.offset for column in self.columns), default=0)
 
-    @property
+    @cached_property
     def template(self) -> tuple[tuple[int, int], ...]:
         return tuple(sorted((view, self.last - offset) for view, offset in self.columns))
 
@@ -98,6 +97,7 @@ class Evidence(NamedTuple):
 
     events: Events
     times: np.ndarray
+    """How often each event was seen, indexed by the event."""
     observed: Callable[[ViewAt, Events], NDArray[np.int64]]
     hidden: Integers
     """Each event's index into the facets."""
@@ -114,8 +114,9 @@ class TermLayout:
     """Each stream has its even share here, then its outcomes and contexts level by level."""
     templates: list[tuple[tuple[int, int], ...]]
     cells: dict[tuple[str, ...], NDArray[np.int64]]
-    """This gives the cell of each edge, for each combination of facets."""
-    width: int
+    """For each set of facets, this says which of a part's cells each edge is in."""
+    first_cells: NDArray[np.int64]
+    """Cells are numbered part by part. This has each part's first, and then their count."""
 
     @classmethod
     def of(cls, streams: Sequence[Stream], facets: Mapping[str, Integers]) -> "TermLayout":
@@ -127,15 +128,15 @@ class TermLayout:
                     columns = tuple(name for name in names if isinstance(name, ViewAt))
                     hidden = tuple(sorted(name for name in names if isinstance(name, str)))
                     parts.append(Part(number, columns, hidden))
-        cells, width, edges = {}, 0, len(facets["type"])
+        cells, edges = {}, len(facets["type"])
         for hidden in dict.fromkeys(part.hidden for part in parts):
             key = np.zeros(edges, np.int64)
             for name in reversed(hidden):
                 key = key << 16 | facets[name] + 1
-            distinct, numbers = np.unique(key, return_inverse=True)
-            cells[hidden], width = numbers + width, width + len(distinct)
+            cells[hidden] = np.unique(key, return_inverse=True)[1]
+        first_cells = np.cumsum([0, *(cells[part.hidden].max() + 1 for part in parts)])
         templates = sorted({part.template for part in parts}, key=lambda t: (len(t), t))
-        return cls(streams, parts, templates, cells, width)
+        return cls(streams, parts, templates, cells, first_cells)
 
     def parts_of(self, stream: int) -> list[int]:
         return [number for number, part in enumerate(self.parts) if part.stream == stream]
@@ -147,8 +148,8 @@ class TermLayout:
             keys = mix_all(keys, seen ^ _column_code(view, back))
         return keys
 
-    def entry_cells(self, part: Part, edges: Integers) -> NDArray[np.int64]:
-        return self.cells[part.hidden][edges] + (REACH - part.last) * self.width
+    def cells_of(self, part: int, edges: Integers) -> NDArray[np.int64]:
+        return self.cells[self.parts[part].hidden].take(edges) + self.first_cells[part]
 
 
 def build_table(
@@ -158,24 +159,22 @@ def build_table(
 
     Past `most_keys`, the keys whose terms are the smallest are left out.
     """
-    is_narrow = (2 * REACH + 1) * layout.width <= 1 << 16 and len(layout.parts) <= 1 << 8
     # Unlike a list of arrays, these grow in place, and need not be joined.
-    keys, entries, counts = bytearray(), bytearray(), bytearray()
-    entry = _NARROW_ENTRY if is_narrow else ENTRY
+    keys, cells, values, counts = (bytearray() for _ in range(4))
+    cell_type = np.min_scalar_type(layout.first_cells[-1])
     for number, stream in enumerate(layout.streams):
         evidence = evidence_for(stream)
         for part_number, terms in _smooth(layout, number, evidence):
-            part = layout.parts[part_number]
             for chunk in chunks(len(terms.events)):
-                values = np.rint(terms.values[chunk] * (stream.weight / UNIT)).clip(-32767, 32767)
-                events = terms.events[chunk][values != 0]
-                found = np.empty(len(events), entry)
-                found["cell"] = layout.entry_cells(part, evidence.hidden[events])
-                found["part"], found["value"] = part_number, values[values != 0]
-                entries += found.tobytes()
-                keys += layout.keys(part, evidence, events).tobytes()
-                times = terms.counts[chunk][values != 0].clip(max=2**32 - 1)
-                counts += times.astype(np.uint32).tobytes()
+                units = np.rint(terms.values[chunk] * (stream.weight / UNIT))
+                kept = np.flatnonzero(units != 0)
+                events = terms.events[chunk][kept]
+                keys += layout.keys(layout.parts[part_number], evidence, events).data
+                cells += (
+                    layout.cells_of(part_number, evidence.hidden[events]).astype(cell_type).data
+                )
+                values += units[kept].clip(-32767, 32767).astype(np.int16).data
+                counts += np.minimum(terms.counts[chunk][kept], 2.0**32 - 1).astype(np.uint32).data
             del terms
         del evidence
 
@@ -183,18 +182,20 @@ def build_table(
     rows, firsts = group(np.frombuffer(keys, np.int64))
     all_keys = np.frombuffer(keys, np.int64)[firsts]
     del keys, firsts
-    sizes = sums_by(rows, np.broadcast_to(1, len(rows)), len(all_keys)).astype(np.int32)
-    order, packed = order_by(rows, np.cumsum(sizes) - sizes), np.frombuffer(entries, entry)
-    if most_keys and len(sizes) > most_keys:
-        kept = _largest(sums_by(rows, np.abs(packed["value"]), len(sizes)), most_keys)
-        order, all_keys, sizes = order[np.repeat(kept, sizes)], all_keys[kept], sizes[kept]
-    del rows
-    packed, counts_in_order = packed.take(order), np.frombuffer(counts, np.uint32)[order]
-    extents = np.cumsum(sizes)
-    extents |= (extents - sizes) << 32
-    del order, sizes, entries, counts
-    pilots, slots = HashTable.of(all_keys, extents)
-    return TermTable(pilots, slots[:, 0].copy(), slots[:, 1].copy(), packed), counts_in_order
+    kept, units = np.arange(len(all_keys)), np.frombuffer(values, np.int16)
+    if most_keys and len(kept) > most_keys:
+        kept = kept[_largest(sums_by(rows, np.abs(units), len(kept)), most_keys)]
+    pilots, slots = HashTable.of(all_keys[kept], kept + 1)
+    # The entries of a key that is left out go after those of the last slot, and are cut off.
+    slot_of_row = np.full(len(all_keys) + 1, len(slots), np.int32)
+    slot_of_row[slots[:, 1]] = np.arange(len(slots))
+    rows = slot_of_row[1:][rows]
+    del all_keys, kept, slot_of_row
+    order, starts = order_by(rows, len(slots) + 1)
+    order, starts = order[: starts[-2]], starts[:-1]
+    in_order = np.frombuffer(cells, cell_type)[order], units[order]
+    table = TermTable(pilots, slots[:, 0].copy(), starts, *in_order)
+    return table, np.frombuffer(counts, np.uint32)[order]
 
 
 def _largest(values: np.ndarray, most: int) -> NDArray[np.bool_]:
@@ -211,8 +212,9 @@ def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> Iterator[tup
         part = layout.parts[part_number]
         keys = np.empty(len(events), np.int64)
         for chunk in chunks(len(events)):
-            cells = layout.cells[part.hidden][evidence.hidden[events[chunk]]]
-            keys[chunk] = mix_all(layout.keys(part, evidence, events[chunk]), cells)
+            some = events[chunk].astype(np.intp)
+            cells = layout.cells[part.hidden].take(evidence.hidden[some])
+            keys[chunk] = mix_all(layout.keys(part, evidence, some), cells)
         return keys
 
     found = []
@@ -250,7 +252,9 @@ def _smooth(layout: TermLayout, number: int, evidence: Evidence) -> Iterator[tup
 
 def entries_under(table: TermTable, key: int) -> slice:
     slot = slot_of(table.pilots, len(table.keys), key)
-    return slice(*divmod(int(table.extents[slot]) if table.keys[slot] == key else 0, 1 << 32))
+    return (
+        slice(*table.starts[slot : slot + 2].tolist()) if table.keys[slot] == key else slice(0, 0)
+    )
 
 
 @inlined

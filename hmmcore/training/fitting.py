@@ -102,7 +102,7 @@ def require_trainable(corpora: list[Corpus], kind: Kind, base: Model | None) -> 
         raise InputError('The kind of model must be "context" or "textbook".')
     if not corpora or not all(len(corpus) for corpus in corpora):
         raise InputError("There are no sentences to train on.")
-    if not all(word and not SURROGATE.search(word) for c in corpora for word in c.vocabulary):
+    if any(not all(c.vocabulary) or SURROGATE.search("".join(c.vocabulary)) for c in corpora):
         raise InputError("A token of the corpus is empty, or is not text.")
     first = corpora[0]
     if any(corpus.task != first.task for corpus in corpora) or (base and base.task != first.task):

@@ -112,8 +112,8 @@ def test_the_look_up_on_the_architecture_page():
     sentences = [Sentence(text, [(0, cut, None), (cut, 4, None)]) for text, cut in lines]
     scorer = hmmcore.train(Corpus.from_sentences("words", sentences)).scorers.context
     _, _, contexts, *_ = scorer.layout.parts_of(1)
-    terms, counts = scorer.table.entries, scorer.arrays["small_counts"]
-    assert -281 in terms["value"][(terms["part"] == contexts) & (counts == 9)]
+    parts = scorer.layout.first_cells.searchsorted(scorer.table.cells, "right") - 1
+    assert -281 in scorer.table.terms[(parts == contexts) & (scorer.arrays["small_counts"] == 9)]
 
 
 @pytest.mark.parametrize("counts", [[1, 254], [0, 255, 3, 256, 2**32 - 1, 70_000]])

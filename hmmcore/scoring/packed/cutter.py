@@ -25,7 +25,7 @@ from hmmcore.native.vectors import load, picked, store
 from hmmcore.scoring.graph import graph_for, open_sequence
 from hmmcore.scoring.hashing import AT_ONCE, Pilots, slot_of
 from hmmcore.scoring.packed.lanes import LANE_ZERO
-from hmmcore.scoring.tables import NO_KEY, REACH, UNIT, TermLayout, TermTable, extend_key
+from hmmcore.scoring.tables import NO_KEY, UNIT, TermLayout, TermTable, extend_key
 from hmmcore.scoring.views import SYMBOL, character_symbol, next_digit_mark
 from hmmcore.text.characters import Codes
 from hmmcore.text.gaps import JOIN, Gaps
@@ -70,11 +70,12 @@ class Cutter(NamedTuple):
 
 def pack_rows(table: TermTable, layout: TermLayout, span_cost: float) -> Rows:
     _require_packable(layout)
-    covers = np.zeros((layout.width, _EDGES), np.int64)
-    for cells in layout.cells.values():
-        covers[cells, np.arange(_EDGES)] = 1
+    covers, edges = np.zeros((layout.first_cells[-1], 2, _EDGES), np.int64), np.arange(_EDGES)
+    for number, part in enumerate(layout.parts):
+        covers[layout.cells_of(number, edges), -part.last, edges] = 1
     rows = np.zeros((_DIRECT + len(table.keys) + 1, _WIDTH), np.int64)
-    _pack_rows(table, _in_lanes(covers), rows)
+    rows[_DIRECT:-1, 0] = table.keys
+    _pack_rows(table, _in_lanes(covers).reshape(len(covers), -1), rows)
 
     def row_of(key: int) -> Rows:
         row = rows[_row_for(table.pilots, rows, key)]
@@ -116,13 +117,12 @@ def _require_packable(layout: TermLayout) -> None:
 
 @kernel
 def _pack_rows(table: TermTable, covers: Rows, rows: Rows) -> None:
-    for slot in range(_DIRECT, _DIRECT + len(table.keys)):
-        rows[slot, 0], extent = table.keys[slot - _DIRECT], table.extents[slot - _DIRECT]
-        for number in range(extent >> 32, extent & 0xFFFFFFFF):
-            entry = table.entries[number]
-            shift, cell = divmod(entry.cell, len(covers))
-            for half in range(2):
-                rows[slot, 1 + 2 * (shift - REACH) + half] += entry.value * covers[cell, half]
+    """`covers` has for each cell a row without its key, with 1 in each lane that it adds to."""
+    for slot in range(len(table.keys)):
+        for entry in range(table.starts[slot], table.starts[slot + 1]):
+            for word in range(_WIDTH - 1):
+                term = table.terms[entry] * covers[table.cells[entry], word]
+                rows[_DIRECT + slot, 1 + word] += term
     for symbol in range(1, _DIRECT):
         key = extend_key(NO_KEY, SYMBOL, 0, symbol)
         row = _row_for(table.pilots, rows, key)

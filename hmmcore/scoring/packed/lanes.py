@@ -14,7 +14,7 @@ For example, the terms -281 for lane 2 and 40 for lane 3 become one addend: the 
 that holds both lanes, 1, and then -281 + 40 × 2¹⁶. One addition then adds both terms.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -27,12 +27,14 @@ from hmmcore.native.compiled import inlined, kernel, subroutine
 from hmmcore.native.integers import either
 from hmmcore.native.prefetching import prefetch
 from hmmcore.native.vectors import CACHE_LINE, load, store
-from hmmcore.scoring.hashing import AT_ONCE, HashTable, Pilots, ask_for_slots, slot_of
+from hmmcore.scoring.hashing import AT_ONCE, HashTable, Pilots, ask_for_slots, mix, slot_of
 from hmmcore.scoring.tables import NO_KEY, REACH, TermLayout, TermTable, extend_key
 
 Integers = NDArray[np.int64]
 Lanes = NDArray[np.uint16]
 Words = NDArray[np.uint32]
+LanesOf = Callable[[tuple[str, ...]], np.ndarray | None]
+"""Gives each edge's lane for the terms that tell these facets apart, or None to leave them out."""
 
 LANE_ZERO = 3 << 13
 """What a lane holds for the score 0. Sums stay positive, so no lane borrows from the next."""
@@ -68,17 +70,20 @@ class Packed(NamedTuple):
 
 
 def pack(
-    table: TermTable, layout: TermLayout, spread: Integers, factors: Floats, fixed: Integers
+    table: TermTable, layout: TermLayout, lanes_of: LanesOf, factors: Floats, fixed: Integers
 ) -> Packed:
-    """Packs a table. `spread` has sorted rows of (a cell, a lane that the cell adds to).
-
-    For each style, `factors` scale each part and `fixed` is added to each lane.
-    """
+    """Packs a table. In each style, `factors` scale the parts and `fixed` adds to the lanes."""
     fixed = np.pad(fixed, ((0, 0), (0, -fixed.shape[1] % (2 * _LINE))))
-    words, lanes = fixed.shape[1] // 2, spread[:, 1].copy()
-    starts = np.searchsorted(spread[:, 0], np.arange(layout.width + 1))
-    order = np.argsort(table.extents)
-    slots, addends = _pack(table, order, starts, lanes, factors, words)
+    words = fixed.shape[1] // 2
+    # The commonest keys have the most entries. Their addends go together, to stay in the cache.
+    order = np.argsort(~np.diff(table.starts).clip(max=255).astype(np.uint8), kind="stable")
+    slots, addends = _pack(
+        table._replace(cells=table.cells.astype(np.uint32)),
+        order,
+        *_lanes_by_cell(layout, lanes_of, fixed.shape[1]),
+        factors.repeat(np.diff(layout.first_cells), axis=1),
+        words,
+    )
     constants = (fixed + LANE_ZERO).astype(np.uint16).view(np.uint32)
     for row, extent in zip(
         constants, slots[slot_of(table.pilots, len(slots), NO_KEY), 1:], strict=True
@@ -91,6 +96,25 @@ def pack(
     return Packed(table.pilots, slots, addends.copy(), constants, templates)
 
 
+def _lanes_by_cell(layout: TermLayout, lanes_of: LanesOf, width: int) -> tuple[Integers, Integers]:
+    """Returns `starts` and `lanes`, such that cell c adds to `lanes[starts[c]:starts[c + 1]]`.
+
+    The lanes count on through the rows of all the positions within REACH, each `width` long.
+    """
+    pairs = {
+        hidden: np.empty(0, np.int64) if lanes is None else np.unique(cells << 32 | lanes)
+        for hidden, cells in layout.cells.items()
+        for lanes in [lanes_of(hidden)]
+    }
+    every = np.concatenate(
+        [
+            pairs[part.hidden] + (first << 32) + (REACH - part.last) * width
+            for part, first in zip(layout.parts, layout.first_cells, strict=False)
+        ]
+    )
+    return every.searchsorted(np.arange(layout.first_cells[-1] + 1) << 32), every & _LOW
+
+
 @kernel
 def _pack(
     table: TermTable,
@@ -100,35 +124,37 @@ def _pack(
     factors: Floats,
     words: int,
 ) -> tuple[Integers, np.ndarray]:
-    """Returns the `slots` and `addends` of a `Packed`.
-
-    Cell c adds to `lanes[starts[c]:starts[c + 1]]`. A position's row is `words` long.
-    """
-    width, most = len(starts) - 1, 0
-    for entry in table.entries:
-        most += starts[entry.cell % width + 1] - starts[entry.cell % width]
+    """Returns the `slots` and `addends` of a `Packed`. A position's row is `words` long."""
+    most = 0
+    for cell in table.cells:
+        most += starts[cell + 1] - starts[cell]
     slots = empty(HEAP, (len(order), 1 + len(factors)), np.int64)
     addends, count = empty(HEAP, most * len(factors) * (_LINE // _DENSE_FROM + 1), np.uint32), 0
     sums = full(HEAP, (2 * REACH + 1) * words, 0, np.uint32)
     touched, owner = empty(HEAP, len(sums), np.int64), full(HEAP, len(sums), -1, np.int64)
     filled = full(HEAP, len(sums) // _LINE, 0, np.int64)
+    # Many rare keys have equal addends, and share them. This has pairs of a hash and an extent.
+    written = full(HEAP, 2 * len(order), 0, np.int64)
     for style in range(len(factors)):
         for slot in order:
-            size, extent, turn = 0, table.extents[slot], style * len(order) + slot
-            for number in range(extent >> 32, extent & _LOW):
-                entry = table.entries[number]
-                value = np.int64(np.rint(entry.value * factors[style, entry.part]))
-                row, cell = divmod(entry.cell, np.uint32(width))
+            size, turn = 0, style * len(order) + slot
+            for entry in range(table.starts[slot], table.starts[slot + 1]):
+                cell = table.cells[entry]
+                value = np.int64(np.rint(table.terms[entry] * factors[style, cell]))
                 for k in range(starts[cell], starts[cell + 1] if value else 0):
-                    word = row * words + (lanes[k] >> 1)
+                    word = lanes[k] >> 1
                     if owner[word] != turn:
                         owner[word], touched[size] = turn, word
                         size += 1
                     sums[word] += value << 16 * (lanes[k] & 1)
-            slots[slot, 0] = table.keys[slot]
-            slots[slot, 1 + style], count = _write_addends(
-                sums, touched[:size], filled, addends, count
-            )
+            extent, end = _write_addends(sums, touched[:size], filled, addends, count)
+            digest = mix(0, extent & _LOW)
+            for at in range(count, end):
+                digest = mix(digest, np.int64(addends[at]))
+            place = 2 * ((digest & _LOW) * len(order) >> 32)
+            if written[place] != digest:
+                written[place], written[place + 1], count = digest, extent, end
+            slots[slot, 0], slots[slot, 1 + style] = table.keys[slot], written[place + 1]
     return slots, addends[:count]
 
 
