@@ -10,14 +10,19 @@ import numpy as np
 
 from hmmcore.model import Model
 from hmmcore.model.loading import load
+from hmmcore.pipeline.word_reader import word_passage
 from hmmcore.scoring.counts import TrigramCounts
 from hmmcore.scoring.scorers import keep_nothing
 from hmmcore.scoring.tags import SINGLE, tag_of
 from hmmcore.scoring.word_classes import WHOLE_NAME_CLASSES, WordClasses, index_classes
 from hmmcore.scoring.word_marks import Segmenter
+from hmmcore.text.characters import codes_of
+from hmmcore.text.gaps import find_gaps
 
 
 def miniature(model: Model) -> Model:
+    # These loops need no tables, and the other process is compiling those that derive them.
+    word_passage(codes_of("a"), find_gaps("a", codes_of("a")))
     tags = np.array([tag_of(0, SINGLE)], np.int32)
     counts = TrigramCounts.of(
         model.labels, ["a"], tags * 0, np.zeros(1, np.uint8), tags, np.arange(2)

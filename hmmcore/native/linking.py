@@ -7,11 +7,21 @@ a `Loop` is assembled once and called by its symbol, and only a `Step` is copied
 from functools import partial
 from typing import Any
 
+from llvmlite.binding import create_new_module_pass_manager
+from numba.core import typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from hmmcore.native.interrupts import ResultsWithoutPython
 from hmmcore.native.machine_code import Callee
+
+_NEEDLESS_PASSES = (
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.InlineInlinables,
+    typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
+)
 
 
 class _LoopCode(JITCodeLibrary):
@@ -25,17 +35,20 @@ class _LoopCode(JITCodeLibrary):
             super().add_linking_library(library)
 
     def _optimize_functions(self, module: Any) -> None:
-        """Leaves all to `_optimize_final_module`, since doing it twice makes no loop faster."""
+        """Only puts variables in registers, which is far slower once the steps are copied in."""
         module.data_layout = self._codegen._data_layout
+        self._run(module, "sroa")
+
+    def _run(self, module: Any, *names: str) -> None:
+        passes = create_new_module_pass_manager()
+        for name in names:
+            getattr(passes, f"add_{name}_pass")()
+        passes.run(module, self._codegen._pass_builder())
 
     def _optimize_final_module(self) -> None:
         """Copies the steps in, drops the reference counts that cancel out, and then optimises."""
-        passes, builder = self._codegen._module_pass_manager(opt=0, loop_vectorize=False)
-        passes.add_sroa_pass()
-        passes.add_instruction_combine_pass()
-        passes.add_simplify_cfg_pass()
-        passes.add_refprune_pass()
-        passes.run(self._final_module, builder)
+        tidying = "sroa", "instruction_combine", "simplify_cfg"
+        self._run(self._final_module, "always_inliner", *tidying, "refprune")
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 
@@ -50,7 +63,18 @@ class _StepCode(_LoopCode):
         self._finalized = True
 
 
-class LoopCompiler(Compiler):
+class _LeanCompiler(Compiler):
+    """This compiler skips numba's passes for things that no loop here has, such as closures."""
+
+    def define_pipelines(self) -> Any:
+        [pipeline] = super().define_pipelines()
+        # The last marks where each variable ends, which only counts of references need.
+        needless = *_NEEDLESS_PASSES, None if self.state.flags.nrt else typed_passes.IRLegalization
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in needless]
+        return [pipeline]
+
+
+class LoopCompiler(_LeanCompiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx  # It is a copy, for this function alone.
         context.get_python_api = partial(ResultsWithoutPython, context)
@@ -59,7 +83,7 @@ class LoopCompiler(Compiler):
         return super().compile_extra(function)
 
 
-class StepCompiler(Compiler):
+class StepCompiler(_LeanCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.flags.no_compile = True
         self.state.library = _StepCode(self.state.targetctx.codegen(), function.__qualname__)
