@@ -20,6 +20,7 @@ from hmmcore.model.editions import EDITION
 from hmmcore.model.file import Description, file_bytes
 from hmmcore.pipeline import decoding
 from hmmcore.pipeline.pins import Pin
+from hmmcore.pipeline.quick_words import PIECES
 from hmmcore.pipeline.reader import Reader
 from hmmcore.pipeline.word_reader import WordReader
 from hmmcore.scoring.graph import Graph
@@ -89,7 +90,9 @@ class Model:
         self, text: str, dictionary: Dictionary | None = None, whole_names: bool = True
     ) -> list[str]:
         """Returns the words and the runs of whitespace. Joined, they are the text."""
-        return (self if whole_names else self._with_names_split).word_reader.cut(text, dictionary)
+        reader = (self if whole_names else self._with_names_split).word_reader
+        words = dictionary is None and reader.cut_short(text, None, PIECES)
+        return words or reader.cut(text, dictionary)
 
     def segment(
         self,

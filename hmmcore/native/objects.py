@@ -175,12 +175,11 @@ def _end_list(listed: int, last_made: int, was_collecting: int) -> Any:
 def _new_tuple(kind: int, items: tuple[int, ...]) -> int:
     """Makes a named tuple that takes over the references in `items`, or returns 0.
 
-    The items must be strings, numbers or None, as the collector does not look into it.
+    The items must be strings, numbers or None, as the collector is not told of it.
     """
-    made = new_instance(kind, len(items))
+    made = c_api.new_unfilled(kind, len(items))
     if not made:
         return 0
-    c_api.hide_from_collector(made)
     if c_api.TUPLE_HASH < c_api.TUPLE_ITEMS:
         write_word(made, c_api.TUPLE_HASH, c_api.NO_HASH)
     for index in range(len(items)):

@@ -38,7 +38,7 @@ from hmmcore.text.characters import (
     fold,
     text_of,
 )
-from hmmcore.text.english import find_tokens, token_offsets
+from hmmcore.text.english import token_finder, token_offsets
 from hmmcore.text.gaps import JOIN, Gaps, find_gaps
 from hmmcore.text.sentences import Prose, paragraphs, split_paragraph, split_sentences
 from hmmcore.text.tokens import LONGEST_SEQUENCE, Offsets, Tokens
@@ -146,6 +146,7 @@ class LabelReader(Reader):
             return bound(label_chinese, self._fixed, "", 0, True, tempering, _NO_GAPS)
         irregular_in = bound(irregular_in_sentence, self._fixed, "", True)
         label = bound(label_spaced, self._fixed, "", 0, tempering, "")
+        find_tokens = token_finder()
 
         def quick(line: str, start: int, is_split: bool, tempering: Any, _: Gaps) -> Any:
             if (parts := irregular_in(line, is_split)) is None:

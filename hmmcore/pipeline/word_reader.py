@@ -53,7 +53,7 @@ class WordReader(Reader):
     def cut(self, text: str, dictionary: Dictionary | None, wanted: int = PIECES) -> list[Any]:
         """Lists the pieces of a text, or whatever else of `quick_words` is `wanted`."""
         if dictionary is None:
-            words = self._cut_short(text, None, wanted)
+            words = self.cut_short(text, None, wanted)
         elif isinstance(dictionary, Dictionary) and (matcher := dictionary.unpacked):
             words = self._cut_short_with_entries(text, matcher, wanted)
         else:
@@ -88,7 +88,7 @@ class WordReader(Reader):
         self, text: str, dictionary: Dictionary | None = None, pins: Iterable[Pin] = ()
     ) -> list[Span]:
         if dictionary is None and not pins:
-            spans = self._cut_short(text, None, SPANS)
+            spans = self.cut_short(text, None, SPANS)
             return self._listed(text, None, SPANS) if spans is None else spans
         return super().spans(text, dictionary, pins)
 
@@ -181,7 +181,8 @@ class WordReader(Reader):
         return Unpacked((span_parts(()), self._costs, character_table()))
 
     @cached_property
-    def _cut_short(self) -> Quick:
+    def cut_short(self) -> Quick:
+        """A short cut to `cut` with no dictionary, which saves a tenth of a phrase's time."""
         return self._bound(cut_short, _listing(), None, PIECES)
 
     @cached_property

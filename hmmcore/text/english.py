@@ -5,11 +5,11 @@ hyphenated word stays whole unless that would hide a name or a number: `London-b
 `anti-NATO`, `US-China`, `40-hectare`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
-import regex
 from numpy import uintp
 
 from hmmcore.native.arena import HEAP, Arena, empty
@@ -35,8 +35,7 @@ _SUFFIX = (
 _CURRENCY_PREFIX = "(?:Rs|RM|Rp|SR|QR|Dh|Tk|Ksh|KSh|Sh|USD|EUR|GBP|RMB|CNY|AED|INR|JPY)"
 _NUMBER = r"\d++(?:[.,:/\-]\d++)*+"
 
-_TOKEN = regex.compile(
-    rf"""
+_TOKEN = rf"""
     (?: [,;“”!?()"]                                     # quick to settle, so first
       | {ADDRESS.pattern}
       | (?<!['’]) (?=[A-Za-z]{{1,{LONGEST}}}+\.) {ABBREVIATION} \. (?!\.\.|[a-z]|[A-Z]\b(?!\.))
@@ -62,16 +61,18 @@ _TOKEN = regex.compile(
       | \p{{Regional_Indicator}}{{2}}                   # \X would count back over a row of flags
       | (?![\s\x1c-\x1f]) \X
     ) {_MARK}*+
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
-
-
-find_tokens = _TOKEN.findall
-"""Lists a text's tokens. It takes as long as tagging them, so it gets only `irregular_parts`."""
+    """
 
 _BLANK, _POINT, _ZERO, _NINE = map(ord, " .09")
 _OPENERS, _CLOSERS = (tuple(map(ord, marks)) for marks in ('“"([', ',;:!?”")]'))
+
+
+@cache
+def token_finder() -> Callable[[str], list[str]]:
+    """Returns what lists tokens. It is as slow as tagging, so it gets only `irregular_parts`."""
+    import regex  # With the pattern, it would add a tenth to the start of a Chinese command.
+
+    return regex.compile(_TOKEN, regex.VERBOSE | regex.VERSION1).findall
 
 
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
@@ -85,7 +86,7 @@ def token_offsets(text: str, sentences: Iterable[Sequence[int]]) -> Offsets:
     found, table = [np.empty((0, 2), np.int64)], character_table()
     for start, end in sentences:
         codes = codes_of(text[start:end])
-        irregular = find_tokens(irregular_parts(table, codes, HEAP))
+        irregular = token_finder()(irregular_parts(table, codes, HEAP))
         found.append(start + locate_tokens(table, codes, id(irregular), HEAP))
     return np.concatenate(found)
 
@@ -114,7 +115,7 @@ def irregular_parts(table: Codes, codes: Codes, arena: Arena) -> Any:
 
 @holding_gil
 def locate_tokens(table: Codes, codes: Codes, irregular: int, arena: Arena) -> Offsets:
-    """Returns a sentence's tokens, given the list that `find_tokens` made of `irregular_parts`."""
+    """Returns a sentence's tokens, given the list that `token_finder` made of `irregular_parts`."""
     offsets, given = empty(arena, (len(codes), 2), np.int64), read_offsets(irregular, arena)
     count = at = taken = 0
     while at < len(codes):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hmmcore.text.addresses import ADDRESS
-from hmmcore.text.english import find_tokens, tokenize
+from hmmcore.text.english import token_finder, tokenize
 from hmmcore.text.sentences import language_of, split_sentences
 
 PIECES = [*"aZ1 \n\r\t.!?。”\"'’-$北\u3000\x00\x1c\u2028", "Dr.", "e\u0301", "👍🏽", "🇨🇳", "👨‍👩‍👧"]
@@ -154,7 +154,7 @@ IRREGULAR = (
 @settings(derandomize=True, deadline=None, max_examples=1500)
 @given(st.lists(st.sampled_from(IRREGULAR), max_size=14).map("".join))
 def test_plain_words_are_cut_as_the_pattern_would_cut_them(text):
-    assert [text[start:end] for start, end in tokenize(text)] == find_tokens(text)
+    assert [text[start:end] for start, end in tokenize(text)] == token_finder()(text)
 
 
 def test_a_mark_that_joins_what_follows_takes_no_space():
