@@ -1,37 +1,22 @@
 """The commands that read a corpus share these options, readers and warnings."""
 
-import functools
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import hmmcore
 from hmmcore.tasks import TASKS
-from hmmcore.text.encodings import ENCODINGS
+from hmmweb.commands.notices import name_of, note_encoding, tell
+from hmmweb.commands.options import encoding_option, together
 
 if TYPE_CHECKING:
     from hmmcore.corpus import CorpusCheck
 
-Command = Callable[..., None]
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-FILE_OR_DASH = click.Path(exists=True, dir_okay=False, allow_dash=True)
 _SHOWN_PROBLEMS = 5
 
 
-def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Makes one decorator that adds all these options to a command, in this order."""
-    return lambda command: functools.reduce(lambda done, add: add(done), options[::-1], command)
-
-
-whole_names_option = click.option(
-    "--whole-names/--split-names",
-    default=True,
-    help="Keep a surname with its given name, or cut it off as Peking University does.",
-)
-encoding_option = click.option("--encoding", help="Such as gbk or big5.  [default: recognised]")
 reading_options = together(
     click.option("--task", type=click.Choice(TASKS), help="For a file that can serve several."),
     click.option(
@@ -54,10 +39,6 @@ reading_options = together(
         help="The limit on types of label.  [default: 100]",
     ),
 )
-
-
-def name_of(path: str) -> str:
-    return "standard input" if path == "-" else path
 
 
 def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[tuple[str, bytes]]:
@@ -89,18 +70,6 @@ def check_files(paths: Sequence[str], **options: Any) -> "CorpusCheck":
     if not options["encoding"]:
         note_encodings(check)
     return check
-
-
-def tell(*notices: object) -> None:
-    """Prints each notice on standard error, where it stays out of the output."""
-    for notice in notices:
-        click.echo(notice, err=True)
-
-
-def note_encoding(file: str, encoding: str) -> None:
-    """Any guess but UTF-8 can be wrong, and the output alone may not show it."""
-    if encoding != "utf-8":
-        tell(f"Read {file} as {ENCODINGS.get(encoding, encoding)}.")
 
 
 def note_encodings(check: "CorpusCheck") -> None:

@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.method_input import MethodOf, with_method
+from hmmweb.commands.options import whole_names_option
 from hmmweb.commands.text_input import text_options
 from hmmweb.commands.word_input import read_texts, table_options
 

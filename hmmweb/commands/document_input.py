@@ -1,16 +1,11 @@
 """The commands open a file here, which tells each guess and notice on standard error."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-
-import click
 
 from hmmcore.documents import Document, ReadingChoices, read_document, read_list
 from hmmcore.documents.lists import WordList
 from hmmcore.progress import Progress, untold
-from hmmweb.commands.corpus_input import note_encoding, tell
+from hmmweb.commands.notices import note_encoding, tell
 
 
 def open_document(
@@ -37,12 +32,3 @@ def open_list(path: Path) -> WordList:
     note_encoding(str(path), listed.encoding or "utf-8")
     tell(*listed.notices)
     return listed
-
-
-@contextmanager
-def progress_bar(label: str, is_long: bool = True) -> Iterator[Progress]:
-    """Show a bar on a terminal, and yield the function that moves it."""
-    hidden = not (is_long and sys.stderr.isatty())
-    with click.progressbar(length=100, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield lambda share: bar.update(int(100 * share) - bar.pos)
-        bar.update(100 - bar.pos)

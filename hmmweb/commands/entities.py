@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from hmmweb.commands.corpus_input import tell
 from hmmweb.commands.method_input import MethodOf, line_options, load_model
+from hmmweb.commands.notices import tell
 from hmmweb.commands.text_input import read_blocks, text_options
 
 _COLOURS = {"PER": "magenta", "LOC": "green", "ORG": "cyan", "MISC": "blue", "MONEY": "red"}

@@ -10,11 +10,10 @@ from hmmweb.commands.corpus_input import (
     note_encodings,
     read_files,
     reading_options,
-    tell,
     warn_of_problems,
-    whole_names_option,
 )
-from hmmweb.commands.renamings import TakesManyRenamings, map_option
+from hmmweb.commands.notices import tell
+from hmmweb.commands.options import TakesManyRenamings, map_option, whole_names_option
 from hmmweb.commands.score_table import score_lines
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 import hmmcore
-from hmmweb.commands.corpus_input import FILE, Command, together
 from hmmweb.commands.document_input import open_list
+from hmmweb.commands.options import FILE, Command, together
 
 MethodOf = Callable[..., "hmmcore.Method"]
 """Makes a model's method with the options that the command was given."""

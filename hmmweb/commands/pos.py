@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from hmmweb.commands.corpus_input import whole_names_option
 from hmmweb.commands.method_input import MethodOf, line_options, load_model
+from hmmweb.commands.options import whole_names_option
 from hmmweb.commands.text_input import read_blocks, text_options
 
 

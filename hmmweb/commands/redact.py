@@ -9,8 +9,9 @@ import click
 from hmmcore.documents import read_list
 from hmmcore.errors import InputError
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import FILE, tell
 from hmmweb.commands.method_input import dictionary_option, load_dictionary, load_model
+from hmmweb.commands.notices import tell
+from hmmweb.commands.options import FILE
 from hmmweb.commands.rewritten_files import places_for, read_files, rewriting_options, write_files
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from hmmweb.commands.corpus_input import FILE, tell
+from hmmweb.commands.notices import tell
+from hmmweb.commands.options import FILE
 from hmmweb.commands.rewritten_files import places_for, read_files, rewriting_options, write_files
 
 

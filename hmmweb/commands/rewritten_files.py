@@ -11,14 +11,8 @@ from hmmcore.documents import ReadingChoices, read_document
 from hmmcore.documents.rewriting import Rewritten
 from hmmcore.files import write_file
 from hmmcore.redaction.files import WholeFiles
-from hmmweb.commands.corpus_input import (
-    FILE_OR_DASH,
-    encoding_option,
-    name_of,
-    note_encoding,
-    tell,
-    together,
-)
+from hmmweb.commands.notices import name_of, note_encoding, tell
+from hmmweb.commands.options import FILE_OR_DASH, encoding_option, together
 
 rewriting_options = together(
     click.argument("files", nargs=-1, type=FILE_OR_DASH),

@@ -8,9 +8,9 @@ import click
 
 import hmmcore
 from hmmcore.files import write_file
-from hmmweb.commands.corpus_input import FILE_OR_DASH, encoding_option, tell
-from hmmweb.commands.document_input import progress_bar
 from hmmweb.commands.method_input import MethodOf
+from hmmweb.commands.notices import progress_bar, tell
+from hmmweb.commands.options import FILE_OR_DASH, encoding_option
 from hmmweb.commands.word_input import counting_options, listed, open_table
 
 

@@ -1,12 +1,9 @@
 import click
 
 from hmmcore.text.encodings import guess_encoding
-from hmmweb.commands.corpus_input import (
-    encoding_option,
-    load_single_model,
-    note_encoding,
-    read_files,
-)
+from hmmweb.commands.corpus_input import load_single_model, read_files
+from hmmweb.commands.notices import note_encoding
+from hmmweb.commands.options import encoding_option
 
 
 @click.command()

@@ -8,7 +8,8 @@ from hmmcore.documents.lists import read_list
 from hmmcore.documents.several import read_collection
 from hmmcore.labelling.lesson import Lesson
 from hmmcore.labelling.terms import terms_in
-from hmmweb.commands.corpus_input import read_files, tell
+from hmmweb.commands.corpus_input import read_files
+from hmmweb.commands.notices import tell
 
 
 def read_lesson(

@@ -15,15 +15,9 @@ from hmmcore.documents import ReadingChoices, is_plain_text
 from hmmcore.documents.wrapping import unwrap_blocks
 from hmmcore.errors import InputError
 from hmmcore.text.encodings import TextDecoder
-from hmmweb.commands.corpus_input import (
-    FILE_OR_DASH,
-    Command,
-    encoding_option,
-    name_of,
-    note_encoding,
-    together,
-)
 from hmmweb.commands.document_input import open_document
+from hmmweb.commands.notices import name_of, note_encoding
+from hmmweb.commands.options import FILE_OR_DASH, Command, encoding_option, together
 
 _BLOCK_BYTES = 1 << 18
 _SECONDS_BETWEEN_REPORTS = 0.25

@@ -10,11 +10,10 @@ from hmmweb.commands.corpus_input import (
     check_files,
     load_single_model,
     reading_options,
-    tell,
     warn_of_problems,
 )
-from hmmweb.commands.document_input import progress_bar
-from hmmweb.commands.renamings import TakesManyRenamings, map_option
+from hmmweb.commands.notices import progress_bar, tell
+from hmmweb.commands.options import TakesManyRenamings, map_option
 from hmmweb.commands.score_table import score_lines
 
 _NEW_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)

@@ -1,7 +1,7 @@
 """The commands that count words share these options: a table's column, and the filter."""
 
-import functools
 from collections.abc import Iterator, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,10 @@ import click
 
 from hmmcore.documents import Document, ReadingChoices, is_table
 from hmmcore.progress import Progress, untold
-from hmmweb.commands.corpus_input import FILE, Command, name_of, together, whole_names_option
 from hmmweb.commands.document_input import open_document, open_list
 from hmmweb.commands.method_input import discover_option, with_method
+from hmmweb.commands.notices import name_of
+from hmmweb.commands.options import FILE, Command, together, whole_names_option
 from hmmweb.commands.text_input import read_blocks
 
 
@@ -62,7 +63,7 @@ def filter_options(command: Command) -> Command:
     """Adds the options of a `WordFilter`, which the command gets as `keep`."""
 
     @_filter_options
-    @functools.wraps(command)
+    @wraps(command)
     def with_filter(
         stop_words: Sequence[Path],
         more_stop_words: Sequence[Path],
