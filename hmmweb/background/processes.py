@@ -118,7 +118,7 @@ def _spawn(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[by
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.IDLE_PRIORITY_CLASS
         options["creationflags"] = flags | subprocess.CREATE_NO_WINDOW
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
+        [sys.executable, "-P", "-m", "hmmweb.quick_start", module, *arguments],
         env=os.environ | current_settings().to_environment() | _THRIFT,
         # Not a new session: Linux would then give it a share of the CPU whatever its priority.
         process_group=0,

@@ -1,7 +1,5 @@
 """Each subcommand of `trellis` is the function of its name in the module of its name."""
 
-import atexit
-import gc
 import io
 import os
 import sys
@@ -13,6 +11,7 @@ from typing import Any
 import click
 
 from hmmcore.errors import InputError
+from hmmweb.quick_start import start_quickly
 
 COMMANDS = (
     "serve",
@@ -88,11 +87,6 @@ def main() -> None:
 
 
 def run() -> None:
-    """Run `main` as a process of its own, with settings that halve the time it takes to start."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # numba imports SciPy wherever it is installed, for routines that no loop here calls.
-    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
-    # Imports make many objects and no garbage, so collect seldom, and not at all on the way out.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    """Run `main` as a process of its own."""
+    start_quickly()
     main()
