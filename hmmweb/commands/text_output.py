@@ -39,6 +39,8 @@ def write_lines(
         write(exports.csv_table(columns, []).decode())
     numbers = count(1)
     for lines in blocks:
+        if form != "csv":  # Only CSV needs a `JoinedLine`, and a plain string is read faster.
+            lines = list(map(str, lines))
         if form == "text":
             write(as_text(method, lines) + "\n")
         elif form == "conll":
