@@ -65,7 +65,7 @@ def english_classes(corpora: Corpora) -> str:
 
 def _read_vectors(corpora: Corpora) -> Vectors:
     import srsly
-    from spacy.strings import hash_string  # type: ignore[attr-defined]
+    from spacy.strings import hash_string  # type: ignore[attr-defined, unused-ignore]
     from wordfreq import get_frequency_dict
 
     if not (package := find_spec(_VECTORS)):
