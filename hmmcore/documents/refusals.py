@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from hmmcore.errors import InputError, LimitError
+from hmmcore.errors import InputError, LimitError, Message
 
 
 def unknown_format(name: str) -> InputError:
@@ -35,7 +35,8 @@ def naming(name: str) -> Iterator[None]:
     except InputError as error:
         if "file" in error.values:
             raise
-        raise type(error)("%(file)s: %(cause)s", file=name, cause=error) from None
+        named = Message("%(file)s: %(cause)s", file=name, cause=error)
+        raise type(error)(named.template, **named.values) from None
 
 
 @contextmanager
