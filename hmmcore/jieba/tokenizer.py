@@ -112,8 +112,8 @@ class Tokenizer:
         use_paddle: bool = False,
     ) -> list[str]:
         reader, entries = self._ready or self._get_ready()
-        text = sentence if type(sentence) is str else strdecode(sentence)
-        words = reader.cut(text, entries, SINGLY_SPACED)
+        words = entries is None and reader.cut_short(sentence, None, SINGLY_SPACED)
+        words = words or reader.cut(strdecode(sentence), entries, SINGLY_SPACED)
         if cut_all:
             return self._known_words().all_in(words)
         return words if HMM else self._known_words().in_place_of_new(words)

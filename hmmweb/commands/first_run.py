@@ -47,6 +47,13 @@ if __name__ == "__main__":
     from hmmcore.model.loading import load
     from hmmcore.model.miniature import miniature
 
-    small = miniature(load(sys.argv[1]))
-    small.segment("a") if small.task == "words" else small.spans("a")
+    model = load(sys.argv[1])
+    if model.task == "entities":
+        model.reader.read("a")  # This needs no tables, whose loops the command is compiling.
+    if model.language == "zh":
+        miniature(load("zh-words")).segment("a")
+    small = miniature(model)
+    # A loop is held until all that it calls is compiled, so the command's own loop comes last.
+    if model.task != "words":
+        small.tag(["a"]), small.spans("a")
     small.analyze("a")

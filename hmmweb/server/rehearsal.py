@@ -108,7 +108,7 @@ def _take_part(claims: str, ahead: str, whole: str, *models: str) -> None:
 
     if ahead:
         small = miniature(hmmcore.load("zh-words"))
-        small.analyze("北京"), small.discover("北京")
+        small.word_reader.costs_of(["北京"]), small.analyze("北京"), small.discover("北京")
 
     from hmmweb.factory import create_app
     from hmmweb.server.warming import library_tasks, server_tasks

@@ -126,7 +126,8 @@ def test_a_miniature_runs_the_loops_that_its_model_does(name):
     model.spans("a"), model.analyze("a")
     before = set(Loop.files_used)
     assert [span.text for span in small.analyze("a").spans] == [s.text for s in small.spans("a")]
-    assert not {file for file in Loop.files_used - before if file.startswith(QUICK_LOOPS)}
+    shared = ("_decode", "weigh_tags") if model.scorers.segmenter else QUICK_LOOPS
+    assert not {file for file in Loop.files_used - before if file.startswith(shared)}
 
 
 @pytest.mark.parametrize("name", ["zh-words", "zh-news", "zh-pos", "en-news"])
