@@ -12,6 +12,7 @@ from typing import Any
 from numba import typeof, types
 
 from hmmcore.native.dispatchers import Choice, Loop, Step
+from hmmcore.native.linking import LoopCompiler, WholeCompiler
 
 if sysconfig.get_config_var("Py_GIL_DISABLED"):
     raise ImportError(
@@ -30,12 +31,12 @@ _OPTIONS = {
 
 
 def _decorator(
-    *, allocates: bool, holds_gil: bool, inner: type[Loop | Step] | None = None
+    *, allocates: bool, holds_gil: bool, inner: Any = None, compiler: Any = LoopCompiler
 ) -> Callable[[Any], Any]:
     options = _OPTIONS | {"_nrt": allocates, "nogil": not holds_gil}
 
     def decorate(function: Any) -> Loop:
-        loop: Any = Loop(function, options)
+        loop: Any = Loop(function, options, compiler)
         if inner:
             loop.inner = inner(function, options | {"no_cpython_wrapper": True})
         return loop
@@ -48,6 +49,9 @@ kernel = _decorator(allocates=True, holds_gil=False)
 
 holding_gil = _decorator(allocates=True, holds_gil=True)
 """Makes a loop for Python to call, which may touch Python's objects or the shared arena."""
+
+in_one_piece = _decorator(allocates=True, holds_gil=True, compiler=WholeCompiler)
+"""Makes such a loop with copies of the loops that it calls, where those calls would slow it."""
 
 borrowing = _decorator(allocates=False, holds_gil=False)
 """Makes a kernel that counts no references to arrays, so it must not allocate or return one."""

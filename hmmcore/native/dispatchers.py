@@ -47,8 +47,10 @@ class Loop(_Function):
     inner: Any = None
     """Other loops call this twin. It lacks the wrapper for Python, which is slow to compile."""
 
-    def __init__(self, function: Any, options: dict[str, Any]) -> None:
-        super().__init__(function, {}, options, LoopCompiler)
+    def __init__(
+        self, function: Any, options: dict[str, Any], compiler: Any = LoopCompiler
+    ) -> None:
+        super().__init__(function, {}, options, compiler)
         stage = function.__module__.removeprefix("hmmcore.").partition(".")[0]
         source = file_digest(function.__code__.co_filename).hex()
         self._version = f"{code_digest(stage)} {source} {'no_cpython_wrapper' in options}"
@@ -108,7 +110,8 @@ class Loop(_Function):
                     gc.enable()
             compiled = self.overloads[args]._replace(type_annotation="")
             if not compiled.library.has_dynamic_globals:
-                machine_code.save(path, SavedLoop(compiled.library.callees, compiled._reduce()))
+                callees = frozenset(compiled.library.callees)
+                machine_code.save(path, SavedLoop(callees, compiled._reduce()))
 
 
 def _is_ready(callee: Callee) -> bool:

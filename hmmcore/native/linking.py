@@ -4,6 +4,7 @@ numba copies every callee into its caller, and optimises and assembles it again 
 a `Loop` is assembled once and called by its symbol, and only a `Step` is copied.
 """
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -25,13 +26,14 @@ _NEEDLESS_PASSES = (
 
 
 class _LoopCode(JITCodeLibrary):
-    callees: frozenset[Callee] = frozenset()
+    callees: Mapping[Callee, Any] = {}
+    """The code of each loop that this calls by its symbol."""
 
     def add_linking_library(self, library: Any) -> None:
         if callee := getattr(library, "as_callee", None):
-            self.callees |= {callee}
+            self.callees = {**self.callees, callee: library}
         else:
-            self.callees |= getattr(library, "callees", frozenset())
+            self.callees = {**self.callees, **getattr(library, "callees", {})}
             super().add_linking_library(library)
 
     def _optimize_functions(self, module: Any) -> None:
@@ -51,6 +53,13 @@ class _LoopCode(JITCodeLibrary):
         self._run(self._final_module, "always_inliner", *tidying, "refprune")
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
+
+
+class _WholeCode(_LoopCode):
+    def finalize(self) -> None:
+        for library in self.callees.values():
+            JITCodeLibrary.add_linking_library(self, library)
+        super().finalize()
 
 
 class _StepCode(_LoopCode):
@@ -75,12 +84,20 @@ class _LeanCompiler(Compiler):
 
 
 class LoopCompiler(_LeanCompiler):
+    code = _LoopCode
+
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx  # It is a copy, for this function alone.
         context.get_python_api = partial(ResultsWithoutPython, context)
-        self.state.library = _LoopCode(context.codegen(), function.__qualname__)
+        self.state.library = self.code(context.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
+
+
+class WholeCompiler(LoopCompiler):
+    """This compiler copies even loops into their caller, from code that is optimised already."""
+
+    code = _WholeCode
 
 
 class StepCompiler(_LeanCompiler):

@@ -16,7 +16,7 @@ from hmmcore.inference.recursions import viterbi
 from hmmcore.inference.semirings import Best, Scaled
 from hmmcore.native.arena import HEAP, Arena, empty, shared_arena
 from hmmcore.native.binding import Fixed, contents
-from hmmcore.native.compiled import allocating, holding_gil
+from hmmcore.native.compiled import allocating, holding_gil, in_one_piece
 from hmmcore.native.objects import list_pieces, list_spans
 from hmmcore.native.strings import is_text, read_codes
 from hmmcore.pipeline.decoding import UNROLLED_WORDS, weigh_path
@@ -36,7 +36,7 @@ as `Span`s; or the terms of search mode."""
 _RETURN, _NEWLINE = map(ord, "\r\n")
 
 
-@holding_gil
+@in_one_piece
 def cut_short(fixed: Fixed, text: str, matcher: Fixed | None, wanted: int) -> Any:
     """Lists what is `wanted` of a text. `fixed` holds a `Cutter`, and what `list_words` takes."""
     if not is_text(text, SHORT):

@@ -134,6 +134,8 @@ def test_a_miniature_runs_the_loops_that_its_model_does(name):
 def test_the_quick_loops_take_ordinary_text(name, monkeypatch):
     model = hmmcore.load(name)
     text = "Mr. Li flew to São Paulo on 3 May." if name == "en-news" else SENTENCE * 2
+    if model.task == "words":  # A date and a range have hyphens, as an identifier does.
+        text += "2026-03-09起，每次3-5人参加活动，总共12000人。"
     tokens = model.reader.read(text).tokens.strings()
 
     def general(*_):
