@@ -47,10 +47,10 @@ hold = _function("Py_IncRef", types.void, ADDRESS)
 release = _function("Py_DecRef", types.void, ADDRESS)
 stop_collecting = _function("PyGC_Disable", types.intc)
 start_collecting = _function("PyGC_Enable", types.intc)
-hide_from_collector = _function("PyObject_GC_UnTrack", types.void, ADDRESS)
-new_instance = _function("PyType_GenericAlloc", ADDRESS, ADDRESS, _SIZE)
-# The public macro PyObject_GC_NewVar expands to this function, which is in the stable ABI.
-new_unfilled = _function("_PyObject_GC_NewVar", ADDRESS, ADDRESS, _SIZE)
+# The public macros of the same names expand to these two, which are in the stable ABI. The caller
+# must fill the object, and the collector is not told of it.
+new_instance = _function("_PyObject_GC_New", ADDRESS, ADDRESS)
+new_with_items = _function("_PyObject_GC_NewVar", ADDRESS, ADDRESS, _SIZE)
 new_integer = _function("PyLong_FromSsize_t", ADDRESS, _SIZE)
 new_float = _function("PyFloat_FromDouble", ADDRESS, types.float64)
 new_bytes = _function("PyBytes_FromStringAndSize", ADDRESS, ADDRESS, _SIZE)

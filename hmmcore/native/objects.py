@@ -138,10 +138,9 @@ def list_pairs(kind: int, slots: tuple[int, int], words: int, flags: int, chosen
     """Lists an object for each word. Its two `slot_word`s hold that, and a `chosen` flag."""
     (listed, items, was_collecting), made = _begin_list(len(chosen)), 1
     for k in range(len(chosen)):
-        made = new_instance(kind, 0)
+        made = new_instance(kind)
         if not made:
             break
-        c_api.hide_from_collector(made)
         write_word(made, slots[0], _held(item_of(words, k)))
         write_word(made, slots[1], _held(item_of(flags, chosen[k])))
         write_word(items, k, made)
@@ -177,7 +176,7 @@ def _new_tuple(kind: int, items: tuple[int, ...]) -> int:
 
     The items must be strings, numbers or None, as the collector is not told of it.
     """
-    made = c_api.new_unfilled(kind, len(items))
+    made = c_api.new_with_items(kind, len(items))
     if not made:
         return 0
     if c_api.TUPLE_HASH < c_api.TUPLE_ITEMS:
