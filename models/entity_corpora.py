@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hmmcore.corpus import Corpus, Sentence, read_corpus, relabel
 
+from .chinese_teachers import taught_entities, taught_words
 from .english_teacher import taught_tags
 from .sources import Corpora
 from .tag_spans import spans_from_tags
@@ -30,6 +31,13 @@ CHINESE = {
     "posts": "weibo/train.txt",
     "things": "multiconer/zh_train.conll",
 }
+# Where an edition lacks one of those, this text takes its place, with the teachers' labels.
+STAND_INS = {
+    "news": "open_text/zh_wikipedia.txt",
+    "daily": "open_text/zh_wikipedia_traditional.txt",
+    "recent news": "open_text/zh_laws.txt",
+    "novels": "open_text/zh_dialogues.txt",
+}
 ENGLISH = {
     "news": "worldwide/train.tsv",
     "reuters": "conll2003/train.txt",
@@ -49,7 +57,9 @@ def read_entities(file: Path) -> Corpus:
 
 def tagged_text(corpora: Corpora) -> Corpus:
     """Returns the words with parts of speech that set the standard of the Chinese models."""
-    return read_corpus(corpora / PEOPLES_DAILY, task="tags")
+    if corpora.allows(PEOPLES_DAILY):
+        return read_corpus(corpora / PEOPLES_DAILY, task="tags")
+    return taught_words(corpora, reversed(STAND_INS.values()))
 
 
 def read_english(corpora: Corpora) -> dict[str, Corpus]:
@@ -69,5 +79,9 @@ def read_taught_english(corpora: Corpora) -> Corpus:
 
 def read_chinese(corpora: Corpora) -> dict[str, Corpus]:
     """By characters. MISC is for works and products, which `zh-news` has no label for."""
-    files = {key: file for key, file in CHINESE.items() if corpora.allows(file)}
-    return {key: read_entities(corpora / file).by_characters() for key, file in files.items()}
+    return {
+        key: read_entities(corpora / file).by_characters()
+        if corpora.allows(file)
+        else taught_entities(corpora, STAND_INS[key])
+        for key, file in CHINESE.items()
+    }

@@ -22,6 +22,7 @@ from .sources import Corpora
 Slots = Mapping[str, Sequence[Slot]]
 
 _REAL = "news", "wikipedia", "recent news", "novels", "posts"
+_REVIEWS = "reviews/shopping.csv"
 _SHORT_NAME = re.compile(r"[A-Z][A-Za-z&]+( [A-Z][a-z]+)?")
 _RARE_CHARACTERS = 0x3400, 0x4DB6
 _REPORTS = re.compile("说|表示|称|宣布|发布|在|对|向")
@@ -185,7 +186,7 @@ def _brands_with_models(things: Sequence[Slot], folder: Path) -> Iterator[Senten
 def _in_english(chinese: Corpus, corpora: Corpora) -> Iterator[Sentence]:
     """Chinese names among English words, which are not names for being in Latin letters."""
     names = lists.names_in(chinese, 600)
-    english = read_entities(corpora / ENGLISH["news"])
+    english = read_entities(corpora / next(filter(corpora.allows, (ENGLISH["news"], ENGLISH["web"]))))
     for words, [(name, _, label)], _ in with_names_swapped(english, names):
         start = len(" ".join([*words[:name], ""]))
         yield Sentence(" ".join(words), [(start, start + len(words[name]), label)])
@@ -216,10 +217,12 @@ def _things(folder: Path) -> list[str]:
 
 def _reviewed(corpora: Corpora) -> Iterable[Slot]:
     """Short clauses of shopping reviews whose only unusual word is a food or a medicine."""
+    if not corpora.allows(_REVIEWS):
+        return
     folder, cut = corpora / "names", load("zh-words").cut
     terms = {word for field in ("medicine", "food") for word in lexicons.thuocl(folder, field)}
     plain = lexicons.common_words() - {name.chinese for name in lexicons.proper_names(folder)}
-    reviews = "，".join(lexicons.column(corpora / "reviews/shopping.csv", "review"))
+    reviews = "，".join(lexicons.column(corpora / _REVIEWS, "review"))
     for clause in dict.fromkeys(re.findall(r"(?<=[，。！])[一-鿿]{6,14}[，。！]", reviews)):
         words = cut(clause[:-1])
         found = [word for word in words if word in terms and len(word) > 1]

@@ -157,11 +157,6 @@ def _read(file: Path | IO[bytes], max_bytes: int) -> Model:
 def _built_in(name: str, edition: str) -> Model:
     """Both kinds come from the same counts, so a textbook twin shares its model's file."""
     file = folder_of(edition) / f"{name.removesuffix(TWIN)}.npz"
-    if edition == "open" and not file.exists():
-        raise InputError(
-            "The open edition does not include %(name)s yet. So far it has only en-news.",
-            name=file.stem,
-        )
     description = read_description(file)._replace(name=name)
     card = json.loads(file.with_suffix(".json").read_bytes())
     of_twin = card.pop("textbook")
