@@ -15,7 +15,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast, get_args
 
 import click
 import jieba
@@ -100,8 +100,13 @@ OPEN_TRIALS = (
     Trial("zh-words", "pku/test_gold.txt", None, 89, whole_names=False),
     Trial("zh-words", "domains/novel_dev.txt", None, 85),
     Trial("zh-words", "domains/patents_dev.txt", None, 88.5),
+    Trial("zh-words", "cantonese/dev.txt", None, 93),
     Trial("zh-news", "msra/dev.txt", NAMES, 66),
     Trial("zh-news", "gsd/simplified_dev.iob2", NAMES, 64),
+    Trial("zh-news", "cluener/dev.jsonl", NAMES),
+    Trial("zh-news", "novels/dev.txt", ["PER"]),
+    Trial("zh-news", "weibo/dev.txt", NAMES),
+    Trial("zh-news", DOCUMENTS.name, ("PER", "ORG"), 85),
     Trial("en-news", "worldwide/dev.tsv", NAMES, 73, 0.1),
     Trial("en-news", "ewt/dev.iob2", NAMES, 73, 0.1),
 )
@@ -210,14 +215,15 @@ def crf_scores(corpora: Path) -> dict[str, float]:
     return cast(dict[str, float], scores)
 
 
-def parts_of_speech(corpora: Path) -> Iterator[Evaluation]:
-    """`zh-pos` has seen the whole corpus, so these come from its recipe on nine tenths."""
+def parts_of_speech(corpora: Path) -> CardRow:
+    """The research `zh-pos` has seen the whole corpus, so its recipe is run on nine tenths."""
     corpus = read_corpus(corpora / PEOPLES_DAILY, task="tags")
     held = np.arange(len(corpus)) >= 0.9 * len(corpus)
-    model = zh_pos(Corpora(corpora), corpus.select(~held))
-    for kind in "context", "textbook":
-        description = model.description._replace(kind=cast(Kind, kind))
-        yield evaluate(assemble(description, model.scorers.read_counts), corpus.select(held))
+    model = load("zh-pos") if EDITION == "open" else zh_pos(Corpora(corpora), corpus.select(~held))
+    kinds = (model.description._replace(kind=kind) for kind in get_args(Kind))
+    both = [evaluate(assemble(k, model.scorers.read_counts), corpus.select(held)) for k in kinds]
+    print(f"\nParts of speech right: {percent(both[0].f1)}, textbook {percent(both[1].f1)}")
+    return "zh-pos", "The last tenth of People’s Daily, held out", "Tags right", both
 
 
 def auto_on_classical(corpora: Path, part: Part) -> float:
@@ -313,7 +319,7 @@ def print_trials(corpora: Path, trials: Sequence[Trial], rows: list[CardRow]) ->
         yield from shortfalls(trial, whole)
 
 
-def print_the_rest(corpora: Path, rows: list[CardRow]) -> list[str]:
+def print_the_rest(corpora: Path) -> list[str]:
     """Prints what the manual reports below its main table, and returns the floors missed."""
     failures = list[str]()
     recall = latin_recall(corpora)
@@ -337,10 +343,7 @@ def print_the_rest(corpora: Path, rows: list[CardRow]) -> list[str]:
         print_row(trial.model, trial.text, labels, *map(percent, values))
         failures += shortfalls(trial, scores[0])
 
-    tagged = list(parts_of_speech(corpora))
-    rows.append(("zh-pos", "The last tenth of People’s Daily, held out", "Tags right", tagged))
-    print(f"\nParts of speech right: {percent(tagged[0].f1)}, textbook {percent(tagged[1].f1)}\n")
-
+    print()
     for name, (simplified, traditional) in twins(corpora):
         print(
             f"{name} on gsd: {percent(simplified)} Simplified, {percent(traditional)} Traditional"
@@ -376,8 +379,10 @@ def main(corpora: Path, models: tuple[str, ...], tuning: bool, cards: bool) -> N
         return
     rows = list[CardRow]()
     failures = list(print_trials(corpora, trials, rows))
+    if not models or "zh-pos" in models:
+        rows.append(parts_of_speech(corpora))
     if not models and EDITION == "research":
-        failures += print_the_rest(corpora, rows)
+        failures += print_the_rest(corpora)
     if cards:
         write_cards(rows)
     print("\n" + "\n".join(failures or ["Every floor holds."]))

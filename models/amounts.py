@@ -40,13 +40,14 @@ def typed_amounts(times: int) -> Mapping[str, list[str]]:
             *(f"{sign}{whole}", f"{sign}{price:,.2f}", f"{sign}{price % 1000:.2f}"),
             *(f"{sign}{whole:,}", f"{one_of('RMB|RMB |USD |US$|HK$|¥ |$')}{whole}"),
             *(f"{whole % 1000}{one_of('块|块钱|多块|元')}", f"{price:,.2f}元", f"{whole:,}元"),
-            *(f"{m}块{hour % 9 + 1}", large + one_of("元|美元|欧元|块|港元|日元")),
+            *(f"{m}块{hour % 9 + 1}", large + one_of("元|美元|欧元|块|港元|日元|英镑")),
             spoken[0].replace("十", "两") + one_of("百|千|万") + one_of("块|块钱|多块|元"),
         ]
         number = one_of(f"{whole % 1000}|{price % 100:.1f}")
         amounts["QUANTITY"] += [
             number + one_of("kg|g|mg|ml|L|km|cm|mm|GB|TB|mAh|W|℃|°C|%|%"),
             number + one_of("公斤|斤|克|毫克|毫升|公里|厘米|英寸|平米|摄氏度|毫安"),
-            f"{m}{one_of('吨|吨|千克|米|升|亩|平方米')}",
+            f"{m}{one_of('吨|吨|千克|米|升|亩|平方米|公里|公斤')}",
+            spoken + one_of("斤|斤|公斤|公里|米|吨|亩|升"),
         ]
     return amounts

@@ -16,16 +16,23 @@ from hmmcore.training import train
 from . import lexicons
 from .cantonese import clauses_with_names
 from .entity_corpora import read_chinese
-from .labelling import in_standard_of, with_patterns, without_paired_marks, without_spans
-from .made_up_chinese import made_up_clauses, with_fresh_people
+from .labelling import (
+    in_standard_of,
+    with_dull_runs_once,
+    with_patterns,
+    without_paired_marks,
+    without_spans,
+)
+from .made_up_chinese import made_up_clauses
 from .made_up_documents import documents
+from .made_up_people import with_fresh_people
 from .patterns import label_chinese
 from .sources import Corpora
 
 WEIGHTS = {
     "news": 3,
-    "wikipedia": 3,
-    "posts": 3,
+    "wikipedia": 4,
+    "posts": 5,
     "recent news": 1,
     "daily": 1,
     "novels": 1,
@@ -37,7 +44,7 @@ WEIGHTS = {
     "odd people": 1,
 }
 # A lower one is too sure of places in recent news, and a higher one too unsure of people in novels.
-TEMPERATURE = 1.19
+TEMPERATURE = 1.14
 
 # MSRA marks these as bodies where an article has said which one it means.
 _BARE_NOUNS = {"公司", "集团", "集团公司", "总公司", "分局", "总局", "党委", "支部", "团支部", "厂"}
@@ -61,11 +68,10 @@ def counted(parts: Mapping[str, Corpus]) -> Model:
     # The textbook kind has the same counts, and fits no temperature.
     agreeing = [_agreeing_with_words(without_paired_marks(parts[key]), key) for key in WEIGHTS]
     model = train(agreeing, "textbook", weights=list(WEIGHTS.values()))
-    counts = model.scorers.read_counts()
-    # What was seen once far from any span takes no room in the tables, and weighting would undo it.
-    is_dull = ~counts.items[:, 2][counts.trigrams].any(axis=0) & (counts.times <= _FEW_SIGHTINGS)
-    counts = replace(counts, times=np.where(is_dull, 1, counts.times))
-    description = model.description._replace(kind="context", temperature=TEMPERATURE)
+    counts = with_dull_runs_once(model.scorers.read_counts(), _FEW_SIGHTINGS)
+    description = model.description._replace(
+        kind="context", temperature=TEMPERATURE, classes="brands, mixed"
+    )
     return assemble(description, lambda: counts)
 
 

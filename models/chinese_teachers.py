@@ -89,7 +89,9 @@ def _word_ends(reading: Reading, known: Collection[str], listed: Mapping[str, st
         elif inside & fine or text[start:end] not in known:
             ends |= inside & coarse
     gaps = find_gaps(text, codes_of(text))
-    ends = {end for end in range(len(text)) if gaps[end] == CUT or (end in ends and gaps[end] != JOIN)}
+    ends = {
+        end for end in range(len(text)) if gaps[end] == CUT or (end in ends and gaps[end] != JOIN)
+    }
     for match in _OWN_WORD.finditer(text):
         ends |= set(match.span()) if match.end() in ends else set()
     for start, end, tag in reading.tagged:

@@ -48,6 +48,11 @@ def slots_of(templates: Iterable[str]) -> dict[str, list[Slot]]:
     return slots
 
 
+def text_in(slot: Slot) -> str:
+    (tokens, spans, _), number = slot
+    return "".join(tokens[slice(*spans[number][:2])])
+
+
 def swapped(slots: Sequence[Slot], fillers: Iterable[str], label: str | None) -> Iterator[Sentence]:
     """Each filler in one of the slots, with this label or none."""
     choose = random.Random(len(slots)).choice

@@ -58,6 +58,14 @@ def glossed_as(pattern: re.Pattern[str], proper: bool) -> list[str]:
     return [word for word, senses in _cedict(proper) if pattern.search(senses[0])]
 
 
+def frequent_words() -> list[str]:
+    """Returns the common words among the 30,000 that recent text has most often."""
+    import wordfreq
+
+    common = common_words()
+    return [word for word in wordfreq.top_n_list("zh", 30_000) if word in common]
+
+
 @cache
 def proper_names(folder: Path) -> list[ProperName]:
     """CC-CEDICT's. Where a gloss is a bare name, the English lists tell its type."""

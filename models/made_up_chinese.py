@@ -3,8 +3,8 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, cycle, pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, cycle, pairwise, product
 from pathlib import Path
 
 from hmmcore.corpus import Corpus, Sentence
@@ -13,10 +13,10 @@ from hmmcore.model.loading import load
 from . import lexicons, lists
 from .amounts import typed_amounts
 from .chinese_lists import addresses, brands, listed, recent_names, recent_things
-from .classical_recipe import speakers
-from .clauses import Slot, clauses_of, filled, slots_in, slots_of, swapped
+from .clauses import Slot, filled, slots_in, slots_of, swapped, text_in
 from .entity_corpora import ENGLISH, read_entities
 from .labelling import with_names_swapped
+from .made_up_people import old_stories, wordlike_people
 from .sources import Corpora
 
 Slots = Mapping[str, Sequence[Slot]]
@@ -40,9 +40,14 @@ def made_up_clauses(
     yield from _amounts(real, typed)
     yield from _listed_names(real, parts["news"], folder)
     yield from _recent_names(real, typed, corpora)
+    yield from _named_after_others(real, folder)
     yield from swapped(things, recent_things() * 3, None)
-    yield from _old_stories(parts["novels"], folder)
+    yield from old_stories(parts["novels"], folder)
+    yield from wordlike_people(parts["novels"], folder)
+    yield from _beside_ordinary_words(real)
+    yield from _stretched_words(parts["posts"])
     yield from _latin_names(real, folder)
+    yield from _unlisted_latin_names(real)
     yield from swapped(things, _things(folder), None)
     # Otherwise a character that was never seen would go to the label with the fewest examples.
     chance, rare = random.Random(0), list(map(chr, range(*_RARE_CHARACTERS)))
@@ -56,50 +61,6 @@ def made_up_clauses(
         text = "".join(before.tokens).rstrip("，。！？；") + "．"
         later = [(a + len(text), b + len(text), label) for a, b, label in clause.spans]
         yield Sentence(text + "".join(clause.tokens), [*before.spans, *later])
-
-
-def with_fresh_people(parts: Mapping[str, Corpus], folder: Path) -> dict[str, Corpus]:
-    """The novels' clauses about people, twice: with names that are new every time.
-
-    A novel repeats a few names, so it would teach that an unknown word is seldom a person.
-    """
-
-    def people_in(*keys: str) -> set[str]:
-        spans = ((s.tokens[a:b], label) for k in keys for s in parts[k] for a, b, label in s.spans)
-        return {"".join(name) for name, label in spans if label == "PER"}
-
-    choose, everyone = random.Random(0).choice, people_in("news", "daily", "recent news", "novels")
-    initials = Counter(name[0] for name in everyone if len(name) == 3)
-    listed = lexicons.thuocl(folder, "people")
-    surnames = {name[0] for name in listed if len(name) == 3 and initials[name[0]] >= 3}
-
-    def is_full_name(name: str) -> bool:
-        return len(name) in (2, 3) and name[0] in surnames
-
-    real, fictional = (
-        sorted(filter(is_full_name, names)) for names in (everyone | {*listed}, people_in("novels"))
-    )
-
-    def fresh(length: int) -> str:
-        surname, *given = (choose(choose([real, fictional])) for _ in range(length))
-        return surname[0] + "".join(choose(name[1:]) for name in given)
-
-    def odd(length: int) -> str:
-        return "".join(choose(choose(fictional)) for _ in range(length))
-
-    def renamed(name_of: Callable[[int], str]) -> Iterator[Sentence]:
-        for tokens, spans, _ in clauses_of(parts["novels"]):
-            text = before = "".join(tokens)
-            for start, end, label in spans:
-                if label == "PER" and is_full_name(text[start:end]):
-                    text = text[:start] + name_of(end - start) + text[end:]
-            if text != before:
-                yield Sentence(text, spans)
-
-    return {
-        "fresh people": Corpus.from_sentences("entities", renamed(fresh)),
-        "odd people": Corpus.from_sentences("entities", [*renamed(odd)][::2]),
-    }
 
 
 def _amounts(real: Slots, typed: Slots) -> Iterator[Sentence]:
@@ -131,6 +92,45 @@ def _listed_names(real: Slots, news: Corpus, folder: Path) -> Iterator[Sentence]
     yield from swapped(alone, [n for n in bodies if len(n) > 1 and n not in common] * 2, "ORG")
 
 
+def _named_after_others(real: Slots, folder: Path) -> Iterator[Sentence]:
+    """Yields bodies such as a county's government, whose names start with a shorter name."""
+    choose, proper = random.Random(0).choice, lexicons.proper_names(folder)
+    places = [name for name in proper if name.label == "LOC"]
+    countries = set(lexicons.column(folder / "countries.csv", "Name"))
+    owners = {
+        "of_region": [n.chinese for n in places if re.fullmatch(".{2,3}[省市县区]", n.chinese)],
+        "of_country": [n.chinese for n in places if n.english in countries],
+        "of_university": [n.chinese for n in proper if re.fullmatch(".{2,}大学", n.chinese)],
+        "of_bank": [n.chinese for n in proper if re.fullmatch(".{2,}银行", n.chinese)],
+    }
+    for kind, endings in listed("chinese-sentences", "bodies").items():
+        yield from swapped(real["ORG"], (choose(owners[kind]) + e for e in endings * 20), "ORG")
+
+
+def _beside_ordinary_words(real: Slots) -> Iterator[Sentence]:
+    """Yields names that touch a title or a noun, and kinds of company, which are no names."""
+    chance, tags = random.Random(0), lexicons.jieba_tags()
+    titles = [word for word in addresses() if len(word) == 2]
+    for slot in chance.choices(real["PER"], k=4000):
+        yield filled(slot, [(chance.choice(titles), None), (text_in(slot), "PER")])
+    nouns = [w for w in lexicons.frequent_words() if tags.get(w) in ("n", "vn") and len(w) > 1]
+    for label in "ORG", "LOC":
+        for slot in chance.choices(real[label], k=4000):
+            yield filled(slot, [(text_in(slot), label), (chance.choice(nouns), None)])
+    some = "", "", "", "一家", "多家", "某些", "外国", "大型"
+    kinds = product(some, listed("legal", "parts")["trade"], ("公司", "公司", "企业", "行业"))
+    yield from swapped(real["ORG"], map("".join, kinds), None)
+
+
+def _stretched_words(posts: Corpus) -> Iterator[Sentence]:
+    """Yields bits of chat in which a character is typed several times, as in 好好好吃."""
+    chance = random.Random(0)
+    plain = ["".join(post.tokens) for post in posts if not post.spans]
+    for text in chance.choices(plain, k=3000):
+        at = chance.randrange(len(text))
+        yield Sentence(text[:at][-4:] + text[at] * chance.choice([2, 2, 3]) + text[at : at + 5], [])
+
+
 def _recent_names(real: Slots, typed: Slots, corpora: Corpora) -> Iterator[Sentence]:
     """Yields the names of `recent/` and a sample of the brands, in clauses and as a search."""
     for label, names in recent_names().items():
@@ -148,11 +148,13 @@ def _recent_names(real: Slots, typed: Slots, corpora: Corpora) -> Iterator[Sente
     yield from swapped(real["ORG"], short[2000:], "ORG")
 
 
-def _old_stories(novels: Corpus, folder: Path) -> Iterator[Sentence]:
-    """Yields forms of address and people in the same places, so that only their names differ."""
-    ancient = random.Random(0).sample(lexicons.name_list(folder, "chinese_ancient_names"), 1200)
-    yield from speakers([*ancient, *(name[-2:] for name in ancient[:400])])
-    yield from swapped(slots_in(novels)["PER"], addresses() * 3, None)
+def _unlisted_latin_names(real: Slots) -> Iterator[Sentence]:
+    """Yields the corpora's names in Latin letters, shuffled so that no lexicon knows them."""
+    chance = random.Random(0)
+    for label in lists.NAMES:
+        names = sorted(filter(str.isascii, set(map(text_in, real[label])))) * 3
+        shuffled = (name[0] + "".join(chance.sample(name[1:], len(name) - 1)) for name in names)
+        yield from swapped(real[label], shuffled, label)
 
 
 def _latin_names(real: Slots, folder: Path) -> Iterator[Sentence]:
@@ -186,7 +188,9 @@ def _brands_with_models(things: Sequence[Slot], folder: Path) -> Iterator[Senten
 def _in_english(chinese: Corpus, corpora: Corpora) -> Iterator[Sentence]:
     """Chinese names among English words, which are not names for being in Latin letters."""
     names = lists.names_in(chinese, 600)
-    english = read_entities(corpora / next(filter(corpora.allows, (ENGLISH["news"], ENGLISH["web"]))))
+    english = read_entities(
+        corpora / next(filter(corpora.allows, (ENGLISH["news"], ENGLISH["web"])))
+    )
     for words, [(name, _, label)], _ in with_names_swapped(english, names):
         start = len(" ".join([*words[:name], ""]))
         yield Sentence(" ".join(words), [(start, start + len(words[name]), label)])

@@ -13,7 +13,7 @@ import numpy as np
 from hmmcore.corpus import read_corpus, relabel
 from hmmcore.model import Model
 from hmmcore.model.editions import EDITION, FOLDER, FOLDERS
-from hmmcore.model.loading import STYLE_FILE, TRAINED, assemble
+from hmmcore.model.loading import STYLE_FILE, TRAINED
 from hmmcore.scoring.english_classes import ENGLISH_CLASSES_FILE
 from hmmcore.scoring.word_classes import BRAND_CLASSES
 from hmmcore.training import train
@@ -30,9 +30,7 @@ from .word_recipe import zh_words
 
 
 def zh_resume(corpora: Corpora) -> Model:
-    model = train(read_corpus(corpora / "resume/train.txt"))
-    description = model.description._replace(classes="brands, formulaic")
-    return assemble(description, model.scorers.read_counts)
+    return train(read_corpus(corpora / "resume/train.txt"))
 
 
 RECIPES = {

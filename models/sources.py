@@ -91,8 +91,7 @@ def _listed_under(path: str) -> dict[str, Source]:
 def pages() -> dict[Path, str]:
     """Gives the manual's page of sources and the open edition's notice, by their paths."""
     here = Path(__file__).parent
-    allowed = [source for source in SOURCES.values() if source.is_in("open")]
-    shipped = [source for source in allowed if {"en-news", "english-classes"} & {*source.trains}]
+    shipped = [source for source in SOURCES.values() if source.is_in("open") and source.trains]
     return {
         here.parent / "docs/sources.md": _PAGE + _table(SOURCES.values()),
         here / "open/NOTICE.md": _NOTICE + _table(shipped),
@@ -128,8 +127,8 @@ Chinese entity model observes, and "english-classes" are those of every English 
 _NOTICE = """\
 # Notice for the open edition
 
-The open edition holds `en-news` and the English word classes. Its Chinese models are not included
-yet. Those two were counted from the sources below, and from lists and sentences that were written
+The open edition holds `zh-words`, `zh-pos`, `zh-news`, `en-news` and the word classes of both
+languages. They were counted from the sources below, and from lists and sentences that were written
 for Trellis, which are under its own licence. This notice states facts, and is not legal advice.
 
 - The files hold runs of up to three tokens from those sources, with their counts, and word lists.
@@ -138,6 +137,7 @@ for Trellis, which are under its own licence. This notice states facts, and is n
   the terms shown, and its row says what it learned from, which has terms of its own.
 - The research edition's models labelled nothing. Both editions have the same code, whose constants,
   such as the weights of the streams, were chosen by scores on corpora that include research ones.
+- The libraries that Trellis installs have licences of their own. That of python-stdnum is the LGPL.
 """
 _HEADING = """
 | source | what, and credit | published at | terms | commercial use | how it was cut | trains |

@@ -39,7 +39,7 @@ TWIN = "-textbook"
 STYLE_FILE = "classical-style.npz"
 BUILT_IN = (*TRAINED, *(name + TWIN for name in TRAINED))
 _FAMILIES_BY_CLASSES = {
-    "brands, formulaic": streams.FORMULAIC_ENTITIES,
+    "brands, mixed": streams.MIXED_ENTITIES,
     "split-names": streams.SPLIT_NAME_ENTITIES,
     "whole-names": streams.WHOLE_NAME_ENTITIES,
 }

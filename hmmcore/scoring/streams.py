@@ -136,7 +136,8 @@ WORDS = Family(
 )
 
 _sparing = partial(Stream, discount=0.92, prior=2.0, forgets=True)
-CHINESE_ENTITIES = Family(
+# For `zh-news`, which counts corpora of several standards and gains nothing from looking ahead.
+MIXED_ENTITIES = Family(
     (
         Stream(
             "state | previous symbol-1 symbol-2 | previous symbol-1 | previous",
@@ -168,14 +169,13 @@ def _reweighted(family: Family, weights: list[float], span_cost: float, *more: S
     return family._replace(streams=(*kept, *more), span_cost=span_cost)
 
 
-# For text in set phrases, such as résumés, where the characters before a span tell most about it.
-FORMULAIC_ENTITIES = _reweighted(
-    CHINESE_ENTITIES, [0.28, 0.19, 0.15, 0.12, 0.08, 0.17, 0.06, 0.19, 0.095], -0.1
+CHINESE_ENTITIES = MIXED_ENTITIES._replace(
+    streams=(*MIXED_ENTITIES.streams, _sparing("symbol+1 | state symbol | state |", 0.07))
 )
 
 # For the models that observe `WHOLE_NAME_CLASSES`, so that they keep their answers.
 WHOLE_NAME_ENTITIES = _reweighted(
-    CHINESE_ENTITIES,
+    MIXED_ENTITIES,
     [0.24, 0.215, 0, 0.12, 0.175, 0.135, 0.06, 0.225, 0.095],
     -0.25,
     _sparing("symbol+1 | state mark | state |", 0.06),

@@ -100,8 +100,8 @@ SPLIT_NAME_CLASSES = ClassSet(
 )
 """The classes of version 1 of the file, whose models read words with personal names split."""
 CLASS_SETS = {each.name: each for each in (SPLIT_NAME_CLASSES, WHOLE_NAME_CLASSES, BRAND_CLASSES)}
-# A model's file chooses its streams by this name too, and `zh-resume` has weights of its own.
-CLASS_SETS["brands, formulaic"] = BRAND_CLASSES
+# A model's file chooses its streams by this name too, and `zh-news` has streams of its own.
+CLASS_SETS["brands, mixed"] = BRAND_CLASSES
 
 
 class WordClasses(NamedTuple):
