@@ -75,7 +75,7 @@ def judge_names(
     is_ordinary = people[labels] & are_ordinary(found, scorers, classes)
     is_example = people[labels] & ~is_ordinary & (share > np.where(cost < _UNHEARD_OF, 0.7, 0.4))
     # 方才 only looks as if it had one.
-    has_surname = has_surname & ((cost > _FAMILIAR) | (share > 0.3))
+    has_surname = has_surname & ((cost == _UNHEARD_OF) | (share > 0.45))
     own_likeness = likeness[np.arange(len(labels)), labels] / (times + 3)
     surroundings = surroundings_of(found, free, is_example)
     signs = Signs(

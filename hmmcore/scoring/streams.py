@@ -169,8 +169,14 @@ def _reweighted(family: Family, weights: list[float], span_cost: float, *more: S
     return family._replace(streams=(*kept, *more), span_cost=span_cost)
 
 
+# A user's corpus is smaller, so the last streams keep what they saw only once.
 CHINESE_ENTITIES = MIXED_ENTITIES._replace(
-    streams=(*MIXED_ENTITIES.streams, _sparing("symbol+1 | state symbol | state |", 0.07))
+    streams=(
+        *MIXED_ENTITIES.streams[:-2],
+        *(replace(stream, forgets=False) for stream in MIXED_ENTITIES.streams[-2:]),
+        _sparing("symbol+1 | state symbol | state |", 0.07, forgets=False),
+    ),
+    span_cost=-0.1,
 )
 
 # For the models that observe `WHOLE_NAME_CLASSES`, so that they keep their answers.
