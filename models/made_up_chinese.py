@@ -137,6 +137,8 @@ def _recent_names(real: Slots, typed: Slots, corpora: Corpora) -> Iterator[Sente
         yield from swapped(real[label], names * 2, label)
         yield from swapped(typed.get(label) or real[label], names, label)
         yield from (Sentence(name, [(0, len(name), label)]) for name in names)
+    wordlike = lists.recent("chinese-sentences")["wordlike_companies"].split()
+    yield from swapped(typed["ORG"], wordlike * 25, "ORG")
     sample = random.Random(0).sample(brands(corpora), 8000)
     yield from swapped(real["ORG"], sample[:700], "ORG")
     yield from swapped(typed["ORG"], sample[700:5000], "ORG")

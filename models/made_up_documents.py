@@ -1,4 +1,4 @@
-"""Made-up sentences of judgments and contracts, which no labelled corpus has."""
+"""Made-up sentences of judgments, contracts and office chat, which no labelled corpus has."""
 
 import random
 import re
@@ -15,8 +15,13 @@ from .chinese_lists import addresses, brands, listed
 from .lists import recent
 from .sources import Corpora
 
-_LABELS = {"OFFICER": "PER", "SHORT": "ORG", "COURT": "ORG"}
+_LABELS = {"OFFICER": "PER", "MATE": "PER", "SHORT": "ORG", "COURT": "ORG"}
 _COMMON_SURNAMES, _FEWEST_BEARERS = 100, 25
+# The commonest given names of one character.
+_GIVEN = (
+    "伟芳娜敏静丽强磊军洋勇艳杰娟涛明超霞平刚辉玲鹏华飞鑫波斌宇浩凯健俊帆旭宁龙林欢阳亮成建峰红燕"
+    "萍颖婷雪琳晶倩璐佳丹慧莉楠悦爽瑶薇昊晨博睿航翔威雷松彬坤哲凡毅岩蕾露洁琴梅兰莹媛婧菲萌"
+)
 _REGION = re.compile(".{2,3}[市县区]")
 
 
@@ -61,6 +66,7 @@ class _Writer:
             "wordlike": [word for word in common if len(word) == 2 and word[0] in surnames],
             "brand": [name for name in brands(corpora) if len(name) <= 3],
             "region": regions,
+            "province": [name for name in places if re.fullmatch(".{2,3}省", name)],
             "city": sorted(cities) + 20 * ["北京", "上海", "深圳", "广州", "中国", "天津", "集团"],
         }
         written = listed("legal", "words") | listed("legal", "parts")
@@ -81,7 +87,10 @@ class _Writer:
                 )
                 return self.last_brand + ending
             case "COURT":
-                return self._any("region", "authority")
+                within = self.chance.choice([[], [], ["province"], ["region"]])
+                return self._any(*within, "region", "authority")
+            case "MATE":
+                return self._colleague()
             case "LOC":
                 return self._any("region")
         return self._any(kind)
@@ -96,6 +105,12 @@ class _Writer:
         hidden += ["某" + choose("1123"), choose([given[0] + "某", ordinal, "某某" + ordinal])]
         return self._any("surname") + choose([*hidden, given, given, given, given])
 
+    def _colleague(self) -> str:
+        choose = self.chance.choice
+        surname, given = choose(SINGLE_SURNAMES[:_COMMON_SURNAMES]), choose(_GIVEN)
+        familiar = [surname + choose("总总总姐哥工叔"), choose("小小老") + surname]
+        return choose([*familiar, *[surname + given] * 3, surname + self._any("given")])
+
     def _company(self) -> str:
         """Half of the names are on no list, as most that a user meets are not."""
         choose = self.chance.choice
@@ -109,6 +124,8 @@ class _Writer:
                 *[region + brand + trade + form] * 3,
                 *[brand + place + trade + form, brand + trade + place + form] * 2,
                 brand + trade + form,
+                brand + choose(["银行股份有限公司", trade + form]) + region + self._any("branch"),
+                region + brand + choose(["投资中心", "合伙企业"]),
                 choose([region, ""]) + choose(["某", "某某"]) + trade + choose([form, "公司"]),
             ]
         )

@@ -24,7 +24,8 @@ _TITLED = [
 ]
 _ON_FORMS = (
     *["<listed>"] * 6,
-    *("<listed> , 54 , was seen today ."),
+    *("<listed> , 54 , was seen today .", "<listed> , <degree>", "<listed> <label> : 54"),
+    *("Patient : <listed> <label> : 1204", "Name : <person> <label> : 31"),
     *("Patient : <listed>", "NAME : <listed>", "<listed> DOB 01/02/1970", "Signed by <listed>"),
 )
 _SPEAKING = "<speaker> :", "<speaker> :", "<speaker> :", "<heading> :", "<heading> :"
@@ -48,6 +49,11 @@ def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
         slots[key] += [([noun.capitalize()], None) for noun in chance.sample(nouns, 400)]
     people = [(*chance.choices(given[:800], k=2), chance.choice(surnames)) for _ in range(3000)]
     slots["<listed>"] = [(_as_listed(a, b, surname, chance), "PER") for a, b, surname in people]
+    slots["<given>"] = [([name], "PER") for name in given[:1200]]
+    slots["<surname>"] = [([name], "PER") for name in surnames]
+    slots["<person>"] = [([name, surname], "PER") for name, _, surname in people]
+    # Many a company has its founder's surname, and only the words around it tell which is meant.
+    slots["<name>"] = [([name], "ORG") for name in surnames[1500:]]
     slots["<speaker>"] = [(_as_speaker(b, surname, chance), "PER") for _, b, surname in people]
 
     slots["<money>"] = [(_money(chance).split(), None) for _ in range(600)]

@@ -1,8 +1,8 @@
 """Finds the candidates of a Chinese document that stand where names do, and yet are none.
 
 A title such as 贤弟 speaks and is spoken to as often as a person is, and so is a set phrase such as
-因笑. Their neighbours cannot tell them from names, but the classes of their words can. An exclamation
-such as 善哉 differs in that the narrator never uses it.
+因笑. Their neighbours cannot tell them from names, but the classes of their words can. An
+exclamation such as 善哉 differs in that the narrator never uses it.
 """
 
 import numpy as np

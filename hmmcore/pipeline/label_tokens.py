@@ -15,7 +15,7 @@ from hmmcore.text.spacing import is_spaced_out
 from hmmcore.text.tokens import Offsets
 
 _SPACES = tuple(map(ord, " \xa0\u3000"))
-_ZERO = ord("0")
+_ZERO, _TAB = map(ord, "0\t")
 
 Constraints = tuple[Gaps, NDArray[np.bool_], Tags]
 """A passage's `gaps`, `glued` and `fixed`."""
@@ -58,8 +58,9 @@ def keep_pictures_outside(
 ) -> None:
     """Forbids every label on emoji, which smoothing would give to the rarest type.
 
-    Brackets, quotation marks and identifiers are settled here too. `learned` is
-    `Scorers.learned_marks`. With None, nothing is kept outside.
+    Brackets, quotation marks and identifiers are settled here too, and a tab ends a span, since it
+    parts the fields of a form. `learned` is `Scorers.learned_marks`.
+    With None, nothing is kept outside.
     """
     gaps, glued, fixed = constraints
     if learned is not None:
@@ -68,6 +69,8 @@ def keep_pictures_outside(
             _keep_identifiers_outside(codes, offsets, gaps, fixed)
         for t in range(len(offsets)):
             code = codes[offsets[t, 0]]
+            if t and codes[offsets[t, 0] - 1] == _TAB and gaps[t] != JOIN:
+                gaps[t] = CUT
             if is_picture(code) and fixed[t] == FREE and gaps[t] != JOIN:
                 is_spared = t + 1 < len(offsets) and gaps[t + 1] == JOIN
                 for picture in learned:

@@ -77,6 +77,12 @@ class Prose(str):
             return self.source.language
         return language_of(self)
 
+    def beside(self, text: str) -> "Prose":
+        """Makes prose of another text, whose language and style this one settles where in doubt."""
+        other = Prose(text)
+        other.source = self
+        return other
+
     def excerpt(self, start: int, end: int) -> "Prose":
         first = bisect_right(self.sentences, start, key=itemgetter(1))
         last = bisect_left(self.sentences, end, key=itemgetter(0))

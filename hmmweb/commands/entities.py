@@ -37,18 +37,23 @@ def entities(
         color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     as_text = each_record(lambda record: marked_text(record, coloured if color else bracketed))
     method = method_of(load_model(model, "entities"))
-    blocks = _noting_classical(method.model, read_blocks(**reading))
+    blocks = read_blocks(**reading)
+    if getattr(method.model, "classical", None):
+        blocks = _with_style(method.model, blocks)
     write_lines(method, blocks, output_format, as_text)
 
 
-def _noting_classical(model: Any, blocks: Iterator[list[str]]) -> Iterator[list[str]]:
-    """Passes the lines on, and says so once if `auto` takes some for Classical Chinese."""
-    from hmmcore.model.bilingual import Bilingual
+def _with_style(model: Any, blocks: Iterator[list[str]]) -> Iterator[list[str]]:
+    """Lets a Classical text settle its doubtful lines, and says once that `auto` met that style."""
+    from hmmcore.text.sentences import Prose
 
-    for lines in blocks if isinstance(model, Bilingual) else ():
-        yield lines
+    is_said = False
+    for lines in blocks:
         # A sample is enough to notice a Classical text, and costs next to nothing.
-        if any(model.reads_classical(line[:200]) for line in lines[:: len(lines) // 20 + 1]):
-            tell("Classical Chinese was found, and read with zh-classical.")
-            break
-    yield from blocks
+        sample = [line[:200] for line in lines[:: len(lines) // 50 + 1]]
+        whole = Prose("\n".join(sample))
+        if model.choose(whole) is model.classical:
+            lines = [whole.beside(line) if type(line) is str else line for line in lines]
+        yield lines
+        if not is_said and (is_said := model.reads_classical(whole)):
+            tell("Sentences in Classical Chinese were read with zh-classical.")
