@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date, timedelta
 
+from cn2an import an2cn
+
 _NUMERALS = ["一", "两", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"]
 
 
@@ -40,6 +42,7 @@ def typed_amounts(times: int) -> Mapping[str, list[str]]:
             *(f"{sign}{whole}", f"{sign}{price:,.2f}", f"{sign}{price % 1000:.2f}"),
             *(f"{sign}{whole:,}", f"{one_of('RMB|RMB |USD |US$|HK$|¥ |$')}{whole}"),
             *(f"{whole % 1000}{one_of('块|块钱|多块|元')}", f"{price:,.2f}元", f"{whole:,}元"),
+            one_of("人民币|") + an2cn(round(whole, -chance.randrange(len(str(whole)))), "rmb"),
             *(f"{m}块{hour % 9 + 1}", large + one_of("元|美元|欧元|块|港元|日元|英镑")),
             spoken[0].replace("十", "两") + one_of("百|千|万") + one_of("块|块钱|多块|元"),
         ]

@@ -50,7 +50,7 @@ TEMPERATURE = 1.14
 _BARE_NOUNS = {"公司", "集团", "集团公司", "总公司", "分局", "总局", "党委", "支部", "团支部", "厂"}
 _OPENERS, _CLOSERS = "（(《〈【[“‘「『", "）)》〉】]”’」』"
 _FEW_SIGHTINGS = 3
-_DOCUMENTS = 11_000
+_DOCUMENTS = 12_000
 
 
 def zh_news(corpora: Corpora) -> Model:

@@ -41,6 +41,7 @@ _ONE_WORD = re.compile(
 _OWN_WORD = re.compile(
     rf"(?<={_NUMBER})[多余](?![数少年]\b)|(?<=[^我你他她它咱人])们|(?<=[就不也都这那却便仍])是"
 )
+_VERY = re.compile("很(?![多快少])")
 _COUNT = re.compile(f"({_NUMBER}+|几)(?!{_NUMBER})[^些点半下般切共]")
 _CHINESE_NAME = re.compile(
     f"({'|'.join(re.findall('..', DOUBLE_SURNAMES))}|[{SINGLE_SURNAMES}])[一-鿿]{{1,2}}"
@@ -94,6 +95,7 @@ def _word_ends(reading: Reading, known: Collection[str], listed: Mapping[str, st
     }
     for match in _OWN_WORD.finditer(text):
         ends |= set(match.span()) if match.end() in ends else set()
+    ends |= {match.end() for match in _VERY.finditer(text) if match.start() in ends}
     for start, end, tag in reading.tagged:
         if tag == "m" and (count := _COUNT.fullmatch(text, start, end)):
             ends.add(count.end(1))

@@ -15,7 +15,7 @@ from .chinese_lists import addresses, brands, listed
 from .lists import recent
 from .sources import Corpora
 
-_LABELS = {"OFFICER": "PER", "MATE": "PER", "SHORT": "ORG", "COURT": "ORG"}
+_LABELS = {"OFFICER": "PER", "MATE": "PER", "BRAND": "ORG", "SHORT": "ORG", "COURT": "ORG"}
 _COMMON_SURNAMES, _FEWEST_BEARERS = 100, 25
 # The commonest given names of one character.
 _GIVEN = (
@@ -56,6 +56,8 @@ class _Writer:
         people = lexicons.thuocl(folder, "people")
         initials = Counter(name[0] for name in lexicons.name_list(folder, "chinese_ancient_names"))
         common = sorted(lexicons.common_words().difference(addresses()))
+        frequent = [word for word in lexicons.frequent_words()[:8000] if len(word) > 1]
+        tags = lexicons.jieba_tags()
         words = {
             "surname": [
                 *SINGLE_SURNAMES[:_COMMON_SURNAMES] * 4,
@@ -65,6 +67,9 @@ class _Writer:
             "given": [name[1:] for name in people if len(name) <= 3 and name[0] in surnames],
             "wordlike": [word for word in common if len(word) == 2 and word[0] in surnames],
             "brand": [name for name in brands(corpora) if len(name) <= 3],
+            "BRAND": listed("chinese", "names")["ORG"],
+            "verb": [word for word in frequent if tags.get(word) == "v"],
+            "noun": [word for word in frequent if tags.get(word) in ("n", "vn")],
             "region": regions,
             "province": [name for name in places if re.fullmatch(".{2,3}省", name)],
             "city": sorted(cities) + 20 * ["北京", "上海", "深圳", "广州", "中国", "天津", "集团"],
@@ -115,7 +120,8 @@ class _Writer:
         """Half of the names are on no list, as most that a user meets are not."""
         choose = self.chance.choice
         brand = choose([self._any("brand"), self._any("brand")[0] + self._any("brand")[-1]])
-        city, trade, form = self._any("city"), self._any("trade"), self._any("form")
+        city, form = self._any("city"), self._any("form")
+        trade = self._any(*choose([["trade"]] * 4 + [["noun", "trade"], ["noun", "noun"]]))
         self.last_brand, self.last_trade = brand, trade
         place = choose([f"（{city}）"] * 4 + [f"({city})"])
         region = choose([city.replace("集团", ""), self._any("region")])

@@ -40,7 +40,7 @@ ENTITY_CORPORA = (
     "multiconer/zh_train.conll",
 )
 PLAIN_TEXTS = "domains/patents_raw.txt", "reviews/shopping.csv"
-_DOCUMENTS = 7000
+_DOCUMENTS = 9000
 _HELD_OUT_PARAGRAPHS, _OFF_THE_NEWS = 300, 30
 _RARE, _FEWEST_PLACES, _MOST_PHRASES = 5, 50, 8
 _FEWEST_SIGHTINGS = 3

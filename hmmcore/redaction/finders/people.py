@@ -36,8 +36,9 @@ _BEFORE_A_NAME = re.compile(
     rf"(?:(?:{TITLES})(?:\.? |\Z)|\W|\d+(?=[^\W\d])"
     rf"|老?(?:{CHINESE_TITLES}|{CHINESE_ROLES})(?=\w\w))*"
 )
-_LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很和与称"
-_NUMBER_AFTER = re.compile(r"\s\d+\Z")
+_LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很和与称不没未无别勿已"
+# No name ends in these, and hiding one with the name would change what the sentence says.
+_AFTER_A_NAME = re.compile(r"(?:\s\d+|(?<=[一-鿿]{2})[不没说已])\Z")
 _MONTH = "(?:[一二三四五六七八九十]|十[一二])月份?"
 _NO_NAME = re.compile(
     rf"(?:(?:{TITLES}|the|and|but|they|she|his|her|this|that|with|dear|hi|hello|thanks|cc)"
@@ -58,8 +59,8 @@ def find_people(
     for start, end, *_ in named:
         chances[start:end] = 0
         start = _BEFORE_A_NAME.match(folded, start, end).end()  # type: ignore[union-attr]
-        if number := _NUMBER_AFTER.search(folded, start, end):
-            end = number.start()
+        if stray := _AFTER_A_NAME.search(folded[start:end]):
+            end = start + stray.start()
         while end > start and not spelling_of(text[end - 1]) and edges[end - 1] == EDGE:
             end -= 1
         if start < end:
