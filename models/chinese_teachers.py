@@ -114,7 +114,7 @@ def _tagged(
 ) -> Sentence:
     """A word that is only a part of one of LAC's gets its usual tag, unless it is in a name."""
     around = [span for span in reading.tagged for _ in range(span[0], span[1])]
-    words, tags = [], []
+    words, tags = list[str](), list[str]()
     for start, end in pairwise(sorted(ends)):
         word, (*edges, tag) = reading.text[start:end], around[start]
         if re.fullmatch(rf"第?{_NUMBER}+%?|[多余几]", word) and tag in "mt":

@@ -92,8 +92,10 @@ class _Writer:
                 )
                 return self.last_brand + ending
             case "COURT":
-                within = self.chance.choice([[], [], ["province"], ["region"]])
-                return self._any(*within, "region", "authority")
+                in_full = (
+                    self._any("province", "region") + self.chance.choice(["", "中级"]) + "人民法院"
+                )
+                return self.chance.choice([in_full, *[self._any("region", "authority")] * 2])
             case "MATE":
                 return self._colleague()
             case "LOC":

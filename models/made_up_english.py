@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
+from string import ascii_uppercase
 
 from hmmcore.corpus import Corpus, Sentence
 
@@ -47,6 +48,14 @@ def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
     nouns = _ordinary_nouns(real)
     for key in "<field>", "<clause>":
         slots[key] += [([noun.capitalize()], None) for noun in chance.sample(nouns, 400)]
+    # Most abbreviations and drugs in a note are on no list, and only their context tells them.
+    letters = (
+        "".join(chance.choices(ascii_uppercase, k=chance.choice([2, 3, 3, 4]))) for _ in range(500)
+    )
+    slots["<medical>"] += [([abbreviation], None) for abbreviation in letters]
+    for key in "<drug>", "<generic>":
+        pairs = [chance.sample(slots[key], 2) for _ in range(150)]
+        slots[key] += [([a[0][:4] + b[0][-4:]], label) for (a, label), (b, _) in pairs]
     people = [(*chance.choices(given[:800], k=2), chance.choice(surnames)) for _ in range(3000)]
     slots["<listed>"] = [(_as_listed(a, b, surname, chance), "PER") for a, b, surname in people]
     slots["<given>"] = [([name], "PER") for name in given[:1200]]
@@ -63,9 +72,10 @@ def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
     speeches = [f"{who} {what}" for who in _SPEAKING for what in own["speech"].splitlines()]
     chat = [each for each in sentences if "PER" in each.split() and "<" not in each]
     templates = [
-        *(each for each in sentences for _ in range(40 if "<" in each else 8)),
+        *(each for each in sentences for _ in range(60 if "<" in each else 8)),
         *_TITLED * 40,
-        *_ON_FORMS * 300,
+        # More of these would join a list of people at its commas.
+        *_ON_FORMS * 90,
         *speeches * 16,
     ]
     yield from _filled(templates, slots, chance)

@@ -17,7 +17,11 @@ from hmmcore.redaction.aliases import (
     owners_of_aliases,
 )
 from hmmcore.redaction.care import likely_enough
-from hmmcore.redaction.finders.people import is_doubtful, is_too_common_to_follow
+from hmmcore.redaction.finders.people import (
+    NEVER_ENDING_A_NAME,
+    is_doubtful,
+    is_too_common_to_follow,
+)
 from hmmcore.redaction.labels import PERSON, USUAL
 from hmmcore.redaction.searching import EDGE, Occurrence, SearchableText, spelling_of
 from hmmcore.redaction.titles import surname_of
@@ -203,8 +207,10 @@ def _without_overlaps(
     ):
         if taken.find(0, span.start, span.end) < 0:
             continue
+        at, limit = searched.whole_words(*span[:2])
         # A plate starts with its province's character, which may be cut with the word before it.
-        at, limit = span[:2] if span.label == "PLATE" else searched.whole_words(*span[:2])
+        at, limit = span[:2] if span.label == "PLATE" else (at, limit)
+        limit = span.end if text[span.end : limit] in NEVER_ENDING_A_NAME else limit
         while (start := taken.find(0, at, limit)) >= 0:
             at = end if (end := taken.find(1, start, limit)) >= 0 else limit
             taken[start:at] = b"\1" * (at - start)

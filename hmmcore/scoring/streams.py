@@ -227,11 +227,12 @@ ENGLISH_ENTITIES = Family(
         Stream("symbol | state | type |", 0.075, 0.12),
         Stream("case | state case-1 symbol | state case-1 | state", 0.47, 0.0),
         Stream("shape | type role | type", 0.225, 0.0),
+        # It tells the comma in SMITH, JOHN from the one in Alice, Bob.
+        Stream("shape-1 | state shape | state", 0.14, 0.1, discount=0.5, prior=0.1),
         Stream("ending | type |", 0.1, 0.21),
         Stream("lists | state", 0.175, 0.09),
         Stream("role | state case | state", 0.16, 0.0),
         Stream("role | state role-1 | state", 0.13, 0.22),
-        Stream("role+1 | state role | state", 0.05, 0.1),
         Stream("cluster | state case | state | type |", 0.17, 0.0),
         Stream("cluster | state | type |", 0.01, 0.12),
         Stream("symbol-1 | state case | state | type |", 0.13, 0.0),

@@ -24,6 +24,9 @@ from hmmcore.text.tokens import Offsets
 NAMED = 0.5
 """A name on the best path has at least this probability, and any other has less."""
 
+NEVER_ENDING_A_NAME = "不没未说问已"
+"""Hiding one of these with the name before it would change what the sentence says."""
+
 _LEAST = 0.01
 """What is less likely to be a name is not found at all."""
 # Two words are parts of one name only if neither is this many times as likely as the other.
@@ -36,9 +39,8 @@ _BEFORE_A_NAME = re.compile(
     rf"(?:(?:{TITLES})(?:\.? |\Z)|\W|\d+(?=[^\W\d])"
     rf"|老?(?:{CHINESE_TITLES}|{CHINESE_ROLES})(?=\w\w))*"
 )
-_LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很和与称不没未无别勿已"
-# No name ends in these, and hiding one with the name would change what the sentence says.
-_AFTER_A_NAME = re.compile(r"(?:\s\d+|(?<=[一-鿿]{2})[不没说已])\Z")
+_LITTLE_WORDS = "的了着也都就是在把被这那说道我你他她们以对给跟又还很和与称不没未无别勿已问"
+_AFTER_A_NAME = re.compile(rf"(?:\s\d+|(?<=[一-鿿]{{2}})[{NEVER_ENDING_A_NAME}])\Z")
 _MONTH = "(?:[一二三四五六七八九十]|十[一二])月份?"
 _NO_NAME = re.compile(
     rf"(?:(?:{TITLES}|the|and|but|they|she|his|her|this|that|with|dear|hi|hello|thanks|cc)"
