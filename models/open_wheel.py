@@ -1,5 +1,6 @@
 """In a checkout, `python -m models.open_wheel FOLDER` builds a wheel with no research model."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,10 @@ def copy_open_edition(target: Path) -> None:
         shutil.copytree(CHECKOUT / folder, target / folder, ignore=skipped)
     for file in "pyproject.toml", "README.md", "LICENSE":
         shutil.copy(CHECKOUT / file, target)
+    # A local version lets a lockfile tell the two wheels apart.
+    project = target / "pyproject.toml"
+    marked = re.sub(r'(?m)^(version = ".*)"', r'\1+open"', project.read_text("utf-8"))
+    project.write_text(marked, "utf-8")
     for pattern in _RESEARCH_FILES:
         for path in (target / "models").glob(pattern):
             path.unlink()

@@ -4,11 +4,14 @@ In a checkout, `python -m models.sources` writes the pages that show the list.
 """
 
 import hashlib
+import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.metadata import distribution
 from pathlib import Path
+
+from hmmcore.model.editions import MODELS
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Source:
     commercial: bool
     cut: str
     trains: Sequence[str]
+    third_party: bool = False
     package: str = ""
     learned_from: str = ""
     files: Mapping[str, str] = field(default_factory=dict)
@@ -91,11 +95,23 @@ def _listed_under(path: str) -> dict[str, Source]:
 def pages() -> dict[Path, str]:
     """Gives the manual's page of sources and the open edition's notice, by their paths."""
     here = Path(__file__).parent
-    shipped = [source for source in SOURCES.values() if source.is_in("open") and source.trains]
+    lacked = set(MODELS["research"]) - set(MODELS["open"])
+    shipped = [
+        replace(source, trains=trains)
+        for source in SOURCES.values()
+        if source.is_in("open") and (trains := [m for m in source.trains if m not in lacked])
+    ]
     return {
-        here.parent / "docs/sources.md": _PAGE + _table(SOURCES.values()),
-        here / "open/NOTICE.md": _NOTICE + _table(shipped),
+        here.parent / "docs/sources.md": _linked(_PAGE + _table(SOURCES.values())),
+        here / "open/NOTICE.md": _linked(_NOTICE + _table(shipped)),
     }
+
+
+def _linked(page: str) -> str:
+    """Makes a link of each licence's name. The addresses stand once, at the end."""
+    page = re.sub(rf"\b({'|'.join(map(re.escape, _LICENCES))})\b", r"[\1]", page)
+    used = (f"[{name}]: {url}\n" for name, url in _LICENCES.items() if f"[{name}]" in page)
+    return f"{page}\n{''.join(used)}"
 
 
 def _table(sources: Iterable[Source]) -> str:
@@ -107,7 +123,8 @@ def _cells(source: Source) -> list[str]:
     return [
         f"`{source.name}`",
         f"{source.what}.{learned}",
-        ", ".join(f"[{url.split('/', 3)[3]}]({url})" for url in source.published),
+        ", ".join(f"[{url.split('/', 3)[3]}]({url})" for url in source.published)
+        + (", a third party's copy" if source.third_party else ""),
         source.terms,
         "yes" if source.commercial else "no",
         source.cut,
@@ -115,6 +132,21 @@ def _cells(source: Source) -> list[str]:
     ]
 
 
+# A name comes before any shorter one that it begins with.
+_LICENCES = {
+    "CC BY-NC-SA 4.0": "https://creativecommons.org/licenses/by-nc-sa/4.0/",
+    "CC BY-SA 4.0": "https://creativecommons.org/licenses/by-sa/4.0/",
+    "CC BY-SA 3.0": "https://creativecommons.org/licenses/by-sa/3.0/",
+    "CC BY 4.0": "https://creativecommons.org/licenses/by/4.0/",
+    "CC BY-SA": "https://creativecommons.org/licenses/",
+    "CC BY": "https://creativecommons.org/licenses/",
+    "CC0": "https://creativecommons.org/publicdomain/zero/1.0/",
+    "Apache 2.0": "https://www.apache.org/licenses/LICENSE-2.0",
+    "MIT": "https://opensource.org/license/mit",
+    "PDDL": "https://opendatacommons.org/licenses/pddl/",
+    "Unlicense": "https://unlicense.org/",
+    "LGPL": "https://www.gnu.org/licenses/old-licenses/lgpl-2.1.html",
+}
 _PAGE = """\
 # Sources
 
@@ -129,12 +161,20 @@ _NOTICE = """\
 
 The open edition holds `zh-words`, `zh-pos`, `zh-news`, `en-news` and the word classes of both
 languages. They were counted from the sources below, and from lists and sentences that were written
-for Trellis, which are under its own licence. This notice states facts, and is not legal advice.
+for Trellis. This notice states facts, and is not legal advice.
+
+**Terms.** Several of those sources are under CC BY-SA, and the project offers these model files
+under CC BY-SA 4.0. The code, with its lists and sentences, is under the MIT licence.
+
+**The teachers learned from data under other terms.** A teacher is a model that labelled text for
+ours. It is not shipped, and its makers publish it under the terms in its row. bert-base-NER learned
+from CoNLL 2003, whose text is under Reuters' research agreement. The segmenter of `zh_core_web_md`
+learned from OntoNotes 5, and LAC from Baidu's own corpora. Their rows say more, as does that of the
+English word vectors.
 
 - The files hold runs of up to three tokens from those sources, with their counts, and word lists.
 - Sources under CC BY ask for credit. Under CC BY-SA, adaptations must also be shared alike.
-- A teacher is a model that labelled text for ours. It is not shipped. Its makers publish it under
-  the terms shown, and its row says what it learned from, which has terms of its own.
+- "classes" are the Chinese word classes, and "english-classes" the English ones.
 - The research edition's models labelled nothing. Both editions have the same code, whose constants,
   such as the weights of the streams, were chosen by scores on corpora that include research ones.
 - The libraries that Trellis installs have licences of their own. That of python-stdnum is the LGPL.

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -108,3 +109,6 @@ def test_the_open_wheel_has_no_research_file(tmp_path):
     assert {path for path in data if not path.startswith("open/")} == {
         "word-classes/english.txt.xz"
     }
+    project = tomllib.loads((tmp_path / "pyproject.toml").read_text("utf-8"))["project"]
+    assert project["version"].endswith("+open")
+    assert "models/open/NOTICE.md" in project["license-files"]

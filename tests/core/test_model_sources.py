@@ -70,6 +70,17 @@ def test_the_manual_and_the_notice_have_the_list():
         assert path.read_text("utf-8") == page
 
 
+def test_the_notice_links_its_licences_and_names_only_the_open_models():
+    notice = pages()[ROOT / "models/open/NOTICE.md"]
+    assert not re.search("zh-classical|zh-resume", notice)
+    assert "CoNLL 2003" in notice.split("| source |")[0]
+    terms = [row.split(" | ")[3] for row in notice.splitlines() if row.startswith("| `")]
+    assert {cell for cell in terms if "[" not in cell} == {"official texts, not under copyright"}
+    assert all(
+        f"\n[{name}]: https://" in notice for name in re.findall(r"\[(.*?)]", "".join(terms))
+    )
+
+
 def test_no_sentence_is_both_tuned_on_and_set_aside():
     corpus = Corpus.from_sentences("entities", [Sentence([str(n)], []) for n in range(95)])
     tuning, aside = (part_of(corpus, part).strings() for part in ("tuning", "set aside"))
