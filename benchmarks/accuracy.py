@@ -223,7 +223,8 @@ def parts_of_speech(corpora: Path) -> CardRow:
     kinds = (model.description._replace(kind=kind) for kind in get_args(Kind))
     both = [evaluate(assemble(k, model.scorers.read_counts), corpus.select(held)) for k in kinds]
     print(f"\nParts of speech right: {percent(both[0].f1)}, textbook {percent(both[1].f1)}")
-    return "zh-pos", "The last tenth of People’s Daily, held out", "Tags right", both
+    text = "The last tenth of People’s Daily" + ("" if EDITION == "open" else ", held out")
+    return "zh-pos", text, "Tags right", both
 
 
 def auto_on_classical(corpora: Path, part: Part) -> float:

@@ -33,10 +33,18 @@ def source_messages():
 
 
 def card_prose(card):
-    """The names of corpora and of their makers are left as they are."""
+    """A bare name of a corpus or of its makers is left as it is."""
     rows = [("labels", "meaning"), ("scores", "measure"), ("corpora", "terms")]
     cells = [row[column] for table, column in rows for row in card[table]]
-    return filter(None, [card["summary"], *card["weaknesses"], *cells])
+    for kind in card, card["textbook"]:
+        cells += [kind["summary"], *kind["weaknesses"]]
+        cells += [row["corpus"] for row in kind["scores"] if " " in row["corpus"]]
+    for row in card["corpora"]:
+        if re.match("Written for|Made from", row["credit"]):
+            cells += [row["name"], row["credit"]]
+        elif re.search("model-labelled|as a teacher", row["name"]):
+            cells.append(row["name"])
+    return filter(None, cells)
 
 
 @pytest.fixture(scope="module")
