@@ -6,6 +6,7 @@ It builds those of the edition that TRELLIS_EDITION names, from the sources whic
 import json
 import lzma
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +65,8 @@ def rebuild(corpora: Corpora, name: str) -> None:
         rebuild_classes(corpora)
         return
     model = RECIPES[name](corpora)
-    (FOLDERS[EDITION] / f"{name}.npz").write_bytes(model.renamed(name).to_bytes(compression=9))
+    model = replace(model, name=name, inherits=True)
+    (FOLDERS[EDITION] / f"{name}.npz").write_bytes(model.to_bytes(compression=9))
     if name == "zh-classical":
         np.savez_compressed(FOLDERS[EDITION] / STYLE_FILE, weights=style_weights(corpora))
     print(f"{name}: temperature {model.temperature}")

@@ -34,6 +34,11 @@ def _chosen_edition() -> str:
 EDITION = _chosen_edition()
 
 
+def is_refused(task: str | None, language: str | None, edition: str) -> bool:
+    """Whether such a model reads through Chinese words that this edition may not open."""
+    return language == "zh" and task != "words" and EDITION == "open" != edition
+
+
 def folder_of(edition: str) -> Path:
     """Gives the folder of an edition's files. Under the open edition, no others may be read."""
     if EDITION == "open" != edition:

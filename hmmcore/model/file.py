@@ -52,6 +52,8 @@ class Description(NamedTuple):
     streams. An English model observes the English classes if this names them, or else none."""
     edition: str = EDITION
     """The edition that it was trained with, whose Chinese words and word classes it reads."""
+    inherits: bool | None = None
+    """Whether it holds what a built-in model knows. It is None if the file does not say."""
 
 
 def file_bytes(description: Description, counts: TrigramCounts, compression: int = 1) -> bytes:
@@ -111,6 +113,7 @@ def read_description(file: Path | IO[bytes], max_bytes: int = MAX_BYTES) -> Desc
                 or (header["language"], header["classes"]) == ("en", ENGLISH_CLASSES)
             )
             and header["edition"] in FOLDERS
+            and isinstance(header.setdefault("inherits", None), bool | None)
             and header["scheme"] in SCHEMES
             and 0.01 <= header["temperature"] <= 100
             and list(labels) == sorted(set(labels))

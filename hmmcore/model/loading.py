@@ -17,7 +17,7 @@ import numpy as np
 from hmmcore.errors import InputError
 from hmmcore.model import Model
 from hmmcore.model.bilingual import Bilingual
-from hmmcore.model.editions import EDITION, FOLDER, FOLDERS, MODELS, folder_of
+from hmmcore.model.editions import EDITION, FOLDER, FOLDERS, MODELS, folder_of, is_refused
 from hmmcore.model.file import MAX_BYTES, Description, read_counts, read_description, read_file
 from hmmcore.native.cache import Arrays, cached_arrays
 from hmmcore.pipeline.label_readers import ChineseEntityReader, EntityReader, TagReader
@@ -31,6 +31,7 @@ from hmmcore.scoring.english_classes import (
     index_english_classes,
 )
 from hmmcore.scoring.scorers import Keeper, Scorers, keep_nothing
+from hmmcore.scoring.surnames import flags_surnames
 from hmmcore.scoring.word_classes import CLASS_SETS, WordClasses, index_classes
 from hmmcore.scoring.word_marks import Segmenter
 
@@ -64,13 +65,28 @@ def load(model: str | PathLike[str], max_bytes: int = MAX_BYTES) -> Model:
     return _read(Path(model), max_bytes)
 
 
+def is_left_out(name: str) -> bool:
+    """Whether `name` is that of a built-in model which this edition lacks."""
+    return name.removesuffix(TWIN) in set(MODELS["research"]) - set(TRAINED)
+
+
 def refuse_if_left_out(name: str) -> None:
-    """Raises if `name` is that of a built-in model which this edition lacks."""
-    if name.removesuffix(TWIN) in set(MODELS["research"]) - set(TRAINED):
+    if is_left_out(name):
         raise InputError(
             "The open edition has no %(name)s, since its sources do not allow commercial use.",
             name=name,
         )
+
+
+def brings_research_terms(model: Model) -> bool:
+    """Whether this is the open edition, and the model started from a built-in research one."""
+    if EDITION == "research" or model.edition == "open":
+        return False
+    if model.inherits is not None:
+        return model.inherits
+    # An earlier file does not say, but only zh-words marks surnames, and en-news has this list.
+    counts = model.scorers.read_counts()
+    return flags_surnames(counts) if model.task == "words" else "Chinese bodies" in counts.lists
 
 
 def model_from_bytes(data: bytes, max_bytes: int = MAX_BYTES) -> Model:
@@ -81,10 +97,10 @@ def assemble(
     description: Description, counts: Callable[[], TrigramCounts], keep: Keeper = keep_nothing
 ) -> Model:
     """The one place where the task and the language choose a model's streams and its reader."""
-    name, task, kind, language, labels, scheme, temperature, whole_names, classes, edition = (
+    name, task, kind, language, labels, scheme, temperature, whole_names, classes, edition, _ = (
         description
     )
-    if language == "zh" and task != "words":
+    if is_refused(task, language, edition):
         folder_of(edition)  # So that it is refused now, and not when it first reads a text.
     scorers = partial(Scorers, task, kind, language, labels, counts, keep=keep)
     reader: Reader
@@ -109,7 +125,9 @@ def assemble(
             reader = TagReader(scorers(streams.ENGLISH_TAGS, english_classes=_english_classes))
         case _:
             reader = TagReader(scorers(streams.TAGS))
-    return Model(name, scheme, temperature, reader, whole_names, classes, edition)
+    return Model(
+        name, scheme, temperature, reader, whole_names, classes, edition, description.inherits
+    )
 
 
 def keeper(file: Path, home: Path | None = None) -> Keeper:
@@ -157,7 +175,7 @@ def _read(file: Path | IO[bytes], max_bytes: int) -> Model:
 def _built_in(name: str, edition: str) -> Model:
     """Both kinds come from the same counts, so a textbook twin shares its model's file."""
     file = folder_of(edition) / f"{name.removesuffix(TWIN)}.npz"
-    description = read_description(file)._replace(name=name)
+    description = read_description(file)._replace(name=name, inherits=True)
     card = json.loads(file.with_suffix(".json").read_bytes())
     of_twin = card.pop("textbook")
     if name.endswith(TWIN):

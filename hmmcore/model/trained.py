@@ -48,6 +48,7 @@ class Model:
     whole_names: bool = field(default=True, repr=False)
     classes: str = field(default=Description._field_defaults["classes"], repr=False)
     edition: str = field(default=EDITION, repr=False)
+    inherits: bool | None = field(default=None, repr=False)
     card: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     @property

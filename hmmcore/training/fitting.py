@@ -141,7 +141,7 @@ def _blank_model(corpora: list[Corpus], kind: Kind, base: Model | None, name: st
         whole = base.whole_names if base and first.task == "entities" else True
     description = Description(
         name, first.task, kind, language, tuple(sorted(labels)), scheme, temperature, whole
-    )
+    )._replace(inherits=base.inherits if base else False)
     if base:
         description = description._replace(classes=base.classes, edition=base.edition)
     if language == "en":

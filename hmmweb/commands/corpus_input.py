@@ -8,7 +8,7 @@ import click
 
 import hmmcore
 from hmmcore.tasks import TASKS
-from hmmweb.commands.notices import name_of, note_encoding, tell
+from hmmweb.commands.notices import name_of, note_encoding, note_terms, tell
 from hmmweb.commands.options import encoding_option, together
 
 if TYPE_CHECKING:
@@ -56,6 +56,7 @@ def read_files(paths: Sequence[str], max_bytes: int | None = None) -> Iterator[t
 def load_single_model(name: str) -> "hmmcore.Model":
     if not isinstance(model := hmmcore.load(name), hmmcore.Model):
         raise click.UsageError(f"Name one model in place of “{name}”, such as zh-news or en-news.")
+    note_terms(model)
     return model
 
 

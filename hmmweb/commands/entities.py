@@ -24,7 +24,8 @@ def entities(
 ) -> None:
     """Find names, dates and amounts.
 
-    The model `auto` chooses zh-news, zh-classical or en-news for each sentence.
+    The model `auto` chooses zh-news or en-news for each sentence, or in the research edition also
+    zh-classical.
     """
     from hmmcore.exports import bracketed, marked_text
     from hmmweb.commands.text_output import each_record, write_lines

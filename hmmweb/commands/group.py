@@ -78,8 +78,24 @@ class Commands(click.Group):
             return super().invoke(ctx)
 
 
+def _show_version(context: click.Context, _: click.Parameter, is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        from hmmcore.model.editions import EDITION
+
+        click.echo(f"{context.info_name}, version {version('trellis-hmm')}\nedition: {EDITION}")
+        context.exit()
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="trellis-hmm")
+@click.option(
+    "--version",
+    is_flag=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and the edition, and exit.",
+)
 def main() -> None:
     """Chinese words and named entities from hidden Markov models."""
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -9,6 +9,7 @@ import click
 
 import hmmcore
 from hmmweb.commands.document_input import open_list
+from hmmweb.commands.notices import note_terms
 from hmmweb.commands.options import FILE, Command, together
 
 MethodOf = Callable[..., "hmmcore.Method"]
@@ -50,6 +51,7 @@ def load_model(name: str, task: str) -> "hmmcore.Model":
     model = hmmcore.load(name)
     if model.task != task:
         raise click.UsageError(f"{name} finds {model.task}; this command needs a model of {task}.")
+    note_terms(model)
     return model
 
 

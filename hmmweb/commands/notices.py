@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import click
 
+import hmmcore
 from hmmcore.progress import Progress
 from hmmcore.text.encodings import ENCODINGS
 
@@ -24,6 +25,13 @@ def note_encoding(file: str, encoding: str) -> None:
     """Any guess but UTF-8 can be wrong, and the output alone may not show it."""
     if encoding != "utf-8":
         tell(f"Read {file} as {ENCODINGS.get(encoding, encoding)}.")
+
+
+def note_terms(model: object) -> None:
+    from hmmcore.model.loading import brings_research_terms
+
+    if isinstance(model, hmmcore.Model) and brings_research_terms(model):
+        tell(f"Warning: {model.name} started from a research model, and carries its terms.")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import click
 import hmmcore
 from hmmcore.files import write_file
 from hmmweb.commands.method_input import MethodOf
-from hmmweb.commands.notices import progress_bar, tell
+from hmmweb.commands.notices import note_terms, progress_bar, tell
 from hmmweb.commands.options import FILE_OR_DASH, encoding_option
 from hmmweb.commands.word_input import counting_options, listed, open_table
 
@@ -62,6 +62,8 @@ def table(
     extension = "csv" if str(output) == "-" else output.suffix.lower().lstrip(".")
     require_format(extension)
     chosen = {model.task: model for model in map(hmmcore.load, models)}
+    for model in chosen.values():
+        note_terms(model)
     tasks = tasks_for(listed(",".join(additions)), "tags" in chosen)
     with progress_bar("Reading") as progress:
         document = open_table(file, progress, **reading)

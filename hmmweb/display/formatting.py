@@ -9,6 +9,7 @@ from flask import Flask
 from werkzeug.local import LocalProxy
 
 from hmmcore.analysis import DOUBTFUL_BELOW
+from hmmcore.model.editions import EDITION
 from hmmcore.text.sentences import HAN
 from hmmweb.display.colours import hue, reserve_hues
 from hmmweb.display.labels import in_words, label_name, state_name
@@ -24,6 +25,7 @@ def init_app(app: Flask) -> None:
     app.jinja_env.filters.update(label_name=label_name, state_name=state_name, in_words=in_words)
     app.add_template_test(doubtful)
     app.jinja_env.globals.update(doubtful_below=DOUBTFUL_BELOW, reserve_hues=reserve_hues)
+    app.jinja_env.globals.update(edition=EDITION)
     app.add_template_global(LocalProxy(current_settings), "settings")
 
 

@@ -6,6 +6,7 @@ import hmmcore
 from hmmcore import Model
 from hmmcore.corpus import Corpus, CorpusCheck, check_corpus
 from hmmcore.errors import InputError, LimitError, require_at_most
+from hmmcore.model.loading import refuse_if_left_out
 from hmmcore.training.ingredients import Ingredients, combine
 from hmmcore.training.size import is_larger
 from hmmcore.training.unseen import split_for_scoring
@@ -25,6 +26,7 @@ def base_of(model: UserModel) -> Model | None:
     # A base that is deleted leaves its file with the models that started from it.
     if kept := [path for path in model.folder.glob("base-*") if path.stem == f"base-{base}"]:
         return hmmcore.load(kept[0], current_settings().max_data_bytes)
+    refuse_if_left_out(base)
     if not is_built_in(base) and user_models.get(base) is None:
         raise InputError("The model to start from has been deleted, or there is no such model.")
     return find_model(base)
@@ -83,7 +85,11 @@ def describe_model(path: str) -> dict[str, Any]:
     _require_affordable(None, model)
     # If building its tables takes too much, that shows here and not in a worker.
     model.analyze("一 a")
-    return {"task": model.task, "kind": model.kind, "language": model.language}
+    return columns_of(model)
+
+
+def columns_of(model: Model) -> dict[str, Any]:
+    return {key: getattr(model, key) for key in ("task", "kind", "language", "edition")}
 
 
 def describe_upload(model: UserModel) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from flask_babel import gettext as _
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.files import write_file
+from hmmcore.model.editions import EDITION
 from hmmweb.background.locks import turn
 from hmmweb.background.processes import call, in_data_folder
 from hmmweb.database.connection import transaction
@@ -117,6 +118,8 @@ def request_curve(model: UserModel) -> None:
     if model.status != "ready" or model.read("report") is None:
         abort(409, _("Only a model with a report has a learning curve."))
     if model.read("curve") is None:
+        if model.edition != EDITION:
+            abort(409, _("Only the edition that it was trained with can draw its curve."))
         rate_limit("trainings")
         queue.add(model, "curve")
 

@@ -23,7 +23,7 @@ from hmmweb.database.connection import database, transaction
 from hmmweb.database.room import require_room
 from hmmweb.failures import failures_explained
 from hmmweb.jobs import queue
-from hmmweb.jobs.checker import base_of, ingredients_of, read_files
+from hmmweb.jobs.checker import base_of, columns_of, ingredients_of, read_files
 from hmmweb.store import model_tables, user_models
 from hmmweb.store.user_models import UserModel
 
@@ -58,7 +58,7 @@ def do(work: str, model: UserModel, progress: Progress) -> dict[str, Any]:
         if "sample" in report:
             model.write("sample", report.pop("sample"))
         model.write("report", report)
-    columns = {"task": trained.task, "kind": trained.kind, "language": trained.language}
+    columns = columns_of(trained)
     del trained, content
     model_tables.prepare(model.path)
     return columns

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, get_args
 
 from hmmcore.errors import InputError
+from hmmcore.model.editions import FOLDERS
 from hmmcore.tasks import TASKS, Language
 from hmmweb.database.connection import transaction
 from hmmweb.http.bodies import parse_json
@@ -21,7 +22,7 @@ def project_file(project: Project) -> str:
     whole = {
         "format": FORMAT,
         "version": VERSION,
-        **{key: getattr(project, key) for key in ("name", "task", "language", "base")},
+        **{key: getattr(project, key) for key in ("name", "task", "language", "base", "edition")},
         "labels": project.labels.names,
         "terms": projects.terms_of(project),
         "sentences": [
@@ -69,7 +70,10 @@ def _store(whole: dict[str, Any]) -> Project:
     _require(all(term.strip() and not set(term) & set("\t\r\n") for term in terms))
     if base is not None and (found := projects.describe_model(base, owner())):
         _require((found.task, found.language) == (task, language))
-    project = projects.create(whole["name"], labels, task=task, language=language, base=base)
+    _require((edition := whole.get("edition", "research")) in FOLDERS)
+    project = projects.create(
+        whole["name"], labels, task=task, language=language, base=base, edition=edition
+    )
     projects.replace_terms(project, labels.named_terms(terms))
     read = [_sentence(project, **fields) for fields in whole["sentences"]]
     sentences.add(project, read)

@@ -10,7 +10,9 @@ from flask import abort
 
 import hmmcore
 from hmmcore.errors import LimitError
+from hmmcore.model.editions import EDITION
 from hmmcore.model.file import Description, read_description
+from hmmcore.model.loading import is_left_out
 from hmmcore.tasks import Language, Task
 from hmmweb.database.connection import database, insert, new_id, transaction, update_row
 from hmmweb.http.security import owner
@@ -28,6 +30,8 @@ class Project:
     language: Language
     base: str | None
     """This names the model to start from, which may since have been deleted or closed."""
+    edition: str
+    """It began with the built-in models of this edition."""
     corrects: str | None
     labels: Labels
     numbered: int
@@ -52,6 +56,18 @@ class Project:
     def usable_base(self) -> str | None:
         return self.base if self.base_description else None
 
+    @property
+    def base_for_research(self) -> str | None:
+        """Returns the name of the model to start from, if only the research edition can run it."""
+        if stored := user_models.get(self.base or ""):
+            return stored.name if stored.needs_research else None
+        return self.base if is_left_out(self.base or "") else None
+
+    @property
+    def has_other_base(self) -> bool:
+        """Says whether the base's name now stands for the other edition's model."""
+        return self.edition != EDITION and self.base in hmmcore.BUILT_IN
+
 
 _SELECT = f"SELECT {', '.join(field.name for field in fields(Project))} FROM projects"
 
@@ -62,6 +78,8 @@ def describe_model(name_or_id: str, client: str) -> Description | None:
         return hmmcore.load(name_or_id).description
     stored = user_models.get(name_or_id)
     if stored is None or stored.status != "ready" or not (stored.is_open or stored.owner == client):
+        return None
+    if stored.needs_research:
         return None
     described = read_description(stored.path, current_settings().max_data_bytes)
     return described._replace(name=stored.name)
@@ -84,6 +102,7 @@ def owned() -> list[Project]:
 def create(name: str, labels: Labels, **columns: Any) -> Project:
     project_id, name = new_id(), user_models.tidy_name(name)
     columns["labels"] = json.dumps(labels.names)
+    columns.setdefault("edition", EDITION)
     insert("projects", id=project_id, owner=owner(), name=name, **columns)
     return own(project_id)
 

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from hmmcore.errors import InputError, LimitError
 from hmmcore.exports import Record, json_pieces
+from hmmcore.model.loading import TRAINED
 from hmmweb.http.bodies import field, json_body, require_small_batch
 from hmmweb.http.security import owner_token
 from hmmweb.links import sharing
@@ -26,7 +27,7 @@ _WRITTEN_AT_ONCE = 100_000
 
 @blueprint.get("")
 def docs() -> str:
-    return render_template("api/docs.html")
+    return render_template("api/docs.html", names=TRAINED)
 
 
 @blueprint.post("/analyze")

@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 
+from hmmcore.model.editions import FOLDERS
 from hmmweb.display import charts
 from hmmweb.http.replies import go_to
 from hmmweb.http.security import owner
@@ -11,7 +12,13 @@ from hmmweb.jobs import queue, submissions
 from hmmweb.jobs.forms import imported_model, start_training
 from hmmweb.jobs.submissions import linked_model, own_model, own_models
 from hmmweb.store import user_models
-from hmmweb.store.catalog import built_in_models, find_model, is_open_to_client, require_open
+from hmmweb.store.catalog import (
+    built_in_models,
+    find_model,
+    has_research_terms,
+    is_open_to_client,
+    require_open,
+)
 
 blueprint = Blueprint("models", __name__, url_prefix="/models")
 
@@ -27,6 +34,11 @@ def card(name: str) -> str:
 
 for built_in in built_in_models():  # A fixed address outranks /<model_id>, in any order of routes.
     blueprint.add_url_rule(f"/{built_in.id}", view_func=card, defaults={"name": built_in.id})
+
+
+@blueprint.get("/notice")
+def notice() -> ResponseReturnValue:
+    return send_file(FOLDERS["open"] / "NOTICE.md", "text/plain")
 
 
 @blueprint.app_template_filter()
@@ -45,6 +57,7 @@ def show(model_id: str) -> ResponseReturnValue:
         "models/show.html",
         model=model,
         is_owner=is_owner,
+        has_research_terms=model.status == "ready" and has_research_terms(model.id),
         is_open=is_open_to_client(model),
         report=model.read("report") if model.status == "ready" else None,
         sample=model.read("sample") if model.status == "ready" and is_owner else None,

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hmmcore.model.editions import EDITION
 from hmmweb.http.bodies import field, json_body
 from hmmweb.http.security import owner, owner_token
 from hmmweb.jobs import queue, submissions
@@ -19,7 +20,8 @@ blueprint = Blueprint("models_api", __name__, url_prefix="/api/models")
 
 @blueprint.get("")
 def index() -> ResponseReturnValue:
-    return {"built_in": built_in_models(), "models": [_summary(model) for model in own_models()]}
+    models = [_summary(model) for model in own_models()]
+    return {"edition": EDITION, "built_in": built_in_models(), "models": models}
 
 
 @blueprint.post("")
@@ -81,6 +83,7 @@ def _summary(model: UserModel) -> dict[str, Any]:
         "url": url_for(".show", model_id=model.id, _external=True),
         "page": url_for("models.show", model_id=model.id, _external=True),
         **{name: getattr(model, name) for name in ("name", "status", "task", "kind", "language")},
+        "edition": model.edition if model.status == "ready" else None,
         "job": model.work
         and {"work": model.work, "progress": model.progress, "ahead": model.ahead},
         "open": model.is_open,

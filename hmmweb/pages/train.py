@@ -17,7 +17,7 @@ from hmmweb.http.security import owner
 from hmmweb.jobs import submissions
 from hmmweb.jobs.forms import options_in_form, start_training, training_in_form
 from hmmweb.store import user_models
-from hmmweb.store.catalog import listed_models, require_open
+from hmmweb.store.catalog import find_model, listed_models, require_open
 
 blueprint = Blueprint("train", __name__, url_prefix="/train")
 
@@ -28,6 +28,8 @@ def index() -> str:
     base_id = request.args.get("base")
     base = next((model for model in listed_models(also=base_id) if model.id == base_id), None)
     require_open(base_id)
+    if base_id and not base:
+        find_model(base_id)  # It says why that model cannot be had.
     return render_template("train/index.html", drafts=drafts, base=base)
 
 

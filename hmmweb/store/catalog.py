@@ -9,7 +9,8 @@ from flask_babel import gettext as _
 import hmmcore
 from hmmcore import Model
 from hmmcore.errors import InputError
-from hmmcore.model.loading import TRAINED, refuse_if_left_out
+from hmmcore.model.editions import EDITION
+from hmmcore.model.loading import TRAINED, brings_research_terms, refuse_if_left_out
 from hmmcore.scoring.surnames import flags_surnames
 from hmmweb.http.security import owner
 from hmmweb.settings import current_settings
@@ -38,13 +39,13 @@ def built_in_models() -> list[ListedModel]:
 
 
 def listed_models(also: str | None = None, another: str | None = None) -> list[ListedModel]:
-    """Return the built-in models, this client's ready ones, and those whose ids it brought.
+    """Return the built-in models, this client's usable ones, and those whose ids it brought.
 
     No two of them have one name.
     """
     listed = {model.id: model for model in built_in_models()}
     for m in *user_models.owned_by(owner()), *map(user_models.get, filter(None, (also, another))):
-        if m and m.status == "ready" and m.id not in listed:
+        if m and m.status == "ready" and not m.needs_research and m.id not in listed:
             name = user_models.distinct_name(m.name, {model.name for model in listed.values()})
             listed[m.id] = ListedModel(m.id, name, str(m.task), str(m.kind), str(m.language), False)
     return list(listed.values())
@@ -69,6 +70,15 @@ def can_cut_surnames(name_or_id: str) -> bool:
 @lru_cache(256)
 def _marks_surnames(model_id: str) -> bool:
     return flags_surnames(find_model(model_id).scorers.read_counts())
+
+
+@lru_cache(256)
+def has_research_terms(model_id: str) -> bool:
+    """A model that the open edition refuses says only that, since it is of no use there."""
+    stored = user_models.get(model_id)
+    if stored is None or stored.edition == EDITION or stored.needs_research:
+        return False
+    return brings_research_terms(find_model(model_id))
 
 
 def most_characters(name_or_id: str) -> int:

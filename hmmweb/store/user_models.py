@@ -19,6 +19,7 @@ from typing import IO, Any, Literal
 
 from hmmcore.errors import InputError, Message
 from hmmcore.files import write_file
+from hmmcore.model.editions import EDITION, is_refused
 from hmmcore.model.loading import BUILT_IN
 from hmmweb.database.connection import database, update_row
 from hmmweb.store import folders, messages
@@ -34,7 +35,7 @@ DRAFT_SECONDS = 24 * 3600
 
 _IS_LISTED = "status NOT IN ('arriving', 'draft')"
 SELECT = """
-SELECT id, owner, name, status, recipe, task, kind, language, error, created, is_open,
+SELECT id, owner, name, status, recipe, task, kind, language, edition, error, created, is_open,
     work, progress,
     (SELECT count(*) FROM jobs AS earlier WHERE earlier.number < jobs.number) AS ahead
 FROM models LEFT JOIN jobs ON jobs.model = models.id
@@ -52,6 +53,7 @@ class UserModel:
     task: str | None
     kind: str | None
     language: str | None
+    edition: str
     error: Message | None
     """This says why the model's last job failed."""
     created: str
@@ -66,6 +68,11 @@ class UserModel:
     @property
     def is_trainable(self) -> bool:
         return self.status in ("arriving", "draft", "failed", "cancelled")
+
+    @property
+    def needs_research(self) -> bool:
+        """Says whether this server's edition cannot run it."""
+        return is_refused(self.task, self.language, self.edition)
 
     @property
     def options(self) -> Options:
@@ -116,8 +123,9 @@ def distinct_name(name: str, taken: Container[str]) -> str:
 
 def trained_from(owner: str, recipe: Recipe) -> UserModel | None:
     """Return this owner's model of the same corpus and options, if it is ready or on its way."""
-    condition = "owner = ? AND fingerprint = ? AND status IN ('queued', 'running', 'ready')"
-    return next(iter(_select(condition, owner, recipe.fingerprint)), None)
+    condition = """owner = ? AND fingerprint = ?
+        AND (status IN ('queued', 'running') OR status = 'ready' AND edition = ?)"""
+    return next(iter(_select(condition, owner, recipe.fingerprint, EDITION)), None)
 
 
 def create(files: Mapping[str, IO[bytes]], name: str, **columns: Any) -> UserModel:
