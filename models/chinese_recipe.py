@@ -32,7 +32,7 @@ from .sources import Corpora
 WEIGHTS = {
     "news": 3,
     "wikipedia": 4,
-    "posts": 5,
+    "posts": 4,
     "recent news": 1,
     "daily": 1,
     "novels": 1,
@@ -40,17 +40,17 @@ WEIGHTS = {
     "made up": 1,
     "documents": 1,
     "cantonese": 1,
-    "fresh people": 6,
+    "fresh people": 4,
     "odd people": 1,
 }
 # A lower one is too sure of places in recent news, and a higher one too unsure of people in novels.
-TEMPERATURE = 1.14
+TEMPERATURE = 1.2
 
 # MSRA marks these as bodies where an article has said which one it means.
 _BARE_NOUNS = {"公司", "集团", "集团公司", "总公司", "分局", "总局", "党委", "支部", "团支部", "厂"}
 _OPENERS, _CLOSERS = "（(《〈【[“‘「『", "）)》〉】]”’」』"
 _FEW_SIGHTINGS = 3
-_DOCUMENTS = 12_000
+_DOCUMENTS = 11_000
 
 
 def zh_news(corpora: Corpora) -> Model:

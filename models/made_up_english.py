@@ -50,7 +50,7 @@ def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
         slots[key] += [([noun.capitalize()], None) for noun in chance.sample(nouns, 400)]
     # Most abbreviations and drugs in a note are on no list, and only their context tells them.
     letters = (
-        "".join(chance.choices(ascii_uppercase, k=chance.choice([2, 3, 3, 4]))) for _ in range(500)
+        "".join(chance.choices(ascii_uppercase, k=chance.choice([2, 3, 3, 4]))) for _ in range(200)
     )
     slots["<medical>"] += [([abbreviation], None) for abbreviation in letters]
     for key in "<drug>", "<generic>":

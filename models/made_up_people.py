@@ -71,10 +71,10 @@ def wordlike_people(novels: Corpus, folder: Path) -> Iterator[Sentence]:
     tags = {word: tag for word, tag in lexicons.jieba_tags().items() if len(word) == 2}
     nouns = [word for word, tag in tags.items() if tag in ("n", "a", "nr") and word in common]
     rare = [w for w, tag in tags.items() if tag in ("n", "nr", "ns", "nz") and w not in common]
-    names = [chance.choice(SINGLE_SURNAMES) + noun for noun in chance.choices(nouns, k=5000)]
-    names += chance.sample([word for word in rare if word[0] in SINGLE_SURNAMES], 2500)
+    names = [chance.choice(SINGLE_SURNAMES) + noun for noun in chance.choices(nouns, k=3000)]
+    names += chance.sample([word for word in rare if word[0] in SINGLE_SURNAMES], 1500)
     people = [name for name in lexicons.thuocl(folder, "people") if len(name) in (2, 3)]
-    for name in chance.sample(people, 2000):
+    for name in chance.sample(people, 1000):
         surname, last = chance.choice(SINGLE_SURNAMES[:100]), name[-1]
         forms = "小{1}", "阿{1}", "{1}{1}", "{1}儿", "老{0}", "小{0}", "{0}小{1}", "{0}{1}{1}"
         names.append(chance.choice(forms).format(surname, last))

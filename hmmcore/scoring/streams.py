@@ -158,7 +158,7 @@ MIXED_ENTITIES = Family(
         _sparing("symbol-1 | state mark | state |", 0.095),
     ),
     span_cost=-0.25,
-    most_keys=1_200_000,
+    most_keys=1_500_000,
 )
 
 
@@ -185,7 +185,7 @@ WHOLE_NAME_ENTITIES = _reweighted(
     [0.24, 0.215, 0, 0.12, 0.175, 0.135, 0.06, 0.225, 0.095],
     -0.25,
     _sparing("symbol+1 | state mark | state |", 0.06),
-)
+)._replace(most_keys=1_200_000)
 
 # For the models that observe `SPLIT_NAME_CLASSES`, whose temperatures were fitted to these.
 SPLIT_NAME_ENTITIES = Family(
