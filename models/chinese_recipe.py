@@ -40,7 +40,7 @@ WEIGHTS = {
     "made up": 1,
     "documents": 1,
     "cantonese": 1,
-    "fresh people": 4,
+    "fresh people": 3,
     "odd people": 1,
 }
 # A lower one is too sure of places in recent news, and a higher one too unsure of people in novels.

@@ -79,6 +79,12 @@ def _amounts(real: Slots, typed: Slots) -> Iterator[Sentence]:
         text, (start, end, name) = "".join(slot[0].tokens), slot[0].spans[slot[1]]
         if _REPORTS.match(text, end):
             yield filled(slot, [(text[start:end], name), (chance.choice(weekdays), "DATE")])
+    goods = lists.recent("chinese-sentences")["goods"].split()
+    counts = product(
+        ["1", "2", "3", "5", "10", "20", *"一两三五半"], ["吨", "斤", "公斤", "升", "克"]
+    )
+    bought = slots_of(f"买{{QUANTITY}}{each}" for each in goods)["QUANTITY"]
+    yield from swapped(bought, [*map("".join, counts)] * 2, "QUANTITY")
     # Without its unit, a number is no amount.
     numbers = [re.sub(r"[^\d.万亿]", "", amount) for amount in amounts["MONEY"][::3]]
     yield from swapped([*real["MONEY"], *list(typed["MONEY"]) * 30], filter(None, numbers), None)
@@ -143,6 +149,9 @@ def _recent_names(real: Slots, typed: Slots, corpora: Corpora) -> Iterator[Sente
     yield from swapped(real["ORG"], sample[:700], "ORG")
     yield from swapped(typed["ORG"], sample[700:5000], "ORG")
     yield from (Sentence(name, [(0, len(name), "ORG")]) for name in sample[5000:])
+    # A brand of two characters is the easiest to take for a person.
+    shortest = [name for name in brands(corpora) if len(name) == 2]
+    yield from swapped(typed["ORG"], random.Random(0).sample(shortest, 1500), "ORG")
     # A listed company goes by two characters of its own and two for its trade.
     endings = lists.recent("chinese-sentences")["company_endings"].split()
     short = [name[:2] + ending for name, ending in zip(sample[:2400], cycle(endings))]

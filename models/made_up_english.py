@@ -24,7 +24,7 @@ _TITLED = [
     for before, after in (("", "said so ."), (", and", "will come ."))
 ]
 _ON_FORMS = (
-    *["<listed>"] * 6,
+    *["<listed>"] * 10,
     *("<listed> , 54 , was seen today .", "<listed> , <degree>", "<listed> <label> : 54"),
     *("Patient : <listed> <label> : 1204", "Name : <person> <label> : 31"),
     *("Patient : <listed>", "NAME : <listed>", "<listed> DOB 01/02/1970", "Signed by <listed>"),
@@ -75,7 +75,8 @@ def made_up_sentences(real: Corpus, folder: Path) -> Iterator[Sentence]:
         *(each for each in sentences for _ in range(60 if "<" in each else 8)),
         *_TITLED * 40,
         # More of these would join a list of people at its commas.
-        *_ON_FORMS * 90,
+        *_ON_FORMS * 120,
+        *[each for each in sentences if each.count("<given>") > 1] * 60,
         *speeches * 16,
     ]
     yield from _filled(templates, slots, chance)

@@ -228,7 +228,7 @@ ENGLISH_ENTITIES = Family(
         Stream("case | state case-1 symbol | state case-1 | state", 0.47, 0.0),
         Stream("shape | type role | type", 0.225, 0.0),
         # It tells the comma in SMITH, JOHN from the one in Alice, Bob.
-        Stream("shape-1 | state shape | state", 0.14, 0.1, discount=0.5, prior=0.1),
+        Stream("case-1 | state symbol | state", 0.16, 0.135, discount=0.5, prior=0.1),
         Stream("ending | type |", 0.1, 0.21),
         Stream("lists | state", 0.175, 0.09),
         Stream("role | state case | state", 0.16, 0.0),

@@ -1,6 +1,7 @@
 import os
 import sys
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ from hmmweb.commands.text_input import read_blocks, text_options
 _COLOURS = {"PER": "magenta", "LOC": "green", "ORG": "cyan", "MISC": "blue", "MONEY": "red"}
 _COLOURS |= dict.fromkeys(["DATE", "TIME"], "yellow")
 _OTHER_COLOURS = [f"bright_{colour}" for colour in dict.fromkeys(_COLOURS.values())]
+_SAMPLED_LINES = 30
 
 
 @click.command()
@@ -48,10 +50,10 @@ def _with_style(model: Any, blocks: Iterator[list[str]]) -> Iterator[list[str]]:
     """Lets a Classical text settle its doubtful lines, and says once that `auto` met that style."""
     from hmmcore.text.sentences import Prose
 
-    is_said = False
+    is_said, sample = False, deque[str](maxlen=_SAMPLED_LINES)
     for lines in blocks:
         # A sample is enough to notice a Classical text, and costs next to nothing.
-        sample = [line[:200] for line in lines[:: len(lines) // 50 + 1]]
+        sample.extend(line[:200] for line in lines[:: len(lines) // _SAMPLED_LINES + 1])
         whole = Prose("\n".join(sample))
         if model.choose(whole) is model.classical:
             lines = [whole.beside(line) if type(line) is str else line for line in lines]

@@ -62,6 +62,14 @@ def test_a_noun_that_is_counted_is_no_person(found):
     assert "小厮" not in people_in(SERVANTS, found)
 
 
+def test_a_plea_that_the_narrator_never_makes_is_no_person():
+    deeds = [deed.split("：")[0].rstrip("。") for deed in DEEDS]
+    text = STORY + "".join(f"\n赵青道：“{a}莫慌{b}。”" for a in OPENINGS for b in deeds)
+    people = people_in(text, hmmcore.load("zh-news").discover(text))
+    assert "莫慌" not in people
+    assert "赵青" in people
+
+
 def test_a_word_that_is_never_proposed_is_found():
     words, text = hmmcore.load("zh-words"), story("张文远", "很桌", "王守业")
     assert words.cut(text).count("很桌") < text.count("很桌") / 4

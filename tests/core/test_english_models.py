@@ -20,6 +20,8 @@ READINGS = {
     "Nvidia and Verisign slid.": "Nvidia ORG, Verisign ORG",
     "TJ Hockenson scored.": "TJ Hockenson PER",
     "NGUYEN, LINDA T": "NGUYEN, LINDA T PER",
+    "We hired Brenda, Keith and Noreen.": "Brenda PER, Keith PER, Noreen PER",
+    "Linda Nguyen\tKeith Brandt": "Linda Nguyen PER, Keith Brandt PER",
     "MARCUS: I gave it to latisha already.": "MARCUS PER, latisha PER",
     "REMINDER: I will mark the bill as paid.": "",
 }

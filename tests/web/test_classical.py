@@ -1,8 +1,11 @@
 """The page and the command say when they read a text as Classical Chinese."""
 
+import json
+
 import pytest
 from click.testing import CliRunner
 
+import hmmcore
 from hmmweb.commands import main
 from tests.web.first_page import post
 
@@ -26,3 +29,13 @@ def test_the_command_says_so_apart_from_its_result(text, model, is_said):
     result = CliRunner().invoke(main, ["entities", "--model", model or "auto"], input=text)
     assert result.stdout.count("\n") == len(text.splitlines())
     assert result.stderr.count("zh-classical") == is_said
+
+
+def test_the_command_reads_a_doubtful_line_as_its_file_does():
+    doubtful = "班超字仲升，扶风平陵人也。"
+    text, auto = f"{HISTORY}\n{doubtful}\n", hmmcore.load("auto")
+    assert auto.choose(doubtful).name == "zh-news"
+    result = CliRunner().invoke(main, ["entities", "--format", "jsonl"], input=text)
+    assert [json.loads(line)["model"] for line in result.stdout.splitlines()] == [
+        auto.analyze(text).model
+    ] * 2
