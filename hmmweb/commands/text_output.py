@@ -40,7 +40,7 @@ def write_lines(
     numbers = count(1)
     for lines in blocks:
         if form != "csv":  # Only CSV needs a `JoinedLine`, and a plain string is read faster.
-            lines = list(map(str, lines))
+            lines = [str(line) if isinstance(line, JoinedLine) else line for line in lines]
         if form == "text":
             write(as_text(method, lines) + "\n")
         elif form == "conll":
