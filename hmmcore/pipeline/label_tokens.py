@@ -1,11 +1,12 @@
 """The tokens that a model of entities or tags reads, and what spelling alone settles for them."""
 
 import numpy as np
+from numpy import uintp
 from numpy.typing import NDArray
 
 from hmmcore.native.arena import Arena, empty, full
 from hmmcore.native.compiled import kernel, subroutine
-from hmmcore.pipeline.paired_marks import keep_pairs_whole
+from hmmcore.pipeline.paired_marks import is_chinese, keep_pairs_whole
 from hmmcore.pipeline.passage import FREE
 from hmmcore.scoring.tags import OUTSIDE, Tags
 from hmmcore.text.characters import HAN, SPACE, Codes, is_picture, kind_of
@@ -67,11 +68,14 @@ def keep_pictures_outside(
         keep_pairs_whole(learned, codes, offsets, gaps, glued, fixed)
         if learned[-1] != _ZERO and len(offsets):
             _keep_identifiers_outside(codes, offsets, gaps, fixed)
+        end = -1
         for t in range(len(offsets)):
-            code = codes[offsets[t, 0]]
-            if t and codes[offsets[t, 0] - 1] == _TAB and gaps[t] != JOIN:
+            start = offsets[uintp(t), 0]
+            if t and start != end and codes[start - 1] == _TAB and gaps[t] != JOIN:
                 gaps[t] = CUT
-            if is_picture(code) and fixed[t] == FREE and gaps[t] != JOIN:
+            code, end = codes[uintp(start)], offsets[uintp(t), 1]
+            # Most characters are Chinese, which is quicker to tell.
+            if not is_chinese(code) and is_picture(code) and fixed[t] == FREE and gaps[t] != JOIN:
                 is_spared = t + 1 < len(offsets) and gaps[t + 1] == JOIN
                 for picture in learned:
                     is_spared |= picture == code

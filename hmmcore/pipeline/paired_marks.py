@@ -37,7 +37,7 @@ def keep_pairs_whole(
     closed = -1
     for t in range(len(offsets)):
         code = codes[uintp(offsets[t, 0])]
-        place = -1 if _is_chinese(code) or t <= closed else _place_among(_PAIRS, code)
+        place = -1 if is_chinese(code) or t <= closed else _place_among(_PAIRS, code)
         if place < 0 or _place_among(learned, _PAIRS[place | 1]) >= 0:
             continue
         closed = t
@@ -58,7 +58,7 @@ def keep_pairs_whole(
 def _end_of_company_place(codes: Codes, offsets: Offsets, opening: int, closer: int) -> int:
     """Returns the token that closes the brackets in a company's name, or else `opening`."""
     last = opening + 1
-    while last < len(offsets) and _is_chinese(codes[offsets[last, 0]]):
+    while last < len(offsets) and is_chinese(codes[offsets[last, 0]]):
         last += 1
     if last == len(offsets) or not _SHORTEST_PLACE <= last - opening - 1 <= _LONGEST_PLACE:
         return opening
@@ -67,7 +67,7 @@ def _end_of_company_place(codes: Codes, offsets: Offsets, opening: int, closer: 
         return opening
     for t in range(last + 1, min(len(offsets) - 1, last + _LONGEST_REST)):
         first, second = np.int64(codes[offsets[t, 0]]), np.int64(codes[offsets[t + 1, 0]])
-        if not _is_chinese(first):
+        if not is_chinese(first):
             break
         if _place_among(_COMPANY_CODES, first << 16 | second) >= 0:
             return last
@@ -75,7 +75,7 @@ def _end_of_company_place(codes: Codes, offsets: Offsets, opening: int, closer: 
 
 
 @inlined
-def _is_chinese(code: int) -> bool:
+def is_chinese(code: int) -> bool:
     return _FIRST_CHINESE <= code <= _LAST_CHINESE
 
 

@@ -80,8 +80,9 @@ class ContextScorer:
 
     @property
     def is_pruned(self) -> bool:
-        """Whether its table is large enough that some terms may have been left out."""
-        return len(self.table.keys) > (self.family.most_keys or np.inf)
+        """Whether some terms may have been left out of its table."""
+        family = self.family
+        return family.negligible > 0 or len(self.table.keys) > (family.most_keys or np.inf)
 
     @cached_property
     def lexicon(self) -> Lexicon | None:

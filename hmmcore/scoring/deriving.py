@@ -61,7 +61,10 @@ def derive(family: Family, graph: Graph, counts: TrigramCounts, classes: HashTab
         return Evidence(events, times, observed, edges_at(place), base, dull)
 
     table, entry_counts = build_table(
-        TermLayout.of(family.streams, graph.facets()), evidence_for, family.most_keys
+        TermLayout.of(family.streams, graph.facets()),
+        evidence_for,
+        family.most_keys,
+        family.negligible,
     )
     return arrays | table._asdict() | stored_counts(entry_counts)
 

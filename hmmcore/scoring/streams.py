@@ -92,6 +92,8 @@ class Family(NamedTuple):
     """What a `spelled` stream ends in: a model of the letters of each type's different words."""
     most_keys: int | None = None
     """A larger table keeps only its strongest look-ups, so that more of it stays in the cache."""
+    negligible: float = 0.0
+    """A weighted term of at most this size is left out, which saves adding it."""
 
     @property
     def reads_words(self) -> bool:
@@ -159,6 +161,7 @@ MIXED_ENTITIES = Family(
     ),
     span_cost=-0.25,
     most_keys=1_500_000,
+    negligible=0.02,
 )
 
 
@@ -177,6 +180,7 @@ CHINESE_ENTITIES = MIXED_ENTITIES._replace(
         _sparing("symbol+1 | state symbol | state |", 0.07, forgets=False),
     ),
     span_cost=-0.1,
+    negligible=0.0,
 )
 
 # For the models that observe `WHOLE_NAME_CLASSES`, so that they keep their answers.
@@ -185,7 +189,7 @@ WHOLE_NAME_ENTITIES = _reweighted(
     [0.24, 0.215, 0, 0.12, 0.175, 0.135, 0.06, 0.225, 0.095],
     -0.25,
     _sparing("symbol+1 | state mark | state |", 0.06),
-)._replace(most_keys=1_200_000)
+)._replace(most_keys=1_200_000, negligible=0.0)
 
 # For the models that observe `SPLIT_NAME_CLASSES`, whose temperatures were fitted to these.
 SPLIT_NAME_ENTITIES = Family(

@@ -153,11 +153,14 @@ class TermLayout:
 
 
 def build_table(
-    layout: TermLayout, evidence_for: Callable[[Stream], Evidence], most_keys: int | None = None
+    layout: TermLayout,
+    evidence_for: Callable[[Stream], Evidence],
+    most_keys: int | None = None,
+    negligible: float = 0.0,
 ) -> tuple[TermTable, NDArray[np.uint32]]:
     """Builds the table, and returns it with the training count behind each of its entries.
 
-    Past `most_keys`, the keys whose terms are the smallest are left out.
+    Past `most_keys`, the keys with the smallest terms are left out. So is any `negligible` term.
     """
     # Unlike a list of arrays, these grow in place, and need not be joined.
     keys, cells, values, counts = (bytearray() for _ in range(4))
@@ -167,7 +170,7 @@ def build_table(
         for part_number, terms in _smooth(layout, number, evidence):
             for chunk in chunks(len(terms.events)):
                 units = np.rint(terms.values[chunk] * (stream.weight / UNIT))
-                kept = np.flatnonzero(units != 0)
+                kept = np.flatnonzero(np.abs(units) > negligible / UNIT)
                 events = terms.events[chunk][kept]
                 keys += layout.keys(layout.parts[part_number], evidence, events).data
                 cells += (
