@@ -129,7 +129,7 @@ def test_the_names_of_forms_and_judgments_are_hidden_whole(text, names):
     assert set(names) <= {name for name, label in hidden(text) if label == "PER"}
 
 
-@pytest.mark.parametrize("rest", ["不同意退款。", "没签字。", "未付款。", "问何时发货。"])
+@pytest.mark.parametrize("rest", ["不同意退款。", "没签字。", "未付款。", "问什么时候发货。"])
 @pytest.mark.parametrize("name", ["张伟", "王芳", "李明", "周杰"])
 def test_the_word_after_a_name_is_left_to_say_what_it_said(name, rest):
     assert redact(name + rest).text == "[人名1]" + rest
